@@ -1,0 +1,19 @@
+/** Bundles the package into dist/. */
+import { rm } from "node:fs/promises";
+import { build } from "esbuild";
+
+await rm("dist", { recursive: true, force: true });
+
+// Each command is a chunk of its own, loaded when it runs, so that start-up pays only for what it uses.
+await build({
+  entryPoints: ["src/cli/main.ts"],
+  outdir: "dist/cli",
+  bundle: true,
+  splitting: true,
+  format: "esm",
+  platform: "node",
+  target: "node20",
+  external: ["workerd", "onnxruntime-web", "kafkajs"],
+  banner: { js: 'import { createRequire as cr } from "node:module"; const require = cr(import.meta.url);' },
+  logLevel: "warning",
+});

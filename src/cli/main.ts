@@ -1,0 +1,21 @@
+import { Command, CommanderError } from "commander";
+import manifest from "../../package.json" with { type: "json" };
+import { InputError } from "../formats/input-error.ts";
+
+const program = new Command("itemwise").description(manifest.description).version(manifest.version).exitOverride();
+
+// A reader that leaves early, such as `head`, is no fault.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") throw error;
+  process.exit(0);
+});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) process.exit(error.exitCode === 0 ? 0 : 2);
+  // A system error, such as a missing file, already names its path and cause.
+  if (!(error instanceof InputError || (error instanceof Error && "syscall" in error))) throw error;
+  console.error(error.message);
+  process.exit(2);
+}

@@ -1,0 +1,19 @@
+import type { Settings } from "./settings.ts";
+
+/** The settings of a new bank: those given, and defaults for the rest. */
+export function withDefaults(given: Partial<Settings>): Settings {
+  return {
+    mode: "practice",
+    policy: "thompson",
+    target_success: 0.7,
+    stop: { sd: 0.3, max_items: 50 },
+    max_exposure: 1,
+    quotas: {},
+    max_new_share: 0.2,
+    // Exposure is counted in each shard, so a cap holds for a small class only if there is one.
+    shards: (given.max_exposure ?? 1) < 1 ? 1 : 4,
+    cors_origins: [],
+    daily_tokens: 1_000_000,
+    ...given,
+  };
+}

@@ -1,0 +1,52 @@
+import * as z from "zod";
+import { idSchema } from "./id.ts";
+import { LIMITS } from "./limits.ts";
+
+const text = z.string().max(LIMITS.textLength);
+
+export const traceSchema = z.object({
+  model: z.string().max(LIMITS.idLength).optional(),
+  profile: z.string().max(LIMITS.idLength).optional().describe("direct, weak, medium or strong"),
+  text: z.string().max(LIMITS.traceLength).describe("What the model wrote, with any inline thinking"),
+  reasoning: z.string().max(LIMITS.traceLength).optional().describe("Its thinking, where that came separately"),
+  truncated: z.boolean().optional().describe("Whether it was cut off at a token limit"),
+  tokens: z.int().min(0).optional(),
+});
+
+export const parametersSchema = z
+  .object({
+    a: z.number().min(0.01).max(20).optional().describe("Discrimination"),
+    b: z.number().min(-100).max(100).describe("Difficulty, in logits"),
+    c: z.number().min(0).max(0.95).optional().describe("Guessing"),
+    sd: z.number().min(0.001).max(100).optional().describe("Uncertainty of b. Without it the parameters stay fixed"),
+  })
+  .describe("An existing calibration on the logistic metric (D = 1)");
+
+export const levelSchema = z.enum(["easy", "medium", "hard"]);
+
+/** An item as submitted. */
+export const itemSchema = z.object({
+  id: idSchema,
+  passage: text.optional(),
+  stem: text.optional(),
+  options: z
+    .array(z.object({ key: idSchema, text }))
+    .max(LIMITS.options)
+    .optional(),
+  answer: z.string().max(LIMITS.answerLength).optional().describe("The right option's key, or the right text"),
+  also_accept: z.array(z.string().max(LIMITS.answerLength)).max(100).optional().describe("Other right answers"),
+  topics: z.array(idSchema).max(LIMITS.topicsPerItem).optional(),
+  group: idSchema.optional().describe("Items that share a passage or give each other away"),
+  label: z
+    .union([levelSchema, z.number().min(-1e9).max(1e9)])
+    .optional()
+    .describe("An outside rating. A higher number is harder"),
+  facility: z.number().min(0).max(1).optional().describe("An outside share correct"),
+  parameters: parametersSchema.optional(),
+  traces: z.array(traceSchema).max(LIMITS.traces).optional(),
+  metadata: z.record(z.string(), z.unknown()).optional(),
+});
+
+export type Item = z.infer<typeof itemSchema>;
+export type Trace = z.infer<typeof traceSchema>;
+export type Level = z.infer<typeof levelSchema>;

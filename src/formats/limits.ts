@@ -1,0 +1,20 @@
+/** Input past any of these is refused at once. */
+export const LIMITS = {
+  bodyBytes: 16 * 1024 * 1024,
+  batch: 1000,
+  idLength: 512,
+  answerLength: 4000,
+  textLength: 50_000,
+  traceLength: 400_000,
+  /** One item as JSON, traces included. A Durable Object row holds 2 MB. */
+  itemBytes: 1_500_000,
+  options: 26,
+  traces: 32,
+  topicsPerItem: 16,
+  itemsPerBank: 200_000,
+  topicsPerBank: 20_000,
+  responsesPerLearner: 200_000,
+  candidates: 10_000,
+  count: 100,
+  shards: 64,
+} as const;

@@ -1,0 +1,30 @@
+import * as z from "zod";
+import { idSchema } from "./id.ts";
+import { LIMITS } from "./limits.ts";
+
+const marks = z.number().min(-1e6).max(1e6);
+const SCORE_RANGE = "must be from 0 to 1; for other ranges send marks with max_marks";
+
+/** The fields of one response. `outcomeFault` checks that they hold an outcome. */
+export const responseSchema = z.object({
+  id: idSchema.optional().describe("The event's id. With learner and item it identifies the response"),
+  learner: idSchema,
+  item: idSchema,
+  score: z.number().min(0, SCORE_RANGE).max(1, SCORE_RANGE).optional(),
+  correct: z.boolean().optional(),
+  marks: marks.optional(),
+  max_marks: marks.positive().optional(),
+  min_marks: marks.max(0).optional().describe("The marks for a wrong answer, under negative marking"),
+  answer: z
+    .string()
+    .max(LIMITS.answerLength)
+    .optional()
+    .describe("Graded against the key if there is no other outcome"),
+  omitted: z.boolean().optional(),
+  time_ms: z.number().optional().describe("Time taken. Zero or less counts as unknown"),
+  at: z.iso.datetime({ offset: true, error: "must be a time such as 2027-01-02T10:00:00Z" }).optional(),
+  topic: idSchema.optional().describe("Becomes the topic of an item that the bank has not seen"),
+  session: idSchema.optional().describe("The test that this response belongs to"),
+});
+
+export type LearnerResponse = z.infer<typeof responseSchema>;

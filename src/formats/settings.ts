@@ -1,0 +1,30 @@
+import * as z from "zod";
+import { idSchema } from "./id.ts";
+import { LIMITS } from "./limits.ts";
+
+export const modeSchema = z.enum(["practice", "assessment"]);
+
+/** A bank's settings, complete. A request gives any of them. */
+export const settingsSchema = z.strictObject({
+  mode: modeSchema.describe("Learners improve in practice; an assessment measures them as they are"),
+  policy: z.enum(["thompson", "apme"]).describe("apme serves the items that are solved most efficiently"),
+  target_success: z.number().min(0.05).max(0.98).describe("The success rate that practice aims for"),
+  stop: z
+    .strictObject({
+      sd: z.number().positive().max(10).optional().describe("Stop at this standard error"),
+      min_items: z.int().min(1).max(1000).optional(),
+      max_items: z.int().min(1).max(1000).optional(),
+      cut: z.number().min(-10).max(10).optional().describe("Stop once ability is clearly above or below this"),
+      confidence: z.number().gt(0.5).lt(1).optional().describe("How sure a pass or a fail must be; 0.95 if left out"),
+    })
+    .describe("When a test ends"),
+  max_exposure: z.number().gt(0).max(1).describe("The largest share of tests that one item may appear in"),
+  quotas: z.record(idSchema, z.number().min(0).max(1000)).describe("Each topic's weight in a test"),
+  max_new_share: z.number().min(0).max(1).describe("The largest share of a test that barely measured items may take"),
+  shards: z.int().min(1).max(LIMITS.shards).describe("How many objects hold the learners. Set when the bank is made"),
+  cors_origins: z.array(z.string().max(LIMITS.idLength)).max(100).describe("Sites that may call with learner tokens"),
+  daily_tokens: z.int().min(0).describe("Reasoning tokens that scoring new items may spend in a UTC day"),
+});
+
+export type Settings = z.infer<typeof settingsSchema>;
+export type Mode = Settings["mode"];
