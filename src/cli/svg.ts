@@ -4,7 +4,7 @@ import * as Plot from "@observablehq/plot";
 import { parseHTML } from "linkedom";
 
 /** Plot wraps a chart that has a title, caption or legend in HTML. Label the axes and the lines instead. */
-export type ChartOptions = Omit<Plot.PlotOptions, "title" | "subtitle" | "caption" | "figure" | "document">;
+export type ChartOptions = Omit<Plot.PlotOptions, "title" | "subtitle" | "caption" | "figure" | "document" | "style">;
 
 const XML_ESCAPES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;" };
 
@@ -21,15 +21,16 @@ function toXml(node: Node): string {
 }
 
 /** A chart as SVG text, fit for a file or an HTML page. It has no background, and draws in the current text colour. */
-export function renderSvg(options: ChartOptions): string {
+export function renderSvg(options: ChartOptions, style?: string): string {
   const { document } = parseHTML("<!doctype html><html><body></body></html>");
   const chart = Plot.plot({ ...options, document, figure: false });
   chart.setAttribute("xmlns", "http://www.w3.org/2000/svg");
+  if (style) chart.setAttribute("style", style);
   return toXml(chart);
 }
 
 /** Writes a chart to an SVG file, dark on white, and makes its folder if need be. */
 export async function writeSvg(path: string, options: ChartOptions): Promise<void> {
   await mkdir(dirname(path), { recursive: true });
-  await writeFile(path, `${renderSvg({ style: "background: white; color: #1b1e23", ...options })}\n`);
+  await writeFile(path, `${renderSvg(options, "background: white; color: #1b1e23")}\n`);
 }
