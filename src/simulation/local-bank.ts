@@ -1,0 +1,82 @@
+import { BankModel, type ItemSpec } from "../calibration/bank-model.ts";
+import { type BankValues, SUMS_WIDTH } from "../calibration/bank-values.ts";
+import { EVIDENCE_WIDTH } from "../calibration/evidence.ts";
+import type { ItemTable } from "../calibration/item-table.ts";
+import { type Learner, MEMORY_WIDTH, newLearner, type Observation, observe, predict } from "../calibration/learner.ts";
+import type { Mode } from "../formats/settings.ts";
+
+/** An observation, with all but the item and the score optional. */
+export type LocalResponse = Pick<Observation, "item" | "score"> & Partial<Observation>;
+
+/** A bank and its one shard in a single process. Learners and items are dense integers. */
+export class LocalBank {
+  readonly model: BankModel;
+  /** Called for each item whose table row is rewritten. */
+  onMoved: ((item: number) => void) | undefined;
+  private readonly learners: Learner[] = [];
+  private readonly memories: Map<number, Float64Array>[] = [];
+  private readonly unseen = new Float64Array(MEMORY_WIDTH);
+  private readonly sums = new Float64Array(SUMS_WIDTH);
+  private readonly outbox: Float64Array;
+  private waiting = 0;
+
+  /** `lag` is the number of responses between flushes, during which learners see a stale table. */
+  constructor(mode: Mode, lag = 1) {
+    this.model = new BankModel(mode);
+    this.outbox = new Float64Array(lag * EVIDENCE_WIDTH);
+  }
+
+  get table(): ItemTable {
+    return this.model.table;
+  }
+
+  get values(): BankValues {
+    return this.model.values;
+  }
+
+  /** Adds or changes an item. It must be added before it is answered. */
+  specify(item: number, spec: Partial<ItemSpec> = {}): void {
+    this.model.specify(item, { options: 0, keyOption: -1, keyRevision: 0, topics: [], ...spec });
+  }
+
+  learner(id: number): Learner {
+    return (this.learners[id] ??= newLearner(this.values));
+  }
+
+  /** A learner's memory of an item, for reading only. */
+  memory(id: number, item: number): Float64Array {
+    return this.memories[id]?.get(item) ?? this.unseen;
+  }
+
+  predict(id: number, item: number, at = NaN): number {
+    return predict(this.learner(id), this.memory(id, item), item, this.table, this.values, at);
+  }
+
+  respond(id: number, response: LocalResponse): void {
+    const { item, score, marks = score, timeMs = NaN, at = NaN, option = -1, keyRevision = 0 } = response;
+    const memories = (this.memories[id] ??= new Map());
+    if (!memories.has(item)) memories.set(item, new Float64Array(MEMORY_WIDTH));
+    observe(
+      this.learner(id),
+      memories.get(item)!,
+      { item, score, marks, timeMs, at, option, keyRevision },
+      this.table,
+      this.values,
+      this.sums,
+      this.outbox,
+      this.waiting,
+    );
+    this.waiting += EVIDENCE_WIDTH;
+    if (this.waiting === this.outbox.length) this.flush();
+  }
+
+  /** Brings the estimates up to date with every response. */
+  flush(): void {
+    this.model.fold(this.outbox.subarray(0, this.waiting));
+    this.model.report(this.sums);
+    this.sums.fill(0);
+    this.waiting = 0;
+    do for (const item of this.model.refresh()) this.onMoved?.(item);
+    while (!this.model.settled);
+  }
+}
