@@ -1,0 +1,45 @@
+import { readFile } from "node:fs/promises";
+import type { Embedder } from "../coldstart/embedder.ts";
+import type { Labeller } from "../coldstart/episodes/episode.ts";
+import { createLabeller } from "../inference/create-labeller.ts";
+import { MINILM } from "../inference/minilm.ts";
+import type { Ort } from "../inference/ort.ts";
+import { sha256 } from "../inference/sha256.ts";
+import { diskCache } from "./disk-cache.ts";
+import { miniLmFiles, type MiniLmFiles } from "./minilm-files.ts";
+import { packagePath } from "./package-path.ts";
+
+/** The runtime that Workers use, on one thread as there, so that training and serving see the same numbers. */
+export async function loadOrt(): Promise<Ort> {
+  const ort = await import("onnxruntime-web");
+  ort.env.wasm.numThreads = 1;
+  return ort;
+}
+
+export async function loadLabeller(): Promise<Labeller> {
+  return createLabeller(await loadOrt(), await readFile(packagePath("models/labeller.onnx")));
+}
+
+async function openEmbedder(files: MiniLmFiles): Promise<Embedder> {
+  const { createEmbedder } = await import("../inference/create-embedder.ts");
+  const tokenizer = JSON.parse(await readFile(files.tokenizer, "utf8")) as object;
+  return createEmbedder(await loadOrt(), await readFile(files.model), tokenizer);
+}
+
+/** MiniLM, where it can be had. Embeddings are kept on disk, and the model is loaded only for a text that is new. */
+export async function loadEmbedder(): Promise<Embedder | undefined> {
+  const files = await miniLmFiles();
+  if (!files) return undefined;
+  const cache = diskCache(`embeddings-${MINILM.revision.slice(0, 8)}-${MINILM.tokens}`);
+  let model: Promise<Embedder> | undefined;
+  return {
+    async embed(text) {
+      const key = await sha256(text);
+      const kept = await cache.get(key);
+      if (kept?.length === MINILM.dimensions * 4) return new Float32Array(Uint8Array.from(kept).buffer);
+      const vector = await (await (model ??= openEmbedder(files))).embed(text);
+      await cache.put(key, new Uint8Array(vector.buffer));
+      return vector;
+    },
+  };
+}

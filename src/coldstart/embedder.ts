@@ -1,0 +1,4 @@
+export interface Embedder {
+  /** The text's meaning, as a vector of unit length. */
+  embed(text: string): Promise<Float32Array>;
+}
