@@ -1,0 +1,53 @@
+import { join, resolve } from "node:path";
+import { findAdminKey, holdDataFolder, keyFile, makeAdminKey } from "./data-folder.ts";
+import { packagePath } from "./package-path.ts";
+import { startWorkerd } from "./workerd/start.ts";
+
+export interface ServeOptions {
+  port: number;
+  host: string;
+  data: string;
+  json?: boolean;
+}
+
+export interface LocalServer {
+  url: string;
+  key: string;
+  /** Aborts as soon as the server is asked to stop, or fails. */
+  stopping: AbortSignal;
+  ended: Promise<void>;
+}
+
+/** Starts the whole product on this machine, says where it is, and stops it cleanly on SIGINT or SIGTERM. */
+export async function startLocalServer(options: ServeOptions): Promise<LocalServer> {
+  const folder = resolve(options.data);
+  const release = await holdDataFolder(folder);
+  process.once("exit", release);
+  const key = findAdminKey(folder) ?? makeAdminKey(folder);
+  const settings = Object.entries(process.env).filter(([name, value]) => name.startsWith("ITEMWISE_") && value);
+  const api = await startWorkerd({
+    bundle: packagePath("dist/api"),
+    data: join(folder, "objects"),
+    host: options.host,
+    port: options.port,
+    variables: { ...(Object.fromEntries(settings) as Record<string, string>), ITEMWISE_API_KEY: key },
+  });
+
+  const stopping = new AbortController();
+  for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => stopping.abort());
+  stopping.signal.addEventListener("abort", () => void api.stop());
+  const ended = api.ended.then(() => {
+    if (stopping.signal.aborted) return;
+    console.error("workerd stopped unexpectedly. Every acknowledged response is on disk: start the server again.");
+    process.exitCode = 1;
+    stopping.abort();
+  });
+
+  const keySource = process.env.ITEMWISE_API_KEY ? "ITEMWISE_API_KEY" : keyFile(folder);
+  console.log(
+    options.json
+      ? JSON.stringify({ url: api.url, data: folder, key_source: keySource, workerd_pid: api.pid })
+      : `Itemwise is serving at ${api.url}\nData: ${folder}\nAdmin key: in ${keySource}`,
+  );
+  return { url: api.url, key, stopping: stopping.signal, ended };
+}

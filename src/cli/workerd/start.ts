@@ -1,0 +1,88 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdir, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
+import { createRequire } from "node:module";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import type { Readable } from "node:stream";
+import { InputError } from "../../formats/input-error.ts";
+import { workerdConfig, type WorkerManifest } from "./config.ts";
+
+export interface WorkerdOptions {
+  /** The folder that `bundleWorker` wrote. */
+  bundle: string;
+  /** Where Durable Objects are kept. */
+  data: string;
+  host: string;
+  /** 0 takes any free port. */
+  port: number;
+  variables: Record<string, string>;
+}
+
+export interface Workerd {
+  url: string;
+  pid: number;
+  /** Settles once the process has ended, for whatever reason. */
+  ended: Promise<void>;
+  stop(): Promise<void>;
+}
+
+/** How long requests in flight get to finish on a stop. Nothing acknowledged depends on it. */
+const DRAIN_MS = 1000;
+
+/** Ends a process when this one dies, even by SIGKILL: an orphaned workerd would keep the port and the data. */
+const GUARD = `process.on("SIGINT", () => {}); process.on("SIGTERM", () => {});
+process.stdin.on("close", () => { try { process.kill(Number(process.argv[1]), "SIGKILL"); } catch {} }).resume();`;
+
+/** Runs a bundled Worker on bare workerd, and returns once it listens. */
+export async function startWorkerd({ bundle, data, host, port, variables }: WorkerdOptions): Promise<Workerd> {
+  const manifest = JSON.parse(await readFile(join(bundle, "manifest.json"), "utf8")) as WorkerManifest;
+  const scratch = await mkdtemp(join(tmpdir(), "itemwise-"));
+  const config = join(scratch, "config.capnp");
+  await writeFile(config, workerdConfig(manifest, Object.keys(variables)));
+  await mkdir(data, { recursive: true, mode: 0o700 });
+
+  const address = host.includes(":") ? `[${host}]` : host;
+  const binary = (createRequire(import.meta.url)("workerd") as { default: string }).default;
+  const child = spawn(
+    binary,
+    [
+      "serve",
+      config,
+      `-I${bundle}`,
+      `--directory-path=data=${data}`,
+      `--socket-addr=http=${address}:${port}`,
+      "--control-fd=3",
+    ],
+    { env: { ...process.env, ...variables }, stdio: ["ignore", 2, "pipe", "pipe"] },
+  );
+  const guard = spawn(process.execPath, ["-e", GUARD, String(child.pid)], { stdio: ["pipe", "ignore", "ignore"] });
+  const ended = once(child, "close").then(() => void guard.kill("SIGKILL"));
+
+  let complaint = "";
+  const collect = (chunk: Buffer): void => void (complaint += chunk.toString());
+  child.stderr!.on("data", collect);
+  const listening = once(createInterface(child.stdio[3] as Readable), "line") as Promise<[string]>;
+  const started = await Promise.race([listening, ended]).finally(() => rm(scratch, { recursive: true }));
+  if (!started) {
+    throw new InputError(
+      complaint.includes("Address already in use")
+        ? `Port ${port} is in use on ${host}. Stop the program that has it, or pass another --port.`
+        : `workerd could not serve on ${address}:${port}. ${complaint.split("\nstack:")[0].trim()}`,
+    );
+  }
+  child.stderr!.off("data", collect).pipe(process.stderr);
+
+  return {
+    url: `http://${address}:${(JSON.parse(started[0]) as { port: number }).port}`,
+    pid: child.pid!,
+    ended,
+    async stop() {
+      child.kill("SIGTERM");
+      const deadline = setTimeout(() => child.kill("SIGKILL"), DRAIN_MS);
+      await ended;
+      clearTimeout(deadline);
+    },
+  };
+}

@@ -1,0 +1,15 @@
+import * as z from "zod";
+import { idSchema } from "../id.ts";
+
+export const keyRequestSchema = z.strictObject({ bank: idSchema, scope: z.enum(["read", "write"]) });
+export const keyInfoSchema = z.object({ id: z.string(), ...keyRequestSchema.shape, created_at: z.string() });
+export const newKeySchema = keyInfoSchema.extend({ key: z.string().describe("Shown only now: just its hash is kept") });
+
+export const tokenRequestSchema = z.strictObject({
+  learner: idSchema,
+  session: idSchema.optional().describe("The test that the token takes. A token cannot start another"),
+  expires_in: z.int().min(1).max(604_800).default(3600).describe("Seconds"),
+});
+export const tokenSchema = z.object({ token: z.string(), expires_at: z.string() });
+
+export type KeyInfo = z.infer<typeof keyInfoSchema>;

@@ -1,0 +1,27 @@
+import type { Bank } from "./bank/bank.ts";
+import type { Directory } from "./directory.ts";
+import type { Env } from "./env.ts";
+import type { Shard } from "./shard/shard.ts";
+
+/** An object as its callers see it: the same methods, each returning a promise. */
+export type Remote<T> = {
+  [K in keyof T]: T[K] extends (...args: infer A) => infer R ? (...args: A) => Promise<Awaited<R>> : never;
+};
+
+// Objects are named by a bank's random uid, so a bank that is deleted and made again shares nothing with its namesake.
+
+export function directoryOf(env: Env): Remote<Directory> {
+  return env.DIRECTORY.getByName("directory") as unknown as Remote<Directory>;
+}
+
+export function bankOf(env: Env, uid: string): Remote<Bank> {
+  return env.BANKS.getByName(uid) as unknown as Remote<Bank>;
+}
+
+export function shardOf(env: Env, uid: string, index: number): Remote<Shard> {
+  return env.SHARDS.getByName(`${uid}/${index}`) as unknown as Remote<Shard>;
+}
+
+export function shardsOf(env: Env, bank: { uid: string; shards: number }): Remote<Shard>[] {
+  return Array.from({ length: bank.shards }, (_, index) => shardOf(env, bank.uid, index));
+}

@@ -1,0 +1,16 @@
+export type ProblemStatus = 400 | 401 | 403 | 404 | 405 | 409 | 413 | 422 | 500 | 503 | 507;
+
+/** A refusal that the caller should read. The message names the field and the fix. */
+export class Problem extends Error {
+  // Own properties survive a call between objects; the class does not.
+  readonly problemStatus: ProblemStatus;
+
+  constructor(status: ProblemStatus, detail: string) {
+    super(detail);
+    this.problemStatus = status;
+  }
+}
+
+export function isProblem(error: unknown): error is Problem {
+  return error instanceof Error && "problemStatus" in error;
+}
