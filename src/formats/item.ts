@@ -45,6 +45,7 @@ export const itemSchema = z.object({
   parameters: parametersSchema.optional(),
   traces: z.array(traceSchema).max(LIMITS.traces).optional(),
   metadata: z.record(z.string(), z.unknown()).optional(),
+  retired: z.boolean().optional().describe("A retired item keeps its estimate and is never served"),
 });
 
 export type Item = z.infer<typeof itemSchema>;
