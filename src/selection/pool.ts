@@ -1,0 +1,118 @@
+import type { ItemTable } from "../calibration/item-table.ts";
+import { type Layout, Shelf } from "./shelf.ts";
+
+export interface Placement {
+  /** Whether the item may be served without being named as a candidate. */
+  servable: boolean;
+  /** −1 for none. */
+  group: number;
+  /** A retired item is never served, even as a candidate. */
+  retired?: boolean;
+}
+
+/** Items to choose from. Many come with a shelf; few are scanned. */
+export interface Scope {
+  items: ReadonlySet<number>;
+  shelf: Shelf | undefined;
+}
+
+interface Section extends Scope {
+  items: Set<number>;
+}
+
+const EMPTY: Scope = { items: new Set(), shelf: undefined };
+const NO_TOPICS: readonly number[] = [];
+
+/** The items that a bank can serve, indexed as a whole and by topic. */
+export class Pool {
+  private readonly whole: Section = { items: new Set(), shelf: undefined };
+  private readonly byTopic = new Map<number, Section>();
+  /** The topics that each servable item is filed under. */
+  private readonly filed: (readonly number[] | undefined)[] = [];
+  private readonly groups: number[] = [];
+  private readonly retirees = new Set<number>();
+
+  constructor(readonly table: ItemTable) {}
+
+  /** Adds an item or changes its standing. Its row and topics must be in the table. */
+  place(item: number, { servable, group, retired = false }: Placement): void {
+    while (this.groups.length <= item) {
+      this.groups.push(-1);
+      this.filed.push(undefined);
+    }
+    this.groups[item] = group;
+    if (retired) this.retirees.add(item);
+    else this.retirees.delete(item);
+    this.withdraw(item);
+    if (servable && !retired) this.enter(item);
+  }
+
+  /** Call this when an item's row or topics have changed in the table. */
+  moved(item: number): void {
+    const topics = this.filed[item];
+    if (topics === undefined) return;
+    if (topics === this.topicsOf(item)) {
+      this.whole.shelf?.file(item);
+      for (const topic of topics) this.byTopic.get(topic)!.shelf?.file(item);
+    } else {
+      this.withdraw(item);
+      this.enter(item);
+    }
+  }
+
+  /** How many items are servable. */
+  get size(): number {
+    return this.whole.items.size;
+  }
+
+  servable(item: number): boolean {
+    return this.filed[item] !== undefined;
+  }
+
+  retired(item: number): boolean {
+    return this.retirees.has(item);
+  }
+
+  group(item: number): number {
+    return this.groups[item] ?? -1;
+  }
+
+  topicsOf(item: number): readonly number[] {
+    return this.table.topics[item] ?? NO_TOPICS;
+  }
+
+  /** The servable items of a topic, or of the whole bank. A shelf is built when first asked for, and then kept up. */
+  scope(layout: Layout, topic?: number): Scope {
+    const section = topic === undefined ? this.whole : this.byTopic.get(topic);
+    if (section === undefined) return EMPTY;
+    if (section.items.size <= layout.scanUpTo) section.shelf = undefined;
+    else if (section.shelf?.layout !== layout) {
+      section.shelf = new Shelf(layout, this.table);
+      for (const item of section.items) section.shelf.file(item);
+    }
+    return section;
+  }
+
+  private enter(item: number): void {
+    this.filed[item] = this.topicsOf(item);
+    for (const section of this.sections(item)) {
+      section.items.add(item);
+      section.shelf?.file(item);
+    }
+  }
+
+  private withdraw(item: number): void {
+    if (!this.servable(item)) return;
+    for (const section of this.sections(item)) if (section.items.delete(item)) section.shelf?.remove(item);
+    this.filed[item] = undefined;
+  }
+
+  private sections(item: number): Section[] {
+    const sections = [this.whole];
+    for (const topic of this.filed[item]!) {
+      if (!this.byTopic.has(topic)) this.byTopic.set(topic, { items: new Set(), shelf: undefined });
+      sections.push(this.byTopic.get(topic)!);
+    }
+    return sections;
+  }
+}

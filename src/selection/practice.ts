@@ -1,0 +1,83 @@
+import { randomNormal } from "d3-random";
+import { learnerTopics, overallAbility, topicAbility } from "../calibration/learner.ts";
+import { clamp } from "../calibration/maths/clamp.ts";
+import type { Random } from "../calibration/random.ts";
+import { countItems, type Filters } from "./filters.ts";
+import { efficiencyLayout, pickEfficient } from "./policies/efficiency.ts";
+import { pickForTarget, targetLayout } from "./policies/target-success.ts";
+import type { Scope } from "./pool.ts";
+import { type Choice, RECENT_LIMIT, type SelectionContext } from "./selection.ts";
+import type { Allowed } from "./shelf.ts";
+
+const SHORTEST_WINDOW = 20;
+/** How many of the latest items keep the rest of their group away. */
+const GROUP_WINDOW = 5;
+const WEAK_TOPICS_TRIED = 3;
+
+/** The next items for practice. There are none only if the filters leave none. */
+export function nextInPractice(context: SelectionContext, filters: Filters): Choice[] {
+  const { pool, settings, request, recent, random } = context;
+  const bandit = settings.policy === "apme";
+  const layout = bandit ? efficiencyLayout : targetLayout;
+  const pick = bandit ? pickEfficient : pickForTarget;
+  const scopes = filters.scopes(layout);
+  const size = countItems(scopes);
+  const taken: number[] = [];
+  const choices: Choice[] = [];
+
+  /** Allows all but the latest `window` items, and the groups of the very latest. */
+  function notRecent(window: number, groupWindow: number): Allowed {
+    const avoided = (window > 0 ? recent.slice(-window) : []).concat(taken);
+    const latest = groupWindow > 0 ? avoided.slice(-groupWindow - taken.length) : [];
+    const groups = latest.map((item) => pool.group(item)).filter((group) => group >= 0);
+    return (item) =>
+      !avoided.includes(item) &&
+      !request.exclude?.has(item) &&
+      (groups.length === 0 || !groups.includes(pool.group(item)));
+  }
+
+  // The bandit has to come back to its best arms, so it avoids fewer items.
+  const widest = bandit
+    ? clamp(Math.floor(size / 4), 1, SHORTEST_WINDOW)
+    : clamp(Math.floor(size / 3), SHORTEST_WINDOW, RECENT_LIMIT);
+  while (choices.length < request.count) {
+    shuffle(scopes, random);
+    const allowed = notRecent(widest, GROUP_WINDOW);
+    let choice: Choice | undefined;
+    if (request.weakTopics) {
+      for (const topic of weakestTopics(context)) choice ??= pick(context, filters.topicScopes(layout, topic), allowed);
+    }
+    choice ??= pick(context, scopes, allowed) ?? pick(context, scopes, notRecent(widest, 0));
+    // With everything seen lately, practice repeats what was seen longest ago.
+    for (let window = 2 * Math.min(widest, size); choice === undefined && window > 0;) {
+      window >>= 1;
+      choice = pick(context, scopes, notRecent(window >> 1, 0));
+    }
+    if (choice === undefined) break;
+    choices.push(choice);
+    taken.push(choice.item);
+  }
+  return choices;
+}
+
+/** The topics on which one draw from the learner's beliefs lies below their overall ability, lowest first. */
+function weakestTopics({ learner, values, request, random }: SelectionContext): number[] {
+  const normal = randomNormal.source(random)();
+  const overall = overallAbility(learner, values);
+  return (request.topics ?? learnerTopics(learner))
+    .map((topic) => {
+      const { mean, sd } = topicAbility(learner, topic, values);
+      return { topic, draw: mean + 0.5 * sd * normal() };
+    })
+    .filter(({ draw }) => draw < overall.mean)
+    .sort((one, other) => one.draw - other.draw)
+    .slice(0, WEAK_TOPICS_TRIED)
+    .map(({ topic }) => topic);
+}
+
+function shuffle(scopes: Scope[], random: Random): void {
+  for (let last = scopes.length - 1; last > 0; last--) {
+    const other = Math.floor(random() * (last + 1));
+    [scopes[last], scopes[other]] = [scopes[other], scopes[last]];
+  }
+}

@@ -1,0 +1,37 @@
+import { expectedTimeMs, overallAbility, predict } from "../calibration/learner.ts";
+import { logistic } from "../calibration/maths/logistic.ts";
+import { nextInTest } from "./assessment.ts";
+import { Filters } from "./filters.ts";
+import { nextInPractice } from "./practice.ts";
+import type { Selection, SelectionContext, ServedItem } from "./selection.ts";
+import { newSession } from "./session.ts";
+
+/** Chooses a learner's next items. In a test, it records what it serves in the session and the exposure account. */
+export function selectNext(context: SelectionContext): Selection {
+  return context.settings.mode === "assessment" ? selectInTest(context) : selectInPractice(context);
+}
+
+function selectInPractice(context: SelectionContext): Selection {
+  const { pool, learner, memoryOf, values, request, now } = context;
+  const filters = new Filters(pool, request);
+  const items = nextInPractice(context, filters).map(({ item, explore }): ServedItem => ({
+    item,
+    pCorrect: predict(learner, memoryOf(item), item, pool.table, values, now),
+    timeMs: expectedTimeMs(learner, item, pool.table, values),
+    explore,
+  }));
+  const ability = overallAbility(learner, values);
+  return items.length > 0 ? { items, ability, done: false } : { items, ability, done: true, reason: filters.usedUp };
+}
+
+function selectInTest(context: SelectionContext): Selection {
+  const { pool, learner, values, session = newSession() } = context;
+  const { ability } = session;
+  const items = nextInTest(context, session).map(({ item, a, b, c, explore }): ServedItem => ({
+    item,
+    pCorrect: c + (1 - c) * logistic((a * (ability.mean - b)) / Math.sqrt(1 + (Math.PI / 8) * (a * ability.sd) ** 2)),
+    timeMs: expectedTimeMs(learner, item, pool.table, values),
+    explore: explore === true,
+  }));
+  return session.end ? { items, ability, done: true, reason: session.end.reason } : { items, ability, done: false };
+}

@@ -1,0 +1,79 @@
+import type { BankValues } from "../calibration/bank-values.ts";
+import type { Belief } from "../calibration/belief.ts";
+import type { Learner } from "../calibration/learner.ts";
+import type { Random } from "../calibration/random.ts";
+import type { Settings } from "../formats/settings.ts";
+import type { Exposure } from "./exposure.ts";
+import type { Pool } from "./pool.ts";
+import type { Session } from "./session.ts";
+
+/** Selection looks at no more than this many of a learner's latest items. */
+export const RECENT_LIMIT = 50;
+
+/** Why there is no next item. */
+export const DONE_REASONS = [
+  "precision",
+  "cut",
+  "max_items",
+  "max_exposure",
+  "max_new_share",
+  "bank_used_up",
+  "topics_used_up",
+  "candidates_used_up",
+] as const;
+
+export type DoneReason = (typeof DONE_REASONS)[number];
+
+/** The settings that selection reads. The keys of `quotas` are topic numbers. */
+export type SelectionSettings = Pick<
+  Settings,
+  "mode" | "policy" | "target_success" | "stop" | "max_exposure" | "quotas" | "max_new_share"
+>;
+
+export interface SelectionRequest {
+  count: number;
+  /** Choose among these alone, whether or not they are otherwise servable. */
+  candidates?: readonly number[];
+  exclude?: ReadonlySet<number>;
+  /** Choose among items that have any of these topics. */
+  topics?: readonly number[];
+  risk?: "low" | "high";
+  weakTopics?: boolean;
+}
+
+/** All that a selection depends on. */
+export interface SelectionContext {
+  pool: Pool;
+  settings: SelectionSettings;
+  values: BankValues;
+  learner: Learner;
+  /** The learner's memory of an item. Practice asks this of every item that it weighs. */
+  memoryOf: (item: number) => Float64Array;
+  /** The items that the learner answered last, oldest first. */
+  recent: readonly number[];
+  /** The test under way. Practice has none. */
+  session?: Session;
+  exposure: Exposure;
+  request: SelectionRequest;
+  random: Random;
+  /** Epoch milliseconds. */
+  now: number;
+}
+
+export interface Choice {
+  item: number;
+  /** Whether it was picked in order to measure it. */
+  explore: boolean;
+}
+
+export interface ServedItem extends Choice {
+  pCorrect: number;
+  timeMs?: number;
+}
+
+export interface Selection {
+  items: ServedItem[];
+  ability: Belief;
+  done: boolean;
+  reason?: DoneReason;
+}

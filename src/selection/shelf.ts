@@ -1,0 +1,98 @@
+import type { ItemTable } from "../calibration/item-table.ts";
+import { clamp } from "../calibration/maths/clamp.ts";
+import type { Random } from "../calibration/random.ts";
+
+/** How a policy wants items sorted: into a few rows, and along each row by a position from −8 to 8. */
+export interface Layout {
+  rows: number;
+  /** Up to this many items are quicker to scan than to shelve. */
+  scanUpTo: number;
+  row(table: ItemTable, item: number): number;
+  position(table: ItemTable, item: number): number;
+}
+
+export type Allowed = (item: number) => boolean;
+
+const COLUMNS = 128;
+const COLUMNS_PER_UNIT = 8;
+const CELLS_BITS = 12;
+const CELL_MASK = (1 << CELLS_BITS) - 1;
+/** Primes above the size of any bank. */
+const STRIDES = [1_000_003, 1_299_709, 2_750_159, 4_256_233, 5_800_079, 7_368_787, 8_960_453, 15_485_863];
+
+function columnAt(position: number): number {
+  return clamp(Math.floor(position * COLUMNS_PER_UNIT) + COLUMNS / 2, 0, COLUMNS - 1) | 0;
+}
+
+/** Items in a grid of cells. Filing one, and finding those near a position, take the same time at any size. */
+export class Shelf {
+  /** How many items each row holds. */
+  readonly counts: Int32Array;
+  private readonly cells: (number[] | undefined)[];
+  /** Each item's index in its cell, above the bits of the cell's number. */
+  private readonly places = new Map<number, number>();
+
+  constructor(
+    readonly layout: Layout,
+    private readonly table: ItemTable,
+  ) {
+    this.counts = new Int32Array(layout.rows);
+    this.cells = Array.from({ length: layout.rows * COLUMNS });
+  }
+
+  /** Adds an item, or moves it to where it now belongs. */
+  file(item: number): void {
+    const row = this.layout.row(this.table, item);
+    const cell = row * COLUMNS + columnAt(this.layout.position(this.table, item));
+    const place = this.places.get(item);
+    if (place !== undefined) {
+      if ((place & CELL_MASK) === cell) return;
+      this.vacate(place);
+    }
+    const index = (this.cells[cell] ??= []).push(item) - 1;
+    this.places.set(item, (index << CELLS_BITS) | cell);
+    this.counts[row]++;
+  }
+
+  remove(item: number): void {
+    this.vacate(this.places.get(item)!);
+    this.places.delete(item);
+  }
+
+  /**
+   * Appends to `found` the `limit` allowed items of a row that lie nearest a position, and returns how many there were.
+   * Each cell is entered at a random point, so that items which are alike are found equally often.
+   */
+  nearest(row: number, position: number, limit: number, allowed: Allowed, random: Random, found: number[]): number {
+    const home = columnAt(position);
+    const side = position * COLUMNS_PER_UNIT + COLUMNS / 2 - home < 0.5 ? -1 : 1;
+    let unseen = this.counts[row];
+    let taken = 0;
+    for (let step = 0; unseen > 0; step++) {
+      const column = home + side * (step & 1 ? (step + 1) >> 1 : -(step >> 1));
+      const cell = column >= 0 && column < COLUMNS ? this.cells[row * COLUMNS + column] : undefined;
+      if (cell === undefined || cell.length === 0) continue;
+      unseen -= cell.length;
+      let index = Math.floor(random() * cell.length);
+      // A prime stride visits every index once, and does not favour the neighbour of an item that is not allowed.
+      const stride = STRIDES[Math.floor(random() * STRIDES.length)] % cell.length;
+      for (let left = cell.length; left > 0; left--, index = (index + stride) % cell.length) {
+        if (!allowed(cell[index])) continue;
+        found.push(cell[index]);
+        if (++taken === limit) return taken;
+      }
+    }
+    return taken;
+  }
+
+  private vacate(place: number): void {
+    const number = place & CELL_MASK;
+    const cell = this.cells[number]!;
+    const last = cell.pop()!;
+    if (place >> CELLS_BITS < cell.length) {
+      cell[place >> CELLS_BITS] = last;
+      this.places.set(last, place);
+    }
+    this.counts[Math.floor(number / COLUMNS)]--;
+  }
+}
