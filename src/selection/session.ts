@@ -2,7 +2,7 @@ import type { Belief } from "../calibration/belief.ts";
 import type { ItemTable } from "../calibration/item-table.ts";
 import { eap, type ScoredItem } from "./eap.ts";
 import { isNew } from "./new-items.ts";
-import type { DoneReason, SelectionSettings } from "./selection.ts";
+import type { DoneReason } from "./selection.ts";
 
 /** An item that a test served, with the parameters that it is scored on. */
 export interface SessionItem extends ScoredItem {
@@ -91,10 +91,7 @@ export function correctAnswer(session: Session, item: number, score: number | nu
 }
 
 /** A test's score and, once it has ended with a cut score and at least one answer, the side that the score lies on. */
-export function sessionScore(
-  session: Session,
-  _settings?: SelectionSettings,
-): { ability: Belief; decision?: "pass" | "fail" } {
+export function sessionScore(session: Session): { ability: Belief; decision?: "pass" | "fail" } {
   const { ability, end, items } = session;
   if (end?.cut === undefined || items.every(({ score }) => score === null)) return { ability };
   return { ability, decision: ability.mean >= end.cut ? "pass" : "fail" };
