@@ -1,0 +1,48 @@
+import { InputError } from "../../formats/input-error.ts";
+import type { SelectionSettings } from "../../selection/selection.ts";
+import { type Scenario, scenarioWith } from "../../simulation/closed-loop/scenario.ts";
+import { runStudy, STUDY_LOOPS } from "../../simulation/closed-loop/study.ts";
+import type { SimulateOptions } from "../commands/simulate.ts";
+import { progress } from "../progress.ts";
+import { studyJson, studyText } from "../simulate/report.ts";
+
+/** Every response is kept in some learner's memory, so this bounds both time and space. */
+const MOST_RESPONSES = 10_000_000;
+
+export async function simulate(options: SimulateOptions): Promise<void> {
+  const scenario = await scenarioFrom(options);
+  const bar = progress("Simulating", options.baselines ? STUDY_LOOPS : 1);
+  let loops = 0;
+  const study = runStudy(scenario, options.baselines, () => bar.update(++loops));
+  bar.stop();
+  if (options.plots !== undefined) {
+    const paths = await (await import("../simulate/plots.ts")).writePlots(options.plots, scenario, study);
+    console.error(`Wrote ${paths.join(", ")}`);
+  }
+  console.log(options.json ? JSON.stringify(studyJson(scenario, study)) : studyText(scenario, study));
+}
+
+async function scenarioFrom(options: SimulateOptions): Promise<Scenario> {
+  const { world, priorR2, responsesPerItem, answers, learners, lag, seed, calibrated = false } = options;
+  const items = options.items;
+  const size = typeof items === "number" ? items : 0;
+  if (size * responsesPerItem > MOST_RESPONSES) {
+    const [asked, most] = [size * responsesPerItem, MOST_RESPONSES].map((count) => count.toLocaleString("en"));
+    throw new InputError(`That is ${asked} responses, and a run holds ${most}. Lower --items or --responses-per-item.`);
+  }
+  const given = { world, items, calibrated, priorR2, responsesPerItem, answers, learners, lag, seed };
+  return scenarioWith(given, settingsFrom(options));
+}
+
+function settingsFrom(options: SimulateOptions): Partial<SelectionSettings> {
+  const { mode, policy, targetSuccess, stopSd, maxItems, cut, maxExposure } = options;
+  const hasStop = stopSd !== undefined || maxItems !== undefined || cut !== undefined;
+  if (mode === "practice" && (hasStop || maxExposure < 1)) {
+    throw new InputError("--stop-sd, --max-items, --cut and --max-exposure apply to tests. Add --mode assessment.");
+  }
+  if (mode === "assessment" && policy === "apme") {
+    throw new InputError("--policy apme applies to practice. Leave out --mode assessment.");
+  }
+  const settings = { mode, policy, target_success: targetSuccess, max_exposure: maxExposure };
+  return hasStop ? { ...settings, stop: { sd: stopSd, max_items: maxItems ?? 50, cut } } : settings;
+}

@@ -1,0 +1,29 @@
+import type { Belief } from "../../calibration/belief.ts";
+import { correlation, mean, sd } from "../../calibration/maths/moments.ts";
+
+/** How estimates compare with the truth. A figure that does not apply is NaN. */
+export interface Accuracy {
+  rmse: number;
+  correlation: number;
+  /** Of the estimates on the truth: above 1 the scale has stretched. */
+  slope: number;
+  /** The mean error: how far the whole scale has moved. */
+  shift: number;
+  /** The share of 90% intervals that hold the truth. */
+  coverage: number;
+}
+
+const Z90 = 1.6449;
+
+export function accuracy(estimates: readonly Belief[], truths: readonly number[]): Accuracy {
+  const means = estimates.map((estimate) => estimate.mean);
+  const errors = means.map((value, i) => value - truths[i]);
+  const r = correlation(means, truths);
+  return {
+    rmse: Math.sqrt(mean(errors.map((error) => error * error))),
+    correlation: r,
+    slope: (r * sd(means)) / sd(truths),
+    shift: mean(errors),
+    coverage: mean(estimates.map(({ sd: width }, i) => (width > 0 ? Number(Math.abs(errors[i]) <= Z90 * width) : NaN))),
+  };
+}
