@@ -1,8 +1,11 @@
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { InputError } from "../formats/input-error.ts";
+import { addSimulate } from "./commands/simulate.ts";
 
 const program = new Command("itemwise").description(manifest.description).version(manifest.version).exitOverride();
+
+addSimulate(program);
 
 // A reader that leaves early, such as `head`, is no fault.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
