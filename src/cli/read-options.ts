@@ -1,0 +1,41 @@
+import { InvalidArgumentError, Option, type Command } from "commander";
+import { numberOption } from "./number-option.ts";
+
+export type { ReadOptions } from "../formats/files/options.ts";
+
+function addMapping(text: string, map: Record<string, string> = {}): Record<string, string> {
+  // A comma parts two mappings only before another field, as a column's name may hold one.
+  const pairs = text.split(/,\s*(?=\w+=)/).map((pair) => /^(\w+)=(.*)$/s.exec(pair)?.slice(1));
+  if (pairs.includes(undefined)) throw new InvalidArgumentError("Write FIELD=COLUMN, such as learner=Candidate.");
+  return { ...map, ...Object.fromEntries(pairs as string[][]) };
+}
+
+function encodingLabel(label: string): string {
+  try {
+    return new TextDecoder(label).encoding;
+  } catch {
+    throw new InvalidArgumentError("Give an encoding such as windows-1252, utf-16 or shift_jis.");
+  }
+}
+
+/** Adds the options of `ReadOptions` to a command that reads a file. Pass its parsed options to the reader as they are. */
+export function addReadOptions(command: Command, holds: "responses" | "items" | "any" = "any"): Command {
+  const options = [
+    new Option("--map <field=column>", "the column that holds a field; may be repeated").argParser(addMapping),
+    new Option("--ignore <column>", "a column to leave out; may be repeated").argParser(
+      (column, columns: string[] | undefined) => [...(columns ?? []), column],
+    ),
+    new Option("--item-prefix <text>", "put before every item's id"),
+    new Option("--sheet <name>", "the sheet of a workbook"),
+    new Option("--decimal <mark>", "the decimal mark, if the file does not show it").choices([".", ","]),
+    new Option("--encoding <name>", "the text's encoding, if it is not UTF-8").argParser(encodingLabel),
+  ];
+  if (holds !== "items")
+    options.push(
+      new Option("--max-marks <n>", "full marks, if the file gives no maximum").argParser(numberOption(0.001, 1e6)),
+      new Option("--min-marks <n>", "a wrong answer's marks, under negative marking").argParser(numberOption(-1e6, 0)),
+      new Option("--dates <order>", "how 01/02/2027 is meant, if the file does not show it").choices(["dmy", "mdy"]),
+    );
+  for (const option of options) command.addOption(option.helpGroup("Reading the file:"));
+  return command;
+}

@@ -1,0 +1,80 @@
+import { quoted, RecordFault } from "../files/reading.ts";
+import { smallNumber } from "./number.ts";
+
+export type DateOrder = "dmy" | "mdy";
+
+const LONGEST_TEXT = 80;
+const MONTHS = "january february march april may june july august september october november december".split(" ");
+/** Already as `toISOString` writes it, on a day that every month has. */
+const CANONICAL = /^\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])T(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d\.\d{3}Z$/;
+const CLOCK =
+  /(?:t|\bat |\b)(\d{1,2}):(\d\d)(?::(\d\d)(?:[.,](\d+))?)? ?(?:([ap])\.?m\.?)? ?(?:z|utc|gmt)? ?(?:([+-])(\d\d?):?(\d\d)?)?/;
+const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*/;
+const YEAR_LAST = /^\s*(\d\d?)([/.-])(\d\d?)\2(?:\d{4}|\d\d)\b/;
+
+/** Whether these cells put the day or the month first, if any of them shows it. */
+export function dateOrderOf(cells: unknown[]): DateOrder | undefined {
+  for (const cell of cells) {
+    const match = typeof cell === "string" && YEAR_LAST.exec(cell);
+    if (match && Number(match[1]) > 12) return "dmy";
+    if (match && Number(match[3]) > 12) return "mdy";
+  }
+  return undefined;
+}
+
+function yearMonthDay(text: string, order: DateOrder | undefined, cell: string): number[] {
+  const words = text
+    .replace(WEEKDAY, "")
+    .replace(/(?<=\d)(?:st|nd|rd|th)\b/, "")
+    .split(/[\s,./年月日-]+/)
+    .filter(Boolean);
+  if (words.length !== 3) return [];
+  const month = MONTHS.findIndex((name) => words.some((word) => word.length >= 3 && name.startsWith(word))) + 1;
+  const numbers = words.filter((word) => /^\d+$/.test(word));
+  if (numbers.length !== (month ? 2 : 3)) return [];
+  const [first, second] = numbers.map(Number);
+  const last = Number(numbers.at(-1));
+  if (numbers[0].length === 4) return [first, month || second, last];
+  const year = last < 100 ? last + (last < 70 ? 2000 : 1900) : last;
+  if (month) return [year, month, first];
+  // No country writes the month first between points.
+  order ??= dateOrderOf([text]) ?? (first === second || text.includes(".") ? "dmy" : undefined);
+  if (!order)
+    throw new RecordFault(`${quoted(cell)} may have the day or the month first. Pass --dates dmy or --dates mdy.`);
+  return order === "dmy" ? [year, second, first] : [year, first, second];
+}
+
+function fromText(cell: string, order: DateOrder | undefined): number {
+  const text = cell
+    .normalize("NFKC")
+    .trim()
+    .toLowerCase()
+    .replace(/ \(.*\)$/, "");
+  const clock = CLOCK.exec(text);
+  const [year, month, day] = yearMonthDay(clock ? text.replace(clock[0], " ") : text, order, cell);
+  const midnight = new Date(Date.UTC(year, month - 1, day));
+  if (midnight.getUTCMonth() !== month - 1 || midnight.getUTCFullYear() !== year) return NaN;
+  if (!clock) return midnight.getTime();
+  const [, hours, minutes, seconds = "0", fraction = "", half, sign, zoneHours = "0", zoneMinutes = "0"] = clock;
+  if (+hours > (half ? 12 : 23) || +minutes > 59 || +seconds > 60 || +zoneHours > 14) return NaN;
+  const hour = half ? (+hours % 12) + (half === "p" ? 12 : 0) : +hours;
+  const offset = (sign === "-" ? -1 : 1) * (+zoneHours * 60 + +zoneMinutes);
+  const milliseconds = +fraction.padEnd(3, "0").slice(0, 3);
+  return midnight.getTime() + ((hour * 60 + +minutes - offset) * 60 + +seconds) * 1000 + milliseconds;
+}
+
+/** 20270102, or Unix time in seconds, milliseconds, microseconds or nanoseconds: since 1973 their ranges do not overlap. */
+function fromNumber(value: number): number {
+  if (value < 1e8) return fromText(String(value).replace(/^(\d{4})(\d\d)(\d\d)$/, "$1-$2-$3"), "dmy");
+  return Math.round(value < 1e11 ? value * 1000 : value < 1e14 ? value : value / (value < 1e17 ? 1e3 : 1e6));
+}
+
+/** A moment in the one spelling that `toISOString` gives; undefined if the cell is none. A time with no zone is UTC. */
+export function instant(cell: unknown, order?: DateOrder): string | undefined {
+  if (typeof cell === "string" && CANONICAL.test(cell)) return cell;
+  const number = smallNumber(cell);
+  let time = NaN;
+  if (!Number.isNaN(number)) time = fromNumber(number);
+  else if (typeof cell === "string" && cell.length <= LONGEST_TEXT) time = fromText(cell, order);
+  return time >= Date.UTC(1000, 0) && time < Date.UTC(10_000, 0) ? new Date(time).toISOString() : undefined;
+}

@@ -1,0 +1,21 @@
+import type { Item } from "../item.ts";
+import type { LearnerResponse } from "../response.ts";
+
+/** A valid response, with its line in the file (in a JSON document, its place in the list). */
+export type FileResponse = LearnerResponse & { line: number; split?: string };
+export type FileItem = Item & { fold?: number };
+
+export interface FileLearner {
+  learner: string;
+  ability: { mean: number; sd: number };
+}
+
+export interface ResponseContents {
+  kind: "responses";
+  batches: AsyncIterable<FileResponse[]>;
+  /** What the file says about its items besides their ids. Complete once the batches end. */
+  items: Item[];
+}
+
+export type Contents =
+  ResponseContents | { kind: "items"; items: FileItem[] } | { kind: "learners"; learners: FileLearner[] };

@@ -1,0 +1,42 @@
+import * as z from "zod";
+import { itemSchema, type Item } from "../item.ts";
+import { LIMITS } from "../limits.ts";
+import type { FileItem } from "./contents.ts";
+import { hashText } from "./hash.ts";
+import { quoted, RecordFault, type Reading } from "./reading.ts";
+
+const fileItemSchema = itemSchema.extend({ fold: z.int().min(0).optional() });
+
+/** An id for an item that has none, which is the same in any file and at any place in it. */
+export function textId({ passage, stem, options }: Omit<Item, "id">): string {
+  const text = JSON.stringify([passage, stem, options?.map((option) => option.text).sort()]).normalize();
+  return `q-${[1, 2].map((seed) => (hashText(text, seed) >>> 0).toString(36).padStart(7, "0")).join("")}`;
+}
+
+/** The items of one file: valid, and each id once. */
+export class ItemList {
+  readonly items: FileItem[] = [];
+  private readonly seen = new Map<string, { item: FileItem; position: number }>();
+
+  constructor(private readonly reading: Reading) {}
+
+  has(id: string): boolean {
+    return this.seen.has(id);
+  }
+
+  add(fields: object, position: number): void {
+    const { data: item, error } = fileItemSchema.safeParse(fields);
+    if (error) throw new RecordFault(`${error.issues[0].path.join(".")}: ${error.issues[0].message}.`);
+    const first = this.seen.get(item.id);
+    if (first && JSON.stringify(first.item) === JSON.stringify(item))
+      return this.reading.skip("the same item again", position);
+    if (first)
+      throw new RecordFault(
+        `the id ${quoted(item.id)} belongs to another item, at ${this.reading.unit} ${first.position}.`,
+      );
+    if (this.items.length === LIMITS.itemsPerBank)
+      throw new RecordFault(`there are more than ${LIMITS.itemsPerBank} items, which is the most that a bank holds.`);
+    this.seen.set(item.id, { item, position });
+    this.items.push(item);
+  }
+}

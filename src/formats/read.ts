@@ -1,0 +1,80 @@
+/** Reads any file that Itemwise knows, in Node or in a browser. */
+import { contentsOf } from "./files/contents-of.ts";
+import type { Contents, FileItem, FileResponse } from "./files/contents.ts";
+import type { ReadOptions } from "./files/options.ts";
+import { Reading } from "./files/reading.ts";
+import type { Source } from "./files/source.ts";
+import { newSummary, type ReadSummary } from "./files/summary.ts";
+import type { Item } from "./item.ts";
+import { LIMITS } from "./limits.ts";
+
+export type { Contents, FileItem, FileLearner, FileResponse } from "./files/contents.ts";
+export type { ReadOptions } from "./files/options.ts";
+export { blobSource, type Source } from "./files/source.ts";
+export { describeSummary, type ReadSummary } from "./files/summary.ts";
+
+export type AnyFile = Contents & { summary: ReadSummary };
+
+export interface ResponseFile {
+  batches: AsyncIterable<FileResponse[]>;
+  /** Complete once the batches end. */
+  summary: ReadSummary;
+}
+
+export interface ItemFile {
+  items: FileItem[];
+  summary: ReadSummary;
+}
+
+function prefixed(id: string, reading: Reading): string {
+  const full = (reading.options.itemPrefix ?? "") + id;
+  if (full.length <= LIMITS.idLength) return full;
+  throw reading.fault(`with --item-prefix an item's id is longer than ${LIMITS.idLength} characters.`);
+}
+
+function prefixItems(items: Item[], reading: Reading): void {
+  for (const item of items) item.id = prefixed(item.id, reading);
+}
+
+async function* counted(batches: AsyncIterable<FileResponse[]>, items: Item[], reading: Reading): typeof batches {
+  for await (const batch of batches) {
+    if (reading.options.itemPrefix) for (const response of batch) response.item = prefixed(response.item, reading);
+    reading.summary.read += batch.length;
+    if (batch.length > 0) yield batch;
+  }
+  prefixItems(items, reading);
+}
+
+async function read(source: Source, wanted: Contents["kind"] | undefined, reading: Reading): Promise<AnyFile> {
+  const { summary } = reading;
+  const contents = await contentsOf(source, wanted, reading);
+  summary.kind = contents.kind;
+  if (contents.kind === "responses")
+    return { ...contents, batches: counted(contents.batches, contents.items, reading), summary };
+  if (contents.kind === "items") prefixItems(contents.items, reading);
+  summary.read = (contents.kind === "items" ? contents.items : contents.learners).length;
+  return { ...contents, summary };
+}
+
+/** Says whether a file holds responses, items or learners, and gives them. `name` is for messages. */
+export function readAny(name: string, source: Source, options: ReadOptions = {}): Promise<AnyFile> {
+  return read(source, undefined, new Reading(options, newSummary(name)));
+}
+
+/** Streams a file's responses, each of them valid. */
+export function readResponses(name: string, source: Source, options: ReadOptions = {}): ResponseFile {
+  const reading = new Reading(options, newSummary(name));
+  async function* batches(): AsyncIterable<FileResponse[]> {
+    const file = await read(source, "responses", reading);
+    if (file.kind !== "responses") throw reading.fault(`holds ${file.kind}, but responses are needed here.`);
+    yield* file.batches;
+  }
+  return { batches: batches(), summary: reading.summary };
+}
+
+export async function readItems(name: string, source: Source, options: ReadOptions = {}): Promise<ItemFile> {
+  const reading = new Reading(options, newSummary(name));
+  const file = await read(source, "items", reading);
+  if (file.kind !== "items") throw reading.fault(`holds ${file.kind}, but items are needed here.`);
+  return file;
+}

@@ -1,0 +1,143 @@
+import { isCredit, truth } from "../cells/credit.ts";
+import { isMissing } from "../cells/missing.ts";
+import { smallNumber } from "../cells/number.ts";
+import type { FileResponse } from "../files/contents.ts";
+import { quoted, RecordFault, type Reading } from "../files/reading.ts";
+import { listed } from "../files/summary.ts";
+import { LIMITS } from "../limits.ts";
+import { findColumns, headerKeys, reportColumns, type Columns } from "./columns.ts";
+import { checkOutcome, NO_OUTCOME, optionalNumber, readCredit } from "./credit-cell.ts";
+import { RESPONSE_NAMES } from "./names.ts";
+import type { RowReader } from "./rows.ts";
+import { decimalMark, idOf, optionalText, type Row, type Table } from "./table.ts";
+import { durationReader, instantReader, settleTime } from "./time-columns.ts";
+
+export type ResponseColumns = Columns<keyof typeof RESPONSE_NAMES>;
+
+const OUTCOMES = ["score", "correct", "marks", "answer", "omitted"] as const;
+const LABELS = ["id", "topic", "session", "split"] as const;
+
+/** The columns of a table of responses, with the names that mean different things in different files settled. */
+export function responseColumns(table: Table, reading: Reading): ResponseColumns {
+  const columns = findColumns(table, RESPONSE_NAMES, reading);
+  const keys = headerKeys(table, reading);
+  const free = (key: string): number => (Object.values(columns).includes(keys.indexOf(key)) ? -1 : keys.indexOf(key));
+  const scored = (): boolean => columns.score >= 0 || columns.correct >= 0 || columns.marks >= 0;
+  if (!scored()) columns.score = free("grade");
+  const response = free("response");
+  if (response >= 0 && columns.item >= 0) {
+    const credit = !scored() && table.sample.every((row) => isMissing(row[response]) || isCredit(row[response]));
+    if (credit) columns.score = response;
+    else if (columns.answer < 0) columns.answer = response;
+  }
+  if (columns.learner < 0 && columns.item >= 0 && scored()) {
+    columns.learner = [free("subject"), free("name")].find((column) => column >= 0) ?? -1;
+    // In `id, item, resp` the id is the learner's. An event's id would not come again.
+    const ids = new Set(table.sample.map((row) => row[columns.id]));
+    if (columns.learner < 0 && columns.id >= 0 && ids.size < table.sample.length)
+      [columns.learner, columns.id] = [columns.id, -1];
+  }
+  return columns;
+}
+
+/** The error for a table that lacks one of the columns that a response needs. */
+export function lacksColumn(field: "learner" | "item" | "score", table: Table, reading: Reading): Error {
+  const what = field === "score" ? "the outcome (score, correct, marks or answer)" : `the ${field}`;
+  return reading.fault(
+    `no column names ${what}. The columns are ${listed(table.header.filter(Boolean))}. Pass --map ${field}=COLUMN.`,
+    table.headerLine,
+  );
+}
+
+/** Reads whichever outcome columns there are into a response, and says whether the row has an outcome. */
+function outcomeReader(
+  table: Table,
+  columns: ResponseColumns,
+  reading: Reading,
+): (row: Row, to: FileResponse) => boolean {
+  const { header, exact } = table;
+  const { maxMarks, minMarks } = reading.options;
+  // Beside a maximum, a sheet's "score" is marks. In JSON it stays what it is in the API.
+  const scoreIsMarks = columns.marks < 0 && !(exact && header[columns.max_marks] === "max_marks");
+  const cell = (row: Row, column: number): unknown => (column < 0 ? undefined : row[column]);
+
+  return (row, response) => {
+    const max = optionalNumber(cell(row, columns.max_marks), "max_marks") ?? maxMarks;
+    const min = optionalNumber(cell(row, columns.min_marks), "min_marks") ?? minMarks;
+    const correct = cell(row, columns.correct);
+    if (correct !== undefined) {
+      const value = smallNumber(correct);
+      const said = value === 1 || value === 0 ? value === 1 : truth(correct);
+      if (
+        said !== undefined &&
+        (maxMarks === undefined || Number.isNaN(value) || columns.score >= 0 || columns.marks >= 0)
+      )
+        response.correct = said;
+      else readCredit(response, correct, header[columns.correct], maxMarks);
+    }
+    if (columns.score >= 0)
+      readCredit(response, row[columns.score], header[columns.score], scoreIsMarks ? max : undefined);
+    if (columns.marks >= 0) readCredit(response, row[columns.marks], header[columns.marks], max);
+    const answer = optionalText(cell(row, columns.answer), exact, "answer");
+    if (answer !== undefined && (exact || row[columns.answer] !== "-")) response.answer = answer;
+    if (answer !== undefined && answer.length > LIMITS.answerLength)
+      throw new RecordFault(
+        `answer is longer than ${LIMITS.answerLength} characters. Pass --ignore "${header[columns.answer]}".`,
+      );
+    const omitted = cell(row, columns.omitted);
+    if (!isMissing(omitted)) {
+      const value = Number(truth(omitted) ?? smallNumber(omitted));
+      if (value !== 0 && value !== 1)
+        throw new RecordFault(`omitted is ${quoted(omitted)}, but it must be true or false.`);
+      response.omitted = value === 1;
+    }
+    if ((response.score ?? response.correct ?? response.marks ?? response.answer) === undefined && !response.omitted)
+      return false;
+    if (max !== undefined) response.max_marks = max;
+    if (min !== undefined) response.min_marks = min;
+    checkOutcome(response);
+    return true;
+  };
+}
+
+/** Reads a table with one response in each row. */
+export function longReader(table: Table, columns: ResponseColumns, reading: Reading): RowReader<FileResponse> {
+  if (columns.learner < 0) throw lacksColumn("learner", table, reading);
+  if (OUTCOMES.every((field) => columns[field] < 0)) throw lacksColumn("score", table, reading);
+  settleTime(table, columns, reading);
+  if (columns.time_ms >= 0) columns.time_s = -1;
+  reportColumns(table, columns, [], reading);
+
+  const { exact } = table;
+  const { learner: learnerColumn, item: itemColumn, score: scoreColumn, at: atColumn } = columns;
+  const timeColumn = Math.max(columns.time_ms, columns.time_s);
+  const numeric = [scoreColumn, columns.correct, columns.marks, columns.max_marks, timeColumn].filter((at) => at >= 0);
+  const readOutcome = outcomeReader(table, columns, reading);
+  const readTime = durationReader(columns.time_s < 0 ? 1 : 1000, decimalMark(table, numeric, reading), reading);
+  const readInstant = instantReader(table, atColumn, reading);
+  const labels = LABELS.filter((field) => columns[field] >= 0).map((field) => ({ field, column: columns[field] }));
+  const scoreAlone =
+    (reading.options.maxMarks ?? reading.options.minMarks) === undefined &&
+    [...OUTCOMES, "max_marks", "min_marks"].every((field) => field === "score" || columns[field as "score"] < 0);
+
+  return (row, line, into) => {
+    const learner = idOf(row[learnerColumn], exact, "learner");
+    const item = idOf(row[itemColumn], exact, "item");
+    if (learner === "" || item === "")
+      throw new RecordFault(`the ${learner === "" ? "learner" : "item"} is empty. Fill it in, or remove the row.`);
+    let response: FileResponse;
+    const score = scoreAlone ? row[scoreColumn] : undefined;
+    if (score === "1" || score === "0") response = { learner, item, line, score: score === "1" ? 1 : 0 };
+    else if (!readOutcome(row, (response = { learner, item, line }))) return reading.skip(NO_OUTCOME, line);
+    const time = timeColumn < 0 ? undefined : readTime(row[timeColumn], line);
+    if (time !== undefined) response.time_ms = time;
+    const at = atColumn < 0 ? undefined : readInstant(row[atColumn]);
+    if (at !== undefined) response.at = at;
+    for (let index = 0; index < labels.length; index++) {
+      const { field, column } = labels[index];
+      const label = idOf(row[column], exact, field);
+      if (label !== "" && (label !== "NA" || optionalText(row[column], exact, field))) response[field] = label;
+    }
+    into.push(response);
+  };
+}

@@ -1,0 +1,57 @@
+import { RecordFault, type Reading } from "../files/reading.ts";
+import { isBlank, type Row, type Table } from "./table.ts";
+
+/** Reads one row, and adds its records to `into`. */
+export type RowReader<T> = (row: Row, line: number, into: T[]) => void;
+
+const TOTALS = /^(?:(?:grand|overall|group|class) )?(?:totals?|sum|average|mean|median):?$/i;
+
+/** Whether this is what a row of totals has in place of a name. */
+export function namesTotals(cell: unknown): boolean {
+  return typeof cell === "string" && TOTALS.test(cell.trim());
+}
+
+/** Passes over a row that is no record, such as an empty one. Asked only of rows that could not be read. */
+function passOver(row: Row, line: number, table: Table, reading: Reading): boolean {
+  if (table.exact) return false;
+  const cells = row.filter((cell) => !isBlank(cell)).map((cell) => String(cell).trim());
+  if (cells.length === 0 || (cells.length === 1 && cells[0] === "```")) return true;
+  const names = table.header.filter(Boolean);
+  if (cells.length === names.length && cells.every((cell, column) => cell === names[column]))
+    reading.skip("the header again", line);
+  else if (cells.some(namesTotals) && row.some(isBlank)) reading.skip("a row of totals or averages", line);
+  else return false;
+  return true;
+}
+
+function checkWidth(row: Row, { header, delimiter }: Table): void {
+  if (delimiter === undefined || row.slice(header.length).every(isBlank)) return;
+  throw new RecordFault(
+    `the row has ${row.length} cells, but the header has ${header.length}. Put quotes around a cell that holds "${delimiter}".`,
+  );
+}
+
+/** The records of a table, a batch at a time. */
+export async function* readRows<T>(table: Table, read: RowReader<T>, reading: Reading): AsyncIterable<T[]> {
+  const width = table.header.length;
+  const readBatch = (rows: Row[], lines: ArrayLike<number>): T[] => {
+    const records: T[] = [];
+    for (let index = 0; index < rows.length; index++) {
+      const row = rows[index];
+      try {
+        if (row.length > width) checkWidth(row, table);
+        read(row, lines[index], records);
+      } catch (error) {
+        if (!passOver(row, lines[index], table, reading)) throw reading.locate(error, lines[index]);
+      }
+    }
+    return records;
+  };
+  for await (const { rows, lines } of table.batches) yield readBatch(rows, lines);
+}
+
+export async function readAllRows<T>(table: Table, read: RowReader<T>, reading: Reading): Promise<T[]> {
+  const batches: T[][] = [];
+  for await (const batch of readRows(table, read, reading)) batches.push(batch);
+  return batches.flat();
+}
