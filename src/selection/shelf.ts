@@ -2,7 +2,7 @@ import type { ItemTable } from "../calibration/item-table.ts";
 import { clamp } from "../calibration/maths/clamp.ts";
 import type { Random } from "../calibration/random.ts";
 
-/** How a policy wants items sorted: into a few rows, and along each row by a position from −8 to 8. */
+/** How a policy wants items sorted: into at most 30 rows, and along each row by a position from −8 to 8. */
 export interface Layout {
   rows: number;
   /** Up to this many items are quicker to scan than to shelve. */
@@ -24,11 +24,24 @@ function columnAt(position: number): number {
   return clamp(Math.floor(position * COLUMNS_PER_UNIT) + COLUMNS / 2, 0, COLUMNS - 1) | 0;
 }
 
+function lowestBit(bits: number): number {
+  return 31 - Math.clz32(bits & -bits);
+}
+
+/** The column `step` places out from a position, taking the two sides in turn. It may lie off the shelf. */
+function columnOut(position: number, step: number): number {
+  const home = columnAt(position);
+  const side = position * COLUMNS_PER_UNIT + COLUMNS / 2 - home < 0.5 ? -1 : 1;
+  return home + side * (step & 1 ? (step + 1) >> 1 : -(step >> 1));
+}
+
 /** Items in a grid of cells. Filing one, and finding those near a position, take the same time at any size. */
 export class Shelf {
   /** How many items each row holds. */
   readonly counts: Int32Array;
   private readonly cells: (number[] | undefined)[];
+  /** For each column, a bit for every row that has items in it. */
+  private readonly filled = new Int32Array(COLUMNS);
   /** Each item's index in its cell, above the bits of the cell's number. */
   private readonly places = new Map<number, number>();
 
@@ -52,6 +65,7 @@ export class Shelf {
     const index = (this.cells[cell] ??= []).push(item) - 1;
     this.places.set(item, (index << CELLS_BITS) | cell);
     this.counts[row]++;
+    this.filled[cell % COLUMNS] |= 1 << row;
   }
 
   remove(item: number): void {
@@ -64,12 +78,10 @@ export class Shelf {
    * Each cell is entered at a random point, so that items which are alike are found equally often.
    */
   nearest(row: number, position: number, limit: number, allowed: Allowed, random: Random, found: number[]): number {
-    const home = columnAt(position);
-    const side = position * COLUMNS_PER_UNIT + COLUMNS / 2 - home < 0.5 ? -1 : 1;
     let unseen = this.counts[row];
     let taken = 0;
     for (let step = 0; unseen > 0; step++) {
-      const column = home + side * (step & 1 ? (step + 1) >> 1 : -(step >> 1));
+      const column = columnOut(position, step);
       const cell = column >= 0 && column < COLUMNS ? this.cells[row * COLUMNS + column] : undefined;
       if (cell === undefined || cell.length === 0) continue;
       unseen -= cell.length;
@@ -85,6 +97,29 @@ export class Shelf {
     return taken;
   }
 
+  /**
+   * Of the rows whose bits are set in `rows`, draws one from the column nearest a position, in proportion to its weight
+   * times its items there. Returns −1 if those rows are empty.
+   */
+  drawRow(position: number, rows: number, weights: readonly number[], random: Random): number {
+    for (let step = 0; step < 2 * COLUMNS; step++) {
+      const column = columnOut(position, step);
+      const present = column >= 0 && column < COLUMNS ? this.filled[column] & rows : 0;
+      if (present === 0) continue;
+      let total = 0;
+      for (let left = present; left !== 0; left &= left - 1) total += this.weigh(lowestBit(left), column, weights);
+      let mark = total * random();
+      let left = present;
+      while ((left & (left - 1)) !== 0 && (mark -= this.weigh(lowestBit(left), column, weights)) >= 0) left &= left - 1;
+      return lowestBit(left);
+    }
+    return -1;
+  }
+
+  private weigh(row: number, column: number, weights: readonly number[]): number {
+    return weights[row] * this.cells[row * COLUMNS + column]!.length;
+  }
+
   private vacate(place: number): void {
     const number = place & CELL_MASK;
     const cell = this.cells[number]!;
@@ -93,6 +128,8 @@ export class Shelf {
       cell[place >> CELLS_BITS] = last;
       this.places.set(last, place);
     }
-    this.counts[Math.floor(number / COLUMNS)]--;
+    const row = Math.floor(number / COLUMNS);
+    this.counts[row]--;
+    if (cell.length === 0) this.filled[number % COLUMNS] &= ~(1 << row);
   }
 }

@@ -1,7 +1,7 @@
 import { randomNormal } from "d3-random";
 import type { Belief } from "../../calibration/belief.ts";
 import type { ItemTable } from "../../calibration/item-table.ts";
-import { abilityOn, MEMORY_WIDTH, overallAbility, predict } from "../../calibration/learner.ts";
+import { abilityOn, learnerResponses, MEMORY_WIDTH, overallAbility, predict } from "../../calibration/learner.ts";
 import { clamp } from "../../calibration/maths/clamp.ts";
 import { logit } from "../../calibration/maths/logistic.ts";
 import type { Random } from "../../calibration/random.ts";
@@ -10,7 +10,7 @@ import type { Scope } from "../pool.ts";
 import type { Choice, SelectionContext } from "../selection.ts";
 import type { Allowed, Layout, Shelf } from "../shelf.ts";
 
-export const K = { draw: 0.3, gain: 30, spread: 0.8, draws: 14, risk: 1.5, pow: 2, rel: 0 };
+export const K = { draw: 0.3, gain: 30, spread: 0.8, draws: 14, risk: 1.5, pow: 2, down: 0.8, scan: 32, rw: 2, early: 0.15, slack: 0.02, price: 20, band: 2.5 };
 
 /** Rows hold items by the sd of their difficulty, widest first. The first NEW_ROWS hold the new ones. */
 const ROWS = 14;
@@ -18,7 +18,7 @@ const NEW_ROWS = 5;
 const ROW_RATIO = 1.25;
 /** A shortlist takes this many items from a row for each one that it would take from the next, at equal counts. */
 const ROW_WEIGHTS = Array.from({ length: ROWS }, (_, row) => ROW_RATIO ** (-2 * row));
-const NEW_DRAWS = 3;
+const NEW_BITS = (1 << NEW_ROWS) - 1;
 const ENOUGH = 40;
 /** An item further than this from the target, in logits of success, is served only if nothing else is left. */
 const BAND = 2.5;
@@ -26,7 +26,7 @@ const UNSEEN = new Float64Array(MEMORY_WIDTH);
 
 export const targetLayout: Layout = {
   rows: ROWS,
-  scanUpTo: 32,
+  get scanUpTo() { return K.scan; },
   row(table, item) {
     const steps = Math.log(NEW_ITEM_SD / table.difficultySd(item)) / Math.log(ROW_RATIO);
     return clamp(NEW_ROWS + Math.floor(steps), 0, ROWS - 1) | 0;
@@ -37,6 +37,7 @@ export const targetLayout: Layout = {
 interface Option {
   item: number;
   p: number;
+  gain: number;
   worth: number;
 }
 
@@ -65,15 +66,19 @@ export function pickForTarget(
 
   const aim = logit(settings.target_success);
   const abilityDraw = ability.sd * normal();
+  let topGain = 1e-12;
   const options = found.map((item): Option => {
     const p = clamp(predict(learner, memoryOf(item), item, table, values, now), 1e-9, 1 - 1e-9);
     const sd = table.difficultySd(item);
     const miss = logit(p) - aim + K.draw * (abilityDraw - (sd > 0 ? sd * normal() : 0));
     const gain = varianceGain(table, item, p, ability.sd ** 2);
-    return { item, p, worth: K.gain * Math.sqrt(gain) - miss * miss + 1e-9 * random() };
+    topGain = Math.max(topGain, gain);
+    return { item, p, gain, worth: 1e-9 * random() - miss * miss };
   });
+  for (const option of options) option.worth += (K.gain * option.gain) / Math.sqrt(topGain);
   if (request.risk) favourRisk(options, table, request.risk);
-  const { item } = mixToTarget(options, settings.target_success, random);
+  const slack = learnerResponses(learner) < 10 ? K.early : K.slack;
+  const { item } = mixToTarget(options, settings.target_success, slack, random);
   return { item, explore: isNew(table, item) };
 }
 
@@ -87,7 +92,6 @@ function shortlist(
   normal: () => number,
   found: number[],
 ): void {
-  const weights = ROW_WEIGHTS.map((weight, row) => weight * shelf.counts[row]);
   let fresh = 0;
   let all = 0;
   for (let row = 0; row < ROWS; row++) {
@@ -95,32 +99,27 @@ function shortlist(
     if (row < NEW_ROWS) fresh += shelf.counts[row];
   }
   const exploring = fresh > 0 && random() < Math.max(newShare, (3 * fresh) / all);
-  let centre = ability.mean - logit(settings.target_success);
-  for (let draws = 0; draws < K.draws;) {
-    let row = exploring && draws < NEW_DRAWS ? drawRow(weights, 0, NEW_ROWS, random) : -1;
-    if (row < 0) row = drawRow(weights, exploring ? 0 : NEW_ROWS, ROWS, random);
-    if (row < 0 && draws === 0) row = drawRow(weights, 0, NEW_ROWS, random);
+  const weights = ROW_WEIGHTS.map((w) => w ** K.rw);
+  const target = settings.target_success;
+  let open = (1 << ROWS) - 1;
+  let centre = ability.mean - logit(target);
+  for (let draws = 0; draws < K.draws; ) {
+    const position = centre + (draws & 1 ? K.spread : -K.down) * Math.abs(normal());
+    const wanted = open & (exploring ? (draws % 4 === 3 ? NEW_BITS : -1) : ~NEW_BITS);
+    let row = shelf.drawRow(position, wanted, weights, random);
+    if (row < 0 && (exploring || draws === 0)) row = shelf.drawRow(position, open, weights, random);
     if (row < 0) return;
-    if (shelf.nearest(row, centre + K.spread * normal(), 1, allowed, random, found) === 0) weights[row] = 0;
+    if (shelf.nearest(row, position, 1, allowed, random, found) === 0) open &= ~(1 << row);
     else if (++draws <= 2) {
       // Topics, practice, slopes and guessing all move the right difficulty. The first finds show by how much.
       const item = found[found.length - 1];
-      const c = table.guessing(item);
-      const gap = logit(Math.max(0.05, (settings.target_success - c) / (1 - c))) / table.discrimination(item);
-      centre += (abilityOn(learner, UNSEEN, item, table, values, now).mean - clamp(gap, -4, 4) - centre) / draws;
+      const [a, c] = [table.discrimination(item), table.guessing(item)];
+      const { mean, sd } = abilityOn(learner, UNSEEN, item, table, values, now);
+      const scale = Math.sqrt(1 / (a * a) + (Math.PI / 8) * (sd * sd + table.difficultySd(item) ** 2));
+      const gap = clamp(scale * logit(Math.max(0.05, (target - c) / (1 - c))), -4, 4);
+      centre += (mean - gap - centre) / draws;
     }
   }
-}
-
-/** A row from `from` up to `to`, in proportion to its weight, or −1 if they have none. */
-function drawRow(weights: readonly number[], from: number, to: number, random: Random): number {
-  let total = 0;
-  for (let row = from; row < to; row++) total += weights[row];
-  if (total === 0) return -1;
-  let left = total * random();
-  let row = from;
-  while (row < to - 1 && (left -= weights[row]) >= 0) row++;
-  return row;
 }
 
 /** Adds worth by the rank of each item's sd of efficiency. An item with too few timed answers counts as middling. */
@@ -132,31 +131,27 @@ function favourRisk(options: Option[], table: ItemTable, risk: "low" | "high"): 
   ranked.forEach((option, rank) => (option.worth += weight * ((2 * rank + 1) / ranked.length - 1)));
 }
 
-/** Of all pairs that straddle the target, finds the one whose mixture is worth most, and draws from it. */
-function mixToTarget(options: readonly Option[], target: number, random: Random): Option {
-  const best = options.reduce((one, other) => (other.worth > one.worth ? other : one));
-  const odds = target / (1 - target);
-  const [lowest, highest] = [odds / (odds + Math.exp(BAND)), odds / (odds + Math.exp(-BAND))];
-  const near = options.filter(({ p }) => p >= lowest && p <= highest);
-  const share = (one: Option, other: Option): number => (target - other.p) / (one.p - other.p);
-  const partnerOf = (option: Option): Option | undefined => {
-    let partner: Option | undefined;
-    let most = -Infinity;
-    for (const other of near) {
-      if (other.p < target === option.p < target) continue;
-      const worth = other.worth + share(option, other) * (option.worth - other.worth);
-      if (worth > most) [partner, most] = [other, worth];
+/**
+ * Draws from the mixture of two options that is worth most, among those whose expected success is within `slack` of
+ * the target. A mixture that misses by more is taken only where getting closer would cost more than PRICE a unit.
+ */
+function mixToTarget(options: readonly Option[], target: number, slack: number, random: Random): Option {
+  let one = options.reduce((best, option) => (option.worth > best.worth ? option : best));
+  const goal = clamp(one.p, target - slack, target + slack);
+  // Walk along the upper hull of (p, worth), from its peak toward the goal.
+  while (one.p !== goal) {
+    let next: Option | undefined;
+    let leastLoss = K.price;
+    for (const other of options) {
+      const progress = (other.p - one.p) * Math.sign(goal - one.p);
+      if (progress <= 0 || one.worth - other.worth >= leastLoss * progress) continue;
+      leastLoss = (one.worth - other.worth) / progress;
+      next = other;
     }
-    return partner;
-  };
-  // Taking each one's best partner in turn climbs to the upper hull of (p, worth).
-  let one = near.includes(best) || near.length === 0 ? best : near[0];
-  let other = partnerOf(one);
-  if (other === undefined) return near.reduce((a, b) => (b.worth > a.worth ? b : a), one);
-  for (let round = 0; round < 4; round++) {
-    const next: Option = partnerOf(other)!;
-    if (next === one) break;
-    [one, other] = [other, next];
+    if (next === undefined) break;
+    const share = (goal - one.p) / (next.p - one.p);
+    if (share <= 1) return random() < share ? next : one;
+    one = next;
   }
-  return random() < share(one, other) ? one : other;
+  return one;
 }
