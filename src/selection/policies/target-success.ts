@@ -10,7 +10,21 @@ import type { Scope } from "../pool.ts";
 import type { Choice, SelectionContext } from "../selection.ts";
 import type { Allowed, Layout, Shelf } from "../shelf.ts";
 
-export const K = { draw: 0.3, gain: 30, spread: 0.8, draws: 14, risk: 1.5, pow: 2, down: 0.8, scan: 32, rw: 2, early: 0.15, slack: 0.02, price: 20, band: 2.5 };
+export const K = {
+  draw: 0.3,
+  gain: 100,
+  spread: 1.5,
+  draws: 12,
+  risk: 1.5,
+  pow: 2,
+  down: 0.8,
+  scan: 32,
+  rw: 2,
+  early: 0.2,
+  slack: 0.01,
+  price: 80,
+  band: 2.5,
+};
 
 /** Rows hold items by the sd of their difficulty, widest first. The first NEW_ROWS hold the new ones. */
 const ROWS = 14;
@@ -26,7 +40,9 @@ const UNSEEN = new Float64Array(MEMORY_WIDTH);
 
 export const targetLayout: Layout = {
   rows: ROWS,
-  get scanUpTo() { return K.scan; },
+  get scanUpTo() {
+    return K.scan;
+  },
   row(table, item) {
     const steps = Math.log(NEW_ITEM_SD / table.difficultySd(item)) / Math.log(ROW_RATIO);
     return clamp(NEW_ROWS + Math.floor(steps), 0, ROWS - 1) | 0;
@@ -103,7 +119,7 @@ function shortlist(
   const target = settings.target_success;
   let open = (1 << ROWS) - 1;
   let centre = ability.mean - logit(target);
-  for (let draws = 0; draws < K.draws; ) {
+  for (let draws = 0; draws < K.draws;) {
     const position = centre + (draws & 1 ? K.spread : -K.down) * Math.abs(normal());
     const wanted = open & (exploring ? (draws % 4 === 3 ? NEW_BITS : -1) : ~NEW_BITS);
     let row = shelf.drawRow(position, wanted, weights, random);
