@@ -28,7 +28,7 @@ export class Reading {
   }
 
   /** The error to throw for one caught while reading the record at `position`. */
-  locate(error: unknown, position: number): unknown {
+  locate(error: unknown, position: number | undefined): unknown {
     return error instanceof RecordFault ? this.fault(error.message, position) : error;
   }
 

@@ -51,7 +51,7 @@ export async function unpack(source: Source, reading: Reading): Promise<{ bytes:
   return { bytes, zip: signature.startsWith("PK\x03\x04") };
 }
 
-export async function* decode(bytes: Bytes, reading: Reading): AsyncIterable<string> {
+export async function* decode(bytes: Bytes | Uint8Array[], reading: Reading): AsyncIterable<string> {
   const { encoding = "UTF-8" } = reading.options;
   const decoder = new TextDecoder(encoding, { fatal: true });
   const text = (piece?: Uint8Array): string => {

@@ -2,6 +2,7 @@ import { share } from "../cells/credit.ts";
 import { isMissing } from "../cells/missing.ts";
 import { largeNumber, smallNumber, type DecimalMark } from "../cells/number.ts";
 import type { FileItem } from "../files/contents.ts";
+import { defined } from "../files/defined.ts";
 import { ItemList, textId } from "../files/item-list.ts";
 import { quoted, RecordFault, type Reading } from "../files/reading.ts";
 import { listed } from "../files/summary.ts";
@@ -69,10 +70,6 @@ function parametersOf(row: Row, columns: ItemColumns, line: number, reading: Rea
     throw new RecordFault(`c is ${c}, but guessing runs from 0 to 0.95.`);
   reading.skip("only the parameters, which need a from 0.01 to 20, and b and sd within 100", line);
   return undefined;
-}
-
-function defined<T extends object>(fields: T): T {
-  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as T;
 }
 
 /** Reads a table with one item in each row: an author's sheet, a table of parameters, or an export. */

@@ -1,24 +1,44 @@
+import { isMissing } from "../cells/missing.ts";
+import { smallNumber } from "../cells/number.ts";
 import type { Contents } from "../files/contents.ts";
 import type { Reading } from "../files/reading.ts";
+import { isCanvasAnalysis, readCanvasAnalysis } from "./canvas-analysis.ts";
 import { findColumns } from "./columns.ts";
 import { readLearners } from "./learners.ts";
-import { lacksColumn, longReader, responseColumns } from "./long.ts";
+import { longReader, responseColumns } from "./long.ts";
+import { isMoodleGrades, readMoodleGrades } from "./moodle-grades.ts";
 import { ITEM_NAMES, LEARNER_NAMES } from "./names.ts";
 import { readRows } from "./rows.ts";
 import type { Table } from "./table.ts";
+import { wideReader } from "./wide.ts";
 
-export type Layout = "long" | "wide" | "items" | "learners";
+export type Layout = "long" | "wide" | "moodle" | "canvas" | "items" | "learners";
+
+/** Whether the columns describe items. In `id, group, q1, q2` they do not, nor in a matrix of items named a, b and c. */
+function describesItems(table: Table, reading: Reading): boolean {
+  const { id, group, topics, label, a, b, c, d, ...telling } = findColumns(table, ITEM_NAMES, reading);
+  if (Object.values(telling).some((column) => column >= 0)) return true;
+  const scores = (column: number): boolean =>
+    table.sample.every((row) => isMissing(row[column]) || [0, 1].includes(smallNumber(row[column])));
+  if ([b, d].some((column) => column >= 0)) return ![a, b, c, d].every(scores);
+  const others = [...table.header.keys()].filter((column) => ![id, group, topics, label].includes(column));
+  return id >= 0 && others.filter((column) => table.header[column] !== "" && scores(column)).length < 2;
+}
 
 /** What a table holds, judged by its columns. `wanted` settles what they leave open. */
 export function layoutOf(table: Table, wanted: Contents["kind"] | undefined, reading: Reading): Layout {
-  const response = responseColumns(table, reading);
-  if (response.learner >= 0 && response.item >= 0) return "long";
-  if (response.learner >= 0) return findColumns(table, LEARNER_NAMES, reading).ability >= 0 ? "learners" : "wide";
-  if (wanted === "items") return "items";
-  const { id, correct, ...item } = { ...findColumns(table, ITEM_NAMES, reading), correct: response.correct };
-  const described = Object.values(item).some((column) => column >= 0);
-  if (described || (id >= 0 && correct < 0 && table.header.length === 1)) return "items";
-  return response.item >= 0 ? "long" : "wide";
+  if (isMoodleGrades(table.header)) return "moodle";
+  if (isCanvasAnalysis(table.header)) return "canvas";
+  const { learner, item, score, correct, marks } = responseColumns(table, reading);
+  const { stem, answer, options, b } = findColumns(table, ITEM_NAMES, reading);
+  // An author's sheet may have a question, a subject and its points, which are no learner's.
+  const authored = options >= 0 || b >= 0 || (stem >= 0 && answer >= 0 && answer !== correct);
+  const person = learner >= 0 && !(authored && /^(?:subject|name|id)$/i.test(table.header[learner]));
+  if (person && item >= 0) return "long";
+  if (person) return findColumns(table, LEARNER_NAMES, reading).ability >= 0 ? "learners" : "wide";
+  if (wanted === "items" || authored) return "items";
+  if (item >= 0 && (score >= 0 || correct >= 0 || (marks >= 0 && stem < 0))) return "long";
+  return describesItems(table, reading) ? "items" : item >= 0 ? "long" : "wide";
 }
 
 export async function readTable(table: Table, layout: Layout, reading: Reading): Promise<Contents> {
@@ -28,7 +48,11 @@ export async function readTable(table: Table, layout: Layout, reading: Reading):
       return { kind: "responses", batches: readRows(table, read, reading), items: [] };
     }
     case "wide":
-      throw lacksColumn("item", table, reading);
+      return { kind: "responses", batches: readRows(table, wideReader(table, reading), reading), items: [] };
+    case "moodle":
+      return readMoodleGrades(table, reading);
+    case "canvas":
+      return readCanvasAnalysis(table, reading);
     case "items":
       return { kind: "items", items: await (await import("./item-sheet.ts")).readItemSheet(table, reading) };
     case "learners":

@@ -1,0 +1,66 @@
+import * as z from "zod";
+import { instant } from "../cells/date.ts";
+import { isoDuration } from "../cells/duration.ts";
+import { marksOutOf } from "../cells/marks.ts";
+import { isObject } from "../files/json.ts";
+import { quoted, RecordFault } from "../files/reading.ts";
+import { answered, convert, NO_RESULT, parsed, type Converted, type EventReader } from "./convert.ts";
+
+const text = z.string().nullish();
+const number = z.number().nullish();
+
+/** An entity may be given whole, or by its id alone. */
+const expanded = (value: unknown): unknown => (typeof value === "string" ? { id: value } : value);
+const entity = z.preprocess(expanded, z.object({ id: z.string(), type: text, name: text, maxScore: number }));
+
+const gradeSchema = z.object({
+  eventTime: z.string(),
+  object: z.object({
+    id: z.string(),
+    assignee: entity,
+    assignable: entity,
+    count: number,
+    startedAtTime: text,
+    endedAtTime: text,
+    duration: z.string().optional().catch(undefined),
+  }),
+  generated: z.preprocess(expanded, z.object({ scoreGiven: number, maxScore: number })).nullish(),
+});
+
+const kindSchema = z.object({ type: z.string(), object: z.unknown().optional() });
+
+export const readCaliperEvent: EventReader = (event) => {
+  const { type, object } = parsed(kindSchema, event);
+  // An AssessmentItemEvent carries the answer but never its score, which follows in a GradeEvent.
+  if (type === "AssessmentItemEvent") return "an item event, which has no score: only a GradeEvent does";
+  if (type !== "GradeEvent") return "not an answer to a question";
+  const kind = isObject(object) && isObject(object.assignable) ? object.assignable.type : undefined;
+  if (kind === undefined) return "a grade that does not say whether it is for an item or a whole assessment";
+  if (kind !== "AssessmentItem") return "about a whole assessment or assignment";
+
+  const { eventTime, object: attempt, generated } = parsed(gradeSchema, event);
+  const max = generated?.maxScore ?? attempt.assignable.maxScore;
+  if (typeof generated?.scoreGiven !== "number") return NO_RESULT;
+  if (!max) return "a score with no maximum";
+  const [started, ended] = [instant(attempt.startedAtTime), instant(attempt.endedAtTime)];
+  const at = ended ?? instant(eventTime);
+  if (!at) throw new RecordFault(`eventTime is ${quoted(eventTime)}, but it must be such as 2027-01-02T10:00:00Z.`);
+  const response = {
+    // The attempt's id and not the event's, so that grading an attempt again is not a second response.
+    id: (attempt.count ?? 1) > 1 ? `${attempt.id}#${attempt.count}` : attempt.id,
+    learner: attempt.assignee.id,
+    item: attempt.assignable.id,
+    ...marksOutOf(generated.scoreGiven, max),
+    time_ms:
+      isoDuration(attempt.duration ?? "") ?? (started && ended ? Date.parse(ended) - Date.parse(started) : undefined),
+    at,
+  };
+  const { id, name } = attempt.assignable;
+  return answered(response, { id, metadata: name ? { name } : undefined });
+};
+
+/** The responses in a Caliper 1.1 or 1.2 envelope, a list of events, or one event. */
+export function fromCaliper(envelope: unknown): Converted {
+  const events = isObject(envelope) && Array.isArray(envelope.data) ? envelope.data : envelope;
+  return convert(Array.isArray(events) ? events : [events], readCaliperEvent);
+}

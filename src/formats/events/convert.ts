@@ -1,0 +1,61 @@
+import type * as z from "zod";
+import { defined } from "../files/defined.ts";
+import { RecordFault } from "../files/reading.ts";
+import { countSkipped, type Skipped } from "../files/summary.ts";
+import { itemSchema, type Item } from "../item.ts";
+import { outcomeFault } from "../outcome.ts";
+import { responseSchema, type LearnerResponse } from "../response.ts";
+
+/** What one event gives, or why it is passed over. Throws `RecordFault` if the event is malformed. */
+export type EventReader = (event: unknown) => { response: LearnerResponse; item?: Item } | string;
+
+export interface Converted {
+  responses: LearnerResponse[];
+  /** For each response, the index of the event that it came from. */
+  indexes: number[];
+  /** What the events say about their items, once each. */
+  items: Item[];
+  /** Sound events that are no answer to a question, by reason. */
+  skipped: Skipped[];
+  /** Malformed events. */
+  rejected: { index: number; detail: string }[];
+}
+
+export const NO_RESULT = "an answer with no score or success, which is not a wrong answer";
+
+export function parsed<T>(schema: z.ZodType<T>, value: unknown): T {
+  const { data, error } = schema.safeParse(value);
+  if (error) throw new RecordFault(`${error.issues[0].path.join(".") || "event"}: ${error.issues[0].message}.`);
+  return data;
+}
+
+/** A valid response from these fields, with its item if that is valid and says more than its id. */
+export function answered(fields: LearnerResponse, described: Item): ReturnType<EventReader> {
+  const response = parsed(responseSchema, defined(fields));
+  const fault = outcomeFault(response);
+  if (fault) throw new RecordFault(fault);
+  const item = itemSchema.safeParse(defined(described)).data;
+  return { response, item: item && Object.keys(item).length > 1 ? item : undefined };
+}
+
+/** Converts each event by itself, so that a bad one never sinks the others. */
+export function convert(events: unknown[], read: EventReader): Converted {
+  const converted: Converted = { responses: [], indexes: [], items: [], skipped: [], rejected: [] };
+  const items = new Map<string, Item>();
+  for (const [index, event] of events.entries()) {
+    try {
+      const result = read(event);
+      if (typeof result === "string") {
+        countSkipped(converted.skipped, result, `index ${index}`);
+        continue;
+      }
+      converted.responses.push(result.response);
+      converted.indexes.push(index);
+      if (result.item) items.set(result.item.id, result.item);
+    } catch (error) {
+      if (!(error instanceof RecordFault)) throw error;
+      converted.rejected.push({ index, detail: error.message });
+    }
+  }
+  return { ...converted, items: [...items.values()] };
+}

@@ -1,0 +1,122 @@
+import * as z from "zod";
+import { instant } from "../cells/date.ts";
+import { isoDuration } from "../cells/duration.ts";
+import { marksOutOf } from "../cells/marks.ts";
+import { quoted, RecordFault } from "../files/reading.ts";
+import type { Item } from "../item.ts";
+import { LIMITS } from "../limits.ts";
+import type { OutcomeFields } from "../outcome.ts";
+import { answered, convert, NO_RESULT, parsed, type Converted, type EventReader } from "./convert.ts";
+
+const text = z.string().nullish();
+const number = z.number().nullish();
+/** What only describes an answer never costs its outcome. */
+const lenient = <T extends z.ZodType>(schema: T): z.ZodCatch<z.ZodOptional<T>> => schema.optional().catch(undefined);
+const languages = lenient(z.record(z.string(), z.string()));
+
+const kindSchema = z.object({
+  actor: z.object({}),
+  verb: z.object({ id: z.string() }),
+  object: z.object({ objectType: text, definition: lenient(z.object({ type: text, interactionType: text })) }),
+});
+
+const answerSchema = z.object({
+  id: text,
+  timestamp: text,
+  stored: text,
+  actor: z.object({
+    objectType: text,
+    account: z.object({ name: z.union([z.string(), z.int()]) }).nullish(),
+    mbox: text,
+    mbox_sha1sum: text,
+    openid: text,
+  }),
+  object: z.object({
+    id: z.string(),
+    definition: lenient(
+      z.object({
+        interactionType: text,
+        name: languages,
+        description: languages,
+        choices: lenient(z.array(z.object({ id: z.string(), description: languages }))),
+        correctResponsesPattern: lenient(z.array(z.string())),
+      }),
+    ),
+  }),
+  result: z
+    .object({
+      score: z.object({ scaled: number, raw: number, min: number, max: number }).nullish(),
+      success: z.boolean().nullish(),
+      response: lenient(z.string().max(LIMITS.answerLength)),
+      duration: lenient(z.string()),
+    })
+    .nullish(),
+});
+type Answer = z.infer<typeof answerSchema>;
+
+// Not "completed" or "passed": H5P and others send those beside "answered", for the same answer.
+const ANSWERING = /[/#](?:answered|evaluated|responded)\/?$/i;
+const WHOLE = /[/#](?:assessment|attempt|course|module|lesson|quiz|test|exam)\/?$/i;
+
+function outcomeOf(result: Answer["result"]): OutcomeFields | undefined {
+  const { raw, min, max, scaled } = result?.score ?? {};
+  // A floor below 0 is negative marking, and one above it is where the scale starts.
+  const start = Math.max(0, min ?? 0);
+  if (typeof raw === "number" && typeof max === "number" && max > start)
+    return marksOutOf(raw - start, max - start, (min ?? 0) - start);
+  if (typeof scaled === "number") return { score: Math.max(0, scaled) };
+  return typeof result?.success === "boolean" ? { correct: result.success } : undefined;
+}
+
+function learnerOf({ account, mbox, mbox_sha1sum: hash, openid }: Answer["actor"]): string {
+  const learner = account?.name.toString() ?? mbox?.replace(/^mailto:/i, "") ?? openid ?? hash;
+  if (!learner) throw new RecordFault("actor needs an account, mbox, mbox_sha1sum or openid.");
+  return learner;
+}
+
+function itemOf({ id, definition }: Answer["object"]): Item {
+  const inAnyLanguage = (texts?: Record<string, string>): string | undefined => Object.values(texts ?? {})[0];
+  const stem = inAnyLanguage(definition?.description) ?? inAnyLanguage(definition?.name);
+  if (definition?.interactionType !== "choice" || !definition.choices?.length) return { id, stem };
+  const options = definition.choices.map((choice) => ({
+    key: choice.id,
+    text: inAnyLanguage(choice.description) ?? choice.id,
+  }));
+  const patterns = definition.correctResponsesPattern ?? [];
+  const single = patterns.length === 1 && options.some(({ key }) => key === patterns[0]);
+  return { id, stem, options, answer: single ? patterns[0] : undefined };
+}
+
+export const readStatement: EventReader = (statement) => {
+  const { verb, object: about } = parsed(kindSchema, statement);
+  // Open edX sends a problem of several questions as a GroupActivity, and then each question.
+  const { type, interactionType } = about.definition ?? {};
+  if (about.objectType === "GroupActivity" || interactionType === "compound" || WHOLE.test(type ?? ""))
+    return "about a whole quiz, course or group of questions";
+  if (!ANSWERING.test(verb.id) || (about.objectType ?? "Activity") !== "Activity") return "not an answer to a question";
+
+  const { id, timestamp, stored, actor, object, result } = parsed(answerSchema, statement);
+  if (actor.objectType === "Group") return "a group's answer";
+  const outcome = outcomeOf(result);
+  if (!outcome) return NO_RESULT;
+  const when = timestamp ?? stored;
+  const at = instant(when);
+  if (when && !at) throw new RecordFault(`timestamp is ${quoted(when)}, but it must be such as 2027-01-02T10:00:00Z.`);
+  const item = itemOf(object);
+  const response = {
+    id: id ?? undefined,
+    learner: learnerOf(actor),
+    item: object.id,
+    ...outcome,
+    // Only an option's key is kept: free text in a sender's own notation could not be graded again.
+    answer: item.options?.find(({ key }) => key === result?.response)?.key,
+    time_ms: isoDuration(result?.duration ?? ""),
+    at,
+  };
+  return answered(response, item);
+};
+
+/** The responses in xAPI statements. */
+export function fromXapi(statements: unknown[]): Converted {
+  return convert(statements, readStatement);
+}
