@@ -2,15 +2,17 @@ import { verbatimSpans } from "./verbatim-spans.ts";
 
 /** Where something may happen: a line ends, a sentence may end, or a formula or code may begin. */
 const LANDMARK = /\n|[.?!]+["'”’)\]*_]*|[。？！]+[」』”）]*|```|`|\$\$|\$|\\[[($\\]|\\begin\{/g;
-const BLANK_LINE_OR_HEADING = /[^\S\n]*(?:\n|#{1,6} )/y;
-const HEADING = /^[^\S\n]{0,8}#{1,6} /;
+const BLANK_LINE = /[^\S\n]*\n/y;
+const HEADING = /[^\S\n]{0,8}(?:#{1,6} |---)/y;
+/** A line that ends in a colon belongs with what it introduces, even across a blank line. */
+const INTRODUCES = /:\*{0,2}$/;
 const NEXT_CHARACTER = /\s*(\S?)/y;
 const CONTENT = /[\p{L}\p{N}]/u;
 
 /** These never end a sentence. */
 const ABBREVIATION = /(?:^|[^\p{L}])(?:e\.g|i\.e|cf|vs|viz|approx|resp|Dr|Mr|Mrs|Ms|Prof|St|Mt|Sr|Jr)$/iu;
 /** These end one unless a number or a bracket follows. */
-const BEFORE_NUMBER = /(?:^|[^\p{L}])(?:eqs?|figs?|nos?|pp?|vol|ch|sec|al|ca?)$/iu;
+const BEFORE_NUMBER = /(?:^|[^\p{L}])(?:eqs?|figs?|pp|vol|ch|al|ca)$/iu;
 /** These end one only before a capital letter. */
 const BEFORE_CAPITAL = /(?:\.\p{L}|(?:^|[^\p{L}])(?:etc|al|inc|ltd|co|ft|in|lbs?|oz|sq|min|hrs?|mi))$/iu;
 /** `1.`, `b.` or `**Step 2.` at the start of a line or a sentence, or a number after a colon. */
@@ -35,7 +37,7 @@ function endsSentence(text: string, start: number, at: number, end: number): boo
   if (gap.includes("\n")) return !ABBREVIATION.test(before);
   const lowerCase = following !== following.toUpperCase();
   // A factorial: `5! = 120`, `n! is even`.
-  if (text[at] === "!") return !(lowerCase || "=+-*/×·<>≈(\\".includes(following));
+  if (text[at] === "!") return !(lowerCase || "=+-*/×·<>≈()\\".includes(following));
   // An ellipsis or a quotation inside a sentence.
   if (end - at > 1) return following !== following.toLowerCase() || (text[at + 1] !== "." && !lowerCase);
   if (text[at] === "?") return true;
@@ -46,7 +48,7 @@ function endsSentence(text: string, start: number, at: number, end: number): boo
 }
 
 /**
- * Splits text at full stops, blank lines and headings, but not inside numbers, abbreviations, formulas or code, nor
+ * Splits text at full stops, blank lines, headings and rules, but not inside numbers, abbreviations, formulas or code, nor
  * after a list's markers. Pieces with no letter or digit, such as rules, are left out. Takes linear time.
  */
 export function splitSentences(source: string): string[] {
@@ -66,8 +68,9 @@ export function splitSentences(source: string): string[] {
     const { 0: mark, index: at } = match;
     position = at + mark.length;
     if (mark === "\n") {
-      const afterHeading = HEADING.test(text.slice(lineStart, at));
-      if (afterHeading || matchAt(BLANK_LINE_OR_HEADING, text, position)) cut(position);
+      const line = text.slice(lineStart, at).trim();
+      const heading = matchAt(HEADING, text, lineStart) ?? matchAt(HEADING, text, position);
+      if (heading || (line && !INTRODUCES.test(line) && matchAt(BLANK_LINE, text, position))) cut(position);
       lineStart = position;
     } else if (!"`$\\".includes(mark[0])) {
       if (endsSentence(text, start, at, position)) cut(position);
