@@ -58,7 +58,9 @@ function pickFresh(
 ): number | DoneReason {
   const { pool, settings, request, exposure, recent, random } = context;
   const { stop, max_exposure: cap, max_new_share: newShare, quotas } = settings;
-  const draw = new InformationDraw(pool.table, session.ability, random);
+  const draw = new InformationDraw(pool.table, session.ability, random, (item) =>
+    cap < 1 ? exposure.availability(item) : 1,
+  );
   const topics = topicsByNeed(quotas, test, pool, random);
   const unseen = unseenIn(session, context);
   const barred = Object.keys(quotas)
@@ -73,7 +75,11 @@ function pickFresh(
   const known = session.ability.sd <= KNOWN_ABILITY_SD || 2 * test.length >= maxItems(stop);
   const tryNew = known && newSoFar + 1 <= newShare * (test.length + 1) + 1e-9;
 
+  const earlier = recent.slice(-RECENT_LIMIT);
+
   function search(allowed: Allowed, mayBeNew = newShare > 0): number {
+    // A retake repeats an item from the learner's earlier tests only when nothing else is left.
+    const unmet: Allowed = (item) => allowed(item) && !earlier.includes(item);
     let looked = false;
     for (const topic of [...topics, undefined]) {
       // Quotas that the request's topics leave nothing of do not apply to it.
@@ -81,9 +87,10 @@ function pickFresh(
       const free = topic === undefined || topic === ANY_TOPIC;
       const scopes = free ? filters.scopes(informationLayout) : filters.topicScopes(informationLayout, topic);
       looked ||= scopes.length > 0;
-      let item = tryNew ? draw.bestToMeasure(scopes, allowed, NEAR) : -1;
-      if (item < 0) item = draw.mostInformative(scopes, allowed);
-      if (item < 0 && mayBeNew) item = draw.bestToMeasure(scopes, allowed, Infinity);
+      let item = tryNew ? draw.bestToMeasure(scopes, unmet, NEAR) : -1;
+      for (const among of [unmet, allowed]) if (item < 0) item = draw.mostInformative(scopes, among);
+      for (const among of [unmet, allowed])
+        if (item < 0 && mayBeNew) item = draw.bestToMeasure(scopes, among, Infinity);
       if (item >= 0) return item;
     }
     return -1;
@@ -95,9 +102,7 @@ function pickFresh(
     const spare = test.length + 1 > cap * countItems(filters.scopes(informationLayout)) ? 1 : 0;
     allowed = (item) => exposure.allows(item, cap, spare) && fresh(item);
   }
-  const earlier = recent.slice(-RECENT_LIMIT);
-  let item = search((candidate) => allowed(candidate) && !earlier.includes(candidate));
-  if (item < 0 && earlier.length > 0) item = search(allowed);
+  let item = search(allowed);
   if (item >= 0) return item;
   if (cap < 1 && (item = search(fresh)) >= 0) return test.length < minItems(stop) ? item : "max_exposure";
   if (newShare === 0 && search(fresh, true) >= 0) return "max_new_share";

@@ -1,3 +1,5 @@
+import { clamp } from "../calibration/maths/clamp.ts";
+
 const BEGUN = -1;
 const ENDED = -2;
 
@@ -32,6 +34,15 @@ export class Exposure {
   /** Whether an item can be served now, with `spare` serves left over for other tests. */
   allows(item: number, cap: number, spare: number): boolean {
     return (this.numbers.get(item) ?? 0) + spare / cap < this.begun - 1e-9;
+  }
+
+  /**
+   * From 1 for an idle item down to 0 for one at its cap. Scaling information by this keeps an item in demand for the
+   * learners who gain most from it, instead of whoever asks first.
+   */
+  availability(item: number): number {
+    const credit = this.begun - (this.numbers.get(item) ?? 0);
+    return Math.sqrt(clamp(credit / Math.min(this.begun, CREDIT_TESTS), 0, 1));
   }
 
   serve(item: number, cap: number): void {

@@ -2,9 +2,11 @@ import { InputError } from "../../formats/input-error.ts";
 import type { SelectionSettings } from "../../selection/selection.ts";
 import { type Scenario, scenarioWith } from "../../simulation/closed-loop/scenario.ts";
 import { runStudy, STUDY_LOOPS } from "../../simulation/closed-loop/study.ts";
+import type { TrueItem } from "../../simulation/closed-loop/world.ts";
 import type { SimulateOptions } from "../commands/simulate.ts";
 import { progress } from "../progress.ts";
 import { studyJson, studyText } from "../simulate/report.ts";
+import { printable } from "../table.ts";
 
 /** Every response is kept in some learner's memory, so this bounds both time and space. */
 const MOST_RESPONSES = 10_000_000;
@@ -24,14 +26,26 @@ export async function simulate(options: SimulateOptions): Promise<void> {
 
 async function scenarioFrom(options: SimulateOptions): Promise<Scenario> {
   const { world, priorR2, responsesPerItem, answers, learners, lag, seed, calibrated = false } = options;
-  const items = options.items;
-  const size = typeof items === "number" ? items : 0;
+  const items = options.parameters === undefined ? options.items : await readTrueItems(options.parameters);
+  const size = typeof items === "number" ? items : items.length;
   if (size * responsesPerItem > MOST_RESPONSES) {
     const [asked, most] = [size * responsesPerItem, MOST_RESPONSES].map((count) => count.toLocaleString("en"));
     throw new InputError(`That is ${asked} responses, and a run holds ${most}. Lower --items or --responses-per-item.`);
   }
   const given = { world, items, calibrated, priorR2, responsesPerItem, answers, learners, lag, seed };
   return scenarioWith(given, settingsFrom(options));
+}
+
+async function readTrueItems(path: string): Promise<TrueItem[]> {
+  const { items } = await (await import("../read-file.ts")).readItemFile(path, {});
+  if (items.length < 2)
+    throw new InputError(`${path}: a simulation needs at least 2 items, and this has ${items.length}.`);
+  const numbers = new Map<string, number>();
+  return items.map(({ id, parameters, topics = [] }) => {
+    if (!parameters) throw new InputError(`${path}: item ${printable(id)} has no difficulty. Give each item a b.`);
+    for (const topic of topics) if (!numbers.has(topic)) numbers.set(topic, numbers.size);
+    return { a: parameters.a ?? 1, b: parameters.b, c: parameters.c ?? 0, topics: topics.map((t) => numbers.get(t)!) };
+  });
 }
 
 function settingsFrom(options: SimulateOptions): Partial<SelectionSettings> {

@@ -56,6 +56,8 @@ export class InformationDraw {
     private readonly table: ItemTable,
     belief: Belief,
     private readonly random: Random,
+    /** A factor of at most 1 on each item's information. */
+    private readonly discount: (item: number) => number,
   ) {
     this.normal = randomNormal.source(random)();
     this.ability = belief.mean + DRAW_WIDTH * belief.sd * this.normal();
@@ -64,7 +66,8 @@ export class InformationDraw {
 
   /** The measured item that tells most about the learner, or −1. */
   mostInformative(scopes: readonly Scope[], allowed: Allowed): number {
-    this.best = this.highest = -1;
+    this.best = -1;
+    this.highest = -Infinity;
     for (const { items, shelf } of scopes) {
       if (!shelf) {
         for (const item of items) if (!isNew(this.table, item) && allowed(item)) this.weighMeasured(item);
@@ -88,7 +91,8 @@ export class InformationDraw {
       if (shelf) shelf.nearest(NEW_ROW, this.drawAround(this.ability), NEW_SHORTLIST, allowed, this.random, found);
       else for (const item of items) if (isNew(table, item) && allowed(item)) found.push(item);
     }
-    this.best = this.highest = -1;
+    this.best = -1;
+    this.highest = -Infinity;
     for (const item of found) {
       const sd = table.difficultySd(item);
       const gap = this.ability - table.difficulty(item);
@@ -108,7 +112,8 @@ export class InformationDraw {
     const { table } = this;
     const sd = table.difficultySd(item);
     const difficulty = table.difficulty(item) + (sd > 0 ? sd * this.normal() : 0);
-    this.weigh(item, information(table.discrimination(item), table.guessing(item), this.ability - difficulty));
+    const value = information(table.discrimination(item), table.guessing(item), this.ability - difficulty);
+    this.weigh(item, value * this.discount(item));
   }
 
   /** Keeps the highest value, and any one of equals with the same chance. */

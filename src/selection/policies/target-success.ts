@@ -34,8 +34,6 @@ const ROW_RATIO = 1.25;
 const ROW_WEIGHTS = Array.from({ length: ROWS }, (_, row) => ROW_RATIO ** (-2 * row));
 const NEW_BITS = (1 << NEW_ROWS) - 1;
 const ENOUGH = 40;
-/** An item further than this from the target, in logits of success, is served only if nothing else is left. */
-const BAND = 2.5;
 const UNSEEN = new Float64Array(MEMORY_WIDTH);
 
 export const targetLayout: Layout = {

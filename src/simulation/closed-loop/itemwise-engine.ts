@@ -1,12 +1,7 @@
 import type { Belief } from "../../calibration/belief.ts";
 import { overallAbility } from "../../calibration/learner.ts";
 import type { Random } from "../../calibration/random.ts";
-import { Exposure } from "../../selection/exposure.ts";
-import { Pool } from "../../selection/pool.ts";
-import { selectNext } from "../../selection/select-next.ts";
-import { RECENT_LIMIT, type SelectionRequest, type SelectionSettings } from "../../selection/selection.ts";
-import { newSession, recordAnswer } from "../../selection/session.ts";
-import { LocalBank } from "../local-bank.ts";
+import { LocalTutor } from "../local-tutor.ts";
 import type { Engine } from "./engine.ts";
 import type { Scenario } from "./scenario.ts";
 import { seededRandom } from "./seeded-random.ts";
@@ -14,15 +9,10 @@ import type { Answer, World } from "./world.ts";
 
 /** The product's own model and selection. With `atRandom`, it is offered one random item at a time. */
 export class ItemwiseEngine implements Engine {
-  readonly bank: LocalBank;
-  private readonly pool: Pool;
-  private readonly settings: SelectionSettings;
+  readonly tutor: LocalTutor;
   private readonly random: Random;
-  private readonly exposure = new Exposure();
-  private readonly recent: number[][] = [];
-  private session = newSession();
-  private served = new Set<number>();
-  private answered = 0;
+  private visitor = -1;
+  private served: number[] = [];
 
   constructor(
     private readonly scenario: Scenario,
@@ -30,74 +20,53 @@ export class ItemwiseEngine implements Engine {
     private readonly atRandom = false,
   ) {
     const { settings, lag, calibrated, seed } = scenario;
-    this.settings = atRandom ? { ...settings, max_exposure: 1, quotas: {} } : settings;
     this.random = seededRandom(seed, "selection");
-    this.bank = new LocalBank(settings.mode, lag);
-    this.pool = new Pool(this.bank.table);
-    this.bank.onMoved = (item) => this.pool.moved(item);
+    this.tutor = new LocalTutor(atRandom ? { ...settings, max_exposure: 1, quotas: {} } : settings, this.random, lag);
     world.items.forEach(({ a, b, c, topics }, item) => {
       const known = calibrated ? { parameters: { a, b, c } } : { prior: world.priors?.[item] };
-      this.bank.specify(item, { ...known, topics, options: world.options(item) });
-      this.pool.place(item, { servable: true, group: -1 });
+      this.tutor.specify(item, { ...known, topics, options: world.options(item) });
     });
     this.settle();
   }
 
   beginVisit(learner: number): void {
-    this.session = newSession();
-    this.served = new Set();
-    this.answered = 0;
-    // Only a returning learner's latest items are needed again.
-    if (this.scenario.learners === undefined && learner > 0) this.recent[learner - 1] = [];
-    this.recent[learner] ??= [];
+    this.tutor.dropSession(this.visitor);
+    this.visitor = learner;
+    this.served = [];
   }
 
   next(learner: number, at: number): number | undefined {
-    const { bank, pool, settings, session, exposure, random } = this;
-    if (settings.mode === "practice" && this.answered === this.scenario.answers) return undefined;
-    const request: SelectionRequest = this.atRandom ? { count: 1, candidates: this.randomItem() } : { count: 1 };
-    const { items } = selectNext({
-      pool,
-      settings,
-      values: bank.values,
-      learner: bank.learner(learner),
-      memoryOf: (item) => bank.memory(learner, item),
-      recent: this.recent[learner],
-      session,
-      exposure,
-      request,
-      random,
-      now: at,
-    });
-    return items[0]?.item;
+    if (this.tutor.settings.mode === "practice" && this.served.length === this.scenario.answers) return undefined;
+    const candidates = this.atRandom ? [this.randomItem()] : undefined;
+    return this.tutor.next(learner, { count: 1, candidates }, at).items[0]?.item;
   }
 
-  record(learner: number, item: number, answer: Answer, at: number): void {
-    this.bank.respond(learner, { item, score: answer.score, timeMs: answer.timeMs, at });
-    if (this.settings.mode === "assessment") recordAnswer(this.session, item, answer.score);
-    this.served.add(item);
-    this.answered++;
-    if (this.recent[learner].push(item) > RECENT_LIMIT) this.recent[learner].shift();
+  record(learner: number, item: number, { score, timeMs }: Answer, at: number): void {
+    this.tutor.respond(learner, { item, score, timeMs, at });
+    this.served.push(item);
   }
 
   ability(learner: number): Belief {
-    if (this.settings.mode === "assessment") return this.session.ability;
-    return overallAbility(this.bank.learner(learner), this.bank.values);
+    const { settings, bank } = this.tutor;
+    if (settings.mode === "assessment") return this.tutor.session(learner).ability;
+    return overallAbility(bank.learner(learner), bank.values);
   }
 
   difficulty(item: number): Belief {
-    return { mean: this.bank.table.difficulty(item), sd: this.bank.table.difficultySd(item) };
+    const { table } = this.tutor.bank;
+    return { mean: table.difficulty(item), sd: table.difficultySd(item) };
   }
 
   settle(): void {
-    this.bank.flush();
+    this.tutor.bank.flush();
   }
 
-  private randomItem(): number[] {
-    while (this.served.size < this.pool.size) {
-      const item = Math.floor(this.random() * this.pool.size);
-      if (!this.served.has(item)) return [item];
+  /** One that this visit has not had, while there are any. */
+  private randomItem(): number {
+    const { size } = this.tutor.pool;
+    for (;;) {
+      const item = Math.floor(this.random() * size);
+      if (this.served.length >= size || !this.served.includes(item)) return item;
     }
-    return [];
   }
 }

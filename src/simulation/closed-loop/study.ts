@@ -70,7 +70,7 @@ export function runStudy(scenario: Scenario, baselines = true, onLoop = (): void
 function leakFindings({ leaked, items }: World, engine: ItemwiseEngine): Study["leak"] {
   if (leaked.length === 0) return undefined;
   const drifted = (item: number): boolean =>
-    engine.bank.model.describe(item).flags.some(({ kind }) => kind === "drifted");
+    engine.tutor.bank.model.describe(item).flags.some(({ kind }) => kind === "drifted");
   return {
     items: leaked.length,
     flagged: mean(leaked.map((item) => Number(drifted(item)))),

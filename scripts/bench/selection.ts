@@ -1,0 +1,128 @@
+/** Times selection beside jsCAT and a plain scan: npx tsx scripts/bench/selection.ts */
+import { randomLcg, randomNormal } from "d3-random";
+import { logistic } from "../../src/calibration/maths/logistic.ts";
+import { table } from "../../src/cli/table.ts";
+import { withDefaults } from "../../src/formats/default-settings.ts";
+import { information } from "../../src/selection/policies/information.ts";
+import type { SelectionRequest, SelectionSettings } from "../../src/selection/selection.ts";
+import { LocalTutor } from "../../src/simulation/local-tutor.ts";
+import { loadJsCat, type Zeta } from "./jscat.ts";
+
+const SIZES = [1000, 10_000, 100_000];
+const LENGTH = 20;
+const ROUNDS = 7;
+const LEARNERS_A_ROUND = 250;
+
+const random = randomLcg(0.42);
+const normal = randomNormal.source(random)();
+const Cat = loadJsCat();
+const items = Array.from({ length: SIZES.at(-1)! }, (_, id): Zeta => {
+  return { id, a: Math.exp(0.3 * normal()), b: 1.2 * normal(), c: 0.2 * random(), d: 1 };
+});
+
+function answer({ a, b, c }: Zeta, ability: number): number {
+  return Number(random() < c + (1 - c) * logistic(a * (ability - b)));
+}
+
+function median(values: number[]): number {
+  return values.toSorted((one, other) => one - other)[values.length >> 1];
+}
+
+/** Microseconds for a selection, and for a selection with the ability update and the item's. */
+interface Cost {
+  select: number;
+  withUpdate: number;
+}
+
+/** Five topics, groups of four, and one item in ten new. */
+function itemwise(size: number, settings: Partial<SelectionSettings>, request: SelectionRequest): Cost {
+  const tutor = new LocalTutor(withDefaults(settings), random, 100);
+  for (const { id, a, b, c } of items.slice(0, size)) {
+    const known = id % 10 === 9 ? { prior: { mean: b, sd: 0.9 } } : { parameters: { a, b, c } };
+    tutor.specify(id, { ...known, topics: [Math.floor(5 * random())], group: id >> 2 });
+  }
+  tutor.bank.flush();
+  const rounds = Array.from({ length: ROUNDS }, (_, round): Cost => {
+    let selecting = 0;
+    const start = performance.now();
+    for (let learner = round * LEARNERS_A_ROUND; learner < (round + 1) * LEARNERS_A_ROUND; learner++) {
+      const ability = normal();
+      for (let step = 0; step < LENGTH; step++) {
+        const before = performance.now();
+        const { item } = tutor.next(learner, request).items[0];
+        selecting += performance.now() - before;
+        tutor.respond(learner, {
+          item,
+          score: answer(items[item], ability),
+          timeMs: 20_000 * Math.exp(0.5 * normal()),
+        });
+      }
+      tutor.dropSession(learner);
+    }
+    const scale = 1000 / (LEARNERS_A_ROUND * LENGTH);
+    return { select: selecting * scale, withUpdate: (performance.now() - start) * scale };
+  });
+  return { select: median(rounds.map((r) => r.select)), withUpdate: median(rounds.map((r) => r.withUpdate)) };
+}
+
+/** Maximum information and EAP, with no constraints, and with its defensive copy of the items turned off. */
+function jsCat(size: number): Cost {
+  const cat = new Cat({ method: "EAP" });
+  let left = items.slice(0, size);
+  const steps = Array.from({ length: size > 10_000 ? 5 : LENGTH }, (): Cost => {
+    const start = performance.now();
+    const { nextStimulus, remainingStimuli } = cat.findNextItem(left, "MFI", false);
+    const select = 1000 * (performance.now() - start);
+    const item = items[nextStimulus.id];
+    cat.updateAbilityEstimate(item, answer(item, 0.5));
+    left = remainingStimuli;
+    return { select, withUpdate: 1000 * (performance.now() - start) };
+  });
+  return { select: median(steps.map((s) => s.select)), withUpdate: median(steps.map((s) => s.withUpdate)) };
+}
+
+/** Maximum information over typed arrays, with no constraints. */
+function scan(size: number): Cost {
+  const [a, b, c] = (["a", "b", "c"] as const).map((name) => Float32Array.from(items, (item) => item[name]));
+  const times = Array.from({ length: 101 }, () => {
+    const ability = normal();
+    const start = performance.now();
+    let highest = 0;
+    for (let item = 0; item < size; item++)
+      highest = Math.max(highest, information(a[item], c[item], ability - b[item]));
+    return highest > 0 ? 1000 * (performance.now() - start) : NaN;
+  });
+  return { select: median(times), withUpdate: NaN };
+}
+
+const exclude = new Set(Array.from({ length: 50 }, (_, i) => 17 * i));
+const test: Partial<SelectionSettings> = {
+  mode: "assessment",
+  stop: { max_items: LENGTH },
+  max_exposure: 0.2,
+  quotas: { 0: 3, 1: 2, 2: 2, 3: 2, 4: 1 },
+};
+const subjects: [string, (size: number) => Cost][] = [
+  ["Test: cap, quotas, groups, exclude", (size) => itemwise(size, test, { count: 1, exclude })],
+  ["Practice: groups, exclude", (size) => itemwise(size, {}, { count: 1, exclude })],
+  ["Practice: also topics, risk", (size) => itemwise(size, {}, { count: 1, exclude, topics: [1, 3], risk: "low" })],
+  ["Practice: apme", (size) => itemwise(size, { policy: "apme" }, { count: 1, exclude })],
+  ["Plain scan", scan],
+  ["jsCAT", jsCat],
+];
+const costs = subjects.map(([, measure]) => SIZES.map(measure));
+const [scanned, peer] = costs.slice(-2);
+const sizes = SIZES.map((size) => size.toLocaleString("en"));
+
+const selections = costs.map((row, subject) => {
+  const [small, , large] = row.map(({ select }) => select);
+  const ratios = [large / small, scanned[2].select / large, peer[2].select / large];
+  return [subjects[subject][0], ...row.map(({ select }) => select), ...ratios];
+});
+console.log(table(["One selection, µs", ...sizes, "growth", "× scan", "× jsCAT"], selections, 1));
+const updates = costs.flatMap((row, subject) =>
+  row === scanned
+    ? []
+    : [[subjects[subject][0], ...row.map(({ withUpdate }) => withUpdate), peer[1].withUpdate / row[1].withUpdate]],
+);
+console.log(`\n${table(["Update and selection, µs", ...sizes, "× jsCAT at 10,000"], updates, 1)}`);

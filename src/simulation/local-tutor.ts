@@ -1,0 +1,68 @@
+import type { ItemSpec } from "../calibration/bank-model.ts";
+import type { Random } from "../calibration/random.ts";
+import { Exposure } from "../selection/exposure.ts";
+import { type Placement, Pool } from "../selection/pool.ts";
+import { selectNext } from "../selection/select-next.ts";
+import { RECENT_LIMIT, type Selection, type SelectionRequest, type SelectionSettings } from "../selection/selection.ts";
+import { newSession, recordAnswer, type Session } from "../selection/session.ts";
+import { LocalBank, type LocalResponse } from "./local-bank.ts";
+
+/** A local bank that also selects, as a shard does. Each learner has one test at a time. */
+export class LocalTutor {
+  readonly bank: LocalBank;
+  readonly pool: Pool;
+  exposure = new Exposure();
+  private readonly recent: number[][] = [];
+  private readonly sessions = new Map<number, Session>();
+
+  constructor(
+    public settings: SelectionSettings,
+    private readonly random: Random,
+    lag = 1,
+  ) {
+    this.bank = new LocalBank(settings.mode, lag);
+    this.pool = new Pool(this.bank.table);
+    this.bank.onMoved = (item) => this.pool.moved(item);
+  }
+
+  /** Adds or changes an item. It is servable, and in no group, unless stated. */
+  specify(item: number, spec: Partial<ItemSpec & Placement> = {}): void {
+    const { servable = true, group = -1, retired, ...rest } = spec;
+    this.bank.specify(item, rest);
+    this.pool.place(item, { servable, group, retired });
+  }
+
+  session(learner: number): Session {
+    if (!this.sessions.has(learner)) this.sessions.set(learner, newSession());
+    return this.sessions.get(learner)!;
+  }
+
+  /** Drops a learner's test, so that their next request begins another. */
+  dropSession(learner: number): void {
+    this.sessions.delete(learner);
+  }
+
+  next(learner: number, request: SelectionRequest = { count: 1 }, now = NaN): Selection {
+    const { bank, pool, settings, exposure, random } = this;
+    return selectNext({
+      pool,
+      settings,
+      values: bank.values,
+      learner: bank.learner(learner),
+      memoryOf: (item) => bank.memory(learner, item),
+      recent: (this.recent[learner] ??= []),
+      session: settings.mode === "assessment" ? this.session(learner) : undefined,
+      exposure,
+      request,
+      random,
+      now,
+    });
+  }
+
+  respond(learner: number, response: LocalResponse): void {
+    this.bank.respond(learner, response);
+    if (this.settings.mode === "assessment") recordAnswer(this.session(learner), response.item, response.score);
+    const recent = (this.recent[learner] ??= []);
+    if (recent.push(response.item) > RECENT_LIMIT) recent.shift();
+  }
+}
