@@ -33,6 +33,7 @@ export const ITEM_COLUMNS = [
   "parameters",
   "traces",
   "metadata",
+  "retired",
 ];
 
 function csvCell(value: unknown): string {

@@ -26,3 +26,8 @@ export function share(cell: unknown): number {
 export function isCredit(cell: unknown): boolean {
   return !Number.isNaN(smallNumber(cell)) || !Number.isNaN(share(cell));
 }
+
+/** Whether an answer in a sheet is the key beside it, whatever its case or the way its number is written. */
+export function sameAnswer(answer: string, key: string): boolean {
+  return answer.toUpperCase() === key.toUpperCase() || smallNumber(answer) === smallNumber(key);
+}

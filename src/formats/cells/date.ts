@@ -3,6 +3,8 @@ import { smallNumber } from "./number.ts";
 
 export type DateOrder = "dmy" | "mdy";
 
+/** Day 0 of a spreadsheet's calendar. */
+export const DAY_ZERO = Date.UTC(1899, 11, 30);
 const LONGEST_TEXT = 80;
 const MONTHS = "january february march april may june july august september october november december".split(" ");
 /** Already as `toISOString` writes it, on a day that every month has. */
@@ -63,8 +65,9 @@ function fromText(cell: string, order: DateOrder | undefined): number {
   return midnight.getTime() + ((hour * 60 + +minutes - offset) * 60 + +seconds) * 1000 + milliseconds;
 }
 
-/** 20270102, or Unix time in seconds, milliseconds, microseconds or nanoseconds: since 1973 their ranges do not overlap. */
+/** A spreadsheet's day number, 20270102, or Unix time in any unit from seconds to nanoseconds. Their ranges do not overlap. */
 function fromNumber(value: number): number {
+  if (value >= 30_000 && value < 80_000) return DAY_ZERO + Math.round(value * 86_400) * 1000;
   if (value < 1e8) return fromText(String(value).replace(/^(\d{4})(\d\d)(\d\d)$/, "$1-$2-$3"), "dmy");
   return Math.round(value < 1e11 ? value * 1000 : value < 1e14 ? value : value / (value < 1e17 ? 1e3 : 1e6));
 }

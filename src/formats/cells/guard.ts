@@ -3,18 +3,38 @@
  * matches its own guarded form, so that text which merely looks guarded is guarded again, and `unguard` is exact.
  */
 const FORMULA_OR_NA = /^'*(?:[=+\-@＝＋－＠]|NA$)/;
-const FRAGILE_SPACE = /^'*\s|\s'*$|\r/;
+const SPACE_AROUND = /^'*\s|\s'*$/;
+/** What no one can see in a cell: Windows line ends, no-break and zero-width spaces, and accents stored apart as by macOS. */
+const UNSEEN = /[\r\u00a0\u202f\u200b\u1100-\u11ff]|[\u0300-\u036f]|\u3099|\u309a/;
+
+const isFragile = (text: string): boolean => SPACE_AROUND.test(text) || UNSEEN.test(text);
 
 /** Text as it is written to a cell. */
 export function guard(text: string): string {
-  if (FRAGILE_SPACE.test(text)) return `'${text}'`;
+  if (isFragile(text)) return `'${text}'`;
   return FORMULA_OR_NA.test(text) ? `'${text}` : text;
 }
 
-/** The text that a cell stands for: without its guard, or else without the space around it. */
+/** Whether a cell is all ASCII, with no space or apostrophe. Most ids are, and this is quicker than any pattern. */
+function isPlain(cell: string): boolean {
+  for (let index = 0; index < cell.length; index++) {
+    const code = cell.charCodeAt(index);
+    if (code <= 39 || code > 126) return false;
+  }
+  return true;
+}
+
+/** The text that a cell stands for: without its guard, or else tidied, so that two cells that look alike are alike. */
 export function unguard(cell: string): string {
+  if (isPlain(cell)) return cell;
   const text = cell.trim();
-  if (text.charCodeAt(0) !== 39) return text;
-  if (text.endsWith("'") && FRAGILE_SPACE.test(text)) return text.slice(1, -1);
-  return FORMULA_OR_NA.test(text) ? text.slice(1) : text;
+  if (text.startsWith("'") && text.endsWith("'") && isFragile(text)) return text.slice(1, -1);
+  if (text.startsWith("'") && FORMULA_OR_NA.test(text)) return text.slice(1);
+  if (!UNSEEN.test(text)) return text;
+  return text
+    .replace(/\r\n?/g, "\n")
+    .replace(/[\u00a0\u202f]/g, " ")
+    .replaceAll("\u200b", "")
+    .normalize()
+    .trim();
 }

@@ -46,7 +46,7 @@ export function convert(events: unknown[], read: EventReader): Converted {
     try {
       const result = read(event);
       if (typeof result === "string") {
-        countSkipped(converted.skipped, result, `index ${index}`);
+        countSkipped(converted.skipped, result, () => `index ${index}`);
         continue;
       }
       converted.responses.push(result.response);

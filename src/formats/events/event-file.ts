@@ -1,38 +1,40 @@
 import type { FileResponse, ResponseContents } from "../files/contents.ts";
 import type { RecordBatch } from "../files/json.ts";
-import type { Reading } from "../files/reading.ts";
+import { RecordFault, type Reading } from "../files/reading.ts";
+import { countSkipped } from "../files/summary.ts";
 import type { Item } from "../item.ts";
 import { readCaliperEvent } from "./caliper.ts";
 import { readStatement } from "./xapi.ts";
 
-/** Streams the responses in a file of xAPI statements or Caliper events. */
+/** Streams the responses in a file of xAPI statements or Caliper events. As on the routes, a bad one sinks no other. */
 export function readEvents(
   events: AsyncIterable<RecordBatch>,
   standard: "xAPI" | "Caliper",
   reading: Reading,
 ): ResponseContents {
   const read = standard === "xAPI" ? readStatement : readCaliperEvent;
+  const described = new Map<string, Item>();
   const items: Item[] = [];
   reading.summary.format = standard;
 
-  async function* batches(): AsyncIterable<FileResponse[]> {
-    const described = new Map<string, Item>();
-    for await (const { records, lines } of events) {
-      yield records.flatMap((record, index) => {
-        const line = lines[index];
-        try {
-          const result = read(record);
-          if (typeof result === "string") {
-            reading.skip(result, line);
-            return [];
-          }
-          if (result.item) described.set(result.item.id, result.item);
-          return { ...result.response, line };
-        } catch (error) {
-          throw reading.locate(error, line);
-        }
-      });
+  function responseIn(event: unknown, line: number): FileResponse[] {
+    try {
+      const result = read(event);
+      if (typeof result !== "string") {
+        if (result.item) described.set(result.item.id, result.item);
+        return [{ ...result.response, line }];
+      }
+      reading.skip(result, line);
+    } catch (error) {
+      if (!(error instanceof RecordFault)) throw error;
+      countSkipped(reading.summary.skipped, "malformed", () => `${reading.unit} ${line}: ${error.message}`);
     }
+    return [];
+  }
+
+  async function* batches(): AsyncIterable<FileResponse[]> {
+    for await (const { records, lines } of events)
+      yield records.flatMap((record, index) => responseIn(record, lines[index]));
     for (const item of described.values()) items.push(item);
   }
   return { kind: "responses", batches: batches(), items };

@@ -9,7 +9,13 @@ const fileItemSchema = itemSchema.extend({ fold: z.int().min(0).optional() });
 
 /** An id for an item that has none, which is the same in any file and at any place in it. */
 export function textId({ passage, stem, options }: Omit<Item, "id">): string {
-  const text = JSON.stringify([passage, stem, options?.map((option) => option.text).sort()]).normalize();
+  // A word processor changes spaces and quotes behind its author's back.
+  const plain = (text = ""): string =>
+    text
+      .normalize("NFKC")
+      .replace(/[\s"'‘’“”]/g, "")
+      .replace(/[–—]/g, "-");
+  const text = JSON.stringify([plain(passage), plain(stem), options?.map((option) => plain(option.text)).sort()]);
   return `q-${[1, 2].map((seed) => (hashText(text, seed) >>> 0).toString(36).padStart(7, "0")).join("")}`;
 }
 

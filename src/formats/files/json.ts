@@ -11,14 +11,18 @@ export interface RecordBatch {
 /** Where the API, a record store and a Caliper envelope keep their lists. */
 const LISTS = ["items", "responses", "learners", "statements", "data", "questions", "events", "records", "results"];
 
+/** Empty lines, comments and code fences. No line of JSON begins so. */
+const NO_CONTENT = /^\s*(?:$|\/\/|#|```)/;
+
 export function isObject(value: unknown): value is JsonObject {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 function recordsOf(value: unknown): unknown[] {
   if (Array.isArray(value)) return value;
-  const list = isObject(value) && LISTS.map((key) => value[key]).find(Array.isArray);
-  return list && !("stem" in value) && !("learner" in value) && list.every(isObject) ? list : [value];
+  if (!isObject(value) || "stem" in value || "learner" in value) return [value];
+  const list = LISTS.map((key) => value[key]).find(Array.isArray);
+  return list?.every(isObject) && (list.length > 0 || !("id" in value)) ? list : [value];
 }
 
 function parse(text: string, line: number | undefined, reading: Reading): unknown {
@@ -26,9 +30,11 @@ function parse(text: string, line: number | undefined, reading: Reading): unknow
     return JSON.parse(text);
   } catch (error) {
     const { message } = error as Error;
-    const position = /at position (\d+)/.exec(message)?.[1];
-    line ??= position === undefined ? undefined : text.slice(0, Number(position)).split("\n").length;
-    throw reading.fault(`this is not valid JSON: ${message.replace(/\p{Cc}+/gu, " ")}`, line);
+    // V8 gives either the position, or the ten characters on each side of it.
+    const around = /\.\.\."(.*)"(?:\.\.\.)? is not/s.exec(message)?.[1];
+    const position = around ? text.indexOf(around) + 10 : Number(/at position (\d+)/.exec(message)?.[1]);
+    if (position >= 0) line ??= text.slice(0, position).split("\n").length;
+    throw reading.fault(`this is not valid JSON: ${message}`, line);
   }
 }
 
@@ -70,7 +76,8 @@ export async function* jsonRecords(text: AsyncIterable<string>, reading: Reading
       count++;
       const position = reading.unit === "line" ? line : count;
       if (!isObject(record)) throw reading.fault("a record must be a JSON object, in { }.", position);
-      batch.records.push(record);
+      // Learning Locker keeps each statement inside a record of its own.
+      batch.records.push(isObject(record.statement) ? record.statement : record);
       batch.lines.push(position);
     }
   }
@@ -79,10 +86,12 @@ export async function* jsonRecords(text: AsyncIterable<string>, reading: Reading
     const batch: RecordBatch = { records: [], lines: [] };
     for (const content of lines) {
       line++;
-      const blank = content.trim() === "" || content.startsWith("```");
+      const blank = NO_CONTENT.test(content);
       if (!blank) streaming ??= isComplete(content);
-      if (!streaming) documentLength += document[document.push(blank ? "" : content) - 1].length + 1;
-      else if (!blank) add(parse(content, line, reading), batch);
+      if (!streaming) {
+        document.push(blank ? "" : content);
+        documentLength += content.length + 1;
+      } else if (!blank) add(parse(content, line, reading), batch);
     }
     if (documentLength > WHOLE_FILE_BYTES) throw tooLarge(reading);
     if (batch.records.length > 0) yield batch;

@@ -1,6 +1,6 @@
 import { InputError } from "../input-error.ts";
 import type { ReadOptions } from "./options.ts";
-import { countSkipped, type ReadSummary } from "./summary.ts";
+import { countSkipped, oneLine, type ReadSummary } from "./summary.ts";
 
 /** A fault in one record. `Reading.locate` adds the file and the line. */
 export class RecordFault extends Error {}
@@ -21,8 +21,9 @@ export class Reading {
     readonly summary: ReadSummary,
   ) {}
 
-  fault(cause: string, position?: number): InputError {
+  fault(text: string, position?: number): InputError {
     const { file } = this.summary;
+    const cause = oneLine(text);
     if (position === undefined || this.unit === "line") return new InputError(cause, { file, line: position });
     return new InputError(cause, { file: `${file}, record ${position}` });
   }
@@ -33,7 +34,7 @@ export class Reading {
   }
 
   skip(reason: string, position: number): void {
-    countSkipped(this.summary.skipped, reason, `${this.unit} ${position}`);
+    countSkipped(this.summary.skipped, reason, () => `${this.unit} ${position}`);
   }
 
   note(text: string): void {

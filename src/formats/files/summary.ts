@@ -27,33 +27,45 @@ export function newSummary(file: string): ReadSummary {
   return { file, format: "", kind: "responses", read: 0, skipped: [], columns: {}, ignored_columns: [], notes: [] };
 }
 
-export function countSkipped(skipped: Skipped[], reason: string, example: string): void {
+export function countSkipped(skipped: Skipped[], reason: string, example: () => string): void {
   let entry = skipped.find((known) => known.reason === reason);
   if (!entry) skipped.push((entry = { reason, count: 0, examples: [] }));
   entry.count++;
-  if (entry.examples.length < EXAMPLES && entry.examples.at(-1) !== example) entry.examples.push(example);
+  if (entry.examples.length < EXAMPLES && entry.examples.at(-1) !== example()) entry.examples.push(example());
+}
+
+/** Names come from the file, and must not move a terminal's cursor. */
+export function oneLine(text: string): string {
+  return text.replace(/\p{Cc}+/gu, " ");
 }
 
 /** Up to a dozen names, and how many more there are. */
 export function listed(names: string[]): string {
   const more = names.length - COLUMNS_NAMED;
-  return names.slice(0, COLUMNS_NAMED).join(", ") + (more > 0 ? ` and ${more} more` : "");
+  return (
+    names
+      .slice(0, COLUMNS_NAMED)
+      .map((name) => (name.length > 60 ? `${name.slice(0, 59)}…` : name))
+      .join(", ") + (more > 0 ? ` and ${more} more` : "")
+  );
 }
+
+/** 1,234. `toLocaleString` would spend 10 ms loading its locale. */
+const grouped = (count: number): string => String(count).replace(/\B(?=(?:\d{3})+$)/g, ",");
 
 /** The summary in a few lines, for people. */
 export function describeSummary(summary: ReadSummary): string {
   const { file, format, kind, read, skipped, ignored_columns: ignored, notes } = summary;
   const renamed = Object.entries(summary.columns).map(([field, column]) => `${field} from "${column}"`);
   const lines = [
-    `Read ${read.toLocaleString("en")} ${read === 1 ? kind.slice(0, -1) : kind} from ${file} (${format}).`,
+    `Read ${grouped(read)} ${read === 1 ? kind.slice(0, -1) : kind} from ${file} (${format}).`,
     ...(renamed.length > 0 ? [`Took ${renamed.join(", ")}.`] : []),
     ...(ignored.length > 0 ? [`Ignored columns: ${listed(ignored)}.`] : []),
     ...skipped.map(({ reason, count, examples }) => {
       const more = count > examples.length && examples.length === EXAMPLES ? ", …" : "";
-      return `Skipped ${count.toLocaleString("en")}: ${reason} (${examples.join(", ")}${more}).`;
+      return `Skipped ${grouped(count)}: ${reason} (${examples.join(", ")}${more}).`;
     }),
     ...notes,
   ];
-  // Names come from the file, and must not move a terminal's cursor.
-  return lines.map((line) => line.replace(/\p{Cc}+/gu, " ")).join("\n  ");
+  return lines.map(oneLine).join("\n  ");
 }

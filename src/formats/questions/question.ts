@@ -76,7 +76,7 @@ export function addQuestions(questions: Question[], list: ItemList, reading: Rea
     if (typeof content === "string") {
       const name = title ?? given;
       const where = name ? `"${name}" at line ${line}` : `line ${line}`;
-      countSkipped(reading.summary.skipped, `${content} questions are not supported`, where);
+      countSkipped(reading.summary.skipped, `${content} questions are not supported`, () => where);
       continue;
     }
     // Questions that share a name are told apart by their text, which stays the same when they are put in another order.

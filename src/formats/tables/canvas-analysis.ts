@@ -2,7 +2,7 @@ import { marksOutOf } from "../cells/marks.ts";
 import { smallNumber } from "../cells/number.ts";
 import type { FileResponse, ResponseContents } from "../files/contents.ts";
 import { defined } from "../files/defined.ts";
-import { RecordFault, type Reading } from "../files/reading.ts";
+import { quoted, RecordFault, type Reading } from "../files/reading.ts";
 import { LIMITS } from "../limits.ts";
 import { attemptsInOrder } from "./attempts.ts";
 import { findColumns, headerKeys, reportColumns } from "./columns.ts";
@@ -32,6 +32,14 @@ export function isCanvasAnalysis(header: string[]): boolean {
 export async function readCanvasAnalysis(table: Table, reading: Reading): Promise<ResponseContents> {
   const columns = findColumns(table, NAMES, reading);
   if (columns.learner < 0) throw lacksColumn("learner", table, reading);
+  const unmarked = table.header.find(
+    (name, column) => QUESTION.test(name) && !(smallNumber(table.header[column + 1]) >= 0),
+  );
+  if (unmarked)
+    throw reading.fault(
+      `the column after ${quoted(unmarked)} must be headed by the question's full marks.`,
+      table.headerLine,
+    );
   const keys = headerKeys(table, reading);
   const questions = questionsOf(table.header).filter(({ column, max }) => max > 0 && keys[column]);
   const used = questions.flatMap(({ column }) => [column, column + 1]);

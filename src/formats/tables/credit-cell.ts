@@ -1,4 +1,4 @@
-import { share } from "../cells/credit.ts";
+import { share, truth } from "../cells/credit.ts";
 import { isMissing } from "../cells/missing.ts";
 import { smallNumber } from "../cells/number.ts";
 import type { FileResponse } from "../files/contents.ts";
@@ -50,4 +50,12 @@ export function checkOutcome(response: FileResponse): void {
     throw new RecordFault(`min_marks is ${min}, but it must be 0 or a penalty below it.`);
   const fault = outcomeFault(response);
   if (fault) throw new RecordFault(fault);
+}
+
+/** A cell that holds true, false or nothing. */
+export function optionalFlag(cell: unknown, name: string): boolean | undefined {
+  if (isMissing(cell)) return undefined;
+  const value = Number(truth(cell) ?? smallNumber(cell));
+  if (value !== 0 && value !== 1) throw new RecordFault(`${name} is ${quoted(cell)}, but it must be true or false.`);
+  return value === 1;
 }

@@ -1,3 +1,4 @@
+import { isCredit } from "../cells/credit.ts";
 import { unguard } from "../cells/guard.ts";
 import { peek } from "../files/peek.ts";
 import type { Reading } from "../files/reading.ts";
@@ -14,16 +15,18 @@ const filled = (row: Row): number => row.filter((cell) => !isBlank(cell)).length
 export function findHeader(rows: Row[], reading: Reading): { index: number; known: number } {
   const top = rows.slice(0, HEADER_ROWS);
   const widths = top.map(filled);
-  const known = top.map(
-    (row) => new Set(row.filter((cell) => typeof cell === "string" && isKnownName(cell, reading.options.map))).size,
-  );
+  // Letters and yes or no are as likely a row of answers.
+  const isName = (cell: unknown): boolean =>
+    typeof cell === "string" && cell.trim().length > 1 && !isCredit(cell) && isKnownName(cell, reading.options.map);
   const widest = Math.max(0, ...widths);
-  let index = top.findIndex((_, row) => known[row] >= 2 && widths[row] * 2 >= widest);
-  // A row of group names may stand above the names themselves.
-  if (index >= 0 && known[index + 1] > known[index] && widths[index + 1] > widths[index]) index++;
+  const known = top.map((row, index) => (widths[index] * 2 >= widest ? new Set(row.filter(isName)).size : 0));
+  const most = Math.max(0, ...known);
+  let index = most >= 2 ? known.indexOf(most) : -1;
   // A matrix names its items as it likes, and may leave its corner empty.
-  if (index < 0) index = top.findIndex((_, row) => known[row] > 0 && widths[row] === widest);
-  if (index < 0) index = widths.findIndex((width) => width > 0 && width >= (widest > 2 ? widest - 1 : widest));
+  const spans = (width: number, row: number): boolean =>
+    width > 0 &&
+    (width === widest || (width === widest - 1 && (isBlank(top[row][0]) || (known[row] > 0 && width > 2))));
+  if (index < 0) index = widths.findIndex(spans);
   return { index, known: known[index] ?? 0 };
 }
 

@@ -1,11 +1,8 @@
+import { defined } from "../files/defined.ts";
+import { isObject } from "../files/json.ts";
 import { quoted, RecordFault } from "../files/reading.ts";
+import { optionalNumber } from "./credit-cell.ts";
 import { optionalText } from "./table.ts";
-
-/** Text that may run over several lines, with one kind of line end unless it is guarded. */
-export function proseOf(cell: unknown, exact: boolean, field: string): string | undefined {
-  const typed = !exact && typeof cell === "string" && !cell.startsWith("'");
-  return optionalText(typed ? cell.replace(/\r\n?/g, "\n") : cell, exact, field);
-}
 
 /** A cell that holds JSON, or the value itself. */
 export function jsonOf(cell: unknown, exact: boolean, field: string): unknown {
@@ -21,8 +18,19 @@ export function jsonOf(cell: unknown, exact: boolean, field: string): unknown {
 /** A JSON list, or texts between line breaks, bars or semicolons. Commas are too common inside a name to part two. */
 export function listOf(cell: unknown, exact: boolean, field: string): unknown[] {
   if (Array.isArray(cell)) return cell;
-  const text = proseOf(cell, exact, field) ?? "";
+  const text = optionalText(cell, exact, field) ?? "";
   if (/^\[\s*[\]"{]/.test(text)) return jsonOf(text, true, field) as unknown[];
   const separator = ["\n", "|", ";"].find((mark) => text.includes(mark));
   return (separator ? text.split(separator).map((part) => part.trim()) : [text]).filter(Boolean);
+}
+
+/** An object without the nulls that Python and SQL write for "not given". */
+export function withoutNulls(value: unknown): unknown {
+  return isObject(value) ? Object.fromEntries(Object.entries(value).filter(([, field]) => field !== null)) : value;
+}
+
+/** An object of numbers, some of which may be null or written as text. */
+export function withNumbers(value: unknown): unknown {
+  if (!isObject(value)) return value;
+  return defined(Object.fromEntries(Object.entries(value).map(([name, field]) => [name, optionalNumber(field, name)])));
 }

@@ -8,11 +8,11 @@ import { quoted, RecordFault, type Reading } from "../files/reading.ts";
 import { listed } from "../files/summary.ts";
 import { parametersSchema, type Item } from "../item.ts";
 import { findColumns, headerKeys, reportColumns, type Columns } from "./columns.ts";
-import { optionalNumber } from "./credit-cell.ts";
-import { jsonOf, listOf, proseOf } from "./item-cells.ts";
+import { optionalFlag, optionalNumber } from "./credit-cell.ts";
+import { jsonOf, listOf, withNumbers, withoutNulls } from "./item-cells.ts";
 import { findOptionColumns, optionReader } from "./item-options.ts";
 import { ITEM_NAMES, nameKey } from "./names.ts";
-import { namesTotals, readAllRows } from "./rows.ts";
+import { namesTotals, readAllRows, repeatsHeader } from "./rows.ts";
 import { decimalMark, idOf, isBlank, optionalText, textOf, type Row, type Table } from "./table.ts";
 
 type ItemColumns = Columns<keyof typeof ITEM_NAMES>;
@@ -100,19 +100,22 @@ export async function readItemSheet(table: Table, reading: Reading): Promise<Fil
     isBlank(cell) || (!exact && cell === "NA")
       ? undefined
       : listOf(cell, exact, field).map((text) => textOf(text, true, field));
+  // An export has no totals, and may well have an item named "mean".
+  const typed = !exact && columns.sd < 0 && columns.parameters < 0;
   const list = new ItemList(reading);
 
   const read = (row: Row, line: number): void => {
     let id = idOf(row[columns.id], exact, "id");
-    const passage = proseOf(row[columns.passage], exact, "passage");
-    const stem = proseOf(row[columns.stem], exact, "stem");
+    const passage = optionalText(row[columns.passage], exact, "passage");
+    const stem = optionalText(row[columns.stem], exact, "stem");
     if (id === "" && (columns.id >= 0 || !stem))
       throw new RecordFault(`the ${columns.id < 0 ? "stem" : "id"} is empty. Fill it in, or remove the row.`);
-    if (!exact && (id === "```" || id === header[columns.id] || (namesTotals(id) && !stem && row.some(isBlank))))
-      throw new RecordFault(`${quoted(id)} is not an item.`);
+    if (!exact && (id === "```" || repeatsHeader(row, table))) throw new RecordFault(`${quoted(id)} is not an item.`);
+    if (typed && !stem && namesTotals(id)) return reading.skip("a row of totals or averages", line);
     const choice = readOptions(row);
     id ||= textId({ passage, stem, ...choice });
     const facility = row[columns.facility];
+    const traces = jsonOf(row[columns.traces], exact, "traces");
     const item = defined({
       id,
       passage,
@@ -123,9 +126,11 @@ export async function readItemSheet(table: Table, reading: Reading): Promise<Fil
       group: optionalText(row[columns.group], exact, "group"),
       label: labelOf(row[columns.label], mark),
       facility: Number.isNaN(share(facility)) ? optionalNumber(facility, "facility") : share(facility),
-      parameters: jsonOf(row[columns.parameters], exact, "parameters") ?? parametersOf(row, columns, line, reading),
-      traces: jsonOf(row[columns.traces], exact, "traces"),
+      parameters:
+        withNumbers(jsonOf(row[columns.parameters], exact, "parameters")) ?? parametersOf(row, columns, line, reading),
+      traces: Array.isArray(traces) ? traces.map(withoutNulls) : traces,
       metadata: jsonOf(row[columns.metadata], exact, "metadata"),
+      retired: optionalFlag(row[columns.retired], "retired"),
       fold: optionalNumber(row[columns.fold], "fold"),
     });
     list.add(item, line);

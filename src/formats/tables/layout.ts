@@ -29,15 +29,17 @@ function describesItems(table: Table, reading: Reading): boolean {
 export function layoutOf(table: Table, wanted: Contents["kind"] | undefined, reading: Reading): Layout {
   if (isMoodleGrades(table.header)) return "moodle";
   if (isCanvasAnalysis(table.header)) return "canvas";
-  const { learner, item, score, correct, marks } = responseColumns(table, reading);
-  const { stem, answer, options, b } = findColumns(table, ITEM_NAMES, reading);
-  // An author's sheet may have a question, a subject and its points, which are no learner's.
-  const authored = options >= 0 || b >= 0 || (stem >= 0 && answer >= 0 && answer !== correct);
+  const { learner, item, score, correct, marks, answer } = responseColumns(table, reading);
+  const { stem, options, b } = findColumns(table, ITEM_NAMES, reading);
+  const scored = score >= 0 || correct >= 0 || marks >= 0;
+  // An author's sheet may have a subject, points and a column "correct" too, but it has each question once.
+  const once = new Set(table.sample.map((row) => row[stem])).size * 2 > table.sample.length;
+  const authored = options >= 0 || b >= 0 || (stem >= 0 && once && score < 0);
   const person = learner >= 0 && !(authored && /^(?:subject|name|id)$/i.test(table.header[learner]));
-  if (person && item >= 0) return "long";
-  if (person) return findColumns(table, LEARNER_NAMES, reading).ability >= 0 ? "learners" : "wide";
-  if (wanted === "items" || authored) return "items";
-  if (item >= 0 && (score >= 0 || correct >= 0 || (marks >= 0 && stem < 0))) return "long";
+  if (person && item >= 0 && (scored || answer >= 0 || wanted !== "items")) return "long";
+  if (person && item < 0) return findColumns(table, LEARNER_NAMES, reading).ability >= 0 ? "learners" : "wide";
+  if (wanted === "items") return "items";
+  if (item >= 0 && scored && !authored) return "long";
   return describesItems(table, reading) ? "items" : item >= 0 ? "long" : "wide";
 }
 

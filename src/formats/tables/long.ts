@@ -1,12 +1,12 @@
-import { isCredit, truth } from "../cells/credit.ts";
+import { isCredit, sameAnswer, truth } from "../cells/credit.ts";
 import { isMissing } from "../cells/missing.ts";
 import { smallNumber } from "../cells/number.ts";
 import type { FileResponse } from "../files/contents.ts";
-import { quoted, RecordFault, type Reading } from "../files/reading.ts";
+import { RecordFault, type Reading } from "../files/reading.ts";
 import { listed } from "../files/summary.ts";
 import { LIMITS } from "../limits.ts";
 import { findColumns, headerKeys, reportColumns, type Columns } from "./columns.ts";
-import { checkOutcome, NO_OUTCOME, optionalNumber, readCredit } from "./credit-cell.ts";
+import { checkOutcome, NO_OUTCOME, optionalFlag, optionalNumber, readCredit } from "./credit-cell.ts";
 import { RESPONSE_NAMES } from "./names.ts";
 import type { RowReader } from "./rows.ts";
 import { decimalMark, idOf, optionalText, type Row, type Table } from "./table.ts";
@@ -26,15 +26,19 @@ export function responseColumns(table: Table, reading: Reading): ResponseColumns
   if (!scored()) columns.score = free("grade");
   const response = free("response");
   if (response >= 0 && columns.item >= 0) {
-    const credit = !scored() && table.sample.every((row) => isMissing(row[response]) || isCredit(row[response]));
-    if (credit) columns.score = response;
+    const credit = table.sample.every((row) => isMissing(row[response]) || isCredit(row[response]));
+    // Beside a learner's "response", the "answer" is the right one.
+    if (columns.answer >= 0 && keys[columns.answer] === "answer" && columns.key < 0 && !reading.options.map?.answer)
+      [columns.key, columns.answer] = [columns.answer, -1];
+    if (credit && !scored() && columns.key < 0) columns.score = response;
     else if (columns.answer < 0) columns.answer = response;
   }
+  if (scored() || columns.answer < 0) columns.key = -1;
   if (columns.learner < 0 && columns.item >= 0 && scored()) {
     columns.learner = [free("subject"), free("name")].find((column) => column >= 0) ?? -1;
     // In `id, item, resp` the id is the learner's. An event's id would not come again.
     const ids = new Set(table.sample.map((row) => row[columns.id]));
-    if (columns.learner < 0 && columns.id >= 0 && ids.size < table.sample.length)
+    if (columns.learner < 0 && columns.id >= 0 && (ids.size < table.sample.length || keys[columns.score] === "resp"))
       [columns.learner, columns.id] = [columns.id, -1];
   }
   return columns;
@@ -58,7 +62,11 @@ function outcomeReader(
   const { header, exact } = table;
   const { maxMarks, minMarks } = reading.options;
   // Beside a maximum, a sheet's "score" is marks. In JSON it stays what it is in the API.
-  const scoreIsMarks = columns.marks < 0 && !(exact && header[columns.max_marks] === "max_marks");
+  const asInApi =
+    exact &&
+    header[columns.max_marks] === "max_marks" &&
+    !table.sample.some((row) => smallNumber(row[columns.score]) > 1);
+  const scoreIsMarks = columns.marks < 0 && !asInApi;
   const cell = (row: Row, column: number): unknown => (column < 0 ? undefined : row[column]);
 
   return (row, response) => {
@@ -84,13 +92,10 @@ function outcomeReader(
       throw new RecordFault(
         `answer is longer than ${LIMITS.answerLength} characters. Pass --ignore "${header[columns.answer]}".`,
       );
-    const omitted = cell(row, columns.omitted);
-    if (!isMissing(omitted)) {
-      const value = Number(truth(omitted) ?? smallNumber(omitted));
-      if (value !== 0 && value !== 1)
-        throw new RecordFault(`omitted is ${quoted(omitted)}, but it must be true or false.`);
-      response.omitted = value === 1;
-    }
+    const key = optionalText(cell(row, columns.key), exact, "key");
+    if (key && response.answer) response.correct = sameAnswer(response.answer, key);
+    const omitted = optionalFlag(cell(row, columns.omitted), "omitted");
+    if (omitted !== undefined) response.omitted = omitted;
     if ((response.score ?? response.correct ?? response.marks ?? response.answer) === undefined && !response.omitted)
       return false;
     if (max !== undefined) response.max_marks = max;

@@ -9,7 +9,7 @@ import { findColumns, headerKeys, reportColumns } from "./columns.ts";
 import { checkOutcome, NO_OUTCOME, optionalNumber } from "./credit-cell.ts";
 import { lacksColumn } from "./long.ts";
 import { nameKey } from "./names.ts";
-import { namesTotals, type RowReader } from "./rows.ts";
+import type { RowReader } from "./rows.ts";
 import { idOf, isBlank, type Table } from "./table.ts";
 import { instantReader } from "./time-columns.ts";
 
@@ -35,7 +35,9 @@ export function readMoodleGrades(table: Table, reading: Reading): ResponseConten
   const keys = headerKeys(table, reading);
   const questions = table.header.flatMap((name, column) => {
     const match = keys[column] && QUESTION.exec(name);
-    return match && smallNumber(match[2]) > 0 ? [{ column, item: match[1], max: smallNumber(match[2]) }] : [];
+    return match && smallNumber(match[2]) > 0
+      ? [{ column, item: match[1].toUpperCase(), max: smallNumber(match[2]) }]
+      : [];
   });
   const named =
     columns.learner >= 0 ? [columns.learner] : [columns.first_name, columns.last_name].filter((at) => at >= 0);
@@ -50,10 +52,9 @@ export function readMoodleGrades(table: Table, reading: Reading): ResponseConten
   const readInstant = instantReader(table, columns.at, reading);
 
   const read: RowReader<FileResponse> = (row, line, into) => {
-    // The averages are named in the column of surnames, in the site's language, and have nothing else.
-    const anonymous =
-      isMissing(row[columns.learner]) && isMissing(row[columns.first_name]) && isMissing(row[columns.state]);
-    if (anonymous && (namesTotals(row[0]) || !isBlank(row[columns.last_name])))
+    // The averages are named in the column of surnames, in the site's language, and have no other detail.
+    const details = [columns.learner, columns.first_name, columns.state, columns.at];
+    if (details.every((column) => isMissing(row[column])) && questions.some(({ column }) => !isBlank(row[column])))
       return reading.skip("a row of totals or averages", line);
     const learner = idOf(named.map((column) => idOf(row[column], false, "learner")).join(" "), true, "learner").trim();
     if (isMissing(learner)) throw new RecordFault("the learner is empty. Fill it in, or pass --map learner=COLUMN.");

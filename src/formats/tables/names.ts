@@ -16,6 +16,8 @@ export const RESPONSE_NAMES = {
   max_marks: "max_marks max_mark max_score max_points points_possible out_of maximum max",
   min_marks: "min_marks min_mark min_score min_points",
   answer: "answer user_answer student_answer answer_text selected_option choice",
+  /** The right answer, which grades a row that has no other outcome. */
+  key: "correct_answer answer_key key correct_option right_answer",
   omitted: "omitted skipped",
   time_ms: `time_ms ms_first_response response_time_ms rt_ms duration_ms latency_ms elapsed_ms time_taken_ms
     time_spent_ms milliseconds`,
@@ -51,6 +53,7 @@ export const ITEM_NAMES = {
   parameters: "parameters",
   traces: "traces",
   metadata: "metadata",
+  retired: "retired",
   fold: "fold",
 };
 

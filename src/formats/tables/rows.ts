@@ -1,14 +1,20 @@
 import { RecordFault, type Reading } from "../files/reading.ts";
-import { isBlank, type Row, type Table } from "./table.ts";
+import { isBlank, textOf, type Row, type Table } from "./table.ts";
 
 /** Reads one row, and adds its records to `into`. */
 export type RowReader<T> = (row: Row, line: number, into: T[]) => void;
 
 const TOTALS = /^(?:(?:grand|overall|group|class) )?(?:totals?|sum|average|mean|median):?$/i;
 
+const UNIT = /^(?:[([].{0,20}[)\]]|ms|s|secs?|seconds|%|points|pts|marks|logits?|utc|-)$/i;
+
 /** Whether this is what a row of totals has in place of a name. */
 export function namesTotals(cell: unknown): boolean {
   return typeof cell === "string" && TOTALS.test(cell.trim());
+}
+
+export function repeatsHeader(row: Row, { header }: Table): boolean {
+  return header.every((name, column) => textOf(row[column], false, name) === name);
 }
 
 /** Passes over a row that is no record, such as an empty one. Asked only of rows that could not be read. */
@@ -16,10 +22,10 @@ function passOver(row: Row, line: number, table: Table, reading: Reading): boole
   if (table.exact) return false;
   const cells = row.filter((cell) => !isBlank(cell)).map((cell) => String(cell).trim());
   if (cells.length === 0 || (cells.length === 1 && cells[0] === "```")) return true;
-  const names = table.header.filter(Boolean);
-  if (cells.length === names.length && cells.every((cell, column) => cell === names[column]))
-    reading.skip("the header again", line);
+  if (repeatsHeader(row, table)) reading.skip("the header again", line);
   else if (cells.some(namesTotals) && row.some(isBlank)) reading.skip("a row of totals or averages", line);
+  else if (line === table.headerLine + 1 && cells.every((cell) => UNIT.test(cell)))
+    reading.skip("a row of units", line);
   else return false;
   return true;
 }

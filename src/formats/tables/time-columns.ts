@@ -35,7 +35,8 @@ export function settleTime(
   if (columns.time_ms >= 0 || columns.time_s >= 0 || cells.length === 0) return;
   const fix = `--map "time_s=${name}" or --map "time_ms=${name}"`;
   // Beside a date, 10:15:00 under "time" is as likely the time of day.
-  if (median === undefined ? name.toLowerCase() === "time" : median > MOST_SECONDS && median < LEAST_MILLISECONDS) {
+  const clock = name.toLowerCase() === "time" && cells.some((cell) => String(cell).includes(":"));
+  if (median === undefined ? clock : median > MOST_SECONDS && median < LEAST_MILLISECONDS) {
     reading.note(`"${name}" does not show what it measures, and was not read. If it is the time taken, pass ${fix}.`);
     return;
   }

@@ -1,4 +1,4 @@
-import { isCredit, truth } from "../cells/credit.ts";
+import { isCredit, sameAnswer, truth } from "../cells/credit.ts";
 import { isMissing } from "../cells/missing.ts";
 import { smallNumber } from "../cells/number.ts";
 import type { FileResponse } from "../files/contents.ts";
@@ -51,8 +51,9 @@ export function wideReader(table: Table, reading: Reading): RowReader<FileRespon
   const taken = new Set([learnerAt, ...Object.values(fields)]);
   const open = [...header.keys()].filter((at) => keys[at] && !taken.has(at) && !ABOUT_THE_LEARNER.has(keys[at]));
   const items = open.filter((column) => (keyRow ? !isBlank(keyRow[column]) : mostly(column, isCredit)));
+  const isItem = new Set(items);
   const lettered = open.filter(
-    (column) => !items.includes(column) && mostly(column, (cell) => OPTION_LETTER.test(String(cell).trim())),
+    (column) => !isItem.has(column) && mostly(column, (cell) => OPTION_LETTER.test(String(cell).trim())),
   );
   if (!keyRow && lettered.length > 1)
     throw reading.fault(
@@ -87,15 +88,17 @@ export function wideReader(table: Table, reading: Reading): RowReader<FileRespon
     const at = fields.at < 0 ? undefined : readInstant(row[fields.at]);
     for (let index = 0; index < items.length; index++) {
       const cell = row[items[index]];
-      const response: FileResponse = { learner, item: ids[index], line };
-      const max = maxima[index];
-      if (!keyRow && max === undefined && (cell === "1" || cell === "0")) response.score = cell === "1" ? 1 : 0;
-      else if (isMissing(cell)) {
+      const plain = cell === "1" || cell === "0";
+      if (!plain && isMissing(cell)) {
         reading.skip(NO_OUTCOME, line);
         continue;
-      } else if (keyRow) {
-        response.answer = idOf(cell, exact, ids[index]).toUpperCase();
-        response.correct = response.answer === idOf(keyRow[items[index]], exact, "the key").toUpperCase();
+      }
+      const response: FileResponse = { learner, item: ids[index], line };
+      const max = maxima[index];
+      if (plain && !keyRow && (max ?? minMarks) === undefined) response.score = cell === "1" ? 1 : 0;
+      else if (keyRow) {
+        response.answer = idOf(cell, exact, ids[index]);
+        response.correct = sameAnswer(response.answer, idOf(keyRow[items[index]], exact, "the key"));
       } else if (max === undefined && smallNumber(cell) > 1) {
         const fix = `Pass --max-marks, add a row with "max marks" as its learner, or pass --ignore "${ids[index]}" if it is no item.`;
         throw new RecordFault(`${ids[index]} is ${smallNumber(cell)}, but scores run from 0 to 1. ${fix}`);

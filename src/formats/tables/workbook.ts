@@ -1,19 +1,20 @@
 import readXlsx from "read-excel-file/universal";
+import { DAY_ZERO } from "../cells/date.ts";
 import type { Reading } from "../files/reading.ts";
 import { listed } from "../files/summary.ts";
 import { findHeader, openTable } from "./header.ts";
 import type { RowBatch, Table } from "./table.ts";
 
 const BATCH_ROWS = 2000;
-/** Day 0 of a workbook's calendar. A time of day or a duration is stored as a moment just after it. */
-const DAY_ZERO = Date.UTC(1899, 11, 30);
 
 function dateText(date: Date): string {
   const time = date.getTime();
+  if (Number.isNaN(time)) return "#VALUE!";
   // A day's fraction is not exact, and comes back a millisecond short.
   const rounded = (time + 1) % 1000 === 0 ? time + 1 : time;
-  if (Number.isNaN(time)) return "#VALUE!";
-  return time < Date.UTC(1900, 0, 31) ? `PT${(rounded - DAY_ZERO) / 1000}S` : new Date(rounded).toISOString();
+  const text = new Date(rounded).toISOString();
+  // A time of day or a duration is stored as a moment just after day 0.
+  return time < Date.UTC(1900, 0, 31) ? Math.floor((rounded - DAY_ZERO) / 3_600_000) + text.slice(13, -1) : text;
 }
 
 /** Opens the sheet that the user names, or else the first with a header that means something. */
