@@ -1,117 +1,212 @@
 import type { Mode } from "../formats/settings.ts";
-import { type BankValues, initialValues } from "./bank-values.ts";
-import type { Belief } from "./belief.ts";
+import { type BankValues, initialValues, Sum, SUMS_WIDTH } from "./bank-values.ts";
+import { Census } from "./bank/census.ts";
+import { describeItem, type ItemDescription } from "./bank/describe.ts";
+import { Estimate, type TopicPriors } from "./bank/estimate.ts";
+import { BARE_ITEM, type ItemSpec } from "./bank/item-spec.ts";
+import { findScale } from "./bank/scale.ts";
+import { addSums, learnFromSums } from "./bank/shard-learning.ts";
 import { EVIDENCE_WIDTH, evidenceItem } from "./evidence.ts";
-import type { Flag } from "./flags.ts";
-import { foldEvidence, STATE_WIDTH } from "./item-fold.ts";
+import { foldEvidence, State, STATE_WIDTH } from "./item-fold.ts";
 import { ItemTable, ROW_WIDTH } from "./item-table.ts";
 
-export interface ItemSpec {
-  prior?: Belief;
-  parameters?: { a?: number; b: number; c?: number };
-  options: number;
-  keyOption: number;
-  keyRevision: number;
-  topics: readonly number[];
-}
+export type { ItemDescription, ItemSpec };
 
+/** All that a bank has learned apart from its items' states. */
 export interface SavedLearning {
   values: BankValues;
+  topics: TopicPriors;
+  sums: number[];
+  /** The counts of responses at which the regressions were last solved, and the last census began. */
+  solvedAt: number;
+  countedAt: number;
 }
 
-export interface ItemDescription {
-  difficulty: Belief;
-  discrimination: number;
-  guessing: number;
-  responses: number;
-  prior: Belief;
-  evidence: Belief | null;
-  apme: { mean: number; sd: number; psi: number | null } | null;
-  timeMs: number | null;
-  options: { count: number; meanAbility: number | null }[];
-  flags: Flag[];
-}
+/** The most items that one `refresh` counts, and the most that it rewrites. */
+const ITEMS_PER_REFRESH = 4000;
+/** Values are learned again once responses have grown by this share, or by the most below. */
+const SOLVE_GROWTH = 0.02;
+const CENSUS_GROWTH = 0.05;
+const MIN_INTERVAL = 30;
+const MAX_INTERVAL = 2000;
+/** A row that only bank-wide values have moved is left alone unless a figure in it moves by more than this. */
+const ROW_TOLERANCE = 0.002;
+const EMPTY_STATE = new Float64Array(STATE_WIDTH);
 
+/** A bank's side of the model: it folds evidence, learns the bank-wide values, and keeps the item table up to date. */
 export class BankModel {
   values: BankValues;
   readonly table = new ItemTable();
-  states = new Float64Array(64 * STATE_WIDTH);
-  settled = true;
+  states = new Float64Array(0);
+  private topics: TopicPriors;
+  private readonly sums = new Float64Array(SUMS_WIDTH);
+  private solvedAt: number;
+  private countedAt: number;
   private readonly specs: ItemSpec[] = [];
-  private readonly stale = new Set<number>();
+  private readonly stale: number[] = [];
+  private isStale = new Uint8Array(0);
+  private census: Census | undefined;
+  /** The next item for the census to count or, after it, for the new values to reach; Infinity when all is done. */
+  private cursor = Infinity;
+  private readonly estimate = new Estimate();
+  private readonly row = new Float32Array(ROW_WIDTH);
 
+  /** What was saved under another mode keeps its scale and priors, and learns its effects afresh. */
   constructor(mode: Mode, saved?: SavedLearning) {
-    this.values = saved?.values ?? initialValues(mode);
+    const initial = initialValues(mode);
+    const sameMode = saved?.values.mode === mode;
+    const { effects, cueWeights } = sameMode ? saved.values : initial;
+    this.values = { ...initial, ...saved?.values, mode, effects, cueWeights };
+    this.topics = saved?.topics ?? { offsets: [], sd: initial.difficultySd };
+    this.sums.set(saved?.sums.slice(0, sameMode ? SUMS_WIDTH : Sum.effects) ?? []);
+    this.solvedAt = saved?.solvedAt ?? 0;
+    this.countedAt = saved?.countedAt ?? 0;
   }
 
+  /** False while `refresh` has work left. */
+  get settled(): boolean {
+    return this.stale.length === 0 && this.cursor === Infinity;
+  }
+
+  /** Makes room for this many items at once. */
+  reserve(items: number): void {
+    if (items <= this.isStale.length) return;
+    const states = new Float64Array(items * STATE_WIDTH);
+    states.set(this.states);
+    this.states = states;
+    const isStale = new Uint8Array(items);
+    isStale.set(this.isStale);
+    this.isStale = isStale;
+  }
+
+  /** Adds or changes an item. Its row is written at once. */
   specify(item: number, spec: ItemSpec): void {
-    this.specs[item] = spec;
     this.touch(item);
-    this.write(item);
+    this.specs[item] = spec;
     this.table.topics[item] = spec.topics;
+    this.computeRow(item);
+    this.table.setRow(item, this.row, 0);
   }
 
-  fold(evidence: Float64Array): void {
-    for (let offset = 0; offset < evidence.length; offset += EVIDENCE_WIDTH) {
+  /** Folds whole rows of evidence. */
+  fold(evidence: Float64Array, end = evidence.length): void {
+    for (let offset = 0; offset < end; offset += EVIDENCE_WIDTH) {
       const item = evidenceItem(evidence, offset);
       this.touch(item);
       foldEvidence(this.states, item * STATE_WIDTH, evidence, offset);
     }
   }
 
+  /** Takes an item's state from storage or from a stream processor. */
   setState(item: number, source: ArrayLike<number>, offset: number): void {
     this.touch(item);
     for (let i = 0; i < STATE_WIDTH; i++) this.states[item * STATE_WIDTH + i] = source[offset + i];
   }
 
-  report(_sums: Float64Array): void {}
+  /** Takes what a shard has added to its sums since its last report. */
+  report(sums: Float64Array): void {
+    addSums(this.sums, sums);
+  }
 
+  /** Does a bounded share of the learning and rewriting that is due, and gives the items whose rows it rewrote. */
   refresh(): number[] {
-    const items = [...this.stale];
-    this.stale.clear();
-    for (const item of items) this.write(item);
-    return items;
+    const responses = this.sums[Sum.responses];
+    if (isDue(responses, this.solvedAt, SOLVE_GROWTH, MAX_INTERVAL)) {
+      this.values = learnFromSums(this.sums, this.values);
+      this.solvedAt = responses;
+    }
+    const longest = Math.max(5 * MAX_INTERVAL, 2 * this.specs.length);
+    if (this.cursor === Infinity && isDue(responses, this.countedAt, CENSUS_GROWTH, longest)) {
+      this.census = new Census(this.values, this.topics);
+      this.countedAt = responses;
+      this.cursor = 0;
+    }
+    if (this.census) this.continueCensus(this.census);
+
+    const moved: number[] = [];
+    if (!this.census && this.cursor !== Infinity) this.spreadValues(moved);
+    for (let left = ITEMS_PER_REFRESH; left > 0 && this.stale.length > 0; left--) {
+      const item = this.stale.pop()!;
+      this.isStale[item] = 0;
+      this.computeRow(item);
+      this.table.setRow(item, this.row, 0);
+      moved.push(item);
+    }
+    return moved;
   }
 
   save(): SavedLearning {
-    return { values: this.values };
+    const { values, topics, solvedAt, countedAt } = this;
+    return { values, topics, sums: Array.from(this.sums), solvedAt, countedAt };
   }
 
   describe(item: number): ItemDescription {
-    const spec = this.specs[item];
-    const [responses, shift, precision] = this.states.subarray(item * STATE_WIDTH);
-    const prior = spec?.prior ?? { mean: this.values.difficultyMean, sd: this.values.difficultySd };
-    const variance = 1 / (precision + 1 / prior.sd ** 2);
-    return {
-      difficulty:
-        spec?.parameters && !spec.prior
-          ? { mean: spec.parameters.b, sd: 0 }
-          : { mean: (shift + prior.mean / prior.sd ** 2) * variance, sd: Math.sqrt(variance) },
-      discrimination: spec?.parameters?.a ?? 1,
-      guessing: spec?.parameters?.c ?? 0,
-      responses,
-      prior,
-      evidence: precision > 0 ? { mean: shift / precision, sd: precision ** -0.5 } : null,
-      apme: null,
-      timeMs: null,
-      options: [],
-      flags: [],
+    const state = this.isCurrent(item)
+      ? this.states.subarray(item * STATE_WIDTH, (item + 1) * STATE_WIDTH)
+      : EMPTY_STATE;
+    return describeItem(this.specs[item] ?? BARE_ITEM, state, this.values, this.topics);
+  }
+
+  private continueCensus(census: Census): void {
+    const end = Math.min(this.specs.length, this.cursor + ITEMS_PER_REFRESH);
+    for (let item = this.cursor; item < end; item++)
+      if (this.isCurrent(item)) census.count(this.specs[item], this.states, item * STATE_WIDTH);
+    this.cursor = end;
+    if (end < this.specs.length) return;
+
+    const { values, topics } = census.findings();
+    const scale = findScale(this.sums, census.anchors, this.values);
+    const stretch = this.values.unit / scale.unit;
+    this.values = {
+      ...this.values,
+      ...values,
+      ...scale,
+      difficultyMean: values.difficultyMean * stretch + (this.values.origin - scale.origin) / scale.unit,
+      difficultySd: values.difficultySd * stretch,
     };
+    this.topics = { offsets: topics.offsets.map((offset) => offset * stretch), sd: topics.sd * stretch };
+    this.census = undefined;
+    this.cursor = 0;
+  }
+
+  /** Rewrites the rows that new bank-wide values have moved. */
+  private spreadValues(moved: number[]): void {
+    const end = Math.min(this.table.size, this.cursor + ITEMS_PER_REFRESH);
+    for (let item = this.cursor; item < end; item++) {
+      if (this.isStale[item]) continue;
+      this.computeRow(item);
+      let same = 0;
+      while (same < ROW_WIDTH && Math.abs(this.row[same] - this.table.rows[item * ROW_WIDTH + same]) <= ROW_TOLERANCE)
+        same++;
+      if (same === ROW_WIDTH) continue;
+      this.table.setRow(item, this.row, 0);
+      moved.push(item);
+    }
+    this.cursor = end < this.table.size ? end : Infinity;
+  }
+
+  /** Whether the item's state was made under its current key. */
+  private isCurrent(item: number): boolean {
+    return (
+      item < this.specs.length && this.states[item * STATE_WIDTH + State.keyRevision] >= this.specs[item].keyRevision
+    );
+  }
+
+  private computeRow(item: number): void {
+    const current = this.isCurrent(item);
+    const states = current ? this.states : EMPTY_STATE;
+    this.estimate.write(this.row, this.specs[item], states, current ? item * STATE_WIDTH : 0, this.values, this.topics);
   }
 
   private touch(item: number): void {
-    if ((item + 1) * STATE_WIDTH > this.states.length) {
-      const states = new Float64Array(2 * (item + 1) * STATE_WIDTH);
-      states.set(this.states);
-      this.states = states;
-    }
-    this.stale.add(item);
+    if (item >= this.isStale.length) this.reserve(Math.ceil(1.25 * item) + 64);
+    while (this.specs.length <= item) this.specs.push(BARE_ITEM);
+    if (this.isStale[item]) return;
+    this.isStale[item] = 1;
+    this.stale.push(item);
   }
+}
 
-  private write(item: number): void {
-    const { difficulty, discrimination, guessing, responses } = this.describe(item);
-    const row = new Float32Array(ROW_WIDTH);
-    row.set([difficulty.mean, difficulty.sd, discrimination, guessing, responses, Number(difficulty.sd === 0)]);
-    this.table.setRow(item, row, 0);
-  }
+function isDue(responses: number, last: number, growth: number, longest: number): boolean {
+  return responses - last >= Math.min(longest, Math.max(MIN_INTERVAL, growth * last));
 }

@@ -1,17 +1,93 @@
 import type { Mode } from "../formats/settings.ts";
+import { Effect, effectPriors } from "./effects.ts";
+import { regressionWidth } from "./maths/streamed-regression.ts";
 
-/** Bank-wide quantities. Plain JSON: the bank learns them and leases them to its shards. */
+/**
+ * Bank-wide quantities. Plain JSON: the bank learns them and leases them to its shards.
+ *
+ * Learners and item states are stored on a working scale, whose zero and unit may wander as estimates correct each
+ * other. The bank's scale, which users see, is (working − origin) / unit. Moving it rewrites no stored belief.
+ */
 export interface BankValues {
   mode: Mode;
-  /** The difficulty of an item of which nothing is known. */
+  origin: number;
+  unit: number;
+  /** The variances, on the bank's scale, of its zero and of its unit. */
+  originVariance: number;
+  unitVariance: number;
+  /** A new learner, on the working scale. */
+  learnerMean: number;
+  learnerSd: number;
+  /** The difficulty of an item of which nothing is known, on the bank's scale. */
   difficultyMean: number;
   difficultySd: number;
+  /** The sd of items' log discriminations. */
+  discriminationSd: number;
+  /** Whether any response has had a usable time. */
+  timed: boolean;
+  /** The mean and the sd, over items, of the typical ln(seconds). */
+  slownessMean: number;
+  slownessSd: number;
+  /** Learners' mean speed. Only slowness − speed has a meaning, so the two may wander together. */
+  speedMean: number;
+  /** The correlation of slowness and difficulty. */
+  timeCorrelation: number;
+  /** The variance of one response's ln(seconds), given the item and the learner. */
+  timeNoise: number;
+  /** The mean ln(seconds) of learners' first responses, rapid ones included. */
+  pace: number;
+  /** By `Effect`, on the working scale. */
+  effects: number[];
+  /** The weight of each cue in the forecast. */
+  cueWeights: number[];
 }
 
-/** The length of the additive sums that `observe` fills and the bank learns from. */
-export const SUMS_WIDTH = 1;
+export const CUES = 48;
+
+/** Where each figure lies in the sums that `observe` fills and the bank learns from. */
+export const enum Sum {
+  responses,
+  learners,
+  startWeight,
+  start,
+  startSquares,
+  paced,
+  pace,
+  timed,
+  timeNoise,
+  speeds,
+  effects,
+}
+
+export const CUE_SUMS = Sum.effects + regressionWidth(Effect.count);
+export const SUMS_WIDTH = CUE_SUMS + regressionWidth(CUES);
 
 /** The values of a bank that has seen nothing. */
 export function initialValues(mode: Mode): BankValues {
-  return { mode, difficultyMean: 0, difficultySd: 1.2 };
+  return {
+    mode,
+    origin: 0,
+    unit: 1,
+    originVariance: 0,
+    unitVariance: 0,
+    learnerMean: 0,
+    learnerSd: 1,
+    difficultyMean: 0,
+    difficultySd: 1.2,
+    discriminationSd: 0.25,
+    timed: false,
+    slownessMean: 2,
+    slownessSd: 1,
+    speedMean: 0,
+    timeCorrelation: 0,
+    timeNoise: 0.4,
+    pace: 2,
+    effects: effectPriors(mode).map(({ mean }) => mean),
+    cueWeights: Array.from({ length: CUES }, () => 0),
+  };
+}
+
+/** The variance that the scale's own uncertainty adds to an estimate at `position`, if `share` of it rests on data. */
+export function scaleVariance(values: BankValues, position: number, share: number): number {
+  return share * share * (values.originVariance + position * position * values.unitVariance);
 }

@@ -1,32 +1,50 @@
+import type { BankValues } from "./bank-values.ts";
 import type { Belief } from "./belief.ts";
 
 export const EVIDENCE_WIDTH = 16;
 
-/** Where each figure lies in a row of evidence. */
-export const Evidence = {
-  item: 0,
-  score: 1,
-  marks: 2,
-  timeMs: 3,
-  option: 4,
-  keyRevision: 5,
-  ability: 6,
-  abilityVariance: 7,
-  gradient: 8,
-  curvature: 9,
-} as const;
+/** Where each figure lies in a row of evidence: a response, and what was believed just before it, on the working scale. */
+export const enum Evidence {
+  item,
+  score,
+  marks,
+  /** 0 if unknown. */
+  timeMs,
+  option,
+  keyRevision,
+  ability,
+  abilityVariance,
+  /** How likely it is that the learner tried. */
+  effort,
+  guessing,
+  priorMean,
+  priorSd,
+  priorSlope,
+  /** ln(seconds) for a learner of average speed; 0 if it says nothing about the item. */
+  slowness,
+  lastSurprise,
+  pace,
+}
 
 export function evidenceItem(evidence: Float64Array, offset: number): number {
-  return evidence[offset + Evidence.item];
+  return evidence[offset + Evidence.item] | 0;
 }
 
 export function evidenceScore(evidence: Float64Array, offset: number): number {
   return evidence[offset + Evidence.score];
 }
 
-/** What was believed of the learner's ability on the item before the response. */
-export function evidenceAbility(evidence: Float64Array, offset: number): Belief {
-  return { mean: evidence[offset + Evidence.ability], sd: Math.sqrt(evidence[offset + Evidence.abilityVariance]) };
+/** How likely it is that the learner tried: near 0 for a rapid click, and otherwise 1. */
+export function evidenceEffort(evidence: Float64Array, offset: number): number {
+  return evidence[offset + Evidence.effort];
+}
+
+/** What was believed of the learner's ability on the item before the response, on the bank's scale. */
+export function evidenceAbility(evidence: Float64Array, offset: number, { origin, unit }: BankValues): Belief {
+  return {
+    mean: (evidence[offset + Evidence.ability] - origin) / unit,
+    sd: Math.sqrt(evidence[offset + Evidence.abilityVariance]) / unit,
+  };
 }
 
 /** Restamps a copy of a stored row after its item's key is corrected. */

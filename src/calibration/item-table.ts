@@ -1,16 +1,28 @@
 export const ROW_WIDTH = 16;
 
-/** Where each figure lies in a row. */
-export const Row = {
-  difficulty: 0,
-  difficultySd: 1,
-  discrimination: 2,
-  guessing: 3,
-  responses: 4,
-  fixed: 5,
-  efficiencyMean: 6,
-  efficiencySd: 7,
-} as const;
+/** Where each figure lies in a row. Those from `priorMean` on serve `observe`, and use the working scale. */
+export const enum Row {
+  difficulty,
+  difficultySd,
+  discrimination,
+  guessing,
+  responses,
+  fixed,
+  efficiencyMean,
+  efficiencySd,
+  priorMean,
+  priorSd,
+  /** The variance of the logit for a typical learner of known ability. */
+  logitVariance,
+  /** The typical ln(seconds). */
+  slowness,
+  slownessVariance,
+  /** How much more than other items this one depends on the learner's last result, and on their pace. */
+  carryOver,
+  paceLoading,
+  /** The chance of a lucky answer if every guess were blind; 0 where the item's guessing is given. */
+  chance,
+}
 
 /** All that observing and selecting need to know about every item. */
 export class ItemTable {
@@ -20,7 +32,7 @@ export class ItemTable {
 
   setRow(item: number, source: ArrayLike<number>, offset: number): void {
     if ((item + 1) * ROW_WIDTH > this.rows.length) {
-      const rows = new Float32Array(Math.max(2 * this.rows.length, (item + 1) * ROW_WIDTH));
+      const rows = new Float32Array(Math.ceil(1.25 * (item + 1)) * ROW_WIDTH);
       rows.set(this.rows);
       this.rows = rows;
     }

@@ -1,5 +1,5 @@
 import { BankModel, type ItemSpec } from "../calibration/bank-model.ts";
-import { type BankValues, SUMS_WIDTH } from "../calibration/bank-values.ts";
+import { type BankValues, Sum, SUMS_WIDTH } from "../calibration/bank-values.ts";
 import { EVIDENCE_WIDTH } from "../calibration/evidence.ts";
 import type { ItemTable } from "../calibration/item-table.ts";
 import { type Learner, MEMORY_WIDTH, newLearner, type Observation, observe, predict } from "../calibration/learner.ts";
@@ -7,6 +7,9 @@ import type { Mode } from "../formats/settings.ts";
 
 /** An observation, with all but the item and the score optional. */
 export type LocalResponse = Pick<Observation, "item" | "score"> & Partial<Observation>;
+
+/** Sums are wide, so they are reported only once they hold this many responses. */
+const REPORT_EVERY = 30;
 
 /** A bank and its one shard in a single process. Learners and items are dense integers. */
 export class LocalBank {
@@ -72,9 +75,11 @@ export class LocalBank {
 
   /** Brings the estimates up to date with every response. */
   flush(): void {
-    this.model.fold(this.outbox.subarray(0, this.waiting));
-    this.model.report(this.sums);
-    this.sums.fill(0);
+    this.model.fold(this.outbox, this.waiting);
+    if (this.sums[Sum.responses] >= REPORT_EVERY) {
+      this.model.report(this.sums);
+      this.sums.fill(0);
+    }
     this.waiting = 0;
     do for (const item of this.model.refresh()) this.onMoved?.(item);
     while (!this.model.settled);

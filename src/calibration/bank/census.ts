@@ -1,0 +1,138 @@
+import { type BankValues, initialValues } from "../bank-values.ts";
+import { State } from "../item-fold.ts";
+import { clamp } from "../maths/clamp.ts";
+import { Estimate, type TopicPriors } from "./estimate.ts";
+import type { ItemSpec } from "./item-spec.ts";
+import { Anchors } from "./scale.ts";
+
+/** The starting values count for as much as this many well-measured items. */
+const PRIOR_ITEMS = 3;
+const MAX_CORRELATION = 0.95;
+const START = initialValues("practice");
+
+/**
+ * One pass over a bank's items, which learns what they have in common. Each variance is Σ shrunken deviation² / Σ
+ * reliability, which is the marginal likelihood's fixed point and is reached in a few passes.
+ */
+export class Census {
+  readonly anchors = new Anchors();
+  private readonly estimate = new Estimate();
+  private reliability = 0;
+  private deviations = 0;
+  private squares = 0;
+  private readonly topicReliability: number[] = [];
+  private readonly topicDeviations: number[] = [];
+  private inTopics = 0;
+  private inTopicSquares = 0;
+  private slopeReliability = 0;
+  private slopeSquares = 0;
+  private timeReliability = 0;
+  private timeDeviations = 0;
+  private timeSquares = 0;
+  private jointReliability = 0;
+  private products = 0;
+
+  /** Deviations are measured from the values as they stood when the pass began. */
+  constructor(
+    private readonly values: BankValues,
+    private readonly topics: TopicPriors,
+  ) {}
+
+  count(spec: ItemSpec, states: Float64Array, s: number): void {
+    if (states[s + State.responses] === 0) return;
+    const { values, estimate } = this;
+    const { posterior } = estimate;
+    const { origin, unit, difficultyMean, difficultySd, discriminationSd, slownessSd } = values;
+    this.anchors.count(spec, states, s);
+
+    const variance = (unit * difficultySd) ** 2;
+    posterior.join(states, s, origin + unit * difficultyMean, variance, 1, discriminationSd);
+    const reliability = 1 - posterior.variance / variance;
+    const deviation = (posterior.difficulty - origin) / unit - difficultyMean;
+    this.reliability += reliability;
+    this.deviations += deviation;
+    this.squares += deviation * deviation;
+    this.slopeReliability += 1 - posterior.slopeVariance / (discriminationSd * discriminationSd);
+    this.slopeSquares += Math.log(posterior.slope) ** 2;
+
+    const timed = states[s + State.timed];
+    if (timed > 0) {
+      const timeReliability = timed / (timed + values.timeNoise / (slownessSd * slownessSd));
+      const timeDeviation = timeReliability * (states[s + State.slowness] / timed - values.slownessMean);
+      this.timeReliability += timeReliability;
+      this.timeDeviations += timeDeviation;
+      this.timeSquares += timeDeviation * timeDeviation;
+      this.jointReliability += reliability * timeReliability;
+      this.products += deviation * timeDeviation;
+    }
+    if (spec.topics.length > 0 && !spec.prior && !spec.parameters) this.countInTopics(spec, states, s);
+  }
+
+  private countInTopics(spec: ItemSpec, states: Float64Array, s: number): void {
+    const { values, estimate } = this;
+    const { posterior } = estimate;
+    const { origin, unit } = values;
+    estimate.findPrior(spec, values, this.topics);
+    const variance = (unit * this.topics.sd) ** 2;
+    posterior.join(states, s, origin + unit * estimate.priorMean, variance, 1, values.discriminationSd);
+    const reliability = 1 - posterior.variance / variance;
+    const deviation = (posterior.difficulty - origin) / unit - estimate.priorMean;
+    this.inTopics += reliability;
+    this.inTopicSquares += deviation * deviation;
+    for (const topic of spec.topics) {
+      while (this.topicReliability.length <= topic) {
+        this.topicReliability.push(0);
+        this.topicDeviations.push(0);
+      }
+      this.topicReliability[topic] += reliability / spec.topics.length;
+      this.topicDeviations[topic] += deviation / spec.topics.length;
+    }
+  }
+
+  /** What the items have in common, on the scale that was in force when the pass began. */
+  findings(): { values: Pick<BankValues, Learned>; topics: TopicPriors } {
+    const { values } = this;
+    const shift = this.deviations / (this.reliability + 1) - values.difficultyMean / (this.reliability + 1);
+    const spread = this.squares - (shift * shift * this.reliability ** 2) / Math.max(1, this.anchors.items);
+    const difficultySd = clamp(pooledSd(spread, this.reliability, START.difficultySd), 0.3, 5);
+    const timeShift = this.timeDeviations / (this.timeReliability + 0.1);
+    const slownessSd = clamp(pooledSd(this.timeSquares, this.timeReliability, 0.6), 0.05, 3);
+    const correlation = this.products / ((this.jointReliability + PRIOR_ITEMS) * difficultySd * slownessSd);
+    const timed = this.timeReliability > 0;
+    return {
+      values: {
+        difficultyMean: values.difficultyMean + shift,
+        difficultySd,
+        discriminationSd: clamp(pooledSd(this.slopeSquares, this.slopeReliability, START.discriminationSd), 0.05, 0.8),
+        timed,
+        slownessMean: values.slownessMean + timeShift,
+        slownessSd: timed ? slownessSd : START.slownessSd,
+        timeCorrelation: clamp(correlation, -MAX_CORRELATION, MAX_CORRELATION),
+      },
+      topics: this.topicFindings(shift, difficultySd),
+    };
+  }
+
+  private topicFindings(shift: number, difficultySd: number): TopicPriors {
+    const { offsets, sd } = this.topics;
+    const within = Math.min(difficultySd, pooledSd(this.inTopicSquares, this.inTopics, difficultySd));
+    const between = Math.max(difficultySd ** 2 - within ** 2, 0.05 * difficultySd ** 2);
+    const ratio = (sd * sd) / between;
+    let explained = 0;
+    const learned = this.topicReliability.map((reliability, topic) => {
+      explained += reliability / (reliability + ratio);
+      const total = this.topicDeviations[topic] + reliability * ((offsets[topic] ?? 0) - shift);
+      return Math.round((1000 * total) / (reliability + ratio)) / 1000;
+    });
+    // Each topic's mean was fitted to its own items, which uses up some of their freedom.
+    const freedom = Math.max(0, this.inTopics - explained);
+    return { offsets: learned, sd: clamp(pooledSd(this.inTopicSquares, freedom, difficultySd), 0.3, difficultySd) };
+  }
+}
+
+type Learned =
+  "difficultyMean" | "difficultySd" | "discriminationSd" | "timed" | "slownessMean" | "slownessSd" | "timeCorrelation";
+
+function pooledSd(squares: number, reliability: number, start: number): number {
+  return Math.sqrt((Math.max(0, squares) + PRIOR_ITEMS * start * start) / (Math.max(0, reliability) + PRIOR_ITEMS));
+}

@@ -1,0 +1,96 @@
+import type { BankValues } from "../bank-values.ts";
+import { optionTally, State, TRACKED_OPTIONS } from "../item-fold.ts";
+import { attenuation } from "../maths/logistic-normal.ts";
+import { logistic } from "../maths/logistic.ts";
+import type { ItemSpec } from "./item-spec.ts";
+
+const MIN_RESPONSES = 12;
+/** The log Bayes factor at which a key is doubted. */
+const THRESHOLD = 2;
+/** The key's choosers and a rival's are not independent, so the two factors count for less than their sum. */
+const OVERLAP = 0.7;
+/** The share chosen counts as no more than this many responses, which keeps its likelihood wider than the grid. */
+const MAX_RESPONSES = 150;
+const GRID_STEP = 0.25;
+const GRID_END = 7;
+/** The relative sd of a slope, around the usual one. */
+const SLOPE_SD = 0.45;
+/** The share of wrong answers that one distractor may draw. */
+const DISTRACTOR_SHARES = [0.15, 0.33, 0.33, 0.6, 1];
+
+/** Who answered an item: how many, their mean ability, and the sum of squared deviations from it. */
+interface Takers {
+  count: number;
+  mean: number;
+  squares: number;
+}
+
+/** Whether the item's key behaves like a distractor and, if answers were sent, which option behaves like the key. */
+export function findMisKeying(
+  spec: ItemSpec,
+  state: Float64Array,
+  values: BankValues,
+): { option?: number } | undefined {
+  const count = state[State.weight];
+  if (count < MIN_RESPONSES) return undefined;
+  const mean = state[State.abilities] / count;
+  const takers = { count, mean, squares: Math.max(1e-6, state[State.abilitySquares] - count * mean * mean) };
+  const right = state[State.scores];
+  const lead = state[State.products] - right * mean;
+  if (lead > 0 && right > 0.3 * count) return undefined;
+
+  const doubt = distractorOdds(right, lead, takers, spec, values);
+  const tallies = Array.from({ length: TRACKED_OPTIONS }, (_, option) => optionTally(state, 0, option));
+  const answers = tallies.reduce((sum, tally) => sum + tally.count, 0);
+  if (spec.keyOption < 0 || answers < 0.5 * count) return doubt > THRESHOLD ? {} : undefined;
+
+  const answersMean = tallies.reduce((sum, tally) => sum + tally.count * tally.ability, 0) / answers;
+  let rival = -1;
+  let rivalDoubt = Infinity;
+  tallies.forEach((tally, option) => {
+    if (option === spec.keyOption || tally.count === 0) return;
+    const chosen = (tally.count * count) / answers;
+    const odds = distractorOdds(chosen, chosen * (tally.ability - answersMean), takers, spec, values);
+    if (odds < rivalDoubt) [rival, rivalDoubt] = [option, odds];
+  });
+  if (doubt > 0 && OVERLAP * (doubt - rivalDoubt) > THRESHOLD) return { option: rivalDoubt < 0 ? rival : undefined };
+  return undefined;
+}
+
+/**
+ * The log Bayes factor for an answer being a distractor rather than the right one, from how many chose it and their
+ * `lead`, Σ (ability − the takers' mean). Both cases are averaged over the item's true difficulty.
+ */
+function distractorOdds(
+  chosen: number,
+  lead: number,
+  takers: Takers,
+  { options }: ItemSpec,
+  values: BankValues,
+): number {
+  const { count, mean, squares } = takers;
+  const weight = Math.min(1, MAX_RESPONSES / count);
+  const share = Math.min(1 - 1e-9, Math.max(1e-9, chosen / count));
+  const likelihood = (p: number, slope: number): number => {
+    const level = chosen * Math.log(p / share) + (count - chosen) * Math.log((1 - p) / (1 - share));
+    const variance = squares * p * (1 - p) + (SLOPE_SD * squares * slope) ** 2;
+    return (
+      Math.exp(weight * level) / Math.sqrt(variance) / (1 + (lead - squares * slope) ** 2 / (30 * variance)) ** 15.5
+    );
+  };
+  const kappa = attenuation(squares / count + 0.3);
+  const centre = mean - values.origin - values.unit * values.difficultyMean;
+  const spread = values.unit * Math.max(1, values.difficultySd);
+  const chance = 1 / Math.max(2, options || 4);
+  const shares = options === 2 ? [1] : DISTRACTOR_SHARES;
+  let right = 1e-300;
+  let distractor = 1e-300;
+  for (let logit = -GRID_END; logit <= GRID_END; logit += GRID_STEP) {
+    const prior = (1 + ((logit - centre) / spread) ** 2 / 12) ** -6.5;
+    const known = logistic(kappa * logit);
+    const slope = kappa * known * (1 - known);
+    right += (prior * (likelihood(known, slope) + likelihood(chance + (1 - chance) * known, (1 - chance) * slope))) / 2;
+    for (const drawn of shares) distractor += (prior * likelihood(drawn * (1 - known), -drawn * slope)) / shares.length;
+  }
+  return Math.log(distractor) - Math.log(right);
+}

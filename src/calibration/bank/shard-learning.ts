@@ -1,0 +1,43 @@
+import { type BankValues, CUE_SUMS, CUES, initialValues, Sum, SUMS_WIDTH } from "../bank-values.ts";
+import { effectPriors } from "../effects.ts";
+import { clamp } from "../maths/clamp.ts";
+import { solveRegression, type WeightPrior } from "../maths/streamed-regression.ts";
+
+const FADE = 1;
+const CUE_SD = 0.15;
+const CUE_PRIORS: readonly WeightPrior[] = Array.from({ length: CUES }, () => ({
+  mean: 0,
+  sd: CUE_SD,
+  low: -5,
+  high: 5,
+}));
+/** An effect is off until the data show it by this many standard errors. */
+const EFFECT_THRESHOLD = 2.5;
+/** The longest memory, in responses, so that an old bank still follows its learners. */
+const MAX_MEMORY = 200_000;
+const START = initialValues("practice");
+
+/**
+ * Adds a shard's sums to the bank's. Older sums fade, so that the n-th response weighs about n: the early ones were
+ * made with poor estimates. The population's sums never fade, as they hold the scale still.
+ */
+export function addSums(total: Float64Array, sums: Float64Array): void {
+  const added = sums[Sum.responses];
+  if (sums.length !== SUMS_WIDTH || !(added > 0)) return;
+  const memory = Math.min(total[Sum.responses] + 1000, MAX_MEMORY);
+  const kept = (memory / (memory + added)) ** FADE;
+  for (let at = 0; at < Sum.paced; at++) total[at] += sums[at];
+  for (let at: number = Sum.paced; at < SUMS_WIDTH; at++) total[at] = kept * total[at] + sums[at];
+}
+
+/** The values that follow from the shards' sums. */
+export function learnFromSums(total: Float64Array, values: BankValues): BankValues {
+  return {
+    ...values,
+    pace: (total[Sum.pace] + 20 * START.pace) / (total[Sum.paced] + 20),
+    speedMean: total[Sum.speeds] / (total[Sum.timed] + 10),
+    timeNoise: clamp((total[Sum.timeNoise] + 10 * START.timeNoise) / (total[Sum.timed] + 10), 0.01, 4),
+    effects: solveRegression(total, Sum.effects, effectPriors(values.mode), values.effects, EFFECT_THRESHOLD),
+    cueWeights: solveRegression(total, CUE_SUMS, CUE_PRIORS, values.cueWeights),
+  };
+}

@@ -1,0 +1,55 @@
+import type { Mode } from "../formats/settings.ts";
+import type { WeightPrior } from "./maths/streamed-regression.ts";
+
+/** The bank-wide quantities that make up a learner's ability on an item. Those before `drift` add to its mean. */
+export const enum Effect {
+  /** Logits gained for each unit of ln(1 + responses / 10). */
+  practiceGain,
+  /** Logits gained for each 100 responses. */
+  steadyGain,
+  /** Logits gained on a topic for each unit of ln(1 + responses on it). */
+  topicGain,
+  seen,
+  repeats,
+  recency,
+  recall,
+  recentRecall,
+  spacing,
+  /** The variance that a response adds to overall ability. */
+  drift,
+  formVariance,
+  topicVariance,
+  /** The chance of a lucky answer, as a share of one in the number of options. */
+  guessing,
+  count,
+}
+
+export const MEAN_EFFECTS = Effect.drift;
+export const MIN_TOPIC_VARIANCE = 0.01;
+
+const gain: WeightPrior = { mean: 0, sd: 0.3, low: -3, high: 3 };
+const memory: WeightPrior = { mean: 0, sd: 1, low: -8, high: 8 };
+const off: WeightPrior = { mean: 0, sd: 1, low: 0, high: 0 };
+
+const PRACTICE: readonly WeightPrior[] = [
+  gain,
+  { mean: 0, sd: 0.1, low: -1, high: 3 },
+  gain,
+  memory,
+  memory,
+  memory,
+  memory,
+  memory,
+  memory,
+  { mean: 0.001, sd: 0.002, low: 0, high: 0.05 },
+  { mean: 0.05, sd: 0.1, low: 0, high: 2 },
+  { mean: 0.25, sd: 0.2, low: MIN_TOPIC_VARIANCE, high: 3 },
+  { mean: 1, sd: 0.2, low: 0, high: 1.2 },
+];
+
+const ASSESSMENT = PRACTICE.map((prior, effect) => (effect <= Effect.drift ? off : prior));
+
+/** What is believed of each effect before any data. In an assessment nobody learns. */
+export function effectPriors(mode: Mode): readonly WeightPrior[] {
+  return mode === "practice" ? PRACTICE : ASSESSMENT;
+}
