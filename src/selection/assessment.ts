@@ -1,6 +1,6 @@
 import { countItems, Filters } from "./filters.ts";
-import { KNOWN_ABILITY_SD } from "./new-items.ts";
-import { InformationDraw, informationLayout } from "./policies/information.ts";
+import { isNew, KNOWN_ABILITY_SD } from "./new-items.ts";
+import { fitTo, InformationDraw, informationLayout } from "./policies/information.ts";
 import { ANY_TOPIC, topicsByNeed } from "./quotas.ts";
 import { type DoneReason, RECENT_LIMIT, type SelectionContext } from "./selection.ts";
 import { isClosed, isPending, pin, type Session, type SessionItem } from "./session.ts";
@@ -9,6 +9,8 @@ import { maxItems, minItems, stopReason } from "./stopping.ts";
 
 /** A new item is tried out on learners within this many logits, plus its own sd, of its difficulty. */
 const NEAR = 1;
+/** An item at its cap must give a test of open length at least this share of its peak information. */
+const LEAST_FIT = 0.3;
 
 /**
  * The items that a test taker should see now: first those served and not yet answered, then fresh ones. With none, the
@@ -100,7 +102,12 @@ function pickFresh(
   if (cap < 1) {
     // Under a cap the bank can give every test cap·N items. A longer test takes only what leaves some for the others.
     const spare = test.length + 1 > cap * countItems(filters.scopes(informationLayout)) ? 1 : 0;
-    allowed = (item) => exposure.allows(item, cap, spare) && fresh(item);
+    // A test of open length would go on to use up items that tell it nothing, and leave later tests without them.
+    const openLength = (stop.sd !== undefined || stop.cut !== undefined) && test.length >= minItems(stop);
+    const worthIt: Allowed = (item) =>
+      isNew(pool.table, item) ||
+      fitTo(pool.table, item, session.ability.mean) >= LEAST_FIT * (1 - exposure.availability(item));
+    allowed = (item) => exposure.allows(item, cap, spare) && fresh(item) && (!openLength || worthIt(item));
   }
   let item = search(allowed);
   if (item >= 0) return item;

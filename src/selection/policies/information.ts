@@ -32,12 +32,22 @@ function peakGap(table: ItemTable, item: number): number {
   return Math.log((1 + Math.sqrt(1 + 8 * table.guessing(item))) / 2) / table.discrimination(item);
 }
 
+function peakInformation(table: ItemTable, item: number): number {
+  return information(table.discrimination(item), table.guessing(item), peakGap(table, item));
+}
+
+/** An item's information at an ability, as a share of its peak. */
+export function fitTo(table: ItemTable, item: number, ability: number): number {
+  const gap = ability - table.difficulty(item);
+  return information(table.discrimination(item), table.guessing(item), gap) / peakInformation(table, item);
+}
+
 export const informationLayout: Layout = {
   rows: MEASURED_ROWS + 1,
   scanUpTo: 32,
   row(table, item) {
     if (isNew(table, item)) return NEW_ROW;
-    const peak = information(table.discrimination(item), table.guessing(item), peakGap(table, item));
+    const peak = peakInformation(table, item);
     return clamp(Math.floor(Math.log(TOP_INFORMATION / peak) / Math.log(ROW_RATIO)), 0, MEASURED_ROWS - 1) | 0;
   },
   position: (table, item) => table.difficulty(item) + peakGap(table, item),
