@@ -1,17 +1,21 @@
 import type { Pool, Scope } from "./pool.ts";
 import type { DoneReason, SelectionRequest } from "./selection.ts";
-import type { Layout } from "./shelf.ts";
+import { type Layout, Shelf } from "./shelf.ts";
+
+/** A longer list of candidates is worth a shelf of its own, even for one request. */
+const CANDIDATES_SCANNED = 200;
 
 /** What a request's `candidates`, `topics` and `exclude` leave of a pool. */
 export class Filters {
   private readonly candidates: ReadonlySet<number> | undefined;
   private readonly topics: ReadonlySet<number> | undefined;
+  private candidateScopes: Map<number | undefined, Scope> | undefined;
 
   constructor(
     private readonly pool: Pool,
     private readonly request: SelectionRequest,
   ) {
-    this.topics = request.topics && new Set(request.topics);
+    this.topics = request.topics?.length ? new Set(request.topics) : undefined;
     this.candidates =
       request.candidates &&
       new Set(request.candidates.filter((item) => item < pool.table.size && !pool.retired(item) && this.onTopic(item)));
@@ -34,17 +38,28 @@ export class Filters {
 
   /** Where to look for items. Excluded ones are still among them. */
   scopes(layout: Layout): Scope[] {
-    if (this.candidates) return [{ items: this.candidates, shelf: undefined }];
+    if (this.candidates) return [this.candidateScope(layout)];
     return this.topics ? [...this.topics].map((topic) => this.pool.scope(layout, topic)) : [this.pool.scope(layout)];
   }
 
   /** Where to look for the items of one topic. Nowhere, if the request asks for other topics. */
   topicScopes(layout: Layout, topic: number): Scope[] {
     if (this.topics?.has(topic) === false) return [];
-    if (!this.candidates) return [this.pool.scope(layout, topic)];
-    const items = new Set<number>();
-    for (const item of this.candidates) if (this.pool.topicsOf(item).includes(topic)) items.add(item);
-    return [{ items, shelf: undefined }];
+    return [this.candidates ? this.candidateScope(layout, topic) : this.pool.scope(layout, topic)];
+  }
+
+  private candidateScope(layout: Layout, topic?: number): Scope {
+    const { pool, candidates } = this;
+    let scope = (this.candidateScopes ??= new Map<number | undefined, Scope>()).get(topic);
+    if (scope === undefined) {
+      const items =
+        topic === undefined
+          ? candidates!
+          : new Set([...candidates!].filter((item) => pool.topicsOf(item).includes(topic)));
+      scope = { items, shelf: items.size > CANDIDATES_SCANNED ? new Shelf(layout, pool.table, items) : undefined };
+      this.candidateScopes.set(topic, scope);
+    }
+    return scope;
   }
 
   private onTopic(item: number): boolean {

@@ -86,10 +86,7 @@ export class Pool {
     const section = topic === undefined ? this.whole : this.byTopic.get(topic);
     if (section === undefined) return EMPTY;
     if (section.items.size <= layout.scanUpTo) section.shelf = undefined;
-    else if (section.shelf?.layout !== layout) {
-      section.shelf = new Shelf(layout, this.table);
-      for (const item of section.items) section.shelf.file(item);
-    }
+    else if (section.shelf?.layout !== layout) section.shelf = new Shelf(layout, this.table, section.items);
     return section;
   }
 

@@ -64,7 +64,7 @@ export function nextInPractice(context: SelectionContext, filters: Filters): Cho
 function weakestTopics({ learner, values, request, random }: SelectionContext): number[] {
   const normal = randomNormal.source(random)();
   const overall = overallAbility(learner, values);
-  return (request.topics ?? learnerTopics(learner))
+  return (request.topics?.length ? request.topics : learnerTopics(learner))
     .map((topic) => {
       const { mean, sd } = topicAbility(learner, topic, values);
       return { topic, draw: mean + 0.5 * sd * normal() };

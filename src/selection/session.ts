@@ -2,7 +2,8 @@ import type { Belief } from "../calibration/belief.ts";
 import type { ItemTable } from "../calibration/item-table.ts";
 import { eap, type ScoredItem } from "./eap.ts";
 import { isNew } from "./new-items.ts";
-import type { DoneReason } from "./selection.ts";
+import type { DoneReason, SelectionSettings } from "./selection.ts";
+import { LONGEST_TEST, stopReason } from "./stopping.ts";
 
 /** An item that a test served, with the parameters that it is scored on. */
 export interface SessionItem extends ScoredItem {
@@ -25,9 +26,6 @@ export interface Session {
   /** Why the test ended, and the cut score at the time. It stays open if only a request's own filters were used up. */
   end?: { reason: DoneReason; cut?: number; open?: true };
 }
-
-/** No test is longer than this, whatever its stopping rule. */
-export const LONGEST_TEST = 1000;
 
 export function newSession(): Session {
   return { items: [], ability: { mean: 0, sd: 1 } };
@@ -90,9 +88,18 @@ export function correctAnswer(session: Session, item: number, score: number | nu
   return true;
 }
 
-/** A test's score and, once it has ended with a cut score and at least one answer, the side that the score lies on. */
-export function sessionScore(session: Session): { ability: Belief; decision?: "pass" | "fail" } {
+/**
+ * A test's score and, once it is over and has a cut score, the side that the score lies on. With the bank's settings, a
+ * test is over when its last answer meets the stopping rule, even if nobody has asked for another item since.
+ */
+export function sessionScore(
+  session: Session,
+  settings?: Pick<SelectionSettings, "stop">,
+): { ability: Belief; decision?: "pass" | "fail" } {
   const { ability, end, items } = session;
-  if (end?.cut === undefined || items.every(({ score }) => score === null)) return { ability };
-  return { ability, decision: ability.mean >= end.cut ? "pass" : "fail" };
+  const answered = items.filter(({ score }) => score !== null).length;
+  const stopped = settings && !items.some(isPending) && stopReason(settings.stop, ability, answered);
+  const cut = end ? end.cut : stopped ? settings.stop.cut : undefined;
+  if (cut === undefined || answered === 0) return { ability };
+  return { ability, decision: ability.mean >= cut ? "pass" : "fail" };
 }

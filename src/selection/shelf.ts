@@ -39,7 +39,7 @@ function columnOut(position: number, step: number): number {
 export class Shelf {
   /** How many items each row holds. */
   readonly counts: Int32Array;
-  private readonly cells: (number[] | undefined)[];
+  private readonly cells = new Map<number, number[]>();
   /** For each column, a bit for every row that has items in it. */
   private readonly filled = new Int32Array(COLUMNS);
   /** Each item's index in its cell, above the bits of the cell's number. */
@@ -48,9 +48,10 @@ export class Shelf {
   constructor(
     readonly layout: Layout,
     private readonly table: ItemTable,
+    items: Iterable<number> = [],
   ) {
     this.counts = new Int32Array(layout.rows);
-    this.cells = Array.from({ length: layout.rows * COLUMNS });
+    for (const item of items) this.file(item);
   }
 
   /** Adds an item, or moves it to where it now belongs. */
@@ -62,8 +63,10 @@ export class Shelf {
       if ((place & CELL_MASK) === cell) return;
       this.vacate(place);
     }
-    const index = (this.cells[cell] ??= []).push(item) - 1;
-    this.places.set(item, (index << CELLS_BITS) | cell);
+    const others = this.cells.get(cell);
+    this.places.set(item, ((others?.length ?? 0) << CELLS_BITS) | cell);
+    if (others) others.push(item);
+    else this.cells.set(cell, [item]);
     this.counts[row]++;
     this.filled[cell % COLUMNS] |= 1 << row;
   }
@@ -82,8 +85,8 @@ export class Shelf {
     let taken = 0;
     for (let step = 0; unseen > 0; step++) {
       const column = columnOut(position, step);
-      const cell = column >= 0 && column < COLUMNS ? this.cells[row * COLUMNS + column] : undefined;
-      if (cell === undefined || cell.length === 0) continue;
+      if (this.rowsIn(column, 1 << row) === 0) continue;
+      const cell = this.cells.get(row * COLUMNS + column)!;
       unseen -= cell.length;
       let index = Math.floor(random() * cell.length);
       // A prime stride visits every index once, and does not favour the neighbour of an item that is not allowed.
@@ -104,7 +107,7 @@ export class Shelf {
   drawRow(position: number, rows: number, weights: readonly number[], random: Random): number {
     for (let step = 0; step < 2 * COLUMNS; step++) {
       const column = columnOut(position, step);
-      const present = column >= 0 && column < COLUMNS ? this.filled[column] & rows : 0;
+      const present = this.rowsIn(column, rows);
       if (present === 0) continue;
       let total = 0;
       for (let left = present; left !== 0; left &= left - 1) total += this.weigh(lowestBit(left), column, weights);
@@ -116,13 +119,17 @@ export class Shelf {
     return -1;
   }
 
+  private rowsIn(column: number, rows: number): number {
+    return column >= 0 && column < COLUMNS ? this.filled[column] & rows : 0;
+  }
+
   private weigh(row: number, column: number, weights: readonly number[]): number {
-    return weights[row] * this.cells[row * COLUMNS + column]!.length;
+    return weights[row] * this.cells.get(row * COLUMNS + column)!.length;
   }
 
   private vacate(place: number): void {
     const number = place & CELL_MASK;
-    const cell = this.cells[number]!;
+    const cell = this.cells.get(number)!;
     const last = cell.pop()!;
     if (place >> CELLS_BITS < cell.length) {
       cell[place >> CELLS_BITS] = last;
@@ -130,6 +137,8 @@ export class Shelf {
     }
     const row = Math.floor(number / COLUMNS);
     this.counts[row]--;
-    if (cell.length === 0) this.filled[number % COLUMNS] &= ~(1 << row);
+    if (cell.length > 0) return;
+    this.cells.delete(number);
+    this.filled[number % COLUMNS] &= ~(1 << row);
   }
 }

@@ -1,8 +1,9 @@
 import type { Belief } from "../calibration/belief.ts";
 import { normalCdf } from "../calibration/maths/normal.ts";
 import type { DoneReason, SelectionSettings } from "./selection.ts";
-import { LONGEST_TEST } from "./session.ts";
 
+/** No test is longer than this, whatever its stopping rule. */
+export const LONGEST_TEST = 1000;
 const DEFAULT_CONFIDENCE = 0.95;
 
 type Stop = SelectionSettings["stop"];

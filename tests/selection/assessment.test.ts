@@ -181,8 +181,9 @@ describe("a session", () => {
       tutor.respond(0, { item, score });
       return item;
     });
-    tutor.next(0);
     const session = tutor.session(0);
+    expect(sessionScore(session, tutor.settings).decision).toBe("fail");
+    tutor.next(0);
     const before = sessionScore(session);
     expect(before.decision).toBe("fail");
     expect(correctAnswer(session, items[2], 1)).toBe(true);

@@ -3,7 +3,7 @@ import type { Belief } from "../../calibration/belief.ts";
 import type { ItemTable } from "../../calibration/item-table.ts";
 import { clamp } from "../../calibration/maths/clamp.ts";
 import type { Random } from "../../calibration/random.ts";
-import { isNew, varianceGain } from "../new-items.ts";
+import { isNew, NEW_ITEM_SD, varianceGain } from "../new-items.ts";
 import type { Scope } from "../pool.ts";
 import type { Allowed, Layout } from "../shelf.ts";
 
@@ -11,15 +11,16 @@ import type { Allowed, Layout } from "../shelf.ts";
 const DRAW_WIDTH = 0.25;
 
 /** Measured items lie in rows by their peak information, each row's ceiling a fixed ratio below the last. */
-const MEASURED_ROWS = 28;
+const MEASURED_ROWS = 26;
 const TOP_INFORMATION = 8;
 const ROW_RATIO = 1.2;
 const CEILINGS = Array.from({ length: MEASURED_ROWS }, (_, row) =>
   row === 0 ? Infinity : TOP_INFORMATION / ROW_RATIO ** row,
 );
-const NEW_ROW = MEASURED_ROWS;
+/** New items follow, in rows by their sd, so that the least known are never hidden behind the rest. */
+const NEW_ROWS = 4;
+const NEW_SPREAD = 0.3;
 const PER_ROW = 4;
-const NEW_SHORTLIST = 12;
 
 /** Fisher information, a²·(1 − P)/P·((P − c)/(1 − c))², of an item that lies `gap` below the ability. */
 export function information(a: number, c: number, gap: number): number {
@@ -43,10 +44,14 @@ export function fitTo(table: ItemTable, item: number, ability: number): number {
 }
 
 export const informationLayout: Layout = {
-  rows: MEASURED_ROWS + 1,
+  rows: MEASURED_ROWS + NEW_ROWS,
   scanUpTo: 32,
   row(table, item) {
-    if (isNew(table, item)) return NEW_ROW;
+    if (isNew(table, item)) {
+      return (
+        MEASURED_ROWS + Math.min(NEW_ROWS - 1, Math.floor(Math.log(table.difficultySd(item) / NEW_ITEM_SD) / 0.32))
+      );
+    }
     const peak = peakInformation(table, item);
     return clamp(Math.floor(Math.log(TOP_INFORMATION / peak) / Math.log(ROW_RATIO)), 0, MEASURED_ROWS - 1) | 0;
   },
@@ -98,8 +103,10 @@ export class InformationDraw {
     const { table } = this;
     const found: number[] = [];
     for (const { items, shelf } of scopes) {
-      if (shelf) shelf.nearest(NEW_ROW, this.drawAround(this.ability), NEW_SHORTLIST, allowed, this.random, found);
-      else for (const item of items) if (isNew(table, item) && allowed(item)) found.push(item);
+      if (!shelf) for (const item of items) if (isNew(table, item) && allowed(item)) found.push(item);
+      for (let row = MEASURED_ROWS; shelf && row < MEASURED_ROWS + NEW_ROWS; row++) {
+        shelf.nearest(row, this.ability + NEW_SPREAD * this.normal(), PER_ROW, allowed, this.random, found);
+      }
     }
     this.best = -1;
     this.highest = -Infinity;
@@ -111,11 +118,6 @@ export class InformationDraw {
       this.weigh(item, varianceGain(table, item, p, this.variance));
     }
     return this.best;
-  }
-
-  /** Spreads the search, so that a crowd of items at the ability itself does not hide less known ones near it. */
-  private drawAround(ability: number): number {
-    return ability + 0.5 * this.normal();
   }
 
   private weighMeasured(item: number): void {
