@@ -14,3 +14,12 @@ export class Problem extends Error {
 export function isProblem(error: unknown): error is Problem {
   return error instanceof Error && "problemStatus" in error;
 }
+
+/** For work in the background, which has no caller to tell. That its bank was deleted meanwhile is no fault. */
+export function logUnlessGone(error: unknown): void {
+  if (!isProblem(error) || error.problemStatus !== 404) console.error(error);
+}
+
+export function bankGone(): Problem {
+  return new Problem(404, "This bank has been deleted. Make it again with PUT /v1/banks/{bank}.");
+}

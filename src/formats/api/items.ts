@@ -1,0 +1,42 @@
+import * as z from "zod";
+import { itemSchema, levelSchema } from "../item.ts";
+import { beliefSchema } from "./belief.ts";
+import { cursorSchema } from "./page.ts";
+
+const { id: _, ...changeable } = itemSchema.shape;
+
+/** A field that is left out is kept, and one that is null is removed. */
+export const itemPatchSchema = z.object(
+  Object.fromEntries(Object.entries(changeable).map(([name, field]) => [name, field.nullable()])) as {
+    [Name in keyof typeof changeable]: z.ZodNullable<(typeof changeable)[Name]>;
+  },
+);
+
+export const flagSchema = z.object({
+  kind: z.string(),
+  detail: z.string(),
+  option: z.string().optional().describe("For mis_keyed: the key of the option that looks right"),
+});
+
+/** An item as read back: what was submitted, and what is known of it. */
+export const itemViewSchema = itemSchema.extend({
+  submitted: z.boolean().describe("False for an item that only responses or candidates have named"),
+  difficulty: beliefSchema,
+  discrimination: z.number(),
+  guessing: z.number(),
+  responses: z.int(),
+  level: levelSchema.nullable().describe("Null while nothing is known"),
+  time_ms: z.number().nullable().describe("What an average learner takes"),
+  apme: z.object({ mean: z.number(), sd: z.number(), psi: z.number().nullable() }).nullable(),
+  prior: beliefSchema.extend({ source: z.enum(["default", "parameters", "predictor"]) }),
+  choices: z.array(z.object({ key: z.string(), count: z.number(), mean_ability: z.number().nullable() })),
+  flags: z.array(flagSchema),
+});
+
+export const itemPageSchema = z.object({ items: z.array(itemViewSchema), cursor: cursorSchema });
+export const itemsSavedSchema = z.object({ created: z.int(), updated: z.int(), unchanged: z.int() });
+
+export type ItemPatch = z.infer<typeof itemPatchSchema>;
+export type ItemView = z.infer<typeof itemViewSchema>;
+export type ItemPage = z.infer<typeof itemPageSchema>;
+export type ItemsSaved = z.infer<typeof itemsSavedSchema>;

@@ -1,0 +1,14 @@
+import * as z from "zod";
+import { responseSchema } from "../response.ts";
+import { cursorSchema } from "./page.ts";
+
+export const receiptSchema = z.object({
+  accepted: z.int(),
+  duplicates: z.int().describe("Responses that were already stored"),
+  rejected: z.array(z.object({ index: z.int(), detail: z.string() })),
+});
+
+export const responsePageSchema = z.object({ responses: z.array(responseSchema), cursor: cursorSchema });
+
+export type Receipt = z.infer<typeof receiptSchema>;
+export type ResponsePage = z.infer<typeof responsePageSchema>;

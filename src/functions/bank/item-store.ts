@@ -1,0 +1,177 @@
+import type { ItemPatch } from "../../formats/api/items.ts";
+import { answerKey, keyCorrected, NO_KEY, type AnswerKey } from "../../formats/grading.ts";
+import type { Item, Trace } from "../../formats/item.ts";
+import { LIMITS } from "../../formats/limits.ts";
+import { Problem } from "../problem.ts";
+import { UNSUBMITTED, type Listing } from "./listing.ts";
+
+export type ListingRow = [item: number, id: string, listing: string];
+type ItemRow = { item: number; id: string; listing: string; content: string };
+
+export interface StoredItem {
+  /** The item's number: its place in every table, for life. */
+  item: number;
+  listing: Listing;
+  /** Everything submitted but the traces. */
+  content: Item;
+}
+
+export interface ItemChange extends StoredItem {
+  created: boolean;
+  keyCorrected: boolean;
+}
+
+const encoder = new TextEncoder();
+
+function stored({ item, id, listing, content }: ItemRow): StoredItem {
+  return { item, listing: JSON.parse(listing) as Listing, content: { id, ...(JSON.parse(content) as object) } };
+}
+
+/** A bank's items, their answer keys by revision, and its topics. Items and topics are numbered from 0 and never removed. */
+export class ItemStore {
+  size = 0;
+  topics: string[] = [];
+  private topicNumbers = new Map<string, number>();
+
+  constructor(private readonly storage: DurableObjectStorage) {
+    this.count();
+  }
+
+  private get sql(): SqlStorage {
+    return this.storage.sql;
+  }
+
+  find(id: string): StoredItem | undefined {
+    return this.sql.exec<ItemRow>("SELECT * FROM items WHERE id = ?", id).toArray().map(stored)[0];
+  }
+
+  at(item: number): StoredItem {
+    return stored(this.sql.exec<ItemRow>("SELECT * FROM items WHERE item = ?", item).one());
+  }
+
+  *from(first: number): Generator<StoredItem> {
+    for (let item = first; item < this.size; item++) yield this.at(item);
+  }
+
+  listings(items?: number[]): Iterable<ListingRow> {
+    const query = "SELECT item, id, listing FROM items";
+    const rows = items
+      ? this.sql.exec(`${query} WHERE item IN (SELECT value FROM json_each(?))`, JSON.stringify(items))
+      : this.sql.exec(query);
+    return rows.raw<ListingRow>();
+  }
+
+  traces(item: number): Trace[] | undefined {
+    const [row] = this.sql.exec<{ json: string }>("SELECT json FROM traces WHERE item = ?", item);
+    return row && (JSON.parse(row.json) as Trace[]);
+  }
+
+  answerKey(item: number, revision: number): AnswerKey {
+    if (revision === 0) return NO_KEY;
+    const query = "SELECT json FROM answer_keys WHERE item = ? AND revision = ?";
+    return JSON.parse(this.sql.exec<{ json: string }>(query, item, revision).one().json) as AnswerKey;
+  }
+
+  /** Creates or updates items, all or none. Gives what changed, and nothing for an item that did not. */
+  save(patches: (ItemPatch & { id: string })[]): ItemChange[] {
+    return this.atomically(() => patches.flatMap((patch) => this.merge(patch) ?? []));
+  }
+
+  /** Numbers items that responses or candidates name before anyone submits them, as far as the bank has room. */
+  register(named: { id: string; topic?: string }[]): StoredItem[] {
+    return this.atomically(() =>
+      named.flatMap(({ id, topic }) => {
+        if (this.size >= LIMITS.itemsPerBank || this.find(id)) return [];
+        const fits = topic !== undefined && (this.topicNumbers.has(topic) || this.topics.length < LIMITS.topicsPerBank);
+        const content = { id, topics: fits ? [topic] : undefined };
+        return this.write({ item: this.size++, listing: { ...UNSUBMITTED, topics: this.number(content.topics) }, content });
+      }),
+    );
+  }
+
+  write(entry: StoredItem): StoredItem {
+    const { id, ...content } = entry.content;
+    this.sql.exec(
+      `INSERT INTO items VALUES (?, ?, ?, ?)
+       ON CONFLICT (item) DO UPDATE SET listing = excluded.listing, content = excluded.content`,
+      entry.item,
+      id,
+      JSON.stringify(entry.listing),
+      JSON.stringify(content),
+    );
+    return entry;
+  }
+
+  private merge({ traces, ...fields }: ItemPatch & { id: string }): ItemChange | undefined {
+    const old = this.find(fields.id);
+    if (!old && this.size >= LIMITS.itemsPerBank)
+      throw new Problem(422, `A bank holds at most ${LIMITS.itemsPerBank} items. Put the rest in another bank.`);
+    const item = old?.item ?? this.size++;
+    const before = old?.listing ?? UNSUBMITTED;
+    const merged = Object.entries({ ...old?.content, ...fields }).filter(([, value]) => value !== null && value !== false);
+    const content = Object.fromEntries(merged) as Item;
+    const [json, tracesJson] = [JSON.stringify(content), JSON.stringify(traces ?? null)];
+    if (encoder.encode(json + tracesJson).length > LIMITS.itemBytes)
+      throw new Problem(413, `Item ${JSON.stringify(content.id)} is over ${LIMITS.itemBytes} bytes. Send fewer or shorter traces.`);
+    const tracesChanged = traces !== undefined && tracesJson !== JSON.stringify(this.traces(item) ?? null);
+    if (before.submitted && !tracesChanged && json === JSON.stringify(old?.content)) return undefined;
+
+    if (tracesChanged) this.sql.exec("DELETE FROM traces WHERE item = ?", item);
+    if (tracesChanged && traces) this.sql.exec("INSERT INTO traces VALUES (?, ?)", item, tracesJson);
+    const oldKey = this.answerKey(item, before.revision);
+    const key = answerKey(content, oldKey);
+    checkOptions(content, key);
+    const revision = before.revision + Number(JSON.stringify(key) !== JSON.stringify(oldKey));
+    if (revision > before.revision) this.sql.exec("INSERT INTO answer_keys VALUES (?, ?, ?)", item, revision, JSON.stringify(key));
+    const corrected = keyCorrected(oldKey, key);
+    const listing: Listing = {
+      ...before,
+      submitted: true,
+      retired: content.retired || undefined,
+      revision,
+      keyRevision: before.keyRevision + Number(corrected),
+      topics: this.number(content.topics),
+      group: content.group,
+      options: key.options.length,
+      keyOption: key.right[0] ?? -1,
+      parameters: content.parameters,
+    };
+    return { ...this.write({ item, listing, content }), created: !old, keyCorrected: corrected };
+  }
+
+  private number(topics: string[] = []): number[] {
+    return [...new Set(topics)].map((name) => {
+      if (!this.topicNumbers.has(name)) {
+        if (this.topics.length >= LIMITS.topicsPerBank)
+          throw new Problem(422, `topics: a bank has at most ${LIMITS.topicsPerBank} topics. Use broader ones.`);
+        this.sql.exec("INSERT INTO topics VALUES (?, ?)", this.topics.length, name);
+        this.topicNumbers.set(name, this.topics.push(name) - 1);
+      }
+      return this.topicNumbers.get(name)!;
+    });
+  }
+
+  private atomically<Result>(work: () => Result): Result {
+    try {
+      return this.storage.transactionSync(work);
+    } catch (error) {
+      this.count();
+      throw error;
+    }
+  }
+
+  private count(): void {
+    this.size = this.sql.exec<{ size: number }>("SELECT coalesce(max(item) + 1, 0) AS size FROM items").one().size;
+    this.topics = Array.from(this.sql.exec<{ name: string }>("SELECT name FROM topics ORDER BY topic"), ({ name }) => name);
+    this.topicNumbers = new Map(this.topics.map((name, topic) => [name, topic]));
+  }
+}
+
+/** Refuses options that would mark every learner wrong, or two choices alike. */
+function checkOptions({ id, answer }: Item, key: AnswerKey): void {
+  const keys = key.options.map((option) => option.key);
+  const name = `Item ${JSON.stringify(id)}`;
+  if (new Set(keys).size < keys.length) throw new Problem(422, `${name}, options: two share a key. Give each its own.`);
+  if (keys.length > 0 && answer !== undefined && key.right.length === 0)
+    throw new Problem(422, `${name}, answer: ${JSON.stringify(answer)} is none of its options. Use one of ${keys.join(", ")}.`);
+}

@@ -1,0 +1,32 @@
+import type { BankModel } from "../../calibration/bank-model.ts";
+import { levelOf } from "../../calibration/level.ts";
+import type { ItemView } from "../../formats/api/items.ts";
+import type { AnswerKey } from "../../formats/grading.ts";
+import type { StoredItem } from "./item-store.ts";
+
+/** An item as the API shows it. */
+export function itemView({ item, listing, content }: StoredItem, key: AnswerKey, model: BankModel): ItemView {
+  const known = model.describe(item);
+  const source = listing.parameters ? "parameters" : listing.prediction ? "predictor" : "default";
+  return {
+    ...content,
+    submitted: listing.submitted,
+    difficulty: known.difficulty,
+    discrimination: known.discrimination,
+    guessing: known.guessing,
+    responses: known.responses,
+    level: source === "default" && known.responses === 0 ? null : levelOf(known.difficulty.mean),
+    time_ms: known.timeMs,
+    apme: known.apme,
+    prior: { ...known.prior, source },
+    choices: key.options.flatMap(({ key, slot }) => {
+      const chosen = known.options[slot];
+      return chosen ? { key, count: chosen.count, mean_ability: chosen.meanAbility } : [];
+    }),
+    flags: known.flags.map(({ kind, detail, option }) => ({
+      kind,
+      detail,
+      option: key.options.find(({ slot }) => slot === option)?.key,
+    })),
+  };
+}

@@ -1,0 +1,38 @@
+import type { ItemSpec } from "../../calibration/bank-model.ts";
+import type { Belief } from "../../calibration/belief.ts";
+import type { Item } from "../../formats/item.ts";
+
+/** The little of an item that calibration and selection need. Shards hold one for every item. */
+export interface Listing {
+  submitted: boolean;
+  retired?: true;
+  /** Counts changes to the options and the key. */
+  revision: number;
+  /** Counts corrections of the key. Evidence from before one stops counting. */
+  keyRevision: number;
+  topics: number[];
+  group?: string;
+  options: number;
+  /** The slot of the right option, or -1. */
+  keyOption: number;
+  parameters?: Item["parameters"];
+  /** Difficulty as predicted from the item's content. */
+  prediction?: Belief;
+}
+
+export const UNSUBMITTED: Listing = { submitted: false, revision: 0, keyRevision: 0, topics: [], options: 0, keyOption: -1 };
+
+/** An existing calibration outranks a prediction. */
+export function specOf({ parameters, prediction, options, keyOption, keyRevision, topics }: Listing): ItemSpec {
+  const given = parameters?.sd === undefined ? undefined : { mean: parameters.b, sd: parameters.sd };
+  return { prior: parameters ? given : prediction, parameters, options, keyOption, keyRevision, topics };
+}
+
+/** Reads stored listings. Most items of a large bank have equal ones, and then share one object. */
+export function listingReader<Value>(convert: (listing: Listing) => Value): (json: string) => Value {
+  const known = new Map<string, Value>();
+  return (json) => {
+    if (!known.has(json)) known.set(json, convert(JSON.parse(json) as Listing));
+    return known.get(json)!;
+  };
+}

@@ -1,0 +1,86 @@
+import type { BankValues } from "../../calibration/bank-values.ts";
+import { ItemTable, ROW_WIDTH } from "../../calibration/item-table.ts";
+import type { ItemContent } from "../../formats/api/next.ts";
+import type { AnswerKey } from "../../formats/grading.ts";
+import type { Settings } from "../../formats/settings.ts";
+import { Pool } from "../../selection/pool.ts";
+import { listingReader, type Listing } from "../bank/listing.ts";
+import type { Delta } from "../bank/publisher.ts";
+
+const catalogues = new Map<string, WeakRef<Catalogue>>();
+
+/** An isolate's copy of one bank's settings, values and item table. All of that bank's shards in the isolate share it. */
+export class Catalogue {
+  /** Every change up to this version is in. */
+  version = 0;
+  /** With quotas by topic number. */
+  settings!: Settings;
+  values!: BankValues;
+  readonly table = new ItemTable();
+  readonly pool = new Pool(this.table);
+  readonly ids: string[] = [];
+  readonly numbers = new Map<string, number>();
+  readonly listings: Listing[] = [];
+  readonly topics: string[] = [];
+  readonly topicNumbers = new Map<string, number>();
+  /** The key revision of each item whose key has been corrected. */
+  readonly corrected = new Map<number, number>();
+  /** Fetched when needed. Answer keys are by `revisionKey`. */
+  readonly answerKeys = new Map<number, AnswerKey>();
+  readonly contents = new Map<number, ItemContent>();
+  private readonly groups = new Map<string, number>();
+  /** Shards renew side by side, so an older page may arrive after a newer one. */
+  private readonly appliedAt: number[] = [];
+  private readonly listedAt: number[] = [];
+  private newest = 0;
+
+  static of(uid: string): Catalogue {
+    const catalogue = catalogues.get(uid)?.deref() ?? new Catalogue();
+    catalogues.set(uid, new WeakRef(catalogue));
+    return catalogue;
+  }
+
+  /** `firstTopic` is the number of topics that the request said it had. */
+  apply({ version, settings, values, topics, listings, moved, rows }: Delta, firstTopic: number): void {
+    for (const name of topics.slice(this.topics.length - firstTopic)) this.topicNumbers.set(name, this.topics.push(name) - 1);
+    if (version >= this.newest) {
+      const quotas = Object.entries(settings.quotas).filter(([name]) => this.topicNumbers.has(name));
+      this.settings = { ...settings, quotas: Object.fromEntries(quotas.map(([name, weight]) => [this.topicNumbers.get(name), weight])) };
+      this.values = values;
+      this.newest = version;
+    }
+    for (const [index, item] of moved.entries()) {
+      if (this.appliedAt[item] >= version) continue;
+      this.appliedAt[item] = version;
+      this.table.setRow(item, rows, index * ROW_WIDTH);
+      this.pool.moved(item);
+    }
+    const readListing = listingReader((listing) => listing);
+    for (const [item, id, listing] of listings) {
+      if (this.listedAt[item] >= version) continue;
+      this.listedAt[item] = version;
+      this.list(item, id, readListing(listing));
+    }
+  }
+
+  private list(item: number, id: string, listing: Listing): void {
+    const { group, submitted, retired, keyRevision, topics } = listing;
+    this.ids[item] = id;
+    this.numbers.set(id, item);
+    this.listings[item] = listing;
+    this.table.topics[item] = topics;
+    this.contents.delete(item);
+    if (keyRevision > 0) this.corrected.set(item, keyRevision);
+    if (group !== undefined && !this.groups.has(group)) this.groups.set(group, this.groups.size);
+    this.pool.place(item, { servable: submitted, retired, group: group === undefined ? -1 : this.groups.get(group)! });
+  }
+}
+
+/** One number for an item in one of its revisions. */
+export function revisionKey(item: number, revision: number): number {
+  return revision * 2 ** 20 + item;
+}
+
+export function fromRevisionKey(key: number): [item: number, revision: number] {
+  return [key % 2 ** 20, Math.floor(key / 2 ** 20)];
+}

@@ -1,0 +1,58 @@
+import type { NextReply, NextRequest } from "../../formats/api/next.ts";
+import type { Exposure } from "../../selection/exposure.ts";
+import { selectNext } from "../../selection/select-next.ts";
+import { sessionScore } from "../../selection/session.ts";
+import type { Catalogue } from "./catalogue.ts";
+import type { LearnerStore } from "./learner-store.ts";
+import type { StoredLearner } from "./stored-learner.ts";
+
+function numbered(names: string[] | undefined, numbers: Map<string, number>): number[] | undefined {
+  return names?.flatMap((name) => numbers.get(name) ?? []);
+}
+
+/** Selects a learner's next items and notes them as served. Call it in a transaction. */
+export function choose(
+  request: NextRequest,
+  learner: StoredLearner,
+  learners: LearnerStore,
+  catalogue: Catalogue,
+  exposure: Exposure,
+): NextReply {
+  const { pool, settings, values, numbers } = catalogue;
+  const test = settings.mode === "assessment" ? learners.resumeTest(learner, request.session) : undefined;
+  const { items, ability, done, reason } = selectNext({
+    pool,
+    settings,
+    values,
+    learner: learner.beliefs,
+    memoryOf: (item) => learner.history.memory(item),
+    recent: learner.recent,
+    session: test,
+    exposure,
+    request: {
+      count: request.count ?? 1,
+      candidates: numbered(request.candidates, numbers),
+      exclude: request.exclude && new Set(numbered(request.exclude, numbers)),
+      topics: request.topics?.length ? numbered(request.topics, catalogue.topicNumbers) : undefined,
+      risk: request.risk,
+      weakTopics: request.weak_topics,
+    },
+    random: Math.random,
+    now: Date.now(),
+  });
+  for (const { item } of items) learner.serve(item, catalogue.listings[item].revision);
+  learners.touch(learner);
+  return {
+    items: items.map(({ item, pCorrect, timeMs, explore }) => ({
+      id: catalogue.ids[item],
+      p_correct: pCorrect,
+      time_ms: timeMs && Math.round(timeMs),
+      explore,
+    })),
+    ability,
+    done,
+    reason,
+    session: test?.name,
+    decision: test && sessionScore(test).decision,
+  };
+}

@@ -1,0 +1,91 @@
+import type { ItemContent } from "../../formats/api/next.ts";
+import type { AnswerKey } from "../../formats/grading.ts";
+import type { Bank } from "../bank/bank.ts";
+import { LEASE_MS } from "../http/leases.ts";
+import type { Remote } from "../objects.ts";
+import { singleFlight } from "../single-flight.ts";
+import { Catalogue, fromRevisionKey } from "./catalogue.ts";
+
+/** Fetched answer keys and contents are dropped once there are this many. */
+const MOST_FETCHED = 5000;
+
+/** Keeps a shard's catalogue fresh, and fetches from the bank what the catalogue does not hold. */
+export class Lease {
+  readonly catalogue: Catalogue;
+  private until = 0;
+  private needed = 0;
+  private readonly renewOnce = singleFlight(() => this.fetchChanges());
+
+  constructor(
+    uid: string,
+    private readonly shard: number,
+    /** A stub breaks for good once its object fails, so each call takes a new one. */
+    private readonly bank: () => Remote<Bank>,
+  ) {
+    this.catalogue = Catalogue.of(uid);
+  }
+
+  get valid(): boolean {
+    return Date.now() < this.until && this.catalogue.version >= this.needed;
+  }
+
+  /** The bank has reached this version, and the shard must not answer from an older one. */
+  require(version: number): void {
+    this.needed = Math.max(this.needed, version);
+  }
+
+  async renew(): Promise<void> {
+    do await this.renewOnce();
+    while (this.catalogue.version < this.needed);
+  }
+
+  /** Has the bank number those of these items that the catalogue lacks. Any that it has no room for stay unknown. */
+  async register(named: { id: string; topic?: string }[]): Promise<void> {
+    this.require(await this.bank().register(named));
+    await this.renew();
+  }
+
+  /** Whether the catalogue has the answer keys of these revisions, each given as its `revisionKey`. */
+  hasKeys(revisions: Set<number>): boolean {
+    return revisions.values().every((revision) => this.catalogue.answerKeys.has(revision));
+  }
+
+  async fetchKeys(revisions: Set<number>): Promise<void> {
+    const { answerKeys } = this.catalogue;
+    const held = new Map([...revisions].map((revision) => [revision, answerKeys.get(revision)]));
+    const missing = [...revisions].filter((revision) => !held.get(revision));
+    const fetched = await this.bank().answerKeys(missing.map(fromRevisionKey));
+    for (const [index, revision] of missing.entries()) held.set(revision, fetched[index]);
+    if (answerKeys.size > MOST_FETCHED) answerKeys.clear();
+    for (const [revision, key] of held) answerKeys.set(revision, key!);
+  }
+
+  async currentKeys(items: number[]): Promise<Map<number, AnswerKey>> {
+    const keys = await this.bank().answerKeys(items.map((item) => [item, this.catalogue.listings[item].revision]));
+    return new Map(items.map((item, index) => [item, keys[index]]));
+  }
+
+  async content(item: number): Promise<ItemContent> {
+    const { contents, listings } = this.catalogue;
+    const listing = listings[item];
+    const content = contents.get(item) ?? (await this.bank().content(item));
+    if (contents.size > MOST_FETCHED) contents.clear();
+    if (listings[item] === listing) contents.set(item, content);
+    return content;
+  }
+
+  private async fetchChanges(): Promise<void> {
+    const { catalogue } = this;
+    const [started, since] = [Date.now(), catalogue.version];
+    let version = Infinity;
+    for (let from: number | undefined = 0; from !== undefined; ) {
+      const topics = catalogue.topics.length;
+      const delta = await this.bank().lease(this.shard, { since, from, topics });
+      catalogue.apply(delta, topics);
+      version = Math.min(version, delta.version);
+      from = delta.next;
+    }
+    catalogue.version = Math.max(catalogue.version, version);
+    this.until = started + LEASE_MS;
+  }
+}

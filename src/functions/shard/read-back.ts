@@ -1,0 +1,67 @@
+import { Evidence, EVIDENCE_WIDTH, evidenceItem, evidenceScore } from "../../calibration/evidence.ts";
+import { NO_KEY, type AnswerKey } from "../../formats/grading.ts";
+import type { LearnerResponse } from "../../formats/response.ts";
+import type { Catalogue } from "./catalogue.ts";
+import type { Lease } from "./lease.ts";
+import type { Log, LogRecord } from "./log.ts";
+import type { Stores } from "./stores.ts";
+
+/** Part of a list, and where the rest starts. */
+export interface ShardPage<Entry> {
+  entries: Entry[];
+  after: number;
+  more: boolean;
+}
+
+/** Columns of a stretch of the log that ends at `last`. */
+export interface Scores {
+  last: number;
+  owner: number[];
+  item: number[];
+  score: number[];
+}
+
+/** Up to `limit` stored responses, in a form that gives the same result when it is sent to a copy of the bank. */
+export async function responsesIn({ log, learners }: Stores, lease: Lease, after: number, limit: number): Promise<ShardPage<LearnerResponse>> {
+  const { numbers } = lease.catalogue;
+  const until = Math.min(after + limit, log.head);
+  const entries = log.read(after, limit).flatMap(({ last, owners, evidence, records }) =>
+    records().flatMap((record, index) => {
+      const sequence = last - owners.length + index + 1;
+      const keyRevision = evidence[index * EVIDENCE_WIDTH + Evidence.keyRevision];
+      return record && sequence > after && sequence <= until ? { record, owner: owners[index], keyRevision } : [];
+    }),
+  );
+  const answered = entries.filter(({ record }) => record.answer !== undefined).map(({ record }) => numbers.get(record.item)!);
+  const keys = await lease.currentKeys([...new Set(answered)]);
+  const ids = learners.ids(entries.map(({ owner }) => owner));
+  const responses = entries.flatMap(({ record, owner, keyRevision }) => {
+    const item = numbers.get(record.item)!;
+    const regraded = keyRevision < lease.catalogue.listings[item].keyRevision;
+    return ids.has(owner) ? { learner: ids.get(owner)!, ...asItStands(record, keys.get(item) ?? NO_KEY, regraded) } : [];
+  });
+  return { entries: responses, after: Math.max(after, until), more: until < log.head };
+}
+
+/** An answer takes its option's present letter, and loses a score that it was given under a wrong key. */
+function asItStands({ option, scored: _, ...fields }: LogRecord, key: AnswerKey, regraded: boolean): Omit<LearnerResponse, "learner"> {
+  if (fields.answer === undefined) return fields;
+  const answer = key.options.find(({ slot }) => slot === option)?.key ?? fields.answer;
+  return { ...fields, answer, ...(regraded && { score: undefined, correct: undefined, marks: undefined }) };
+}
+
+export function scoresIn(log: Log, { listings }: Catalogue, after: number, until: number): Scores {
+  const scores: Scores = { last: after, owner: [], item: [], score: [] };
+  for (const { last, owners, evidence } of log.read(after, undefined, until)) {
+    scores.last = last;
+    for (const [index, owner] of owners.entries()) {
+      const offset = index * EVIDENCE_WIDTH;
+      const item = evidenceItem(evidence, offset);
+      if (evidence[offset + Evidence.keyRevision] < listings[item].keyRevision) continue;
+      scores.owner.push(owner);
+      scores.item.push(item);
+      scores.score.push(evidenceScore(evidence, offset));
+    }
+  }
+  return scores;
+}

@@ -1,0 +1,13 @@
+import { FACTS_TABLE } from "../storage/facts.ts";
+import type { Migration } from "../storage/migrate.ts";
+
+export const SHARD_MIGRATIONS: Migration[] = [
+  `${FACTS_TABLE}
+   CREATE TABLE log (last INTEGER PRIMARY KEY, evidence BLOB NOT NULL, owners BLOB NOT NULL, records TEXT NOT NULL);
+   CREATE TABLE learners (serial INTEGER PRIMARY KEY, id TEXT UNIQUE, state BLOB, test TEXT);
+   CREATE TABLE history (serial INTEGER, bucket INTEGER, part INTEGER, entries BLOB NOT NULL,
+     PRIMARY KEY (serial, bucket, part)) WITHOUT ROWID;
+   CREATE TABLE tests (serial INTEGER, name TEXT, json TEXT NOT NULL, PRIMARY KEY (serial, name)) WITHOUT ROWID;
+   CREATE TABLE erased_keys (key INTEGER PRIMARY KEY);
+   CREATE TABLE exposure (key INTEGER PRIMARY KEY, value REAL NOT NULL);`,
+];

@@ -1,0 +1,229 @@
+import { DurableObject } from "cloudflare:workers";
+import { newLearner } from "../../calibration/learner.ts";
+import type { LearnerStart, LearnerSummary, LearnerView, SessionView } from "../../formats/api/learners.ts";
+import type { NextReply, NextRequest } from "../../formats/api/next.ts";
+import type { LearnerResponse } from "../../formats/response.ts";
+import type { Env } from "../env.ts";
+import { bankOf } from "../objects.ts";
+import { bankGone, logUnlessGone, Problem } from "../problem.ts";
+import { singleFlight } from "../single-flight.ts";
+import { revisionKey } from "./catalogue.ts";
+import { choose } from "./choose.ts";
+import { Intake, revisionsFor, type IntakeOptions, type Verdict } from "./intake.ts";
+import { Lease } from "./lease.ts";
+import type { Outbox } from "./log.ts";
+import { Nudger } from "./nudger.ts";
+import { responsesIn, scoresIn, type Scores, type ShardPage } from "./read-back.ts";
+import { Stores } from "./stores.ts";
+import { learnerSummary, learnerView, sessionView } from "./views.ts";
+
+/** How the edge sends a learner's request. */
+export interface Routing {
+  /** The number of shards that it divided the learners among. */
+  shards: number;
+  /** Whether the caller holds only a learner token. */
+  token: boolean;
+}
+
+export interface ShardStatus {
+  head: number;
+  responses: number;
+  learners: number;
+  regrading: boolean;
+}
+
+/** An object holds 10 GB. What is left over lets it go on selecting and erasing. */
+const FULL_BYTES = 9e9;
+
+/** A fixed slice of one bank's learners, with their responses. It answers `next` from a leased copy of the item table. */
+export class Shard extends DurableObject<Env> {
+  private readonly uid = this.ctx.id.name!.split("/")[0];
+  private readonly index = Number(this.ctx.id.name!.split("/")[1]);
+  private readonly lease = new Lease(this.uid, this.index, () => bankOf(this.env, this.uid));
+  private readonly catalogue = this.lease.catalogue;
+  private readonly nudger = new Nudger(async (sums) => {
+    this.lease.require(await bankOf(this.env, this.uid).nudge(this.index, sums));
+  });
+  private readonly regrade = singleFlight(() => this.regradeAll());
+  private opened: Stores | undefined;
+  private destroyed = false;
+  private full = false;
+
+  async respond(routing: Routing, responses: LearnerResponse[]): Promise<Verdict[]> {
+    await this.prepare(routing, responses, []);
+    return this.commit(() => this.take(responses, { servedOnly: routing.token }));
+  }
+
+  async next(routing: Routing, id: string, request: NextRequest, response?: LearnerResponse): Promise<NextReply> {
+    const { catalogue } = this;
+    await this.prepare(routing, response ? [response] : [], request.candidates ?? []);
+    if (routing.token && catalogue.settings.mode === "assessment" && request.topics)
+      throw new Problem(403, "topics: a learner token cannot choose the topics of a test.");
+    const reply = this.commit(({ learners, exposure }) => {
+      const [verdict] = response ? this.take([response], { servedOnly: routing.token, now: Date.now() }) : [];
+      if (typeof verdict === "object") return new Problem(verdict.status, `response.${verdict.detail}`);
+      const learner = learners.find(id) ?? learners.create(id, newLearner(catalogue.values));
+      const chosen = choose(request, learner, learners, catalogue, exposure);
+      if (response) chosen.response = verdict === "duplicate" ? { duplicate: true } : { duplicate: false, score: verdict };
+      return chosen;
+    });
+    if (reply instanceof Problem) throw reply;
+    if (request.content || routing.token) {
+      const contents = await Promise.all(reply.items.map((item) => this.lease.content(catalogue.numbers.get(item.id)!)));
+      reply.items = contents.map((content, index) => (routing.token ? content : { ...reply.items[index], ...content }));
+    }
+    return reply;
+  }
+
+  /** Gives new learners a starting belief, and says how many were new. */
+  async start(routing: Routing, starts: LearnerStart[]): Promise<number> {
+    await this.prepare(routing, [], []);
+    return this.commit(({ learners }) => {
+      const before = learners.size;
+      for (const { learner, ability } of starts)
+        if (!learners.find(learner)) learners.create(learner, newLearner(this.catalogue.values, ability));
+      return learners.size - before;
+    });
+  }
+
+  async learner(id: string): Promise<LearnerView | undefined> {
+    await this.refresh();
+    return this.commit(({ learners }) => {
+      const learner = learners.find(id);
+      return learner && learnerView(learner, learners.testNames(learner), this.catalogue);
+    });
+  }
+
+  async session(id: string, name: string): Promise<SessionView | undefined> {
+    await this.refresh();
+    await this.regrade();
+    return this.commit(({ learners }) => {
+      const learner = learners.find(id);
+      const test = learner && learners.test(learner, name);
+      return test && sessionView(id, test, this.catalogue);
+    });
+  }
+
+  async erase(id: string): Promise<void> {
+    await this.refresh();
+    this.commit(({ learners, log }) => {
+      const learner = learners.find(id);
+      if (learner) log.blank(learners.erase(learner));
+    });
+  }
+
+  async learners(after: number, limit: number): Promise<ShardPage<LearnerSummary>> {
+    await this.refresh();
+    const found = this.stores.learners.page(after, limit + 1);
+    const page = found.slice(0, limit);
+    const entries = page.map((learner) => learnerSummary(learner, this.catalogue));
+    return { entries, after: page.at(-1)?.serial ?? after, more: found.length > limit };
+  }
+
+  async responses(after: number, limit: number): Promise<ShardPage<LearnerResponse>> {
+    await this.refresh();
+    return responsesIn(this.stores, this.lease, after, limit);
+  }
+
+  /** For the bank: the evidence that follows a high-water mark. */
+  outbox(after: number, until?: number): Outbox {
+    return this.stores.log.outbox(after, until);
+  }
+
+  /** For recalibration: who scored what, under the keys as they stand. */
+  async scores(after: number, until: number): Promise<Scores> {
+    await this.refresh();
+    return scoresIn(this.stores.log, this.catalogue, after, until);
+  }
+
+  /** For the bank, when it has changed something that must take effect before the lease runs out. */
+  require(version: number): void {
+    this.lease.require(version);
+  }
+
+  /** If the bank has ever `corrected` a key, the shard first looks for corrections that it has not seen. */
+  async status(version: number, corrected: boolean): Promise<ShardStatus> {
+    this.lease.require(version);
+    if (this.stores.log.head > 0 && corrected) await this.refresh();
+    const { log, learners, regrading } = this.stores;
+    return {
+      head: log.head,
+      responses: log.head - regrading.entries,
+      learners: learners.size,
+      regrading: log.head > 0 && regrading.due(this.catalogue.corrected).length > 0,
+    };
+  }
+
+  async destroy(): Promise<void> {
+    this.destroyed = true;
+    this.nudger.cancel();
+    await this.ctx.storage.deleteAll();
+  }
+
+  private get stores(): Stores {
+    if (this.destroyed) throw bankGone();
+    return (this.opened ??= new Stores(this.ctx.storage, () => this.catalogue.settings?.shards ?? 1));
+  }
+
+  private commit<Result>(work: (stores: Stores) => Result): Result {
+    const { stores } = this;
+    const before = stores.log.head;
+    try {
+      const result = stores.commit(work);
+      this.nudger.added(stores.log.head - before);
+      return result;
+    } catch (error) {
+      this.opened = undefined;
+      throw error;
+    }
+  }
+
+  private take(responses: LearnerResponse[], options: IntakeOptions): Verdict[] {
+    const { learners, log } = this.stores;
+    return new Intake(this.catalogue, learners, log, this.nudger.sums, responses, options).run();
+  }
+
+  private async refresh(): Promise<void> {
+    if (this.lease.valid) return;
+    await this.lease.renew();
+    this.full = this.ctx.storage.sql.databaseSize > FULL_BYTES;
+    if (this.catalogue.corrected.size > 0) this.regrade().catch(logUnlessGone);
+  }
+
+  /** Gets from the bank all that taking these responses and naming these items needs, so that the rest need not wait. */
+  private async prepare(routing: Routing, responses: LearnerResponse[], candidates: string[]): Promise<void> {
+    const { catalogue, lease } = this;
+    await this.refresh();
+    if (this.full && responses.length > 0)
+      throw new Problem(507, "This learner's shard is full. Export the bank into a new one with more shards.");
+    const unknown = [
+      ...responses.filter(({ item }) => !catalogue.numbers.has(item)).map(({ item, topic }) => ({ id: item, topic })),
+      ...candidates.filter((id) => !catalogue.numbers.has(id)).map((id) => ({ id })),
+    ];
+    if (unknown.length > 0 && !routing.token) await lease.register(unknown);
+    for (let needed = this.keysFor(responses); !lease.hasKeys(needed); needed = this.keysFor(responses))
+      await lease.fetchKeys(needed);
+    if (routing.shards !== catalogue.settings.shards) throw new Problem(503, "The bank is being set up. Send the request again.");
+  }
+
+  private keysFor(responses: LearnerResponse[]): Set<number> {
+    const keys = new Set<number>();
+    for (const { learner, item: id, answer } of responses) {
+      const item = answer === undefined ? undefined : this.catalogue.numbers.get(id);
+      if (item === undefined) continue;
+      for (const revision of revisionsFor(this.catalogue, item, this.stores.learners.find(learner)))
+        keys.add(revisionKey(item, revision));
+    }
+    return keys;
+  }
+
+  private async regradeAll(): Promise<void> {
+    for (;;) {
+      const due = this.stores.regrading.due(this.catalogue.corrected);
+      if (due.length === 0) return;
+      // Asking the bank at every step also lets other requests in between the steps.
+      const keys = await this.lease.currentKeys(due.map(([item]) => item));
+      this.commit(({ regrading }) => regrading.step(due, keys));
+    }
+  }
+}

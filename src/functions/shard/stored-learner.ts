@@ -1,0 +1,88 @@
+import { packLearner, unpackLearner, type Learner } from "../../calibration/learner.ts";
+import { LIMITS } from "../../formats/limits.ts";
+import { RECENT_LIMIT } from "../../selection/selection.ts";
+import type { Session, SessionItem } from "../../selection/session.ts";
+import type { History } from "./history.ts";
+
+/** A session, with its name and the answers as they were typed. */
+export interface Test extends Session {
+  name: string;
+  items: (SessionItem & { answer?: string })[];
+}
+
+const HEADER = 5;
+
+/** All that a shard keeps of one learner. */
+export class StoredLearner {
+  /** The items answered last, oldest first. */
+  recent: number[] = [];
+  /** Items served and not yet answered, each followed by the revision that was served. */
+  private open: number[] = [];
+  /** The latest test. Earlier ones have rows of their own. */
+  test: Test | undefined;
+
+  constructor(
+    readonly serial: number,
+    readonly id: string,
+    readonly beliefs: Learner,
+    readonly history: History,
+    /** Whether it has a row yet. */
+    public stored: boolean,
+  ) {}
+
+  static decode(serial: number, id: string, state: Float64Array, history: History): StoredLearner {
+    let offset = HEADER;
+    const take = (length: number): number[] => {
+      const numbers: number[] = [];
+      while (numbers.length < length) numbers.push(state[offset++]);
+      return numbers;
+    };
+    const learner = new StoredLearner(serial, id, unpackLearner(state.subarray(offset, (offset += state[0]))), history, true);
+    learner.recent = take(state[1]);
+    learner.open = take(state[2]);
+    history.count = state[3];
+    history.buckets = state[4];
+    history.tail = take(state.length - offset);
+    return learner;
+  }
+
+  /** Five counts, then the beliefs, the recent items, the open items and the history's tail. */
+  encode(): Float64Array {
+    const { recent, open, history } = this;
+    const packed = packLearner(this.beliefs);
+    const parts = [[packed.length, recent.length, open.length, history.count, history.buckets], packed, recent, open, history.tail];
+    const state = new Float64Array(parts.reduce((length, part) => length + part.length, 0));
+    let offset = 0;
+    for (const part of parts) {
+      state.set(part, offset);
+      offset += part.length;
+    }
+    return state;
+  }
+
+  /** The revision in which an unanswered item was served. */
+  servedRevision(item: number): number | undefined {
+    const index = this.openIndex(item);
+    return index < 0 ? undefined : this.open[index + 1];
+  }
+
+  serve(item: number, revision: number): void {
+    this.close(item);
+    if (this.open.push(item, revision) > 2 * LIMITS.count) this.open.splice(0, 2);
+  }
+
+  answer(item: number): void {
+    this.close(item);
+    if (this.recent.push(item) > RECENT_LIMIT) this.recent.shift();
+  }
+
+  private close(item: number): void {
+    const index = this.openIndex(item);
+    if (index >= 0) this.open.splice(index, 2);
+  }
+
+  private openIndex(item: number): number {
+    for (let index = 0; index < this.open.length; index += 2) if (this.open[index] === item) return index;
+    return -1;
+  }
+}
