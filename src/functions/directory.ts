@@ -51,8 +51,8 @@ export class Directory extends DurableObject<Env> {
     return this.bank(name)!;
   }
 
-  allowOrigins(name: string, origins: string[]): void {
-    this.sql.exec("UPDATE banks SET origins = ? WHERE name = ?", JSON.stringify(origins), name);
+  updateBank(uid: string, shards: number, origins: string[]): void {
+    this.sql.exec("UPDATE banks SET shards = ?, origins = ? WHERE uid = ?", shards, JSON.stringify(origins), uid);
   }
 
   /** Forgets a bank and its keys, so that they cannot open a later bank of the same name. */

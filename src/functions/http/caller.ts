@@ -33,13 +33,17 @@ function keyIn(header: string): string | undefined {
   return pair.slice(pair.indexOf(":") + 1);
 }
 
+export function requireAdminKey({ ITEMWISE_API_KEY }: Env): string {
+  if (ITEMWISE_API_KEY) return ITEMWISE_API_KEY;
+  throw new Problem(503, "This Worker has no admin key. Set one with `wrangler secret put ITEMWISE_API_KEY`.");
+}
+
 /** Who is calling, by their Authorization header. */
 export async function identify(env: Env, header = ""): Promise<Caller> {
-  if (!env.ITEMWISE_API_KEY)
-    throw new Problem(503, "This Worker has no admin key. Set one with `wrangler secret put ITEMWISE_API_KEY`.");
+  const adminKey = requireAdminKey(env);
   const key = keyIn(header);
   if (!key) throw new Problem(401, "There is no key. Send the header `Authorization: Bearer KEY`.");
-  if (sameSecret(key, env.ITEMWISE_API_KEY)) return { scope: "admin" };
+  if (sameSecret(key, adminKey)) return { scope: "admin" };
   if (key.startsWith(TOKEN_PREFIX))
     return { scope: "learner", ...(await readToken(key, (name) => findBank(env, name))) };
   const known = await keyLeases.get(key, async () => directoryOf(env).key(await keyHash(key)));

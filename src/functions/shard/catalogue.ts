@@ -2,6 +2,7 @@ import type { BankValues } from "../../calibration/bank-values.ts";
 import { ItemTable, ROW_WIDTH } from "../../calibration/item-table.ts";
 import type { ItemContent } from "../../formats/api/next.ts";
 import type { AnswerKey } from "../../formats/grading.ts";
+import { LIMITS } from "../../formats/limits.ts";
 import type { Settings } from "../../formats/settings.ts";
 import { Pool } from "../../selection/pool.ts";
 import { listingReader, type Listing } from "../bank/listing.ts";
@@ -13,7 +14,7 @@ const catalogues = new Map<string, WeakRef<Catalogue>>();
 export class Catalogue {
   /** Every change up to this version is in. */
   version = 0;
-  /** With quotas by topic number. */
+  /** With quotas by topic number. A topic that no item has takes a number that none can have. */
   settings!: Settings;
   values!: BankValues;
   readonly table = new ItemTable();
@@ -44,8 +45,8 @@ export class Catalogue {
   apply({ version, settings, values, topics, listings, moved, rows }: Delta, firstTopic: number): void {
     for (const name of topics.slice(this.topics.length - firstTopic)) this.topicNumbers.set(name, this.topics.push(name) - 1);
     if (version >= this.newest) {
-      const quotas = Object.entries(settings.quotas).filter(([name]) => this.topicNumbers.has(name));
-      this.settings = { ...settings, quotas: Object.fromEntries(quotas.map(([name, weight]) => [this.topicNumbers.get(name), weight])) };
+      const quotas = Object.entries(settings.quotas).map(([name, weight], index) => [this.topicNumbers.get(name) ?? LIMITS.topicsPerBank + index, weight]);
+      this.settings = { ...settings, quotas: Object.fromEntries(quotas) };
       this.values = values;
       this.newest = version;
     }

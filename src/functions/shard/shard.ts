@@ -61,7 +61,7 @@ export class Shard extends DurableObject<Env> {
       throw new Problem(403, "topics: a learner token cannot choose the topics of a test.");
     const reply = this.commit(({ learners, exposure }) => {
       const [verdict] = response ? this.take([response], { servedOnly: routing.token, now: Date.now() }) : [];
-      if (typeof verdict === "object") return new Problem(verdict.status, `response.${verdict.detail}`);
+      if (typeof verdict === "object") return new Problem(verdict.status, `response: ${verdict.detail}`);
       const learner = learners.find(id) ?? learners.create(id, newLearner(catalogue.values));
       const chosen = choose(request, learner, learners, catalogue, exposure);
       if (response) chosen.response = verdict === "duplicate" ? { duplicate: true } : { duplicate: false, score: verdict };

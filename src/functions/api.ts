@@ -1,0 +1,23 @@
+import { Hono } from "hono";
+import { requireAdminKey } from "./http/caller.ts";
+import { mount, type App } from "./http/mount.ts";
+import { openApiDocument } from "./http/openapi.ts";
+import { problemReply } from "./http/problem-reply.ts";
+import { Problem } from "./problem.ts";
+import { ROUTES } from "./routes/all.ts";
+
+export { Bank } from "./bank/bank.ts";
+export { Directory } from "./directory.ts";
+export { Shard } from "./shard/shard.ts";
+
+const app: App = new Hono();
+app.get("/health", (context) => {
+  requireAdminKey(context.env);
+  return context.json({ ok: true });
+});
+app.get("/openapi.json", (context) => context.json(openApiDocument(ROUTES)));
+mount(app, ROUTES);
+app.notFound(() => problemReply(new Problem(404, "There is no such route. /openapi.json lists them.")));
+app.onError(problemReply);
+
+export default app;

@@ -1,0 +1,186 @@
+import { DurableObject } from "cloudflare:workers";
+import type { BankView, RecalibrationView } from "../../formats/api/banks.ts";
+import type { ItemPage, ItemPatch, ItemsSaved, ItemView } from "../../formats/api/items.ts";
+import type { ItemContent } from "../../formats/api/next.ts";
+import { withDefaults } from "../../formats/default-settings.ts";
+import type { AnswerKey } from "../../formats/grading.ts";
+import type { Item } from "../../formats/item.ts";
+import type { Settings } from "../../formats/settings.ts";
+import type { Env } from "../env.ts";
+import { shardsOf } from "../objects.ts";
+import { bankGone, logUnlessGone, Problem } from "../problem.ts";
+import { Facts } from "../storage/facts.ts";
+import { migrate } from "../storage/migrate.ts";
+import { configure } from "./configure.ts";
+import type { ItemChange, StoredItem } from "./item-store.ts";
+import { LiveBank, type BankFacts } from "./live-bank.ts";
+import type { Delta, DeltaRequest } from "./publisher.ts";
+import { Recalibration } from "./recalibration.ts";
+import { BANK_MIGRATIONS } from "./schema.ts";
+
+/** A page ends early once it holds this many characters, as items with traces are large. */
+const PAGE_CHARACTERS = 4_000_000;
+
+/** One bank's settings, items and estimates. Shards lease them; it does no work for a learner's request. */
+export class Bank extends DurableObject<Env> {
+  private readonly uid = this.ctx.id.name!;
+  private readonly facts = new Facts<BankFacts>(this.ctx.storage.sql);
+  private readonly recalibration = new Recalibration(this.ctx.storage);
+  private opening: Promise<LiveBank> | undefined;
+
+  constructor(ctx: DurableObjectState, env: Env) {
+    super(ctx, env);
+    migrate(ctx.storage, BANK_MIGRATIONS);
+  }
+
+  /** Makes the bank, or changes its settings. */
+  async configure(name: string, given: Partial<Settings>): Promise<BankView> {
+    if (this.facts.get("deleted")) throw new Problem(409, "This bank is half deleted. Send the DELETE again first.");
+    if (this.facts.get("settings")) await configure(await this.live(), given);
+    else {
+      this.facts.set("name", name);
+      this.facts.set("settings", withDefaults(given));
+    }
+    return this.status();
+  }
+
+  async status(): Promise<BankView> {
+    const bank = await this.live();
+    await bank.followAll();
+    const statuses = await bank.statuses();
+    const sum = (count: (status: (typeof statuses)[number], shard: number) => number): number =>
+      statuses.reduce((total, status, shard) => total + count(status, shard), 0);
+    const { mode: _, ...learned } = bank.model.values;
+    return {
+      bank: this.facts.get("name")!,
+      ...bank.settings,
+      items: bank.items.size,
+      learners: sum(({ learners }) => learners),
+      responses: sum(({ responses }) => responses),
+      pending: sum(({ head, regrading }, shard) => Math.max(Number(regrading), head - bank.ledger.mark(shard))),
+      learned,
+      recalibration: this.recalibration.view,
+    };
+  }
+
+  async saveItems(items: Item[]): Promise<ItemsSaved> {
+    const changes = await this.change(await this.live(), items);
+    const created = changes.filter((change) => change.created).length;
+    return { created, updated: changes.length - created, unchanged: items.length - changes.length };
+  }
+
+  async patchItem(id: string, patch: ItemPatch): Promise<ItemView> {
+    const bank = await this.live();
+    await this.change(bank, [{ ...patch, id: found(bank, id).content.id }]);
+    return this.item(id);
+  }
+
+  async item(id: string): Promise<ItemView> {
+    const bank = await this.live();
+    const stored = found(bank, id);
+    return { ...bank.view(stored), traces: bank.items.traces(stored.item) };
+  }
+
+  async items(first: number, limit: number, withTraces: boolean): Promise<ItemPage> {
+    const bank = await this.live();
+    const items: ItemView[] = [];
+    let characters = 0;
+    for (const stored of bank.items.from(first)) {
+      if (items.length === limit || characters > PAGE_CHARACTERS) return { items, cursor: String(stored.item) };
+      const traces = withTraces ? bank.items.traces(stored.item) : undefined;
+      items.push({ ...bank.view(stored), traces });
+      characters += JSON.stringify([stored.content, traces]).length;
+    }
+    return { items, cursor: null };
+  }
+
+  async recalibrate(): Promise<RecalibrationView> {
+    return this.recalibration.start(await this.live());
+  }
+
+  override async alarm(): Promise<void> {
+    if (!this.facts.get("deleted")) await this.recalibration.step(() => this.live());
+  }
+
+  /** Deletes everything. If it is cut short, calling it again finishes the job. */
+  async destroy(shards: number): Promise<void> {
+    this.facts.set("deleted", true);
+    (await this.opening?.catch(logUnlessGone))?.close();
+    this.opening = undefined;
+    await Promise.all(shardsOf(this.env, { uid: this.uid, shards }).map((shard) => shard.destroy()));
+    await this.ctx.blockConcurrencyWhile(async () => {
+      await this.ctx.storage.deleteAll();
+      migrate(this.ctx.storage, BANK_MIGRATIONS);
+      this.facts.set("deleted", true);
+    });
+  }
+
+  // The rest is for the bank's shards.
+
+  async lease(shard: number, request: DeltaRequest): Promise<Delta> {
+    return (await this.live()).lease(shard, request);
+  }
+
+  /** Gives the version that holds the shard's evidence. */
+  async nudge(shard: number, sums: Float64Array): Promise<number> {
+    const bank = await this.live();
+    bank.model.report(sums);
+    await bank.follow(shard);
+    return bank.version;
+  }
+
+  /** Gives the version that lists the items. */
+  async register(named: { id: string; topic?: string }[]): Promise<number> {
+    const bank = await this.live();
+    bank.relist(bank.items.register(named));
+    return bank.version;
+  }
+
+  async answerKeys(revisions: [item: number, revision: number][]): Promise<AnswerKey[]> {
+    const { items } = await this.live();
+    return revisions.map(([item, revision]) => items.answerKey(item, revision));
+  }
+
+  async content(item: number): Promise<ItemContent> {
+    const { id, passage, stem, options } = (await this.live()).items.at(item).content;
+    return { id, passage, stem, options };
+  }
+
+  private async change(bank: LiveBank, patches: (ItemPatch & { id: string })[]): Promise<ItemChange[]> {
+    const changes = bank.items.save(patches);
+    if (changes.length === 0) return changes;
+    bank.relist(changes);
+    if (changes.some(({ keyCorrected }) => keyCorrected)) {
+      this.facts.set("corrected", true);
+      await bank.statuses();
+    }
+    await bank.endLeases();
+    return changes;
+  }
+
+  /** The bank in memory. After a restart it first folds what its last checkpoint lacks. */
+  private async live(): Promise<LiveBank> {
+    const bank = await (this.opening ??= this.open().catch((error: unknown) => {
+      this.opening = undefined;
+      throw error;
+    }));
+    if (bank.closed) throw bankGone();
+    return bank;
+  }
+
+  private async open(): Promise<LiveBank> {
+    if (this.facts.get("deleted") || !this.facts.get("settings")) throw bankGone();
+    const bank = new LiveBank(this.ctx.storage, this.env, this.uid);
+    await bank.followAll().catch((error: unknown) => {
+      bank.close();
+      throw error;
+    });
+    return bank;
+  }
+}
+
+function found(bank: LiveBank, id: string): StoredItem {
+  const stored = bank.items.find(id);
+  if (!stored) throw new Problem(404, `There is no item ${JSON.stringify(id)} in this bank.`);
+  return stored;
+}

@@ -1,0 +1,143 @@
+import type { BankModel } from "../../calibration/bank-model.ts";
+import type { ItemView } from "../../formats/api/items.ts";
+import type { Settings } from "../../formats/settings.ts";
+import type { Env } from "../env.ts";
+import { LEASE_MS } from "../http/leases.ts";
+import { shardOf, shardsOf, type Remote } from "../objects.ts";
+import { logUnlessGone } from "../problem.ts";
+import type { Shard, ShardStatus } from "../shard/shard.ts";
+import { singleFlight } from "../single-flight.ts";
+import { Facts } from "../storage/facts.ts";
+import { ItemStore, type StoredItem } from "./item-store.ts";
+import { itemView } from "./item-view.ts";
+import { Ledger } from "./ledger.ts";
+import { specOf } from "./listing.ts";
+import { Publisher, type Delta, type DeltaRequest } from "./publisher.ts";
+
+export interface BankFacts {
+  name: string;
+  settings: Settings;
+  starts: number;
+  /** Set once any key has been corrected. */
+  corrected: true;
+  /** Outlives the bank's data, so that a late request cannot bring it back. */
+  deleted: true;
+}
+
+/** A bank in memory: its items and estimates, kept level with its shards' logs and handed out to those shards. */
+export class LiveBank {
+  readonly items: ItemStore;
+  readonly facts: Facts<BankFacts>;
+  ledger: Ledger;
+  settings: Settings;
+  private readonly publisher: Publisher;
+  private readonly leasedAt = new Map<number, number>();
+  private readonly followers: (() => Promise<void>)[] = [];
+  private readonly publishRest = singleFlight(async () => {
+    while (!this.model.settled && !this.closed) {
+      await scheduler.wait(1);
+      this.publisher.moved(this.model.refresh());
+    }
+  });
+  closed = false;
+
+  constructor(
+    private readonly storage: DurableObjectStorage,
+    private readonly env: Env,
+    readonly uid: string,
+  ) {
+    this.facts = new Facts(storage.sql);
+    const starts = (this.facts.get("starts") ?? 0) + 1;
+    this.facts.set("starts", starts);
+    this.settings = this.facts.get("settings")!;
+    this.items = new ItemStore(storage);
+    this.ledger = new Ledger(storage, this.items, this.settings.mode);
+    this.publisher = new Publisher(starts, this.items);
+    this.publishAll();
+  }
+
+  get model(): BankModel {
+    return this.ledger.model;
+  }
+
+  get version(): number {
+    return this.publisher.version;
+  }
+
+  shards(): Remote<Shard>[] {
+    return shardsOf(this.env, { uid: this.uid, shards: this.settings.shards });
+  }
+
+  view(stored: StoredItem): ItemView {
+    return itemView(stored, this.items.answerKey(stored.item, stored.listing.revision), this.model);
+  }
+
+  statuses(): Promise<ShardStatus[]> {
+    const corrected = this.facts.get("corrected") ?? false;
+    return Promise.all(this.shards().map((shard) => shard.status(this.version, corrected)));
+  }
+
+  /** Folds what a shard has logged since its mark. */
+  follow(shard: number): Promise<void> {
+    return (this.followers[shard] ??= singleFlight(async () => {
+      for (let behind = true; behind; ) {
+        const outbox = await shardOf(this.env, this.uid, shard).outbox(this.ledger.mark(shard));
+        if (this.closed) return;
+        this.ledger.fold(shard, outbox);
+        behind = this.ledger.mark(shard) < outbox.head;
+      }
+      this.publish();
+    }))();
+  }
+
+  async followAll(): Promise<void> {
+    await Promise.all(Array.from({ length: this.settings.shards }, (_, shard) => this.follow(shard)));
+  }
+
+  lease(shard: number, request: DeltaRequest): Delta {
+    this.leasedAt.set(shard, Date.now());
+    return this.publisher.delta(request, this.settings, this.model);
+  }
+
+  /** Takes items whose listings were just stored into the model and the next deltas. */
+  relist(changed: StoredItem[]): void {
+    for (const { item, listing } of changed) {
+      this.model.specify(item, specOf(listing));
+      this.publisher.listed(item);
+    }
+    this.publish();
+  }
+
+  /** Returns once no shard can answer from a catalogue older than the bank is now, so that a write is read back at once. */
+  async endLeases(): Promise<void> {
+    const holders = [...this.leasedAt].filter(([, at]) => Date.now() - at <= LEASE_MS);
+    await Promise.all(holders.map(([shard]) => shardOf(this.env, this.uid, shard).require(this.version)));
+  }
+
+  async adopt(settings: Settings): Promise<void> {
+    this.facts.set("settings", settings);
+    if (settings.mode !== this.settings.mode) {
+      this.ledger.checkpoint();
+      this.ledger = new Ledger(this.storage, this.items, settings.mode);
+    }
+    this.settings = settings;
+    this.publishAll();
+    await this.endLeases();
+  }
+
+  /** Rewrites the table rows that the latest evidence moved; if the whole table has gone stale, a part at a time. */
+  publish(): void {
+    this.publisher.moved(this.model.refresh());
+    if (!this.model.settled) this.publishRest().catch(logUnlessGone);
+  }
+
+  publishAll(): void {
+    do this.publisher.moved(this.model.refresh());
+    while (!this.model.settled);
+  }
+
+  close(): void {
+    this.closed = true;
+    this.ledger.close();
+  }
+}

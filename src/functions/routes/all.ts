@@ -1,0 +1,17 @@
+import type { Route } from "../http/route.ts";
+import { bankRoutes } from "./banks.ts";
+import { itemRoutes } from "./items.ts";
+import { keyRoutes } from "./keys.ts";
+import { learnerRoutes } from "./learners.ts";
+import { nextRoute } from "./next.ts";
+import { responseRoutes } from "./responses.ts";
+
+/** Every route that needs a key. */
+export const ROUTES: Route[] = [
+  ...bankRoutes,
+  ...itemRoutes,
+  ...responseRoutes,
+  nextRoute,
+  ...learnerRoutes,
+  ...keyRoutes,
+];

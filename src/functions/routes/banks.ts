@@ -1,0 +1,65 @@
+import { bankListSchema, bankViewSchema, recalibrationSchema } from "../../formats/api/banks.ts";
+import { withDefaults } from "../../formats/default-settings.ts";
+import { settingsSchema } from "../../formats/settings.ts";
+import { bankLeases, keyLeases } from "../http/leases.ts";
+import { route } from "../http/route.ts";
+import { bankOf, directoryOf } from "../objects.ts";
+
+export const bankRoutes = [
+  route({
+    method: "get",
+    path: "/v1/banks",
+    summary: "List the banks that this key can read",
+    access: "read",
+    reply: bankListSchema,
+    async handle({ env, caller }) {
+      const banks = (await directoryOf(env).banks()).filter(({ name }) => caller.scope === "admin" || caller.bank === name);
+      return { banks: banks.map(({ name }) => ({ bank: name })) };
+    },
+  }),
+  route({
+    method: "put",
+    path: "/v1/banks/{bank}",
+    summary: "Make a bank, or change the settings that are given",
+    access: "write",
+    makesBank: true,
+    body: settingsSchema.partial(),
+    reply: bankViewSchema,
+    async handle({ env, params, body }) {
+      const directory = directoryOf(env);
+      const { uid } = await directory.enterBank(params.bank, withDefaults(body).shards);
+      const bank = await bankOf(env, uid).configure(params.bank, body);
+      await directory.updateBank(uid, bank.shards, bank.cors_origins);
+      bankLeases.clear();
+      return bank;
+    },
+  }),
+  route({
+    method: "get",
+    path: "/v1/banks/{bank}",
+    summary: "A bank's settings and counts",
+    access: "read",
+    reply: bankViewSchema,
+    handle: ({ env, bank }) => bankOf(env, bank.uid).status(),
+  }),
+  route({
+    method: "delete",
+    path: "/v1/banks/{bank}",
+    summary: "Delete a bank with its items, learners, responses and keys",
+    access: "admin",
+    async handle({ env, bank }) {
+      await bankOf(env, bank.uid).destroy(bank.shards);
+      await directoryOf(env).removeBank(bank);
+      bankLeases.clear();
+      keyLeases.clear();
+    },
+  }),
+  route({
+    method: "post",
+    path: "/v1/banks/{bank}/recalibrate",
+    summary: "Start to refit the bank from its stored responses. The bank shows how it stands",
+    access: "write",
+    reply: recalibrationSchema,
+    handle: ({ env, bank }) => bankOf(env, bank.uid).recalibrate(),
+  }),
+];

@@ -1,0 +1,70 @@
+import { learnerPageSchema, learnersStartedSchema, learnerStartSchema, learnerViewSchema, sessionViewSchema } from "../../formats/api/learners.ts";
+import { pageQuerySchema } from "../../formats/api/page.ts";
+import { batchSchema, oneOrMany } from "../http/batch.ts";
+import { route } from "../http/route.ts";
+import { validate } from "../http/validate.ts";
+import { Problem } from "../problem.ts";
+import { gather, scatter, shardFor } from "./sharding.ts";
+
+const path = "/v1/banks/{bank}/learners";
+
+export const learnerRoutes = [
+  route({
+    method: "get",
+    path,
+    summary: "List learners with their abilities",
+    access: "read",
+    query: pageQuerySchema,
+    reply: learnerPageSchema,
+    async handle({ env, bank, query }) {
+      const { entries, cursor } = await gather(env, bank, query, (shard, after, limit) => shard.learners(after, limit));
+      return { learners: entries, cursor };
+    },
+  }),
+  route({
+    method: "post",
+    path,
+    summary: "Start new learners from a known ability. Learners that the bank already has are left as they are",
+    access: "write",
+    body: batchSchema,
+    documentedBody: oneOrMany(learnerStartSchema),
+    reply: learnersStartedSchema,
+    async handle({ env, bank, body }) {
+      const starts = body.map((start, index) => validate(learnerStartSchema, start, [index]));
+      const counts = await scatter(env, bank, starts, (shard, part) => shard.start({ shards: bank.shards, token: false }, part));
+      const created = counts.reduce((sum, count) => sum + count, 0);
+      return { created, unchanged: starts.length - created };
+    },
+  }),
+  route({
+    method: "get",
+    path: `${path}/{id}`,
+    summary: "A learner's ability, overall and by topic",
+    access: "read",
+    reply: learnerViewSchema,
+    async handle({ env, bank, params }) {
+      const learner = await shardFor(env, bank, params.id).learner(params.id);
+      if (!learner) throw new Problem(404, "This bank has no such learner.");
+      return learner;
+    },
+  }),
+  route({
+    method: "delete",
+    path: `${path}/{id}`,
+    summary: "Erase a learner. Items keep the anonymous evidence",
+    access: "write",
+    handle: ({ env, bank, params }) => shardFor(env, bank, params.id).erase(params.id),
+  }),
+  route({
+    method: "get",
+    path: `${path}/{id}/sessions/{session}`,
+    summary: "A test's record, from which its score can be recomputed",
+    access: "read",
+    reply: sessionViewSchema,
+    async handle({ env, bank, params }) {
+      const session = await shardFor(env, bank, params.id).session(params.id, params.session);
+      if (!session) throw new Problem(404, "This learner has no such session. Reading the learner lists theirs.");
+      return session;
+    },
+  }),
+];

@@ -1,0 +1,47 @@
+import { nextReplySchema, nextRequestSchema, type NextReply, type NextRequest } from "../../formats/api/next.ts";
+import { route } from "../http/route.ts";
+import type { TokenClaims } from "../http/token.ts";
+import { Problem } from "../problem.ts";
+import { shardFor } from "./sharding.ts";
+import { refusalOf } from "./take-responses.ts";
+
+/** A token's request, held to its learner, its session and one item of Itemwise's choosing. */
+function confine(request: NextRequest, { learner, session }: TokenClaims): NextRequest {
+  const refuse = (detail: string): never => {
+    throw new Problem(403, detail);
+  };
+  if ((request.learner ?? learner) !== learner) refuse("learner: this token is for another learner.");
+  if ((request.session ?? session) !== session) refuse("session: this token is not for that session.");
+  if ((request.count ?? 1) > 1) refuse("count: a learner token gets one item at a time.");
+  if (request.candidates || request.exclude) refuse("candidates, exclude: a learner token cannot choose its items.");
+  return { ...request, learner, session };
+}
+
+/** A token learns whether an answer was right in practice, and nothing of how a test is going. */
+function withoutStatistics({ items, done, session, response }: NextReply): NextReply {
+  return { items, done, session, response: response && session !== undefined ? { duplicate: response.duplicate } : response };
+}
+
+export const nextRoute = route({
+  method: "post",
+  path: "/v1/banks/{bank}/next",
+  summary: "Choose a learner's next item, after recording their last response if it is given",
+  access: "learner",
+  body: nextRequestSchema,
+  reply: nextReplySchema,
+  async handle({ env, bank, caller, body }) {
+    const token = caller.scope === "learner";
+    const { response: given, learner = given?.learner, ...request } = token ? confine(body, caller) : body;
+    if (learner === undefined) throw new Problem(422, "learner: it is missing. Say whose next item this is.");
+    const response = given && { learner, ...given };
+    if (response) {
+      if (request.session !== undefined) response.session ??= request.session;
+      const refusal = refusalOf(response, caller);
+      if (refusal) throw new Problem(refusal.status, `response: ${refusal.detail}`);
+      if (response.learner !== learner) throw new Problem(422, "response.learner: it is not the learner who is asking. Leave it out.");
+      request.session ??= response.session;
+    }
+    const reply = await shardFor(env, bank, learner).next({ shards: bank.shards, token }, learner, request, response);
+    return token ? withoutStatistics(reply) : reply;
+  },
+});

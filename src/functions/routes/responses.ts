@@ -1,0 +1,34 @@
+import { pageQuerySchema } from "../../formats/api/page.ts";
+import { receiptSchema, responsePageSchema } from "../../formats/api/responses.ts";
+import { responseSchema } from "../../formats/response.ts";
+import { batchSchema, oneOrMany } from "../http/batch.ts";
+import { route } from "../http/route.ts";
+import { gather } from "./sharding.ts";
+import { takeResponses } from "./take-responses.ts";
+
+const path = "/v1/banks/{bank}/responses";
+
+export const responseRoutes = [
+  route({
+    method: "post",
+    path,
+    summary: "Record responses. They are on disk before the reply, and sending one again never counts twice",
+    access: "learner",
+    body: batchSchema,
+    documentedBody: oneOrMany(responseSchema),
+    reply: receiptSchema,
+    handle: (call) => takeResponses(call, call.body),
+  }),
+  route({
+    method: "get",
+    path,
+    summary: "List stored responses, each learner's in order",
+    access: "read",
+    query: pageQuerySchema,
+    reply: responsePageSchema,
+    async handle({ env, bank, query }) {
+      const { entries, cursor } = await gather(env, bank, query, (shard, after, limit) => shard.responses(after, limit));
+      return { responses: entries, cursor };
+    },
+  }),
+];

@@ -1,0 +1,47 @@
+import type { Receipt } from "../../formats/api/responses.ts";
+import { outcomeFault } from "../../formats/outcome.ts";
+import { responseSchema, type LearnerResponse } from "../../formats/response.ts";
+import type { Caller } from "../http/caller.ts";
+import type { Call } from "../http/route.ts";
+import { describeFaults } from "../http/validate.ts";
+import type { Refusal } from "../shard/intake.ts";
+import { scatter } from "./sharding.ts";
+
+const TOKEN_FIELDS = new Set(["id", "learner", "item", "answer", "omitted", "time_ms", "at", "session"]);
+
+/** Why this caller cannot have this well-formed response recorded, if there is a reason. */
+export function refusalOf(response: LearnerResponse, caller: Caller): Refusal | undefined {
+  if (caller.scope === "learner") {
+    const field = Object.keys(response).find((name) => !TOKEN_FIELDS.has(name));
+    if (field) return { status: 403, detail: `${field}: a learner token can only send an answer, which Itemwise grades.` };
+    if (response.learner !== caller.learner) return { status: 403, detail: "learner: this token is for another learner." };
+    if (response.session !== undefined && response.session !== caller.session)
+      return { status: 403, detail: "session: this token is not for that session." };
+  }
+  if (response.id === undefined && response.at === undefined)
+    return { status: 422, detail: "id: a response needs an id or an at, so that sending it again cannot count twice." };
+  const fault = outcomeFault(response);
+  return fault === undefined ? undefined : { status: 422, detail: fault };
+}
+
+/** Records a batch. A bad response is named in the receipt, and the others are taken all the same. */
+export async function takeResponses({ env, bank, caller }: Call<unknown, unknown>, batch: unknown[]): Promise<Receipt> {
+  const receipt: Receipt = { accepted: 0, duplicates: 0, rejected: [] };
+  const token = caller.scope === "learner";
+  const responses = batch.map((given, index) => {
+    const { data, error } = responseSchema.safeParse(token ? { learner: caller.learner, session: caller.session, ...(given as object) } : given);
+    const detail = error ? describeFaults(error) : refusalOf(data, caller)?.detail;
+    if (detail === undefined) return data;
+    receipt.rejected.push({ index, detail });
+    return undefined;
+  });
+  await scatter(env, bank, responses, async (shard, part, positions) => {
+    for (const [index, verdict] of (await shard.respond({ shards: bank.shards, token }, part)).entries()) {
+      if (typeof verdict === "number") receipt.accepted++;
+      else if (verdict === "duplicate") receipt.duplicates++;
+      else receipt.rejected.push({ index: positions[index], detail: verdict.detail });
+    }
+  });
+  receipt.rejected.sort((a, b) => a.index - b.index);
+  return receipt;
+}
