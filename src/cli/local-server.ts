@@ -1,14 +1,8 @@
 import { join, resolve } from "node:path";
 import { findAdminKey, holdDataFolder, keyFile, makeAdminKey } from "./data-folder.ts";
 import { packagePath } from "./package-path.ts";
+import type { ServeOptions } from "./server-options.ts";
 import { startWorkerd } from "./workerd/start.ts";
-
-export interface ServeOptions {
-  port: number;
-  host: string;
-  data: string;
-  json?: boolean;
-}
 
 export interface LocalServer {
   url: string;

@@ -95,7 +95,8 @@ export class Bank extends DurableObject<Env> {
   }
 
   async recalibrate(): Promise<RecalibrationView> {
-    return this.recalibration.start(await this.live());
+    await this.live();
+    return this.recalibration.start();
   }
 
   override async alarm(): Promise<void> {

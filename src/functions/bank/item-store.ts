@@ -77,14 +77,19 @@ export class ItemStore {
     return this.atomically(() => patches.flatMap((patch) => this.merge(patch) ?? []));
   }
 
-  /** Numbers items that responses or candidates name before anyone submits them, as far as the bank has room. */
+  /**
+   * Numbers items that responses or candidates name before anyone submits them, and gives a response's topic to an item
+   * that has none, as far as the bank has room.
+   */
   register(named: { id: string; topic?: string }[]): StoredItem[] {
     return this.atomically(() =>
       named.flatMap(({ id, topic }) => {
-        if (this.size >= LIMITS.itemsPerBank || this.find(id)) return [];
+        const old = this.find(id);
         const fits = topic !== undefined && (this.topicNumbers.has(topic) || this.topics.length < LIMITS.topicsPerBank);
-        const content = { id, topics: fits ? [topic] : undefined };
-        return this.write({ item: this.size++, listing: { ...UNSUBMITTED, topics: this.number(content.topics) }, content });
+        if (old ? !fits || old.listing.topics.length > 0 : this.size >= LIMITS.itemsPerBank) return [];
+        const content = { id, ...old?.content, topics: fits ? [topic] : undefined };
+        const listing = { ...(old?.listing ?? UNSUBMITTED), topics: this.number(content.topics) };
+        return this.write({ item: old?.item ?? this.size++, listing, content });
       }),
     );
   }

@@ -66,6 +66,8 @@ export class Ledger {
   /** Takes other states, which hold the evidence up to other marks. */
   replace(states: Float64Array, marks: number[]): void {
     this.setStates(0, states);
+    // Items that came later have all their evidence after the marks.
+    this.setStates(states.length / STATE_WIDTH, new Float64Array(this.items.size * STATE_WIDTH - states.length));
     this.marks = marks;
     for (let page = 0; page * PAGE_ITEMS < this.items.size; page++) this.dirtyPages.add(page);
     this.checkpoint();

@@ -4,7 +4,7 @@ import type { Settings } from "../../formats/settings.ts";
 import type { Env } from "../env.ts";
 import { LEASE_MS } from "../http/leases.ts";
 import { shardOf, shardsOf, type Remote } from "../objects.ts";
-import { logUnlessGone } from "../problem.ts";
+import { bankGone, logUnlessGone } from "../problem.ts";
 import type { Shard, ShardStatus } from "../shard/shard.ts";
 import { singleFlight } from "../single-flight.ts";
 import { Facts } from "../storage/facts.ts";
@@ -121,6 +121,15 @@ export class LiveBank {
       this.ledger = new Ledger(this.storage, this.items, settings.mode);
     }
     this.settings = settings;
+    this.publishAll();
+    await this.endLeases();
+  }
+
+  /** Begins again from other states, which hold each shard's evidence up to `marks`. */
+  async restart(states: Float64Array, marks: number[]): Promise<void> {
+    if (this.closed) throw bankGone();
+    this.ledger.replace(states, marks);
+    await this.followAll();
     this.publishAll();
     await this.endLeases();
   }

@@ -41,6 +41,12 @@ export class Catalogue {
     return catalogue;
   }
 
+  /** Whether the bank has yet to hear of this item, or of any topic for it. */
+  lacks(id: string, topic?: string): boolean {
+    const item = this.numbers.get(id);
+    return item === undefined || (topic !== undefined && this.listings[item].topics.length === 0);
+  }
+
   /** `firstTopic` is the number of topics that the request said it had. */
   apply({ version, settings, values, topics, listings, moved, rows }: Delta, firstTopic: number): void {
     for (const name of topics.slice(this.topics.length - firstTopic)) this.topicNumbers.set(name, this.topics.push(name) - 1);

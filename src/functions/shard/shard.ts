@@ -196,11 +196,10 @@ export class Shard extends DurableObject<Env> {
     await this.refresh();
     if (this.full && responses.length > 0)
       throw new Problem(507, "This learner's shard is full. Export the bank into a new one with more shards.");
-    const unknown = [
-      ...responses.filter(({ item }) => !catalogue.numbers.has(item)).map(({ item, topic }) => ({ id: item, topic })),
-      ...candidates.filter((id) => !catalogue.numbers.has(id)).map((id) => ({ id })),
-    ];
-    if (unknown.length > 0 && !routing.token) await lease.register(unknown);
+    const unknown = new Map<string, string | undefined>();
+    for (const { item, topic } of responses) if (catalogue.lacks(item, topic)) unknown.set(item, unknown.get(item) ?? topic);
+    for (const id of candidates) if (catalogue.lacks(id)) unknown.set(id, unknown.get(id));
+    if (unknown.size > 0 && !routing.token) await lease.register(Array.from(unknown, ([id, topic]) => ({ id, topic })));
     for (let needed = this.keysFor(responses); !lease.hasKeys(needed); needed = this.keysFor(responses))
       await lease.fetchKeys(needed);
     if (routing.shards !== catalogue.settings.shards) throw new Problem(503, "The bank is being set up. Send the request again.");

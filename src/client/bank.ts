@@ -1,0 +1,141 @@
+import type { BankView, RecalibrationView } from "../formats/api/banks.ts";
+import type { ItemPatch, ItemsSaved, ItemView } from "../formats/api/items.ts";
+import type { LearnerStart, LearnerSummary, LearnerView, SessionView } from "../formats/api/learners.ts";
+import type { NextReply, NextRequest } from "../formats/api/next.ts";
+import type { Receipt } from "../formats/api/responses.ts";
+import type { Item } from "../formats/item.ts";
+import type { LearnerResponse } from "../formats/response.ts";
+import type { Settings } from "../formats/settings.ts";
+import { batches } from "./batches.ts";
+import type { Transport } from "./transport.ts";
+
+const part = encodeURIComponent;
+
+/** A response that has neither an id nor a time gets an id here, once, so that every retry carries the same one. */
+function identified<Fields extends { id?: string; at?: string }>(response: Fields): Fields {
+  if (response.id !== undefined || response.at !== undefined) return response;
+  // Not randomUUID, which browsers withhold from pages served over plain HTTP.
+  return { ...response, id: Array.from(crypto.getRandomValues(new Uint32Array(3)), (word) => word.toString(36)).join("-") };
+}
+
+function responseSize({ id = "", learner = "", item = "", answer = "" }: Partial<LearnerResponse>): number {
+  return id.length + learner.length + item.length + answer.length;
+}
+
+/** One bank. Lists of any length are sent in as many requests as they need. */
+export class BankClient {
+  private readonly path: string;
+
+  constructor(
+    private readonly transport: Transport,
+    readonly name: string,
+  ) {
+    this.path = `/v1/banks/${part(name)}`;
+  }
+
+  /** Makes the bank, or changes the settings that are given. */
+  configure(settings: Partial<Settings> = {}): Promise<BankView> {
+    return this.send("PUT", "", settings);
+  }
+
+  status(): Promise<BankView> {
+    return this.send("GET", "");
+  }
+
+  delete(): Promise<void> {
+    return this.send("DELETE", "");
+  }
+
+  /** Starts a refit from the stored responses. `status` shows how it stands. */
+  recalibrate(): Promise<RecalibrationView> {
+    return this.send("POST", "/recalibrate");
+  }
+
+  async submit(items: Item | readonly Item[]): Promise<ItemsSaved> {
+    const total = { created: 0, updated: 0, unchanged: 0 };
+    for (const batch of batches([items].flat(), (item) => JSON.stringify(item).length)) {
+      const saved = await this.send<ItemsSaved>("POST", "/items", batch);
+      for (const count of ["created", "updated", "unchanged"] as const) total[count] += saved[count];
+    }
+    return total;
+  }
+
+  item(id: string): Promise<ItemView> {
+    return this.send("GET", `/items/${part(id)}`);
+  }
+
+  items({ traces = false } = {}): AsyncGenerator<ItemView> {
+    return this.list("items", `&traces=${traces}`);
+  }
+
+  change(id: string, patch: ItemPatch): Promise<ItemView> {
+    return this.send("PATCH", `/items/${part(id)}`, patch);
+  }
+
+  retire(id: string): Promise<ItemView> {
+    return this.send("DELETE", `/items/${part(id)}`);
+  }
+
+  /** Records responses. Look at `rejected`: a bad response does not make this throw. */
+  async respond(responses: LearnerResponse | readonly LearnerResponse[]): Promise<Receipt> {
+    const total: Receipt = { accepted: 0, duplicates: 0, rejected: [] };
+    let sent = 0;
+    for (const batch of batches([responses].flat(), responseSize)) {
+      const receipt = await this.send<Receipt>("POST", "/responses", batch.map(identified));
+      total.accepted += receipt.accepted;
+      total.duplicates += receipt.duplicates;
+      for (const { index, detail } of receipt.rejected) total.rejected.push({ index: sent + index, detail });
+      sent += batch.length;
+    }
+    return total;
+  }
+
+  responses(): AsyncGenerator<LearnerResponse> {
+    return this.list("responses");
+  }
+
+  next(request: NextRequest = {}): Promise<NextReply> {
+    return this.send("POST", "/next", { ...request, response: request.response && identified(request.response) });
+  }
+
+  learner(id: string): Promise<LearnerView> {
+    return this.send("GET", `/learners/${part(id)}`);
+  }
+
+  learners(): AsyncGenerator<LearnerSummary> {
+    return this.list("learners");
+  }
+
+  /** Starts new learners from a known ability, and says how many were new. */
+  async startLearners(starts: readonly LearnerStart[]): Promise<number> {
+    let created = 0;
+    for (const batch of batches(starts)) created += (await this.send<{ created: number }>("POST", "/learners", batch)).created;
+    return created;
+  }
+
+  erase(learner: string): Promise<void> {
+    return this.send("DELETE", `/learners/${part(learner)}`);
+  }
+
+  session(learner: string, session: string): Promise<SessionView> {
+    return this.send("GET", `/learners/${part(learner)}/sessions/${part(session)}`);
+  }
+
+  /** A token for one learner's browser. */
+  token(request: { learner: string; session?: string; expires_in?: number }): Promise<{ token: string; expires_at: string }> {
+    return this.send("POST", "/tokens", request);
+  }
+
+  /** Calls any route of this bank, by the rest of its path. */
+  send<Reply>(method: string, path: string, body?: unknown): Promise<Reply> {
+    return this.transport.send(method, this.path + path, body);
+  }
+
+  private async *list<Entry>(name: string, query = ""): AsyncGenerator<Entry> {
+    for (let cursor: string | null = ""; cursor !== null; ) {
+      const page: Record<string, unknown> = await this.send("GET", `/${name}?limit=1000&cursor=${cursor}${query}`);
+      yield* page[name] as Entry[];
+      cursor = page.cursor as string | null;
+    }
+  }
+}

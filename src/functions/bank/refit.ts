@@ -1,0 +1,94 @@
+import { fitSteps, type Fit, type ItemParameters, type ResponseColumns } from "../../calibration/batch/fit.ts";
+import { EVIDENCE_WIDTH, evidenceItem } from "../../calibration/evidence.ts";
+import { adoptFit, foldEvidence, STATE_WIDTH } from "../../calibration/item-fold.ts";
+import type { RecalibrationView } from "../../formats/api/banks.ts";
+import type { LiveBank } from "./live-bank.ts";
+
+/** What fits in an object's memory beside the bank. A larger log is fitted on a sample of its learners. */
+const MOST_RESPONSES = 1_500_000;
+/** From a sample, only an estimate this precise is worth more than the live one, which has seen everything. */
+const SAMPLED_SD = 0.1;
+const GOLDEN_RATIO = 0.618033988749895;
+
+export type Steps<Result> = AsyncGenerator<void, Result>;
+export type RefitResult = Required<Pick<RecalibrationView, "responses" | "items" | "converged">>;
+
+/**
+ * Refits a live bank, a short step at a time. The log is cut at each shard's head and fitted up to the cut. New states
+ * are folded up to the cut, take the fit's estimates, and then replace the old ones together with the cut as their
+ * marks, so whatever came after is folded once more on top. The old estimates serve until then.
+ */
+export async function* refit(bank: LiveBank): Steps<RefitResult> {
+  const cut = (await bank.statuses()).map(({ head }) => head);
+  const items = bank.items.size;
+  const share = Math.min(1, MOST_RESPONSES / cut.reduce((sum, head) => sum + head, 0));
+  const { estimates, ...result } = yield* estimate(bank, cut, items, share);
+
+  const states = new Float64Array(items * STATE_WIDTH);
+  for (const [shard, until] of cut.entries()) {
+    for (let after = 0; after < until; yield) {
+      const { last, evidence } = await bank.shards()[shard].outbox(after, until);
+      for (let offset = 0; offset < evidence.length; offset += EVIDENCE_WIDTH)
+        foldEvidence(states, evidenceItem(evidence, offset) * STATE_WIDTH, evidence, offset);
+      after = last;
+    }
+  }
+  for (const [item, fitted] of estimates) adoptFit(states, item * STATE_WIDTH, fitted);
+  await bank.restart(states, cut);
+  return { ...result, items: estimates.size };
+}
+
+type Estimates = Map<number, Parameters<typeof adoptFit>[2]>;
+
+async function* estimate(
+  bank: LiveBank,
+  cut: number[],
+  items: number,
+  share: number,
+): Steps<Omit<RefitResult, "items"> & { estimates: Estimates }> {
+  const responses = yield* readScores(bank, cut, items, share);
+  if (responses.score.length === 0) return { responses: 0, converged: true, estimates: new Map() };
+  const { table } = bank.model;
+  const fixed = new Map<number, ItemParameters>();
+  for (let item = 0; item < items; item++)
+    if (table.fixed(item)) fixed.set(item, { a: table.discrimination(item), b: table.difficulty(item), c: table.guessing(item) });
+  const steps = fitSteps(responses, { fixed });
+  let step = steps.next();
+  for (; !step.done; step = steps.next()) yield;
+  return { responses: responses.score.length, converged: step.value.converged, estimates: adopted(bank, step.value, items, share, fixed.size > 0) };
+}
+
+function adopted(bank: LiveBank, fit: Fit, items: number, share: number, anchored: boolean): Estimates {
+  const estimates: Estimates = new Map();
+  let [gap, weight] = [0, 0];
+  for (let item = 0; item < items; item++) {
+    const { evidence, difficulty, discrimination } = fit.item(item);
+    if (!evidence || (share < 1 && evidence.sd > SAMPLED_SD)) continue;
+    estimates.set(item, { difficulty: evidence, discrimination });
+    gap += (bank.model.table.difficulty(item) - difficulty.mean) / evidence.sd ** 2;
+    weight += evidence.sd ** -2;
+  }
+  // The fit puts 0 at the average learner, practice included, where the live scale puts it at a new learner.
+  if (bank.settings.mode === "practice" && !anchored) for (const { difficulty } of estimates.values()) difficulty.mean += gap / weight;
+  return estimates;
+}
+
+async function* readScores(bank: LiveBank, cut: number[], items: number, share: number): Steps<ResponseColumns> {
+  const room = Math.min(MOST_RESPONSES, cut.reduce((sum, head) => sum + head, 0));
+  const [learner, item, score] = [new Int32Array(room), new Int32Array(room), new Float32Array(room)];
+  let [rows, learners] = [0, 0];
+  for (const [shard, until] of cut.entries()) {
+    const numbers = new Map<number, number>();
+    for (let after = 0; after < until; yield) {
+      const scores = await bank.shards()[shard].scores(after, until);
+      for (const [index, owner] of scores.owner.entries()) {
+        if ((owner * GOLDEN_RATIO) % 1 >= share || rows === room) continue;
+        if (!numbers.has(owner)) numbers.set(owner, learners++);
+        [learner[rows], item[rows], score[rows]] = [numbers.get(owner)!, scores.item[index], scores.score[index]];
+        rows++;
+      }
+      after = scores.last;
+    }
+  }
+  return { learner: learner.subarray(0, rows), item: item.subarray(0, rows), score: score.subarray(0, rows), learners, items };
+}
