@@ -8,20 +8,28 @@ const POLL_MS = 100;
 
 /** The server's address and key, as the options and the environment give them. */
 export function credentials({ url, data }: ConnectOptions): { url: string; key: string } {
-  if (!/^https?:\/\//.test(url) || !URL.canParse(url)) throw new InputError(`--url is ${url}. Give an address such as http://127.0.0.1:8787.`);
+  if (!/^https?:\/\//.test(url) || !URL.canParse(url))
+    throw new InputError(`--url is ${url}. Give an address such as http://127.0.0.1:8787.`);
   const key = findAdminKey(data);
   if (!key)
-    throw new InputError(`There is no key in ITEMWISE_API_KEY or ${keyFile(data)}. Set the variable, or pass the server's --data folder.`);
+    throw new InputError(
+      `There is no key in ITEMWISE_API_KEY or ${keyFile(data)}. Set the variable, or pass the server's --data folder.`,
+    );
   return { url, key };
 }
 
 /** Does some work against the running server, and words the server's refusals for the command line. */
-export async function connected<Result>(options: ConnectOptions, work: (client: Itemwise) => Promise<Result>): Promise<Result> {
+export async function connected<Result>(
+  options: ConnectOptions,
+  work: (client: Itemwise) => Promise<Result>,
+): Promise<Result> {
   try {
     return await work(new Itemwise(credentials(options)));
   } catch (error) {
     if (!(error instanceof ItemwiseError)) throw error;
-    throw new InputError(error.status === 0 ? `${error.message} Start it with \`itemwise serve\`, or pass its --url.` : error.message);
+    throw new InputError(
+      error.status === 0 ? `${error.message} Start it with \`itemwise serve\`, or pass its --url.` : error.message,
+    );
   }
 }
 

@@ -33,7 +33,9 @@ export function addServeOptions(command: Command): Command {
 /** The options of a command that calls a running server. */
 export function addConnectOptions(command: Command): Command {
   return command
-    .addOption(new Option("--url <url>", "the running server").env("ITEMWISE_URL").default(`http://127.0.0.1:${DEFAULT_PORT}`))
+    .addOption(
+      new Option("--url <url>", "the running server").env("ITEMWISE_URL").default(`http://127.0.0.1:${DEFAULT_PORT}`),
+    )
     .option("--data <folder>", "where to find the admin key, if ITEMWISE_API_KEY is not set", DEFAULT_DATA);
 }
 

@@ -15,7 +15,10 @@ const part = encodeURIComponent;
 function identified<Fields extends { id?: string; at?: string }>(response: Fields): Fields {
   if (response.id !== undefined || response.at !== undefined) return response;
   // Not randomUUID, which browsers withhold from pages served over plain HTTP.
-  return { ...response, id: Array.from(crypto.getRandomValues(new Uint32Array(3)), (word) => word.toString(36)).join("-") };
+  return {
+    ...response,
+    id: Array.from(crypto.getRandomValues(new Uint32Array(3)), (word) => word.toString(36)).join("-"),
+  };
 }
 
 function responseSize({ id = "", learner = "", item = "", answer = "" }: Partial<LearnerResponse>): number {
@@ -109,7 +112,8 @@ export class BankClient {
   /** Starts new learners from a known ability, and says how many were new. */
   async startLearners(starts: readonly LearnerStart[]): Promise<number> {
     let created = 0;
-    for (const batch of batches(starts)) created += (await this.send<{ created: number }>("POST", "/learners", batch)).created;
+    for (const batch of batches(starts))
+      created += (await this.send<{ created: number }>("POST", "/learners", batch)).created;
     return created;
   }
 
@@ -122,7 +126,11 @@ export class BankClient {
   }
 
   /** A token for one learner's browser. */
-  token(request: { learner: string; session?: string; expires_in?: number }): Promise<{ token: string; expires_at: string }> {
+  token(request: {
+    learner: string;
+    session?: string;
+    expires_in?: number;
+  }): Promise<{ token: string; expires_at: string }> {
     return this.send("POST", "/tokens", request);
   }
 
@@ -132,7 +140,7 @@ export class BankClient {
   }
 
   private async *list<Entry>(name: string, query = ""): AsyncGenerator<Entry> {
-    for (let cursor: string | null = ""; cursor !== null; ) {
+    for (let cursor: string | null = ""; cursor !== null;) {
       const page: Record<string, unknown> = await this.send("GET", `/${name}?limit=1000&cursor=${cursor}${query}`);
       yield* page[name] as Entry[];
       cursor = page.cursor as string | null;

@@ -4,7 +4,10 @@ import { LIMITS } from "../formats/limits.ts";
 const MOST_CHARACTERS = 3_000_000;
 
 /** Cuts records into batches that one request can carry. `size` is about a record's length as JSON. */
-export function* batches<Entry>(records: readonly Entry[], size: (record: Entry) => number = () => 0): Generator<Entry[]> {
+export function* batches<Entry>(
+  records: readonly Entry[],
+  size: (record: Entry) => number = () => 0,
+): Generator<Entry[]> {
   for (let start = 0, end = 0; start < records.length; start = end) {
     for (let characters = 0; end < records.length && end - start < LIMITS.batch && characters < MOST_CHARACTERS; end++)
       characters += size(records[end]);

@@ -36,21 +36,34 @@ export class Transport {
     for (let tried = 0; ; tried++) {
       const outcome = await this.attempt(method, path, json);
       if ("reply" in outcome) return outcome.reply as Reply;
-      if (!repeatable || !PASSING.has(outcome.error.status) || tried >= (this.options.retries ?? 5)) throw outcome.error;
+      if (!repeatable || !PASSING.has(outcome.error.status) || tried >= (this.options.retries ?? 5))
+        throw outcome.error;
       const wait = Math.max(outcome.retryAfterMs, FIRST_WAIT_MS * 2 ** tried * (0.5 + Math.random()));
       await new Promise((resolve) => setTimeout(resolve, Math.min(wait, LONGEST_WAIT_MS)));
     }
   }
 
-  private async attempt(method: string, path: string, body?: string): Promise<{ reply: unknown } | { error: ItemwiseError; retryAfterMs: number }> {
+  private async attempt(
+    method: string,
+    path: string,
+    body?: string,
+  ): Promise<{ reply: unknown } | { error: ItemwiseError; retryAfterMs: number }> {
     const { url, key, timeoutMs = 30_000, fetch: send = fetch } = this.options;
     const headers = { authorization: `Bearer ${key}`, "content-type": "application/json" };
     try {
-      const reply = await send(url.replace(/\/$/, "") + path, { method, headers, body, signal: AbortSignal.timeout(timeoutMs) });
+      const reply = await send(url.replace(/\/$/, "") + path, {
+        method,
+        headers,
+        body,
+        signal: AbortSignal.timeout(timeoutMs),
+      });
       if (reply.ok) return { reply: reply.status === 204 ? undefined : await reply.json() };
       const problem = (await reply.json().catch(() => ({}))) as { detail?: string };
       return {
-        error: new ItemwiseError(reply.status, problem.detail ?? `${url} answered ${reply.status} ${reply.statusText}.`),
+        error: new ItemwiseError(
+          reply.status,
+          problem.detail ?? `${url} answered ${reply.status} ${reply.statusText}.`,
+        ),
         retryAfterMs: 1000 * Number(reply.headers.get("retry-after")) || 0,
       };
     } catch (cause) {

@@ -6,8 +6,8 @@ export interface AnswerKey {
   options: { key: string; text: string; slot: number }[];
   /** How many slots have ever been given out. */
   slots: number;
-  /** The slots of the right options. */
-  right: number[];
+  /** Each right choice, as the slots of its options in rising order. */
+  right: number[][];
   /** The right answers that are not options, normalised. */
   accepted: string[];
 }
@@ -20,15 +20,22 @@ function normalise(answer: string): string {
   return text.length <= 15 && /^[+-]?(\d+\.?\d*|\.\d+)$/.test(text) ? String(Number(text)) : text;
 }
 
-/** The slot of the option that an answer names, by its key or else by its text; -1 if it names none. */
-export function optionChosen({ options }: Pick<AnswerKey, "options">, answer: string): number {
+function slotOf(options: AnswerKey["options"], answer: string): number | undefined {
   const normal = normalise(answer);
   const option =
     options.find(({ key }) => key === answer) ??
     options.find(({ text }) => text === answer) ??
     options.find(({ key }) => normalise(key) === normal) ??
     options.find(({ text }) => normalise(text) === normal);
-  return option?.slot ?? -1;
+  return option?.slot;
+}
+
+/** The slots of the options that an answer names by key or by text, such as `B` or `A,C`. Empty if it names none. */
+export function optionsChosen(options: AnswerKey["options"], answer: string): number[] {
+  const slot = slotOf(options, answer);
+  if (slot !== undefined) return [slot];
+  const slots = answer.split(",", options.length + 1).map((part) => slotOf(options, part));
+  return slots.includes(undefined) ? [] : [...new Set(slots as number[])].sort((a, b) => a - b);
 }
 
 /** The key of an item, with its options matched to those of its previous revision: by text, and then by letter. */
@@ -45,12 +52,12 @@ export function answerKey(item: Item, previous: AnswerKey = NO_KEY): AnswerKey {
   for (const option of options) if (option.slot < 0) option.slot = slots++;
 
   const answers = [item.answer ?? [], item.also_accept ?? []].flat();
-  const right = answers.map((answer) => optionChosen({ options }, answer));
+  const right = answers.map((answer) => optionsChosen(options, answer));
   return {
     options,
     slots,
-    right: [...new Set(right.filter((slot) => slot >= 0))],
-    accepted: [...new Set(answers.filter((_, index) => right[index] < 0).map(normalise))],
+    right: right.filter((slots) => slots.length > 0),
+    accepted: [...new Set(answers.filter((_, index) => right[index].length === 0).map(normalise))],
   };
 }
 
@@ -60,11 +67,14 @@ export function hasKey(key: AnswerKey): boolean {
 
 /** Whether some answer that was marked under `before` would be marked differently under `after`. */
 export function keyCorrected(before: AnswerKey, after: AnswerKey): boolean {
-  const marking = ({ right, accepted }: AnswerKey): string => JSON.stringify([right.toSorted((a, b) => a - b), accepted.toSorted()]);
+  const marking = ({ right, accepted }: AnswerKey): string =>
+    JSON.stringify([[...new Set(right.map(String))].sort(), accepted.toSorted()]);
   return hasKey(before) && hasKey(after) && marking(before) !== marking(after);
 }
 
-/** 1 or 0. `option` is the slot that the answer named in the revision that the learner saw. */
-export function grade(key: AnswerKey, answer: string, option: number): number {
-  return Number(key.right.includes(option) || key.accepted.includes(normalise(answer)));
+/** 1 or 0. `chosen` are the slots that the answer named in the revision that the learner saw. */
+export function grade(key: AnswerKey, answer: string, chosen: number[]): number {
+  return Number(
+    key.right.some((slots) => String(slots) === String(chosen)) || key.accepted.includes(normalise(answer)),
+  );
 }

@@ -11,17 +11,33 @@ export function addBankCommands(program: Command): void {
     .description("send a file of items, responses or learners to a bank, which is made if need be")
     .argument("<file>", "the file; - is standard input");
   addBankOptions(importing)
-    .addOption(new Option("--mode <mode>", "the bank's mode; practice for a new one").choices(["practice", "assessment"]))
+    .addOption(
+      new Option("--mode <mode>", "the bank's mode; practice for a new one").choices(["practice", "assessment"]),
+    )
     .option("--json", "print the counts as JSON");
-  addReadOptions(importing).action(async (file: string, options: ImportOptions) => (await import("../run/import.ts")).runImport(file, options));
+  addReadOptions(importing).action(async (file: string, options: ImportOptions) =>
+    (await import("../run/import.ts")).runImport(file, options),
+  );
 
   const exporting = program.command("export").description("write out part of a bank, in a form that import reads back");
   addBankOptions(exporting)
-    .addArgument(exporting.createArgument("[what]", "what to write").choices(["items", "estimates", "learners", "responses"]).default("items"))
-    .addOption(new Option("--format <format>", "by default as --out ends, or else JSON Lines for items and CSV for the rest").choices(["csv", "jsonl"]))
+    .addArgument(
+      exporting
+        .createArgument("[what]", "what to write")
+        .choices(["items", "estimates", "learners", "responses"])
+        .default("items"),
+    )
+    .addOption(
+      new Option(
+        "--format <format>",
+        "by default as --out ends, or else JSON Lines for items and CSV for the rest",
+      ).choices(["csv", "jsonl"]),
+    )
     .option("--out <file>", "write to this file, and not to standard output")
     .addOption(new Option("--json", "write one JSON document").conflicts("format"))
-    .action(async (what: ExportKind, options: ExportOptions) => (await import("../run/export.ts")).runExport(what, options));
+    .action(async (what: ExportKind, options: ExportOptions) =>
+      (await import("../run/export.ts")).runExport(what, options),
+    );
 
   addBankOptions(program.command("recalibrate").description("refit a live bank from its stored responses"))
     .option("--json", "print the result as JSON")

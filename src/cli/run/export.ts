@@ -26,14 +26,23 @@ const EXPORTS: Record<ExportKind, { columns: string[]; records(bank: BankClient)
       for await (const { id, difficulty, discrimination, guessing, responses, flags } of bank.items()) {
         // A fixed item has no sd, and so reads back as fixed.
         const [mean, sd] = [difficulty.mean, difficulty.sd || undefined];
-        yield { id, difficulty: mean, difficulty_sd: sd, discrimination, guessing, responses, flags: flags.map(({ kind }) => kind).join(" ") };
+        yield {
+          id,
+          difficulty: mean,
+          difficulty_sd: sd,
+          discrimination,
+          guessing,
+          responses,
+          flags: flags.map(({ kind }) => kind).join(" "),
+        };
       }
     },
   },
   learners: {
     columns: ["learner", "ability", "ability_sd", "responses"],
     async *records(bank) {
-      for await (const { learner, ability, responses } of bank.learners()) yield { learner, ability: ability.mean, ability_sd: ability.sd, responses };
+      for await (const { learner, ability, responses } of bank.learners())
+        yield { learner, ability: ability.mean, ability_sd: ability.sd, responses };
     },
   },
 };
@@ -68,7 +77,9 @@ export function runExport(what: ExportKind, options: ExportOptions): Promise<voi
     if (!options.out) return pipeline(chunks, process.stdout, { end: false });
     // An export that fails halfway must not replace a whole one.
     const partial = `${options.out}.partial`;
-    await (options.out.endsWith(".gz") ? pipeline(chunks, createGzip(), createWriteStream(partial)) : pipeline(chunks, createWriteStream(partial)));
+    await (options.out.endsWith(".gz")
+      ? pipeline(chunks, createGzip(), createWriteStream(partial))
+      : pipeline(chunks, createWriteStream(partial)));
     await rename(partial, options.out);
   });
 }

@@ -17,5 +17,7 @@ export async function runRecalibrate(options: BankOptions): Promise<void> {
   const { state, detail, items = 0, responses = 0, converged } = recalibration!;
   if (state === "failed") throw new InputError(`The refit failed. ${detail}`);
   const counts = `${items.toLocaleString("en")} items from ${responses.toLocaleString("en")} responses`;
-  console.log(options.json ? JSON.stringify(recalibration) : `Refitted ${counts}${converged ? "" : ", short of convergence"}.`);
+  console.log(
+    options.json ? JSON.stringify(recalibration) : `Refitted ${counts}${converged ? "" : ", short of convergence"}.`,
+  );
 }

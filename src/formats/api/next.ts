@@ -10,7 +10,9 @@ const ids = z.array(idSchema).max(LIMITS.candidates);
 export const nextRequestSchema = z.strictObject({
   learner: idSchema.optional().describe("Required, unless a learner token names one"),
   response: responseSchema.partial({ learner: true }).optional().describe("Recorded before the next item is chosen"),
-  session: idSchema.optional().describe('The test. A new name starts a retake. By default the latest, at first "default"'),
+  session: idSchema
+    .optional()
+    .describe('The test. A new name starts a retake. By default the latest, at first "default"'),
   count: z.int().min(1).max(LIMITS.count).optional(),
   candidates: ids.optional().describe("Choose among these items alone"),
   exclude: ids.optional(),

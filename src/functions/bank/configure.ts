@@ -11,7 +11,9 @@ export async function configure(bank: LiveBank, given: Partial<Settings>): Promi
   if (settings.shards === before.shards) return bank.adopt(settings);
 
   const empty = async (shards: ReturnType<LiveBank["shards"]>): Promise<boolean> =>
-    (await Promise.all(shards.map((shard) => shard.status(bank.version, false)))).every(({ learners, head }) => learners + head === 0);
+    (await Promise.all(shards.map((shard) => shard.status(bank.version, false)))).every(
+      ({ learners, head }) => learners + head === 0,
+    );
   const shards = bank.shards();
   if (await empty(shards)) {
     // The shards refuse learners routed the old way from here on, so a second look is final.

@@ -113,11 +113,16 @@ export class ItemStore {
       throw new Problem(422, `A bank holds at most ${LIMITS.itemsPerBank} items. Put the rest in another bank.`);
     const item = old?.item ?? this.size++;
     const before = old?.listing ?? UNSUBMITTED;
-    const merged = Object.entries({ ...old?.content, ...fields }).filter(([, value]) => value !== null && value !== false);
+    const merged = Object.entries({ ...old?.content, ...fields }).filter(
+      ([, value]) => value !== null && value !== false,
+    );
     const content = Object.fromEntries(merged) as Item;
     const [json, tracesJson] = [JSON.stringify(content), JSON.stringify(traces ?? null)];
     if (encoder.encode(json + tracesJson).length > LIMITS.itemBytes)
-      throw new Problem(413, `Item ${JSON.stringify(content.id)} is over ${LIMITS.itemBytes} bytes. Send fewer or shorter traces.`);
+      throw new Problem(
+        413,
+        `Item ${JSON.stringify(content.id)} is over ${LIMITS.itemBytes} bytes. Send fewer or shorter traces.`,
+      );
     const tracesChanged = traces !== undefined && tracesJson !== JSON.stringify(this.traces(item) ?? null);
     if (before.submitted && !tracesChanged && json === JSON.stringify(old?.content)) return undefined;
 
@@ -127,7 +132,8 @@ export class ItemStore {
     const key = answerKey(content, oldKey);
     checkOptions(content, key);
     const revision = before.revision + Number(JSON.stringify(key) !== JSON.stringify(oldKey));
-    if (revision > before.revision) this.sql.exec("INSERT INTO answer_keys VALUES (?, ?, ?)", item, revision, JSON.stringify(key));
+    if (revision > before.revision)
+      this.sql.exec("INSERT INTO answer_keys VALUES (?, ?, ?)", item, revision, JSON.stringify(key));
     const corrected = keyCorrected(oldKey, key);
     const listing: Listing = {
       ...before,
@@ -138,7 +144,7 @@ export class ItemStore {
       topics: this.number(content.topics),
       group: content.group,
       options: key.options.length,
-      keyOption: key.right[0] ?? -1,
+      keyOption: key.right.length === 1 && key.right[0].length === 1 ? key.right[0][0] : -1,
       parameters: content.parameters,
     };
     return { ...this.write({ item, listing, content }), created: !old, keyCorrected: corrected };
@@ -167,7 +173,10 @@ export class ItemStore {
 
   private count(): void {
     this.size = this.sql.exec<{ size: number }>("SELECT coalesce(max(item) + 1, 0) AS size FROM items").one().size;
-    this.topics = Array.from(this.sql.exec<{ name: string }>("SELECT name FROM topics ORDER BY topic"), ({ name }) => name);
+    this.topics = Array.from(
+      this.sql.exec<{ name: string }>("SELECT name FROM topics ORDER BY topic"),
+      ({ name }) => name,
+    );
     this.topicNumbers = new Map(this.topics.map((name, topic) => [name, topic]));
   }
 }
@@ -178,5 +187,8 @@ function checkOptions({ id, answer }: Item, key: AnswerKey): void {
   const name = `Item ${JSON.stringify(id)}`;
   if (new Set(keys).size < keys.length) throw new Problem(422, `${name}, options: two share a key. Give each its own.`);
   if (keys.length > 0 && answer !== undefined && key.right.length === 0)
-    throw new Problem(422, `${name}, answer: ${JSON.stringify(answer)} is none of its options. Use one of ${keys.join(", ")}.`);
+    throw new Problem(
+      422,
+      `${name}, answer: ${JSON.stringify(answer)} is none of its options. Use one of ${keys.join(", ")}.`,
+    );
 }

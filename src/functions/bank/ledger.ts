@@ -79,7 +79,11 @@ export class Ledger {
     this.storage.transactionSync(() => {
       for (const page of this.dirtyPages) {
         const end = Math.min((page + 1) * PAGE_LENGTH, this.items.size * STATE_WIDTH);
-        this.storage.sql.exec("INSERT OR REPLACE INTO state_pages VALUES (?, ?)", page, model.states.slice(page * PAGE_LENGTH, end).buffer);
+        this.storage.sql.exec(
+          "INSERT OR REPLACE INTO state_pages VALUES (?, ?)",
+          page,
+          model.states.slice(page * PAGE_LENGTH, end).buffer,
+        );
       }
       this.facts.set("checkpoint", { marks, mode: model.values.mode, learning: model.save() });
     });

@@ -20,7 +20,14 @@ export interface Listing {
   prediction?: Belief;
 }
 
-export const UNSUBMITTED: Listing = { submitted: false, revision: 0, keyRevision: 0, topics: [], options: 0, keyOption: -1 };
+export const UNSUBMITTED: Listing = {
+  submitted: false,
+  revision: 0,
+  keyRevision: 0,
+  topics: [],
+  options: 0,
+  keyOption: -1,
+};
 
 /** An existing calibration outranks a prediction. */
 export function specOf({ parameters, prediction, options, keyOption, keyRevision, topics }: Listing): ItemSpec {

@@ -80,7 +80,7 @@ export class LiveBank {
   /** Folds what a shard has logged since its mark. */
   follow(shard: number): Promise<void> {
     return (this.followers[shard] ??= singleFlight(async () => {
-      for (let behind = true; behind; ) {
+      for (let behind = true; behind;) {
         const outbox = await shardOf(this.env, this.uid, shard).outbox(this.ledger.mark(shard));
         if (this.closed) return;
         this.ledger.fold(shard, outbox);

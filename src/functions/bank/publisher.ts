@@ -58,7 +58,8 @@ export class Publisher {
   delta({ since, from, topics }: DeltaRequest, settings: Settings, model: BankModel): Delta {
     const moved: number[] = [];
     let item = since === this.version ? this.items.size : from;
-    for (; item < this.items.size && moved.length < PAGE_ITEMS; item++) if (this.movedAt[item] > since) moved.push(item);
+    for (; item < this.items.size && moved.length < PAGE_ITEMS; item++)
+      if (this.movedAt[item] > since) moved.push(item);
     const rows = new Float32Array(moved.length * ROW_WIDTH);
     for (const [index, item] of moved.entries())
       rows.set(model.table.rows.subarray(item * ROW_WIDTH, (item + 1) * ROW_WIDTH), index * ROW_WIDTH);

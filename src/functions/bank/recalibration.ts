@@ -49,6 +49,7 @@ export class Recalibration {
 
   private finish(outcome: Omit<RecalibrationView, "started_at">): void {
     this.steps = undefined;
-    if (this.running) this.facts.set("recalibration", { ...this.view!, ...outcome, finished_at: new Date().toISOString() });
+    if (this.running)
+      this.facts.set("recalibration", { ...this.view!, ...outcome, finished_at: new Date().toISOString() });
   }
 }

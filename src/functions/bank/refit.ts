@@ -51,11 +51,16 @@ async function* estimate(
   const { table } = bank.model;
   const fixed = new Map<number, ItemParameters>();
   for (let item = 0; item < items; item++)
-    if (table.fixed(item)) fixed.set(item, { a: table.discrimination(item), b: table.difficulty(item), c: table.guessing(item) });
+    if (table.fixed(item))
+      fixed.set(item, { a: table.discrimination(item), b: table.difficulty(item), c: table.guessing(item) });
   const steps = fitSteps(responses, { fixed });
   let step = steps.next();
   for (; !step.done; step = steps.next()) yield;
-  return { responses: responses.score.length, converged: step.value.converged, estimates: adopted(bank, step.value, items, share, fixed.size > 0) };
+  return {
+    responses: responses.score.length,
+    converged: step.value.converged,
+    estimates: adopted(bank, step.value, items, share, fixed.size > 0),
+  };
 }
 
 function adopted(bank: LiveBank, fit: Fit, items: number, share: number, anchored: boolean): Estimates {
@@ -69,12 +74,16 @@ function adopted(bank: LiveBank, fit: Fit, items: number, share: number, anchore
     weight += evidence.sd ** -2;
   }
   // The fit puts 0 at the average learner, practice included, where the live scale puts it at a new learner.
-  if (bank.settings.mode === "practice" && !anchored) for (const { difficulty } of estimates.values()) difficulty.mean += gap / weight;
+  if (bank.settings.mode === "practice" && !anchored)
+    for (const { difficulty } of estimates.values()) difficulty.mean += gap / weight;
   return estimates;
 }
 
 async function* readScores(bank: LiveBank, cut: number[], items: number, share: number): Steps<ResponseColumns> {
-  const room = Math.min(MOST_RESPONSES, cut.reduce((sum, head) => sum + head, 0));
+  const room = Math.min(
+    MOST_RESPONSES,
+    cut.reduce((sum, head) => sum + head, 0),
+  );
   const [learner, item, score] = [new Int32Array(room), new Int32Array(room), new Float32Array(room)];
   let [rows, learners] = [0, 0];
   for (const [shard, until] of cut.entries()) {
@@ -90,5 +99,11 @@ async function* readScores(bank: LiveBank, cut: number[], items: number, share: 
       after = scores.last;
     }
   }
-  return { learner: learner.subarray(0, rows), item: item.subarray(0, rows), score: score.subarray(0, rows), learners, items };
+  return {
+    learner: learner.subarray(0, rows),
+    item: item.subarray(0, rows),
+    score: score.subarray(0, rows),
+    learners,
+    items,
+  };
 }

@@ -13,7 +13,9 @@ export const bankRoutes = [
     access: "read",
     reply: bankListSchema,
     async handle({ env, caller }) {
-      const banks = (await directoryOf(env).banks()).filter(({ name }) => caller.scope === "admin" || caller.bank === name);
+      const banks = (await directoryOf(env).banks()).filter(
+        ({ name }) => caller.scope === "admin" || caller.bank === name,
+      );
       return { banks: banks.map(({ name }) => ({ bank: name })) };
     },
   }),

@@ -19,7 +19,9 @@ export const itemRoutes = [
     documentedBody: oneOrMany(itemSchema),
     reply: itemsSavedSchema,
     handle: ({ env, bank, body }) =>
-      bankOf(env, bank.uid).saveItems(body.map((item, index) => validate(itemSchema, item, body.length > 1 ? [index] : []))),
+      bankOf(env, bank.uid).saveItems(
+        body.map((item, index) => validate(itemSchema, item, body.length > 1 ? [index] : [])),
+      ),
   }),
   route({
     method: "get",
@@ -28,7 +30,8 @@ export const itemRoutes = [
     access: "read",
     query: pageQuerySchema.extend({ traces: z.enum(["true", "false"]).default("false") }),
     reply: itemPageSchema,
-    handle: ({ env, bank, query }) => bankOf(env, bank.uid).items(parseInt(query.cursor || "0"), query.limit, query.traces === "true"),
+    handle: ({ env, bank, query }) =>
+      bankOf(env, bank.uid).items(parseInt(query.cursor || "0"), query.limit, query.traces === "true"),
   }),
   route({
     method: "get",

@@ -1,6 +1,12 @@
 import { Buffer } from "node:buffer";
 import * as z from "zod";
-import { keyInfoSchema, keyRequestSchema, newKeySchema, tokenRequestSchema, tokenSchema } from "../../formats/api/keys.ts";
+import {
+  keyInfoSchema,
+  keyRequestSchema,
+  newKeySchema,
+  tokenRequestSchema,
+  tokenSchema,
+} from "../../formats/api/keys.ts";
 import { keyHash } from "../http/caller.ts";
 import { keyLeases } from "../http/leases.ts";
 import { route } from "../http/route.ts";
@@ -37,7 +43,8 @@ export const keyRoutes = [
     summary: "Revoke a key. It stops working within half a second",
     access: "admin",
     async handle({ env, params }) {
-      if (!(await directoryOf(env).revokeKey(params.id))) throw new Problem(404, "There is no key with this id. GET /v1/keys lists them.");
+      if (!(await directoryOf(env).revokeKey(params.id)))
+        throw new Problem(404, "There is no key with this id. GET /v1/keys lists them.");
       keyLeases.clear();
     },
   }),
@@ -50,7 +57,10 @@ export const keyRoutes = [
     reply: tokenSchema,
     async handle({ bank, body: { learner, session, expires_in } }) {
       const exp = Math.ceil(Date.now() / 1000) + expires_in;
-      return { token: await signToken({ bank: bank.name, learner, session, exp }, bank), expires_at: new Date(exp * 1000).toISOString() };
+      return {
+        token: await signToken({ bank: bank.name, learner, session, exp }, bank),
+        expires_at: new Date(exp * 1000).toISOString(),
+      };
     },
   }),
 ];

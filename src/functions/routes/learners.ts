@@ -1,4 +1,10 @@
-import { learnerPageSchema, learnersStartedSchema, learnerStartSchema, learnerViewSchema, sessionViewSchema } from "../../formats/api/learners.ts";
+import {
+  learnerPageSchema,
+  learnersStartedSchema,
+  learnerStartSchema,
+  learnerViewSchema,
+  sessionViewSchema,
+} from "../../formats/api/learners.ts";
 import { pageQuerySchema } from "../../formats/api/page.ts";
 import { batchSchema, oneOrMany } from "../http/batch.ts";
 import { route } from "../http/route.ts";
@@ -31,7 +37,9 @@ export const learnerRoutes = [
     reply: learnersStartedSchema,
     async handle({ env, bank, body }) {
       const starts = body.map((start, index) => validate(learnerStartSchema, start, [index]));
-      const counts = await scatter(env, bank, starts, (shard, part) => shard.start({ shards: bank.shards, token: false }, part));
+      const counts = await scatter(env, bank, starts, (shard, part) =>
+        shard.start({ shards: bank.shards, token: false }, part),
+      );
       const created = counts.reduce((sum, count) => sum + count, 0);
       return { created, unchanged: starts.length - created };
     },

@@ -19,7 +19,12 @@ function confine(request: NextRequest, { learner, session }: TokenClaims): NextR
 
 /** A token learns whether an answer was right in practice, and nothing of how a test is going. */
 function withoutStatistics({ items, done, session, response }: NextReply): NextReply {
-  return { items, done, session, response: response && session !== undefined ? { duplicate: response.duplicate } : response };
+  return {
+    items,
+    done,
+    session,
+    response: response && session !== undefined ? { duplicate: response.duplicate } : response,
+  };
 }
 
 export const nextRoute = route({
@@ -38,7 +43,8 @@ export const nextRoute = route({
       if (request.session !== undefined) response.session ??= request.session;
       const refusal = refusalOf(response, caller);
       if (refusal) throw new Problem(refusal.status, `response: ${refusal.detail}`);
-      if (response.learner !== learner) throw new Problem(422, "response.learner: it is not the learner who is asking. Leave it out.");
+      if (response.learner !== learner)
+        throw new Problem(422, "response.learner: it is not the learner who is asking. Leave it out.");
       request.session ??= response.session;
     }
     const reply = await shardFor(env, bank, learner).next({ shards: bank.shards, token }, learner, request, response);

@@ -27,7 +27,9 @@ export const responseRoutes = [
     query: pageQuerySchema,
     reply: responsePageSchema,
     async handle({ env, bank, query }) {
-      const { entries, cursor } = await gather(env, bank, query, (shard, after, limit) => shard.responses(after, limit));
+      const { entries, cursor } = await gather(env, bank, query, (shard, after, limit) =>
+        shard.responses(after, limit),
+      );
       return { responses: entries, cursor };
     },
   }),

@@ -28,7 +28,13 @@ export function scatter<Entry extends { learner: string }, Result>(
     (parts.get(index) ?? parts.set(index, []).get(index)!).push(position);
   }
   return Promise.all(
-    [...parts].map(([index, positions]) => send(shardOf(env, bank.uid, index), positions.map((position) => records[position]!), positions)),
+    [...parts].map(([index, positions]) =>
+      send(
+        shardOf(env, bank.uid, index),
+        positions.map((position) => records[position]!),
+        positions,
+      ),
+    ),
   );
 }
 
@@ -47,7 +53,9 @@ export async function gather<Entry>(
   while (open.length > 0 && entries.length < limit && !full) {
     const room = limit - entries.length;
     const asked = open.slice(0, room);
-    const pages = await Promise.all(asked.map((shard) => read(shardOf(env, bank.uid, shard), places[shard], Math.floor(room / asked.length))));
+    const pages = await Promise.all(
+      asked.map((shard) => read(shardOf(env, bank.uid, shard), places[shard], Math.floor(room / asked.length))),
+    );
     for (const [index, page] of pages.entries()) {
       entries.push(...page.entries);
       places[asked[index]] = page.after;

@@ -13,8 +13,10 @@ const TOKEN_FIELDS = new Set(["id", "learner", "item", "answer", "omitted", "tim
 export function refusalOf(response: LearnerResponse, caller: Caller): Refusal | undefined {
   if (caller.scope === "learner") {
     const field = Object.keys(response).find((name) => !TOKEN_FIELDS.has(name));
-    if (field) return { status: 403, detail: `${field}: a learner token can only send an answer, which Itemwise grades.` };
-    if (response.learner !== caller.learner) return { status: 403, detail: "learner: this token is for another learner." };
+    if (field)
+      return { status: 403, detail: `${field}: a learner token can only send an answer, which Itemwise grades.` };
+    if (response.learner !== caller.learner)
+      return { status: 403, detail: "learner: this token is for another learner." };
     if (response.session !== undefined && response.session !== caller.session)
       return { status: 403, detail: "session: this token is not for that session." };
   }
@@ -29,7 +31,9 @@ export async function takeResponses({ env, bank, caller }: Call<unknown, unknown
   const receipt: Receipt = { accepted: 0, duplicates: 0, rejected: [] };
   const token = caller.scope === "learner";
   const responses = batch.map((given, index) => {
-    const { data, error } = responseSchema.safeParse(token ? { learner: caller.learner, session: caller.session, ...(given as object) } : given);
+    const { data, error } = responseSchema.safeParse(
+      token ? { learner: caller.learner, session: caller.session, ...(given as object) } : given,
+    );
     const detail = error ? describeFaults(error) : refusalOf(data, caller)?.detail;
     if (detail === undefined) return data;
     receipt.rejected.push({ index, detail });

@@ -49,9 +49,13 @@ export class Catalogue {
 
   /** `firstTopic` is the number of topics that the request said it had. */
   apply({ version, settings, values, topics, listings, moved, rows }: Delta, firstTopic: number): void {
-    for (const name of topics.slice(this.topics.length - firstTopic)) this.topicNumbers.set(name, this.topics.push(name) - 1);
+    for (const name of topics.slice(this.topics.length - firstTopic))
+      this.topicNumbers.set(name, this.topics.push(name) - 1);
     if (version >= this.newest) {
-      const quotas = Object.entries(settings.quotas).map(([name, weight], index) => [this.topicNumbers.get(name) ?? LIMITS.topicsPerBank + index, weight]);
+      const quotas = Object.entries(settings.quotas).map(([name, weight], index) => [
+        this.topicNumbers.get(name) ?? LIMITS.topicsPerBank + index,
+        weight,
+      ]);
       this.settings = { ...settings, quotas: Object.fromEntries(quotas) };
       this.values = values;
       this.newest = version;

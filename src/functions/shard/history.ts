@@ -89,8 +89,12 @@ export class History {
   erase(): { sequence: number[]; keys: number[] } {
     const entries = this.all();
     this.drop();
-    const column = (field: number): number[] => Array.from({ length: this.count }, (_, row) => entries[row * WIDTH + field]);
-    return { sequence: column(SEQUENCE).sort((a, b) => a - b), keys: [...column(ID_KEY), ...column(AT_KEY)].filter(Boolean) };
+    const column = (field: number): number[] =>
+      Array.from({ length: this.count }, (_, row) => entries[row * WIDTH + field]);
+    return {
+      sequence: column(SEQUENCE).sort((a, b) => a - b),
+      keys: [...column(ID_KEY), ...column(AT_KEY)].filter(Boolean),
+    };
   }
 
   private extend(bucket: number, added: number[]): void {

@@ -1,6 +1,6 @@
 import { EVIDENCE_WIDTH } from "../../calibration/evidence.ts";
 import { newLearner, observe } from "../../calibration/learner.ts";
-import { grade, hasKey, optionChosen, type AnswerKey } from "../../formats/grading.ts";
+import { grade, hasKey, optionsChosen, type AnswerKey } from "../../formats/grading.ts";
 import { hash53 } from "../../formats/hash.ts";
 import { LIMITS } from "../../formats/limits.ts";
 import { modulatedMarks, scoreOf } from "../../formats/outcome.ts";
@@ -57,21 +57,28 @@ export class Intake {
     if (item === undefined) {
       return options.servedOnly
         ? NOT_SERVED
-        : { status: 422, detail: `item: it is new, and a bank holds at most ${LIMITS.itemsPerBank}. Use another bank.` };
+        : {
+            status: 422,
+            detail: `item: it is new, and a bank holds at most ${LIMITS.itemsPerBank}. Use another bank.`,
+          };
     }
     const at = response.at === undefined ? NaN : Date.parse(response.at);
     const identity = identify(response, item, at);
     let learner = learners.find(response.learner);
     const match = learner?.history.match(identity) ?? "none";
     if (match === "conflict") return conflict(response);
-    if (match === "duplicate" || learners.wasErased(response.learner, identity.idKey || identity.atKey)) return "duplicate";
+    if (match === "duplicate" || learners.wasErased(response.learner, identity.idKey || identity.atKey))
+      return "duplicate";
     if (options.servedOnly && learner?.servedRevision(item) === undefined) return NOT_SERVED;
     if (learner && learner.history.count >= LIMITS.responsesPerLearner)
-      return { status: 422, detail: `learner: one learner can have at most ${LIMITS.responsesPerLearner} responses in a bank.` };
+      return {
+        status: 422,
+        detail: `learner: one learner can have at most ${LIMITS.responsesPerLearner} responses in a bank.`,
+      };
     const marked = this.mark(response, item, learner);
     if ("status" in marked) return marked;
 
-    const { score, option } = marked;
+    const { score, chosen } = marked;
     learner = learner ? learners.touch(learner) : learners.create(response.learner, newLearner(catalogue.values));
     const memory = learner.history.memory(item);
     const observation = {
@@ -80,17 +87,26 @@ export class Intake {
       marks: modulatedMarks(response, score),
       timeMs: response.time_ms !== undefined && response.time_ms > 0 ? response.time_ms : NaN,
       at: Number.isNaN(at) ? (options.now ?? NaN) : at,
-      option,
+      option: chosen?.length === 1 ? chosen[0] : -1,
       keyRevision: catalogue.listings[item].keyRevision,
     };
     const { table, values } = catalogue;
-    observe(learner.beliefs, memory, observation, table, values, this.sums, this.evidence, this.records.length * EVIDENCE_WIDTH);
+    observe(
+      learner.beliefs,
+      memory,
+      observation,
+      table,
+      values,
+      this.sums,
+      this.evidence,
+      this.records.length * EVIDENCE_WIDTH,
+    );
     learner.history.add(identity, this.log.head + this.records.length + 1, memory);
     learner.answer(item);
 
     const { learner: _, ...fields } = response;
     const record: LogRecord = fields;
-    if (option >= 0) record.option = option;
+    if (chosen?.length) record.chosen = chosen;
     if (learner.test) this.answerInTest(learner, record, item, score);
     this.owners.push(learner.serial);
     this.records.push(record);
@@ -98,22 +114,29 @@ export class Intake {
   }
 
   /** An answer names an option of the revision that was served, and is marked by the key as it stands. */
-  private mark(response: LearnerResponse, item: number, learner?: StoredLearner): { score: number; option: number } | Refusal {
+  private mark(
+    response: LearnerResponse,
+    item: number,
+    learner?: StoredLearner,
+  ): { score: number; chosen?: number[] } | Refusal {
     const { answer } = response;
     const given = scoreOf(response);
-    if (answer === undefined) return { score: given!, option: -1 };
-    const [served, current] = revisionsFor(this.catalogue, item, learner).map(
-      (revision): AnswerKey => this.catalogue.answerKeys.get(revisionKey(item, revision))!,
+    if (answer === undefined) return { score: given! };
+    const [served, current] = revisionsFor(this.catalogue, item, learner).map((revision): AnswerKey =>
+      this.catalogue.answerKeys.get(revisionKey(item, revision))!,
     );
-    const option = optionChosen(served, answer);
-    if (given !== undefined) return { score: given, option };
+    const chosen = optionsChosen(served.options, answer);
+    if (given !== undefined) return { score: given, chosen };
     if (!hasKey(current))
-      return { status: 422, detail: "answer: this item has no key to grade it by. Submit the item with its answer, or send a score." };
-    if (option < 0 && served.options.length > 0 && current.accepted.length === 0) {
+      return {
+        status: 422,
+        detail: "answer: this item has no key to grade it by. Submit the item with its answer, or send a score.",
+      };
+    if (chosen.length === 0 && served.options.length > 0 && current.accepted.length === 0) {
       const keys = served.options.map(({ key }) => key).join(", ");
       return { status: 422, detail: `answer: it is none of the item's options. Send one of ${keys}, or omitted.` };
     }
-    return { score: grade(current, answer, option), option };
+    return { score: grade(current, answer, chosen), chosen };
   }
 
   private answerInTest(learner: StoredLearner, record: LogRecord, item: number, score: number): void {
@@ -127,7 +150,10 @@ export class Intake {
   }
 }
 
-const NOT_SERVED: Refusal = { status: 403, detail: "item: a learner token can answer only an item that it was served, and once." };
+const NOT_SERVED: Refusal = {
+  status: 403,
+  detail: "item: a learner token can answer only an item that it was served, and once.",
+};
 
 /** The revision of an item that a learner saw, and the current one. */
 export function revisionsFor(catalogue: Catalogue, item: number, learner?: StoredLearner): number[] {

@@ -62,8 +62,15 @@ export class LearnerStore {
     for (const learner of this.touched.values()) {
       learner.history.spill();
       const test = learner.test ? JSON.stringify(learner.test) : null;
-      if (learner.stored) this.sql.exec("UPDATE learners SET state = ?, test = ? WHERE serial = ?", learner.encode(), test, learner.serial);
-      else this.sql.exec("INSERT INTO learners VALUES (?, ?, ?, ?)", learner.serial, learner.id, learner.encode(), test);
+      if (learner.stored)
+        this.sql.exec(
+          "UPDATE learners SET state = ?, test = ? WHERE serial = ?",
+          learner.encode(),
+          test,
+          learner.serial,
+        );
+      else
+        this.sql.exec("INSERT INTO learners VALUES (?, ?, ?, ?)", learner.serial, learner.id, learner.encode(), test);
       learner.stored = true;
     }
     this.touched.clear();
@@ -77,25 +84,33 @@ export class LearnerStore {
 
   /** The ids of those of these learners who have not been erased. */
   ids(serials: Iterable<number>): Map<number, string> {
-    const query = "SELECT serial, id FROM learners WHERE serial IN (SELECT value FROM json_each(?)) AND +id IS NOT NULL";
+    const query =
+      "SELECT serial, id FROM learners WHERE serial IN (SELECT value FROM json_each(?)) AND +id IS NOT NULL";
     return new Map(this.sql.exec(query, JSON.stringify([...new Set(serials)])).raw<[number, string]>());
   }
 
   testNames(learner: StoredLearner): string[] {
-    const earlier = this.sql.exec<{ name: string }>("SELECT name FROM tests WHERE serial = ?", learner.serial).toArray();
+    const earlier = this.sql
+      .exec<{ name: string }>("SELECT name FROM tests WHERE serial = ?", learner.serial)
+      .toArray();
     return [...earlier, ...(learner.test ? [learner.test] : [])].map(({ name }) => name);
   }
 
   test(learner: StoredLearner, name = learner.test?.name): Test | undefined {
     if (name === learner.test?.name) return learner.test;
-    const [row] = this.sql.exec<{ json: string }>("SELECT json FROM tests WHERE serial = ? AND name = ?", learner.serial, name);
+    const [row] = this.sql.exec<{ json: string }>(
+      "SELECT json FROM tests WHERE serial = ? AND name = ?",
+      learner.serial,
+      name,
+    );
     return row && (JSON.parse(row.json) as Test);
   }
 
   /** Keeps a change to one of a learner's tests. */
   saveTest(learner: StoredLearner, test: Test): void {
     if (test === learner.test) this.touch(learner);
-    else this.sql.exec("INSERT OR REPLACE INTO tests VALUES (?, ?, ?)", learner.serial, test.name, JSON.stringify(test));
+    else
+      this.sql.exec("INSERT OR REPLACE INTO tests VALUES (?, ?, ?)", learner.serial, test.name, JSON.stringify(test));
   }
 
   /** Makes the test of this name the learner's latest, starting it if it is new. */
@@ -125,7 +140,9 @@ export class LearnerStore {
   }
 
   wasErased(id: string, key: number): boolean {
-    return this.erased > 0 && this.sql.exec("SELECT 1 FROM erased_keys WHERE key = ?", hash53(id, key)).toArray().length > 0;
+    return (
+      this.erased > 0 && this.sql.exec("SELECT 1 FROM erased_keys WHERE key = ?", hash53(id, key)).toArray().length > 0
+    );
   }
 
   private cache(learner: StoredLearner): void {
@@ -136,7 +153,12 @@ export class LearnerStore {
   private read(condition: string, ...values: SqlStorageValue[]): StoredLearner[] {
     const rows = this.sql.exec<Row>(`SELECT * FROM learners ${condition}`, ...values).toArray();
     return rows.map(({ serial, id, state, test }) => {
-      const learner = StoredLearner.decode(serial, id, new Float64Array(state), new History(this.sql, serial, this.weigh));
+      const learner = StoredLearner.decode(
+        serial,
+        id,
+        new Float64Array(state),
+        new History(this.sql, serial, this.weigh),
+      );
       if (test) learner.test = JSON.parse(test) as Test;
       return learner;
     });

@@ -78,7 +78,7 @@ export class Lease {
     const { catalogue } = this;
     const [started, since] = [Date.now(), catalogue.version];
     let version = Infinity;
-    for (let from: number | undefined = 0; from !== undefined; ) {
+    for (let from: number | undefined = 0; from !== undefined;) {
       const topics = catalogue.topics.length;
       const delta = await this.bank().lease(this.shard, { since, from, topics });
       catalogue.apply(delta, topics);

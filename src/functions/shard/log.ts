@@ -4,8 +4,8 @@ import { concatenate } from "../storage/concatenate.ts";
 
 /** A response as it is kept: without its learner, and with what regrading needs. */
 export type LogRecord = Omit<LearnerResponse, "learner"> & {
-  /** The slot of the option that `answer` named. */
-  option?: number;
+  /** The slots of the options that `answer` named. */
+  chosen?: number[];
   /** Set if it is the answer that `session` is scored on. */
   scored?: true;
 };
@@ -91,10 +91,11 @@ export class Log {
 
   /** Removes the records of these entries, given in rising order. Their evidence stays. */
   blank(sequence: number[]): void {
-    for (let index = 0; index < sequence.length; ) {
+    for (let index = 0; index < sequence.length;) {
       const [chunk] = this.read(sequence[index] - 1, 1);
       const records = chunk.records();
-      for (; sequence[index] <= chunk.last; index++) records[records.length - 1 - (chunk.last - sequence[index])] = null;
+      for (; sequence[index] <= chunk.last; index++)
+        records[records.length - 1 - (chunk.last - sequence[index])] = null;
       this.sql.exec("UPDATE log SET records = ? WHERE last = ?", JSON.stringify(records), chunk.last);
     }
   }

@@ -1,5 +1,5 @@
 import { Evidence, EVIDENCE_WIDTH, evidenceItem, evidenceScore } from "../../calibration/evidence.ts";
-import { NO_KEY, type AnswerKey } from "../../formats/grading.ts";
+import { NO_KEY, optionsChosen, type AnswerKey } from "../../formats/grading.ts";
 import type { LearnerResponse } from "../../formats/response.ts";
 import type { Catalogue } from "./catalogue.ts";
 import type { Lease } from "./lease.ts";
@@ -22,7 +22,12 @@ export interface Scores {
 }
 
 /** Up to `limit` stored responses, in a form that gives the same result when it is sent to a copy of the bank. */
-export async function responsesIn({ log, learners }: Stores, lease: Lease, after: number, limit: number): Promise<ShardPage<LearnerResponse>> {
+export async function responsesIn(
+  { log, learners }: Stores,
+  lease: Lease,
+  after: number,
+  limit: number,
+): Promise<ShardPage<LearnerResponse>> {
   const { numbers } = lease.catalogue;
   const until = Math.min(after + limit, log.head);
   const entries = log.read(after, limit).flatMap(({ last, owners, evidence, records }) =>
@@ -32,21 +37,32 @@ export async function responsesIn({ log, learners }: Stores, lease: Lease, after
       return record && sequence > after && sequence <= until ? { record, owner: owners[index], keyRevision } : [];
     }),
   );
-  const answered = entries.filter(({ record }) => record.answer !== undefined).map(({ record }) => numbers.get(record.item)!);
+  const answered = entries
+    .filter(({ record }) => record.answer !== undefined)
+    .map(({ record }) => numbers.get(record.item)!);
   const keys = await lease.currentKeys([...new Set(answered)]);
   const ids = learners.ids(entries.map(({ owner }) => owner));
   const responses = entries.flatMap(({ record, owner, keyRevision }) => {
     const item = numbers.get(record.item)!;
     const regraded = keyRevision < lease.catalogue.listings[item].keyRevision;
-    return ids.has(owner) ? { learner: ids.get(owner)!, ...asItStands(record, keys.get(item) ?? NO_KEY, regraded) } : [];
+    return ids.has(owner)
+      ? { learner: ids.get(owner)!, ...asItStands(record, keys.get(item) ?? NO_KEY, regraded) }
+      : [];
   });
   return { entries: responses, after: Math.max(after, until), more: until < log.head };
 }
 
 /** An answer takes its option's present letter, and loses a score that it was given under a wrong key. */
-function asItStands({ option, scored: _, ...fields }: LogRecord, key: AnswerKey, regraded: boolean): Omit<LearnerResponse, "learner"> {
+function asItStands(
+  { chosen, scored: _, ...fields }: LogRecord,
+  key: AnswerKey,
+  regraded: boolean,
+): Omit<LearnerResponse, "learner"> {
   if (fields.answer === undefined) return fields;
-  const answer = key.options.find(({ slot }) => slot === option)?.key ?? fields.answer;
+  const letters = key.options.filter(({ slot }) => chosen?.includes(slot)).map((option) => option.key);
+  const moved =
+    letters.length === chosen?.length && String(optionsChosen(key.options, fields.answer)) !== String(chosen);
+  const answer = moved ? letters.join(",") : fields.answer;
   return { ...fields, answer, ...(regraded && { score: undefined, correct: undefined, marks: undefined }) };
 }
 

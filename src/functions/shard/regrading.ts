@@ -91,5 +91,5 @@ export class Regrading {
 /** A stored response's score under a corrected key; null if it came ready-made, with no answer to mark again. */
 function rescore(record: LogRecord, key: AnswerKey): number | null {
   if (record.omitted) return 0;
-  return record.answer === undefined ? null : grade(key, record.answer, record.option ?? -1);
+  return record.answer === undefined ? null : grade(key, record.answer, record.chosen ?? []);
 }

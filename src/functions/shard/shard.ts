@@ -64,12 +64,15 @@ export class Shard extends DurableObject<Env> {
       if (typeof verdict === "object") return new Problem(verdict.status, `response: ${verdict.detail}`);
       const learner = learners.find(id) ?? learners.create(id, newLearner(catalogue.values));
       const chosen = choose(request, learner, learners, catalogue, exposure);
-      if (response) chosen.response = verdict === "duplicate" ? { duplicate: true } : { duplicate: false, score: verdict };
+      if (response)
+        chosen.response = verdict === "duplicate" ? { duplicate: true } : { duplicate: false, score: verdict };
       return chosen;
     });
     if (reply instanceof Problem) throw reply;
     if (request.content || routing.token) {
-      const contents = await Promise.all(reply.items.map((item) => this.lease.content(catalogue.numbers.get(item.id)!)));
+      const contents = await Promise.all(
+        reply.items.map((item) => this.lease.content(catalogue.numbers.get(item.id)!)),
+      );
       reply.items = contents.map((content, index) => (routing.token ? content : { ...reply.items[index], ...content }));
     }
     return reply;
@@ -197,12 +200,14 @@ export class Shard extends DurableObject<Env> {
     if (this.full && responses.length > 0)
       throw new Problem(507, "This learner's shard is full. Export the bank into a new one with more shards.");
     const unknown = new Map<string, string | undefined>();
-    for (const { item, topic } of responses) if (catalogue.lacks(item, topic)) unknown.set(item, unknown.get(item) ?? topic);
+    for (const { item, topic } of responses)
+      if (catalogue.lacks(item, topic)) unknown.set(item, unknown.get(item) ?? topic);
     for (const id of candidates) if (catalogue.lacks(id)) unknown.set(id, unknown.get(id));
     if (unknown.size > 0 && !routing.token) await lease.register(Array.from(unknown, ([id, topic]) => ({ id, topic })));
     for (let needed = this.keysFor(responses); !lease.hasKeys(needed); needed = this.keysFor(responses))
       await lease.fetchKeys(needed);
-    if (routing.shards !== catalogue.settings.shards) throw new Problem(503, "The bank is being set up. Send the request again.");
+    if (routing.shards !== catalogue.settings.shards)
+      throw new Problem(503, "The bank is being set up. Send the request again.");
   }
 
   private keysFor(responses: LearnerResponse[]): Set<number> {

@@ -37,7 +37,13 @@ export class StoredLearner {
       while (numbers.length < length) numbers.push(state[offset++]);
       return numbers;
     };
-    const learner = new StoredLearner(serial, id, unpackLearner(state.subarray(offset, (offset += state[0]))), history, true);
+    const learner = new StoredLearner(
+      serial,
+      id,
+      unpackLearner(state.subarray(offset, (offset += state[0]))),
+      history,
+      true,
+    );
     learner.recent = take(state[1]);
     learner.open = take(state[2]);
     history.count = state[3];
@@ -50,7 +56,13 @@ export class StoredLearner {
   encode(): Float64Array {
     const { recent, open, history } = this;
     const packed = packLearner(this.beliefs);
-    const parts = [[packed.length, recent.length, open.length, history.count, history.buckets], packed, recent, open, history.tail];
+    const parts = [
+      [packed.length, recent.length, open.length, history.count, history.buckets],
+      packed,
+      recent,
+      open,
+      history.tail,
+    ];
     const state = new Float64Array(parts.reduce((length, part) => length + part.length, 0));
     let offset = 0;
     for (const part of parts) {

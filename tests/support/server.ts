@@ -1,0 +1,104 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { afterAll, beforeAll, expect } from "vitest";
+import { Itemwise, type BankClient, type Item, type Settings } from "../../src/client/index.ts";
+import { BIN } from "./cli.ts";
+
+export const ADMIN_KEY = "admin-key-for-tests";
+
+/** `itemwise serve` on a free port, with a data folder of its own. It keeps both across restarts. */
+export class Server {
+  url = "";
+  workerdPid = 0;
+  /** All that it has written to standard error. */
+  log = "";
+  readonly data = mkdtempSync(join(tmpdir(), "itemwise-data-"));
+  child?: ReturnType<typeof spawn>;
+  private banks = 0;
+
+  constructor(public variables: Record<string, string> = {}) {}
+
+  /** The environment in which a command finds this server. */
+  get env() {
+    return { ITEMWISE_URL: this.url, ITEMWISE_API_KEY: ADMIN_KEY };
+  }
+
+  async start(command = "serve") {
+    const port = this.url ? new URL(this.url).port : "0";
+    const env = { ...process.env, ITEMWISE_API_KEY: ADMIN_KEY, ...this.variables };
+    const child = (this.child = spawn(process.execPath, [BIN, command, "--port", port, "--data", this.data, "--json"], {
+      env,
+    }));
+    child.stderr.on("data", (chunk) => (this.log += chunk));
+    const [line] = await Promise.race([once(createInterface(child.stdout), "line"), once(child, "close")]);
+    if (typeof line !== "string") throw new Error(`serve did not start: ${this.log}`);
+    ({ url: this.url, workerd_pid: this.workerdPid } = JSON.parse(line));
+    return this;
+  }
+
+  /** With SIGKILL, workerd itself is killed first, so that it gets no moment to finish anything. */
+  async stop(signal: "SIGTERM" | "SIGKILL" = "SIGTERM") {
+    const { child } = this;
+    if (!child || child.exitCode !== null || child.signalCode !== null) return;
+    const closed = once(child, "close");
+    if (signal === "SIGKILL") process.kill(this.workerdPid, signal);
+    child.kill(signal);
+    await closed;
+  }
+
+  async remove() {
+    await this.stop();
+    rmSync(this.data, { recursive: true, force: true });
+  }
+
+  client(key = ADMIN_KEY, retries = 0) {
+    return new Itemwise({ url: this.url, key, retries });
+  }
+
+  /** A new bank with these settings and items. */
+  async bank(settings: Partial<Settings> = {}, items: Item[] = []) {
+    const bank = this.client().bank(`bank-${++this.banks}`);
+    await bank.configure(settings);
+    await bank.submit(items);
+    return bank;
+  }
+
+  /** One request as curl would send it. A string body goes as it is. */
+  async call(method: string, path: string, body?: unknown, key: string | null = ADMIN_KEY, headers = {}) {
+    const reply = await fetch(this.url + path, {
+      method,
+      headers: { ...(key !== null && { authorization: `Bearer ${key}` }), ...headers },
+      body: typeof body === "string" ? body : JSON.stringify(body),
+    });
+    const text = await reply.text();
+    return { status: reply.status, headers: reply.headers, body: text ? JSON.parse(text) : undefined };
+  }
+}
+
+/** A server that runs for the length of this file's tests. */
+export function useServer(variables?: Record<string, string>) {
+  const server = new Server(variables);
+  beforeAll(async () => void (await server.start()));
+  afterAll(() => server.remove());
+  return server;
+}
+
+/** The bank's status once every accepted response is in the estimates. */
+export async function settled(bank: BankClient) {
+  await expect.poll(async () => (await bank.status()).pending, { timeout: 60_000 }).toBe(0);
+  return bank.status();
+}
+
+export async function all<Entry>(entries: AsyncIterable<Entry>) {
+  const list: Entry[] = [];
+  for await (const entry of entries) list.push(entry);
+  return list;
+}
+
+export function numberedItems(count: number, fields: (index: number) => Partial<Item> = () => ({})): Item[] {
+  return Array.from({ length: count }, (_, index) => ({ id: `i${index}`, ...fields(index) }));
+}
