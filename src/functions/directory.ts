@@ -1,6 +1,7 @@
 import { DurableObject } from "cloudflare:workers";
 import type { KeyInfo } from "../formats/api/keys.ts";
 import type { Env } from "./env.ts";
+import { randomSecret } from "./random-secret.ts";
 import { migrate } from "./storage/migrate.ts";
 
 /** What the edge must know of a bank to route and authorise a request. */
@@ -46,7 +47,7 @@ export class Directory extends DurableObject<Env> {
 
   /** The bank of this name, entered now if it is new. */
   enterBank(name: string, shards: number): BankEntry {
-    const secret = crypto.getRandomValues(new Uint8Array(32)).join(".");
+    const secret = randomSecret();
     this.sql.exec("INSERT OR IGNORE INTO banks VALUES (?, ?, ?, '[]', ?)", name, crypto.randomUUID(), shards, secret);
     return this.bank(name)!;
   }

@@ -1,4 +1,3 @@
-import { Buffer } from "node:buffer";
 import { sha256 } from "hono/utils/crypto";
 import type { KeyInfo } from "../../formats/api/keys.ts";
 import type { BankEntry } from "../directory.ts";
@@ -29,7 +28,7 @@ function sameSecret(given: string, secret: string): boolean {
 function keyIn(header: string): string | undefined {
   const [, scheme, credentials] = /^(bearer|basic) +(.+)$/i.exec(header) ?? [];
   if (scheme?.toLowerCase() !== "basic") return credentials;
-  const pair = Buffer.from(credentials, "base64").toString();
+  const pair = /^[A-Za-z0-9+/]*={0,2}$/.test(credentials) && credentials.length % 4 === 0 ? atob(credentials) : "";
   return pair.slice(pair.indexOf(":") + 1);
 }
 

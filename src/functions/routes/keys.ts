@@ -1,4 +1,3 @@
-import { Buffer } from "node:buffer";
 import * as z from "zod";
 import {
   keyInfoSchema,
@@ -13,6 +12,7 @@ import { route } from "../http/route.ts";
 import { signToken } from "../http/token.ts";
 import { directoryOf } from "../objects.ts";
 import { Problem } from "../problem.ts";
+import { randomSecret } from "../random-secret.ts";
 
 export const keyRoutes = [
   route({
@@ -23,7 +23,7 @@ export const keyRoutes = [
     body: keyRequestSchema,
     reply: newKeySchema,
     async handle({ env, body }) {
-      const key = `iw_${body.scope}_${Buffer.from(crypto.getRandomValues(new Uint8Array(24))).toString("base64url")}`;
+      const key = `iw_${body.scope}_${randomSecret()}`;
       const info = { id: crypto.randomUUID(), ...body, created_at: new Date().toISOString() };
       await directoryOf(env).addKey(await keyHash(key), info);
       return { ...info, key };
