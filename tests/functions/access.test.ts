@@ -3,17 +3,32 @@ import { expect, test } from "vitest";
 import { numberedItems, useServer } from "../support/server.ts";
 
 const server = useServer();
-const question = { id: "q", stem: "2 + 2?", options: [{ key: "A", text: "4" }, { key: "B", text: "5" }], answer: "A", traces: [{ text: "It is 4." }] };
+const question = {
+  id: "q",
+  stem: "2 + 2?",
+  options: [
+    { key: "A", text: "4" },
+    { key: "B", text: "5" },
+  ],
+  answer: "A",
+  traces: [{ text: "It is 4." }],
+};
 
 test("every route refuses no key, a wrong key, another bank's key or token, and too narrow a scope", async () => {
   const [bank, other] = [await server.bank(), await server.bank()];
-  const key = async (name: string, scope: "read" | "write") => (await server.client().createKey({ bank: name, scope })).key;
+  const key = async (name: string, scope: "read" | "write") =>
+    (await server.client().createKey({ bank: name, scope })).key;
   const callers = {
     read: await key(bank.name, "read"),
     write: await key(bank.name, "write"),
     learner: (await bank.token({ learner: "u" })).token,
   };
-  const admitted: Record<string, string[]> = { admin: [], write: ["write"], read: ["read", "write"], learner: ["write", "learner"] };
+  const admitted: Record<string, string[]> = {
+    admin: [],
+    write: ["write"],
+    read: ["read", "write"],
+    learner: ["write", "learner"],
+  };
   const strangers = [await key(other.name, "write"), (await other.token({ learner: "u" })).token];
   const { paths } = (await server.call("GET", "/openapi.json", undefined, null)).body;
   expect(Object.keys(paths).length).toBeGreaterThan(10);
@@ -21,7 +36,8 @@ test("every route refuses no key, a wrong key, another bank's key or token, and 
   for (const [template, operations] of Object.entries<any>(paths)) {
     for (const [verb, { "x-access": access }] of Object.entries<any>(operations)) {
       const path = template.replace("{bank}", bank.name).replace(/\{\w+\}/g, "u");
-      const status = async (key: string | null) => (await server.call(verb.toUpperCase(), path, verb === "get" ? undefined : {}, key)).status;
+      const status = async (key: string | null) =>
+        (await server.call(verb.toUpperCase(), path, verb === "get" ? undefined : {}, key)).status;
       const label = `${verb} ${template}`;
       if (verb !== "get") expect(access, label).not.toBe("read");
       for (const key of [null, "wrong", "iw_learner_x.y.z"]) expect(await status(key), label).toBe(401);
@@ -37,7 +53,9 @@ test("every route refuses no key, a wrong key, another bank's key or token, and 
 
 test("a key sees only its own bank, and stops working when revoked or when its bank is deleted", async () => {
   const bank = await server.bank();
-  const [revoked, orphaned] = await Promise.all([0, 1].map(() => server.client().createKey({ bank: bank.name, scope: "read" })));
+  const [revoked, orphaned] = await Promise.all(
+    [0, 1].map(() => server.client().createKey({ bank: bank.name, scope: "read" })),
+  );
   expect(await server.client(revoked.key).banks()).toEqual([bank.name]);
   expect(JSON.stringify(await server.client().keys())).not.toContain(revoked.key);
   await server.client().revokeKey(revoked.id);
@@ -52,7 +70,10 @@ test("a token gets content and no key or statistic, and answers only what it was
   const browser = server.client((await bank.token({ learner: "u" })).token).bank(bank.name);
   const response = { id: "1", item: "q", answer: "A" };
   await expect(browser.next({ response })).rejects.toMatchObject({ status: 403 });
-  expect(await browser.next()).toEqual({ items: [{ id: "q", stem: question.stem, options: question.options }], done: false });
+  expect(await browser.next()).toEqual({
+    items: [{ id: "q", stem: question.stem, options: question.options }],
+    done: false,
+  });
 
   const overreach = [
     { learner: "someone-else" },
@@ -64,13 +85,20 @@ test("a token gets content and no key or statistic, and answers only what it was
     { response: { ...response, item: "made-up" } },
   ];
   for (const request of overreach) await expect(browser.next(request)).rejects.toMatchObject({ status: 403 });
-  const receipt = await browser.respond([{ ...response, learner: "someone-else" }, { ...response, learner: "u" }, { ...response, learner: "u", id: "2" }]);
+  const receipt = await browser.respond([
+    { ...response, learner: "someone-else" },
+    { ...response, learner: "u" },
+    { ...response, learner: "u", id: "2" },
+  ]);
   expect(receipt).toMatchObject({ accepted: 1, rejected: [{ index: 0 }, { index: 2 }] });
   expect(await bank.status()).toMatchObject({ items: 1, learners: 1, responses: 1 });
 });
 
 test("a token in a test is not told whether it was right", async () => {
-  const bank = await server.bank({ mode: "assessment" }, numberedItems(3, () => ({ answer: "x" })));
+  const bank = await server.bank(
+    { mode: "assessment" },
+    numberedItems(3, () => ({ answer: "x" })),
+  );
   const browser = server.client((await bank.token({ learner: "u", session: "exam" })).token).bank(bank.name);
   const { items } = await browser.next();
   expect(await browser.next({ response: { item: items[0].id, answer: "x" } })).toEqual({
@@ -92,7 +120,9 @@ test("a token expires", async () => {
 test("only the bank's own origins may read replies in a browser", async () => {
   const bank = await server.bank({ cors_origins: ["https://tutor.example"] });
   const allowed = async (method: string, origin: string) =>
-    (await server.call(method, `/v1/banks/${bank.name}/next`, undefined, null, { origin })).headers.get("access-control-allow-origin");
+    (await server.call(method, `/v1/banks/${bank.name}/next`, undefined, null, { origin })).headers.get(
+      "access-control-allow-origin",
+    );
   expect(await allowed("OPTIONS", "https://tutor.example")).toBe("https://tutor.example");
   expect(await allowed("POST", "https://tutor.example")).toBe("https://tutor.example");
   expect(await allowed("OPTIONS", "https://other.example")).toBeNull();

@@ -10,14 +10,29 @@ const answers = (count: number, fields: object, prefix = "u") =>
 test("posting again keeps the fields left out, and an unchanged item is no change", async () => {
   const bank = await server.bank({}, [choice]);
   expect(await bank.submit(choice)).toEqual({ created: 0, updated: 0, unchanged: 1 });
-  expect(await bank.submit([{ id: "q", topics: ["fractions"] }, { id: "r" }])).toEqual({ created: 1, updated: 1, unchanged: 0 });
-  expect(await bank.item("q")).toMatchObject({ ...choice, topics: ["fractions"], responses: 0, level: null, prior: { source: "default" } });
+  expect(await bank.submit([{ id: "q", topics: ["fractions"] }, { id: "r" }])).toEqual({
+    created: 1,
+    updated: 1,
+    unchanged: 0,
+  });
+  expect(await bank.item("q")).toMatchObject({
+    ...choice,
+    topics: ["fractions"],
+    responses: 0,
+    level: null,
+    prior: { source: "default" },
+  });
   expect(await bank.change("q", { topics: null })).not.toHaveProperty("topics");
 });
 
 test("an answer that is none of the options is refused, and the batch leaves nothing behind", async () => {
   const bank = await server.bank();
-  await expect(bank.submit([{ id: "fine", topics: ["t"] }, { ...choice, answer: "E" }])).rejects.toThrow(/"E" is none of its options/);
+  await expect(
+    bank.submit([
+      { id: "fine", topics: ["t"] },
+      { ...choice, answer: "E" },
+    ]),
+  ).rejects.toThrow(/"E" is none of its options/);
   await bank.submit({ id: "later", topics: ["u"] });
   expect((await all(bank.items())).map(({ id }) => id)).toEqual(["later"]);
   expect((await bank.next({ learner: "u", topics: ["u"] })).items[0].id).toBe("later");
@@ -36,13 +51,22 @@ test.each([
   [{ id: "q", answer: "New York" }, "York", 0],
 ])("%j grades %j as %d", async (item, answer, score) => {
   const bank = await server.bank({}, [item]);
-  expect((await bank.next({ learner: "u", response: { item: "q", answer } })).response).toEqual({ duplicate: false, score });
+  expect((await bank.next({ learner: "u", response: { item: "q", answer } })).response).toEqual({
+    duplicate: false,
+    score,
+  });
 });
 
 test("an answer that cannot be graded is rejected, not marked wrong", async () => {
   const bank = await server.bank({}, [choice, { id: "keyless" }]);
-  const { rejected } = await bank.respond([{ learner: "u", item: "q", answer: "Z" }, { learner: "u", item: "keyless", answer: "A" }]);
-  expect(rejected.map(({ detail }) => detail)).toEqual([expect.stringContaining("A, B, C"), expect.stringContaining("no key")]);
+  const { rejected } = await bank.respond([
+    { learner: "u", item: "q", answer: "Z" },
+    { learner: "u", item: "keyless", answer: "A" },
+  ]);
+  expect(rejected.map(({ detail }) => detail)).toEqual([
+    expect.stringContaining("A, B, C"),
+    expect.stringContaining("no key"),
+  ]);
 });
 
 test("a fixed typo and reordered options keep the calibration, and an answer is graded against the revision served", async () => {
@@ -56,14 +80,19 @@ test("a fixed typo and reordered options keep the calibration, and an answer is 
   const after = await bank.item("q");
   expect(after.responses).toBe(30);
   expect(after.difficulty.mean).toBeCloseTo(before.difficulty.mean, 1);
-  const scoreOf = async (learner: string) => (await bank.next({ learner, response: { item: "q", answer: "A" } })).response!.score;
+  const scoreOf = async (learner: string) =>
+    (await bank.next({ learner, response: { item: "q", answer: "A" } })).response!.score;
   expect([await scoreOf("early"), await scoreOf("late")]).toEqual([1, 0]);
   expect((await all(bank.responses())).find(({ learner }) => learner === "early")!.answer).toBe("C");
 });
 
 test("a corrected key regrades stored answers, and ready-made scores stop counting", async () => {
   const bank = await server.bank({}, [{ ...choice, answer: "B" }]);
-  await bank.respond([...answers(40, { answer: "A" }), ...answers(5, { answer: "B" }, "b"), ...answers(25, { score: 0 }, "s")]);
+  await bank.respond([
+    ...answers(40, { answer: "A" }),
+    ...answers(5, { answer: "B" }, "b"),
+    ...answers(25, { score: 0 }, "s"),
+  ]);
   await settled(bank);
   expect((await bank.item("q")).difficulty.mean).toBeGreaterThan(1);
   await bank.change("q", { answer: "A" });
@@ -99,9 +128,17 @@ test("a deleted item is not served again, even if it is posted again or named", 
 });
 
 test("given parameters stay fixed unless they have an sd", async () => {
-  const bank = await server.bank({}, [{ id: "q", parameters: { a: 1.5, b: -0.4, c: 0.2 } }, { id: "loose", parameters: { b: -0.4, sd: 0.5 } }]);
+  const bank = await server.bank({}, [
+    { id: "q", parameters: { a: 1.5, b: -0.4, c: 0.2 } },
+    { id: "loose", parameters: { b: -0.4, sd: 0.5 } },
+  ]);
   await bank.respond([...answers(50, { score: 0 }), ...answers(50, { score: 0, item: "loose" }, "v")]);
   await settled(bank);
-  expect(await bank.item("q")).toMatchObject({ difficulty: { mean: -0.4, sd: 0 }, discrimination: 1.5, guessing: 0.2, responses: 50 });
+  expect(await bank.item("q")).toMatchObject({
+    difficulty: { mean: -0.4, sd: 0 },
+    discrimination: 1.5,
+    guessing: 0.2,
+    responses: 50,
+  });
   expect((await bank.item("loose")).difficulty.mean).toBeGreaterThan(0.5);
 });

@@ -4,7 +4,11 @@ import { numberedItems, settled, useServer } from "../support/server.ts";
 
 const server = useServer();
 const ladder = (count: number) =>
-  numberedItems(count, (n) => ({ parameters: { a: 1.5, b: -3 + (6 * n) / (count - 1) }, topics: [n % 2 ? "odd" : "even"], answer: "yes" }));
+  numberedItems(count, (n) => ({
+    parameters: { a: 1.5, b: -3 + (6 * n) / (count - 1) },
+    topics: [n % 2 ? "odd" : "even"],
+    answer: "yes",
+  }));
 
 /** Takes a test to its end, knowing every item below `ability`. */
 async function sit(bank: BankClient, request: NextRequest, ability: number) {
@@ -32,15 +36,22 @@ test("practice serves near the target success rate, and follows a change of targ
 
 test("count, candidates, exclude and topics narrow the choice, and say when nothing is left", async () => {
   const bank = await server.bank({}, ladder(10));
-  const ids = async (request: NextRequest) => (await bank.next({ learner: "u", count: 10, ...request })).items.map(({ id }) => id).sort();
+  const ids = async (request: NextRequest) =>
+    (await bank.next({ learner: "u", count: 10, ...request })).items.map(({ id }) => id).sort();
   expect(await ids({ topics: ["odd"], exclude: ["i1", "unknown"] })).toEqual(["i3", "i5", "i7", "i9"]);
   expect(await ids({ candidates: ["i2", "brand-new"] })).toEqual(["brand-new", "i2"]);
   expect(await bank.next({ learner: "u", topics: ["none"] })).toMatchObject({ done: true, reason: "topics_used_up" });
-  expect(await bank.next({ learner: "u", candidates: ["i2"], exclude: ["i2"] })).toMatchObject({ done: true, reason: "candidates_used_up" });
+  expect(await bank.next({ learner: "u", candidates: ["i2"], exclude: ["i2"] })).toMatchObject({
+    done: true,
+    reason: "candidates_used_up",
+  });
 });
 
 test("items with the same parameters share the exposure", async () => {
-  const bank = await server.bank({ mode: "assessment" }, numberedItems(5, () => ({ parameters: { b: 0 } })));
+  const bank = await server.bank(
+    { mode: "assessment" },
+    numberedItems(5, () => ({ parameters: { b: 0 } })),
+  );
   const replies = await Promise.all(Array.from({ length: 300 }, (_, n) => bank.next({ learner: `u${n}` })));
   for (let n = 0; n < 5; n++) expect(replies.filter(({ items }) => items[0].id === `i${n}`).length).toBeGreaterThan(25);
 });
@@ -53,7 +64,9 @@ test("answering and asking is one call, and a retry of it counts once and gives 
   const [second, again] = [await bank.next(request), await bank.next(request)];
   expect(second.ability!.mean).toBeGreaterThan(first.ability!.mean);
   expect(again).toMatchObject({ items: second.items, ability: second.ability, response: { duplicate: true } });
-  await expect(bank.next({ ...request, response: { ...request.response, score: 0 } })).rejects.toMatchObject({ status: 409 });
+  await expect(bank.next({ ...request, response: { ...request.response, score: 0 } })).rejects.toMatchObject({
+    status: 409,
+  });
   expect((await settled(bank)).responses).toBe(1);
 });
 
@@ -65,7 +78,10 @@ test("a test that uses up the bank ends with a reason and no repeat", async () =
 });
 
 test("a session's score can be recomputed from its record, and a retake starts afresh", async () => {
-  const bank = await server.bank({ mode: "assessment", stop: { max_items: 8, cut: 0, confidence: 0.9999 } }, ladder(60));
+  const bank = await server.bank(
+    { mode: "assessment", stop: { max_items: 8, cut: 0, confidence: 0.9999 } },
+    ladder(60),
+  );
   await sit(bank, { learner: "u", session: "first" }, -1);
   const { reply } = await sit(bank, { learner: "u", session: "retake" }, 1);
   expect(reply.decision).toBe("pass");
@@ -75,10 +91,13 @@ test("a session's score can be recomputed from its record, and a retake starts a
   const record = await bank.session("u", "retake");
   let [mass, first, second] = [0, 0, 0];
   for (let theta = -8; theta <= 8; theta += 0.01) {
-    const weight = record.items.reduce((product, { parameters: { a, b, c }, score }) => {
-      const p = c + (1 - c) / (1 + Math.exp(-a * (theta - b)));
-      return product * (score ? p : 1 - p);
-    }, Math.exp(-(theta ** 2) / 2));
+    const weight = record.items.reduce(
+      (product, { parameters: { a, b, c }, score }) => {
+        const p = c + (1 - c) / (1 + Math.exp(-a * (theta - b)));
+        return product * (score ? p : 1 - p);
+      },
+      Math.exp(-(theta ** 2) / 2),
+    );
     [mass, first, second] = [mass + weight, first + weight * theta, second + weight * theta ** 2];
   }
   expect(record.score).toBeCloseTo(first / mass, 3);
@@ -99,7 +118,9 @@ test("correcting a key rescores the tests that used the item", async () => {
 
 test("a cap set after the items were loaded holds for a class of 30, across a restart", async () => {
   const bank = await server.bank({}, ladder(60));
-  expect(await bank.configure({ mode: "assessment", max_exposure: 0.2, stop: { max_items: 5 } })).toMatchObject({ shards: 1 });
+  expect(await bank.configure({ mode: "assessment", max_exposure: 0.2, stop: { max_items: 5 } })).toMatchObject({
+    shards: 1,
+  });
   const served: string[] = [];
   for (let n = 0; n < 30; n++) {
     if (n === 15) await server.stop().then(() => server.start());

@@ -7,7 +7,9 @@ const response = (fields = {}) => ({ id: "e1", learner: "u", item: "q", score: 1
 
 test("a retried batch is counted once", async () => {
   const bank = await server.bank();
-  const batch = Array.from({ length: 300 }, (_, n) => response({ id: `e${n}`, learner: `u${n % 7}`, item: `q${n % 3}` }));
+  const batch = Array.from({ length: 300 }, (_, n) =>
+    response({ id: `e${n}`, learner: `u${n % 7}`, item: `q${n % 3}` }),
+  );
   expect(await bank.respond(batch)).toEqual({ accepted: 300, duplicates: 0, rejected: [] });
   expect(await bank.respond(batch)).toEqual({ accepted: 0, duplicates: 300, rejected: [] });
   expect(await settled(bank)).toMatchObject({ responses: 300, learners: 7, items: 3 });
@@ -54,13 +56,33 @@ test("sub-questions that share an event id each count once", async () => {
 test("a response with no id matches a stored one at the same instant, however that is spelled", async () => {
   const bank = await server.bank();
   await bank.respond(response({ at: "2027-01-02T10:00:00Z" }));
-  expect(await bank.respond(response({ id: undefined, at: "2027-01-02T11:00:00.000+01:00" }))).toMatchObject({ duplicates: 1 });
+  expect(await bank.respond(response({ id: undefined, at: "2027-01-02T11:00:00.000+01:00" }))).toMatchObject({
+    duplicates: 1,
+  });
   expect(await bank.respond(response({ id: undefined, at: "2027-01-02T10:00:01Z" }))).toMatchObject({ accepted: 1 });
 });
 
 test("ids that look alike or special stay distinct and come back as given", async () => {
-  const ids = ["007", "7", "1e3", "1000", "__proto__", "constructor", "https://a.example/q?x=1#y", "a@b.example", "問題", "50%", "%41", "A", " a", "a\u0000b"];
-  const bank = await server.bank({}, ids.map((id) => ({ id, topics: [id] })));
+  const ids = [
+    "007",
+    "7",
+    "1e3",
+    "1000",
+    "__proto__",
+    "constructor",
+    "https://a.example/q?x=1#y",
+    "a@b.example",
+    "問題",
+    "50%",
+    "%41",
+    "A",
+    " a",
+    "a\u0000b",
+  ];
+  const bank = await server.bank(
+    {},
+    ids.map((id) => ({ id, topics: [id] })),
+  );
   await bank.respond(ids.map((id) => response({ learner: id, item: id })));
   expect(await settled(bank)).toMatchObject({ items: ids.length, learners: ids.length });
   for (const id of ids) {
@@ -78,10 +100,16 @@ test("one answer, all right and all wrong give finite estimates with a wide sd",
   const bank = await server.bank();
   await bank.respond([
     response({ learner: "once", item: "once" }),
-    ...[0, 1, 2].flatMap((n) => [response({ learner: "right", item: `r${n}` }), response({ learner: "wrong", item: `w${n}`, score: 0 })]),
+    ...[0, 1, 2].flatMap((n) => [
+      response({ learner: "right", item: `r${n}` }),
+      response({ learner: "wrong", item: `w${n}`, score: 0 }),
+    ]),
   ]);
   await settled(bank);
-  const beliefs = [...(await all(bank.items())).map((item) => item.difficulty), ...(await all(bank.learners())).map((learner) => learner.ability)];
+  const beliefs = [
+    ...(await all(bank.items())).map((item) => item.difficulty),
+    ...(await all(bank.learners())).map((learner) => learner.ability),
+  ];
   expect(beliefs).toHaveLength(10);
   for (const { mean, sd } of beliefs) {
     expect(Math.abs(mean)).toBeLessThan(3);
@@ -107,14 +135,18 @@ test("an omission and a wrong answer under negative marking both score nothing",
     response({ ...marking, learner: "b", item: "wrong", marks: -1 }),
     response({ ...marking, learner: "c", item: "right", marks: 3 }),
   ]);
-  const [omitted, wrong, right] = await Promise.all(["a", "b", "c"].map(async (id) => (await bank.learner(id)).ability.mean));
+  const [omitted, wrong, right] = await Promise.all(
+    ["a", "b", "c"].map(async (id) => (await bank.learner(id)).ability.mean),
+  );
   expect(omitted).toBeCloseTo(wrong, 6);
   expect(right).toBeGreaterThan(wrong + 0.3);
 });
 
 test("a learner's ten thousand responses stay finite, and each is still known as a duplicate after a restart", async () => {
   const bank = await server.bank();
-  const batch = Array.from({ length: 10_000 }, (_, n) => response({ id: `e${n}`, item: n % 2 ? "drilled" : `q${n % 900}`, score: n % 3 ? 1 : 0 }));
+  const batch = Array.from({ length: 10_000 }, (_, n) =>
+    response({ id: `e${n}`, item: n % 2 ? "drilled" : `q${n % 900}`, score: n % 3 ? 1 : 0 }),
+  );
   expect(await bank.respond(batch)).toMatchObject({ accepted: 10_000 });
   await server.stop();
   await server.start();
@@ -148,17 +180,23 @@ test("pages of any size give every response and learner once, each learner's res
   const bank = await server.bank();
   const batch = Array.from({ length: 40 }, (_, n) => response({ id: `${n}`, learner: `u${n % 9}` }));
   await bank.respond(batch);
-  for (const [list, count] of [["responses", 40], ["learners", 9]] as const) {
+  for (const [list, count] of [
+    ["responses", 40],
+    ["learners", 9],
+  ] as const) {
     for (const limit of [1, 3, 1000]) {
       const found = [];
-      for (let cursor = ""; cursor !== null; ) {
+      for (let cursor = ""; cursor !== null;) {
         const { body } = await server.call("GET", `/v1/banks/${bank.name}/${list}?limit=${limit}&cursor=${cursor}`);
         expect(body[list].length).toBeLessThanOrEqual(limit);
         found.push(...body[list]);
         cursor = body.cursor;
       }
       expect(found).toHaveLength(count);
-      if (list === "responses") expect(found.filter(({ learner }) => learner === "u2")).toEqual(batch.filter(({ learner }) => learner === "u2"));
+      if (list === "responses")
+        expect(found.filter(({ learner }) => learner === "u2")).toEqual(
+          batch.filter(({ learner }) => learner === "u2"),
+        );
     }
   }
 });
@@ -170,7 +208,12 @@ test("input past a limit is refused with its cause", async () => {
     [413, /16 MiB/, "responses", " ".repeat(LIMITS.bodyBytes + 1)],
     [422, /^id: .*512/, "items", { id: "x".repeat(LIMITS.idLength + 1) }],
     [422, /^1\.stem: /, "items", [{ id: "a" }, { id: "b", stem: "x".repeat(LIMITS.textLength + 1) }]],
-    [413, /traces/, "items", { id: "a", traces: Array.from({ length: 5 }, () => ({ text: "x".repeat(LIMITS.traceLength) })) }],
+    [
+      413,
+      /traces/,
+      "items",
+      { id: "a", traces: Array.from({ length: 5 }, () => ({ text: "x".repeat(LIMITS.traceLength) })) },
+    ],
     [400, /not JSON/, "items", "{"],
   ] as const;
   for (const [status, detail, route, body] of refusals) {
@@ -184,6 +227,8 @@ test("input past a limit is refused with its cause", async () => {
 test("a batch of the longest answers is stored whole", async () => {
   const bank = await server.bank({ shards: 1 });
   const answer = "語".repeat(LIMITS.answerLength);
-  expect(await bank.respond(Array.from({ length: 400 }, (_, n) => response({ id: `e${n}`, answer })))).toMatchObject({ accepted: 400 });
+  expect(await bank.respond(Array.from({ length: 400 }, (_, n) => response({ id: `e${n}`, answer })))).toMatchObject({
+    accepted: 400,
+  });
   expect((await all(bank.responses())).filter((stored) => stored.answer === answer)).toHaveLength(400);
 });

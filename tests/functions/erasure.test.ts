@@ -1,0 +1,33 @@
+import { expect, test } from "vitest";
+import { all, numberedItems, settled, useServer } from "../support/server.ts";
+
+const server = useServer();
+
+test("an erased learner is gone from every list, items keep the evidence, and a replay does not bring them back", async () => {
+  const bank = await server.bank({ mode: "assessment", shards: 1 }, numberedItems(5));
+  const responses = Array.from({ length: 200 }, (_, n) => ({
+    id: `event-${n}`,
+    at: new Date(1e12 + n).toISOString(),
+    learner: n % 2 ? "ada@example.org" : "other",
+    item: `i${n % 5}`,
+    score: 1,
+  }));
+  await bank.next({ learner: "ada@example.org", session: "exam" });
+  for (let start = 0; start < 200; start += 30) await bank.respond(responses.slice(start, start + 30));
+  await bank.erase("ada@example.org");
+
+  await expect(bank.learner("ada@example.org")).rejects.toMatchObject({ status: 404 });
+  await expect(bank.session("ada@example.org", "exam")).rejects.toMatchObject({ status: 404 });
+  expect(await bank.respond(responses)).toMatchObject({ accepted: 0, duplicates: 200 });
+  expect(await bank.respond(responses.map(({ id: _, ...rest }) => rest))).toMatchObject({
+    accepted: 0,
+    duplicates: 200,
+  });
+  expect(await settled(bank)).toMatchObject({ learners: 1, responses: 200 });
+  expect(await all(bank.responses())).toEqual(responses.filter(({ learner }) => learner === "other"));
+  expect((await all(bank.learners())).map(({ learner }) => learner)).toEqual(["other"]);
+  expect((await bank.item("i0")).responses).toBe(40);
+
+  await bank.respond({ id: "new", learner: "ada@example.org", item: "i0", score: 1 });
+  expect(await bank.learner("ada@example.org")).toMatchObject({ responses: 1, sessions: [] });
+});
