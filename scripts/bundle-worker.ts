@@ -13,10 +13,10 @@ interface WranglerConfig {
 }
 
 /** Bundles the Worker that a wrangler file describes into `folder`, with the manifest that workerd is started from. */
-export async function bundleWorker(wranglerFile: string, folder: string): Promise<void> {
+export async function bundleWorker(wranglerFile: string, folder: string, main?: string): Promise<void> {
   const config = parse(await readFile(wranglerFile, "utf8")) as unknown as WranglerConfig;
   await build({
-    entryPoints: [resolve(dirname(wranglerFile), config.main)],
+    entryPoints: [main ?? resolve(dirname(wranglerFile), config.main)],
     outfile: join(folder, "worker.js"),
     bundle: true,
     format: "esm",

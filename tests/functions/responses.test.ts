@@ -88,7 +88,7 @@ test("ids that look alike or special stay distinct and come back as given", asyn
   for (const id of ids) {
     expect(await bank.item(id)).toMatchObject({ id, responses: 1 });
     expect(await bank.learner(id)).toMatchObject({ learner: id, responses: 1 });
-    expect((await bank.next({ learner: "new", topics: [id] })).items[0].id).toBe(id);
+    expect((await bank.next({ learner: id, topics: [id] })).items[0].id).toBe(id);
   }
   await server.stop();
   await server.start();

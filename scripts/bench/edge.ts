@@ -1,0 +1,59 @@
+/** The hot routes over HTTP, beside one bare Durable Object that only inserts the same rows. */
+import { statusWhen } from "../../src/cli/connect.ts";
+import { table, type Cell } from "../../src/cli/table.ts";
+import { Itemwise } from "../../src/client/index.ts";
+import { load, poster, type Load } from "./support/load.ts";
+import { Traffic } from "./support/traffic.ts";
+import { KEY, withWorker } from "./support/workers.ts";
+
+const BATCH = 1000;
+const ROUNDS = 3;
+const SECONDS = 1.5;
+const SIZES = [
+  { items: 1000, learners: 1000 },
+  { items: 100_000, learners: 10_000 },
+  { items: 100_000, learners: 1_000_000 },
+];
+
+/** Runs the two in turn, after a round to warm up, so that both meet the same machine. Gives the middle round by ratio. */
+async function beside(ours: () => Promise<Load>, bare: () => Promise<Load>): Promise<[Load, Load]> {
+  const rounds: [Load, Load][] = [];
+  for (let round = 0; round <= ROUNDS; round++) rounds.push([await ours(), await bare()]);
+  return rounds.slice(1).sort((a, b) => a[0].rate / a[1].rate - b[0].rate / b[1].rate)[ROUNDS >> 1];
+}
+
+const rows: Cell[][] = [];
+for (const { items, learners } of SIZES) {
+  await withWorker("wrangler.toml", (api) =>
+    withWorker("scripts/bench/workers/bare.toml", async (bare) => {
+      const [post, postBare] = [poster(api.url, KEY), poster(bare.url, KEY)];
+      const traffic = new Traffic(items, learners);
+      const bank = new Itemwise({ url: api.url, key: KEY }).bank("bench");
+      await bank.configure();
+      await traffic.stock(bank);
+      const folded = (): Promise<unknown> => statusWhen(bank, ({ pending }) => pending === 0);
+      const report = (work: string, each: number, [ours, theirs]: [Load, Load]): number =>
+        rows.push([
+          work,
+          items,
+          learners,
+          Math.round(each * ours.rate),
+          Math.round(each * theirs.rate),
+          ours.rate / theirs.rate,
+          ours.p99Ms,
+        ]);
+
+      const single = await beside(
+        () => load(16, SECONDS, () => traffic.answerAndNext(post, bank.name), folded),
+        () => load(16, SECONDS, () => postBare("/", traffic.batch(1))),
+      );
+      report("answer-and-next", 1, single);
+      const batched = await beside(
+        () => load(4, SECONDS, () => post(`/v1/banks/${bank.name}/responses`, traffic.batch(BATCH)), folded),
+        () => load(4, SECONDS, () => postBare("/", traffic.batch(BATCH))),
+      );
+      report("mixed batches, folded", BATCH, batched);
+    }),
+  );
+}
+console.log(table(["work", "items", "learners", "responses/s", "bare object/s", "ratio", "p99 ms"], rows, 2));
