@@ -26,5 +26,7 @@ export function parseTrace(trace: Trace): ParsedTrace {
   const separate = untagged((trace.reasoning ?? "").split(CLOSING_TAG).join("\n\n"));
   // Some servers send the same thinking both ways.
   const think = separate === inline ? inline : `${separate}\n\n${inline}`.trim();
+  // Many templates open the thinking in the prompt, so a trace that is cut off inside it has no tag at all.
+  if (trace.truncated && pieces.length === 0 && think === "") return { think: answer, answer: "", truncated: true };
   return { think, answer, truncated: trace.truncated === true || answer === "" || unclosed >= 0 };
 }

@@ -1,0 +1,63 @@
+import * as z from "zod";
+import { ReasonerError } from "./reasoner-error.ts";
+
+const text = z.string().nullish();
+const count = z.int().min(0).nullish().catch(undefined);
+const parts = z.array(z.object({ text })).nullish();
+const message = z.object({ content: z.union([text, parts]), reasoning_content: text, reasoning: text }).nullish();
+
+/** A whole reply or one streamed piece of it: Chat Completions, Responses, or Workers AI's own `response`. */
+const pieceSchema = z.object({
+  choices: z.array(z.object({ message, delta: message, finish_reason: text })).nullish(),
+  output: z.array(z.object({ type: z.string(), content: parts, summary: parts })).nullish(),
+  status: z.unknown().optional(),
+  // Workers AI sends a token that looks like a number as one.
+  response: z.union([text, z.number()]).optional(),
+  usage: z
+    .object({ prompt_tokens: count, completion_tokens: count, input_tokens: count, output_tokens: count })
+    .nullish(),
+  error: z.unknown().optional(),
+});
+
+function joined(content: z.infer<typeof parts> | string, separator = ""): string {
+  return typeof content === "string" ? content : (content ?? []).map((part) => part.text ?? "").join(separator);
+}
+
+/** What a model wrote, gathered from the pieces of its reply. */
+export class Completion {
+  text = "";
+  reasoning = "";
+  /** Why the model stopped, once the endpoint has said. */
+  finish?: string;
+  promptTokens?: number;
+  writtenTokens?: number;
+
+  get length(): number {
+    return this.text.length + this.reasoning.length;
+  }
+
+  add(json: string): void {
+    const { choices, output, status, response, usage, error } = parsePiece(json);
+    if (error) throw new ReasonerError("busy", `reported an error: ${JSON.stringify(error)}`);
+    const [choice] = choices ?? [];
+    const said = choice?.message ?? choice?.delta;
+    // Where a server sends two spellings of a field, they hold the same text.
+    this.text += said ? joined(said.content) : String(response ?? "");
+    this.reasoning += said?.reasoning_content || said?.reasoning || "";
+    for (const { type, content, summary } of output ?? []) {
+      if (type === "reasoning") this.reasoning += joined(content, "\n\n") || joined(summary, "\n\n");
+      if (type === "message") this.text += joined(content);
+    }
+    this.finish = choice?.finish_reason || (status === "incomplete" ? "length" : this.finish);
+    this.promptTokens = usage?.prompt_tokens || usage?.input_tokens || this.promptTokens;
+    this.writtenTokens = usage?.completion_tokens || usage?.output_tokens || this.writtenTokens;
+  }
+}
+
+function parsePiece(json: string): z.infer<typeof pieceSchema> {
+  try {
+    return pieceSchema.parse(JSON.parse(json));
+  } catch {
+    throw new ReasonerError("setup", `sent something that is not a chat completion: ${json}`);
+  }
+}

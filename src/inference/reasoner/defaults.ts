@@ -1,0 +1,8 @@
+export const REASONER_DEFAULTS = {
+  maxTokens: 8192,
+  timeoutMs: 120_000,
+  attempts: 6,
+  concurrency: 8,
+  /** For one run of a command. */
+  tokenBudget: 10_000_000,
+} as const;
