@@ -1,6 +1,7 @@
 /** Bundles the package into dist/. */
 import { rm } from "node:fs/promises";
 import { build } from "esbuild";
+import { bundleWorker } from "./bundle-worker.ts";
 
 await rm("dist", { recursive: true, force: true });
 
@@ -17,3 +18,5 @@ await build({
   banner: { js: 'import { createRequire as cr } from "node:module"; const require = cr(import.meta.url);' },
   logLevel: "warning",
 });
+
+await bundleWorker("wrangler.toml", "dist/api");

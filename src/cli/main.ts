@@ -1,9 +1,14 @@
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { InputError } from "../formats/input-error.ts";
+import { addBankCommands } from "./commands/bank.ts";
+import { addServe } from "./commands/serve.ts";
 import { addSimulate } from "./commands/simulate.ts";
 
 const program = new Command("itemwise").description(manifest.description).version(manifest.version).exitOverride();
+
+addServe(program);
+addBankCommands(program);
 
 addSimulate(program);
 
