@@ -82,7 +82,9 @@ export class Server {
 /** A server that runs for the length of this file's tests. */
 export function useServer(variables?: Record<string, string>) {
   const server = new Server(variables);
-  beforeAll(async () => void (await server.start()));
+  beforeAll(async () => {
+    await server.start();
+  });
   afterAll(() => server.remove());
   return server;
 }

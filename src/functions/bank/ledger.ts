@@ -9,7 +9,6 @@ import { listingReader, specOf } from "./listing.ts";
 
 interface Checkpoint {
   marks: number[];
-  mode: Mode;
   learning: SavedLearning;
 }
 
@@ -39,7 +38,8 @@ export class Ledger {
     this.facts = new Facts(storage.sql);
     const saved = this.facts.get("checkpoint");
     this.marks = saved?.marks ?? [];
-    this.model = new BankModel(mode, saved?.mode === mode ? saved.learning : undefined);
+    this.model = new BankModel(mode, saved?.learning);
+    this.model.reserve(items.size);
     const readSpec = listingReader(specOf);
     for (const [item, , listing] of items.listings()) this.model.specify(item, readSpec(listing));
     for (const { page, states } of storage.sql.exec<{ page: number; states: ArrayBuffer }>("SELECT * FROM state_pages"))
@@ -85,7 +85,7 @@ export class Ledger {
           model.states.slice(page * PAGE_LENGTH, end).buffer,
         );
       }
-      this.facts.set("checkpoint", { marks, mode: model.values.mode, learning: model.save() });
+      this.facts.set("checkpoint", { marks, learning: model.save() });
     });
     this.dirtyPages.clear();
     this.unsaved = 0;

@@ -33,7 +33,7 @@ export async function* refit(bank: LiveBank): Steps<RefitResult> {
       after = last;
     }
   }
-  for (const [item, fitted] of estimates) adoptFit(states, item * STATE_WIDTH, fitted);
+  for (const [item, fitted] of estimates) adoptFit(states, item * STATE_WIDTH, fitted, bank.model.values);
   await bank.restart(states, cut);
   return { ...result, items: estimates.size };
 }

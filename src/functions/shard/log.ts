@@ -33,7 +33,7 @@ export interface LogChunk {
   last: number;
   evidence: Float64Array;
   owners: Int32Array;
-  records(): (LogRecord | null)[];
+  records: () => (LogRecord | null)[];
 }
 
 type Row = { last: number; evidence: ArrayBuffer; owners: ArrayBuffer; records: string };

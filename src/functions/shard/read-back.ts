@@ -1,4 +1,4 @@
-import { Evidence, EVIDENCE_WIDTH, evidenceItem, evidenceScore } from "../../calibration/evidence.ts";
+import { Evidence, EVIDENCE_WIDTH, evidenceEffort, evidenceItem, evidenceScore } from "../../calibration/evidence.ts";
 import { NO_KEY, optionsChosen, type AnswerKey } from "../../formats/grading.ts";
 import type { LearnerResponse } from "../../formats/response.ts";
 import type { Catalogue } from "./catalogue.ts";
@@ -66,6 +66,7 @@ function asItStands(
   return { ...fields, answer, ...(regraded && { score: undefined, correct: undefined, marks: undefined }) };
 }
 
+/** Leaves out what was scored under a wrong key, and rapid clicks. */
 export function scoresIn(log: Log, { listings }: Catalogue, after: number, until: number): Scores {
   const scores: Scores = { last: after, owner: [], item: [], score: [] };
   for (const { last, owners, evidence } of log.read(after, undefined, until)) {
@@ -74,6 +75,7 @@ export function scoresIn(log: Log, { listings }: Catalogue, after: number, until
       const offset = index * EVIDENCE_WIDTH;
       const item = evidenceItem(evidence, offset);
       if (evidence[offset + Evidence.keyRevision] < listings[item].keyRevision) continue;
+      if (evidenceEffort(evidence, offset) < 0.5) continue;
       scores.owner.push(owner);
       scores.item.push(item);
       scores.score.push(evidenceScore(evidence, offset));

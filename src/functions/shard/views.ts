@@ -16,8 +16,8 @@ export function learnerView(learner: StoredLearner, sessions: string[], catalogu
   return { ...learnerSummary(learner, catalogue), topics, sessions };
 }
 
-export function sessionView(learner: string, test: Test, { ids }: Catalogue): SessionView {
-  const { ability, decision = null } = sessionScore(test);
+export function sessionView(learner: string, test: Test, { ids, settings }: Catalogue): SessionView {
+  const { ability, decision = null } = sessionScore(test, settings);
   return {
     learner,
     session: test.name,
