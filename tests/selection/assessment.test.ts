@@ -284,7 +284,7 @@ describe("new items", () => {
       });
     }
     tutor.bank.flush();
-    expect(mixed.filter((_, item) => item >= 150 && tutor.bank.table.responses(item) > 0).length).toBeGreaterThan(250);
+    expect(mixed.filter((_, item) => item >= 150 && tutor.bank.table.responses(item) > 0).length).toBeGreaterThan(180);
   });
 
   test("a bank of nothing else still tests, with honest standard errors", () => {

@@ -1,0 +1,72 @@
+import { abilityOn, MEMORY_WIDTH, overallAbility } from "../../calibration/learner.ts";
+import { clamp } from "../../calibration/maths/clamp.ts";
+import { logit } from "../../calibration/maths/logistic.ts";
+import { KNOWN_ABILITY_SD, NEW_ITEM_SD } from "../new-items.ts";
+import type { SelectionContext } from "../selection.ts";
+import type { Allowed, Layout, Shelf } from "../shelf.ts";
+
+/** Rows hold items by the sd of their difficulty, widest first. The first NEW_ROWS hold the new ones. */
+const ROWS = 14;
+const NEW_ROWS = 5;
+const ROW_RATIO = 1.25;
+const ALL_BITS = (1 << ROWS) - 1;
+const NEW_BITS = (1 << NEW_ROWS) - 1;
+/** Among items of one difficulty, the chance of being drawn goes with the fourth power of the sd, as the gain does. */
+const ROW_WEIGHTS = Array.from({ length: ROWS }, (_, row) => ROW_RATIO ** (-4 * row));
+
+const DRAWS = 12;
+/** Half of the draws are easier than the target and half harder. Those reach further, as hard items are seldom needed. */
+const EASIER_SPREAD = 0.6;
+const HARDER_SPREAD = 1.5;
+const UNSEEN = new Float64Array(MEMORY_WIDTH);
+
+export const targetLayout: Layout = {
+  rows: ROWS,
+  scanUpTo: 32,
+  row(table, item) {
+    const steps = Math.log(NEW_ITEM_SD / table.difficultySd(item)) / Math.log(ROW_RATIO);
+    return clamp(NEW_ROWS + Math.floor(steps), 0, ROWS - 1) | 0;
+  },
+  position: (table, item) => table.difficulty(item),
+};
+
+/** Appends to `found` items drawn around the difficulty that the learner would solve at the target rate. */
+export function shortlist(
+  context: SelectionContext,
+  shelf: Shelf,
+  allowed: Allowed,
+  normal: () => number,
+  found: number[],
+): void {
+  const { settings, values, learner, random } = context;
+  const ability = overallAbility(learner, values);
+  let fresh = 0;
+  let all = 0;
+  for (let row = 0; row < ROWS; row++) {
+    all += shelf.counts[row];
+    if (row < NEW_ROWS) fresh += shelf.counts[row];
+  }
+  // A few new items wait for learners who are well known. Where many are new, nobody can wait.
+  const chance = Math.max(ability.sd <= KNOWN_ABILITY_SD ? settings.max_new_share : 0, (3 * fresh) / all);
+  const withNew = fresh > 0 && random() < chance;
+  let open = ALL_BITS;
+  let centre = ability.mean - logit(settings.target_success);
+  for (let draws = 0; draws < DRAWS;) {
+    const position = centre + (draws & 1 ? HARDER_SPREAD : -EASIER_SPREAD) * Math.abs(normal());
+    const wanted = withNew ? (draws % 4 === 3 ? NEW_BITS : ALL_BITS) : ~NEW_BITS;
+    let row = shelf.drawRow(position, open & wanted, ROW_WEIGHTS, random);
+    if (row < 0 && (withNew || draws === 0)) row = shelf.drawRow(position, open, ROW_WEIGHTS, random);
+    if (row < 0) return;
+    if (shelf.nearest(row, position, 1, allowed, random, found) === 0) open &= ~(1 << row);
+    // Topics, practice, slopes and guessing all move the right difficulty. The first finds show by how much.
+    else if (++draws <= 2) centre += (idealDifficulty(context, found[found.length - 1]) - centre) / draws;
+  }
+}
+
+/** The difficulty at which an item like this one would be solved at the target rate. */
+function idealDifficulty({ pool: { table }, settings, values, learner, now }: SelectionContext, item: number): number {
+  const c = table.guessing(item);
+  const { mean, sd } = abilityOn(learner, UNSEEN, item, table, values, now);
+  const scale = Math.sqrt(table.discrimination(item) ** -2 + (Math.PI / 8) * (sd ** 2 + table.difficultySd(item) ** 2));
+  return mean - clamp(scale * logit(Math.max(0.05, (settings.target_success - c) / (1 - c))), -4, 4);
+}
