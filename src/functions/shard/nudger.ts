@@ -12,14 +12,15 @@ const URGENT_ENTRIES = 200;
 export class Nudger {
   sums = new Float64Array(SUMS_WIDTH);
   private waiting = 0;
+  private sent = Promise.resolve();
   private timer: ReturnType<typeof setTimeout> | null = null;
 
   constructor(private readonly nudge: (sums: Float64Array) => Promise<void>) {}
 
   added(entries: number): void {
     this.waiting += entries;
-    if (this.waiting >= URGENT_ENTRIES) this.send();
-    else if (entries > 0) this.timer ??= setTimeout(() => this.send(), DELAY_MS);
+    if (this.waiting >= URGENT_ENTRIES) void this.flush();
+    else if (entries > 0) this.timer ??= setTimeout(() => void this.flush(), DELAY_MS);
   }
 
   cancel(): void {
@@ -27,11 +28,15 @@ export class Nudger {
     this.timer = null;
   }
 
-  private send(): void {
-    const { sums } = this;
-    this.cancel();
-    this.sums = new Float64Array(SUMS_WIDTH);
-    this.waiting = 0;
-    this.nudge(sums).catch(logUnlessGone);
+  /** Sends now what is waiting. It settles once the bank has answered every nudge so far. */
+  flush(): Promise<void> {
+    if (this.waiting > 0) {
+      const { sums } = this;
+      this.cancel();
+      this.sums = new Float64Array(SUMS_WIDTH);
+      this.waiting = 0;
+      this.sent = Promise.all([this.sent, this.nudge(sums).catch(logUnlessGone)]).then(() => {});
+    }
+    return this.sent;
   }
 }

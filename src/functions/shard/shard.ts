@@ -147,6 +147,8 @@ export class Shard extends DurableObject<Env> {
   /** If the bank has ever `corrected` a key, the shard first looks for corrections that it has not seen. */
   async status(version: number, corrected: boolean): Promise<ShardStatus> {
     this.lease.require(version);
+    // Sums that came after the reply would move the estimates of a bank that had said nothing was pending.
+    await this.nudger.flush();
     if (this.stores.log.head > 0 && corrected) await this.refresh();
     const { log, learners, regrading } = this.stores;
     return {
