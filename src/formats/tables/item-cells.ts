@@ -1,3 +1,4 @@
+import { isMissing } from "../cells/missing.ts";
 import { defined } from "../files/defined.ts";
 import { isObject } from "../files/json.ts";
 import { quoted, RecordFault } from "../files/reading.ts";
@@ -5,21 +6,21 @@ import { optionalNumber } from "./credit-cell.ts";
 import { optionalText } from "./table.ts";
 
 /** A cell that holds JSON, or the value itself. */
-export function jsonOf(cell: unknown, exact: boolean, field: string): unknown {
-  if (typeof cell !== "string") return cell ?? undefined;
-  const text = optionalText(cell, exact, field);
+export function jsonOf(cell: unknown, field: string): unknown {
+  if (isMissing(cell)) return undefined;
   try {
-    return text === undefined ? undefined : JSON.parse(text);
+    return typeof cell === "string" ? JSON.parse(cell) : cell;
   } catch {
     throw new RecordFault(`${field} is ${quoted(cell)}, but it must be JSON.`);
   }
 }
 
-/** A JSON list, or texts between line breaks, bars or semicolons. Commas are too common inside a name to part two. */
+/** A JSON or Python list, or texts between line breaks, bars or semicolons. Commas are too common inside a name to part two. */
 export function listOf(cell: unknown, exact: boolean, field: string): unknown[] {
   if (Array.isArray(cell)) return cell;
+  if (typeof cell === "string" && /^\s*\[\s*[\]"{]/.test(cell)) return jsonOf(cell, field) as unknown[];
   const text = optionalText(cell, exact, field) ?? "";
-  if (/^\[\s*[\]"{]/.test(text)) return jsonOf(text, true, field) as unknown[];
+  if (text.startsWith("['") && text.endsWith("]")) return text.slice(2, -2).split(/['"], ?['"]/);
   const separator = ["\n", "|", ";"].find((mark) => text.includes(mark));
   return (separator ? text.split(separator).map((part) => part.trim()) : [text]).filter(Boolean);
 }

@@ -110,12 +110,13 @@ export async function readItemSheet(table: Table, reading: Reading): Promise<Fil
     const stem = optionalText(row[columns.stem], exact, "stem");
     if (id === "" && (columns.id >= 0 || !stem))
       throw new RecordFault(`the ${columns.id < 0 ? "stem" : "id"} is empty. Fill it in, or remove the row.`);
-    if (!exact && (id === "```" || repeatsHeader(row, table))) throw new RecordFault(`${quoted(id)} is not an item.`);
+    if (!exact && ((id === "```" && row.length === 1) || repeatsHeader(row, table)))
+      throw new RecordFault(`${quoted(id)} is not an item.`);
     if (typed && !stem && namesTotals(id)) return reading.skip("a row of totals or averages", line);
     const choice = readOptions(row);
     id ||= textId({ passage, stem, ...choice });
     const facility = row[columns.facility];
-    const traces = jsonOf(row[columns.traces], exact, "traces");
+    const traces = jsonOf(row[columns.traces], "traces");
     const item = defined({
       id,
       passage,
@@ -127,9 +128,9 @@ export async function readItemSheet(table: Table, reading: Reading): Promise<Fil
       label: labelOf(row[columns.label], mark),
       facility: Number.isNaN(share(facility)) ? optionalNumber(facility, "facility") : share(facility),
       parameters:
-        withNumbers(jsonOf(row[columns.parameters], exact, "parameters")) ?? parametersOf(row, columns, line, reading),
+        withNumbers(jsonOf(row[columns.parameters], "parameters")) ?? parametersOf(row, columns, line, reading),
       traces: Array.isArray(traces) ? traces.map(withoutNulls) : traces,
-      metadata: jsonOf(row[columns.metadata], exact, "metadata"),
+      metadata: jsonOf(row[columns.metadata], "metadata"),
       retired: optionalFlag(row[columns.retired], "retired"),
       fold: optionalNumber(row[columns.fold], "fold"),
     });

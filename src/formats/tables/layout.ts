@@ -1,3 +1,4 @@
+import { isCredit } from "../cells/credit.ts";
 import { isMissing } from "../cells/missing.ts";
 import { smallNumber } from "../cells/number.ts";
 import type { Contents } from "../files/contents.ts";
@@ -18,11 +19,18 @@ export type Layout = "long" | "wide" | "moodle" | "canvas" | "items" | "learners
 function describesItems(table: Table, reading: Reading): boolean {
   const { id, group, topics, label, a, b, c, d, ...telling } = findColumns(table, ITEM_NAMES, reading);
   if (Object.values(telling).some((column) => column >= 0)) return true;
-  const scores = (column: number): boolean =>
-    table.sample.every((row) => isMissing(row[column]) || [0, 1].includes(smallNumber(row[column])));
-  if ([b, d].some((column) => column >= 0)) return ![a, b, c, d].every(scores);
-  const others = [...table.header.keys()].filter((column) => ![id, group, topics, label].includes(column));
-  return id >= 0 && others.filter((column) => table.header[column] !== "" && scores(column)).length < 2;
+  const holds = (column: number, test: (cell: unknown) => boolean): boolean =>
+    table.sample.every((row) => isMissing(row[column]) || test(row[column]));
+  if (b >= 0 || d >= 0)
+    return (
+      ![a, b, c, d].every((column) => holds(column, (cell) => [0, 1].includes(smallNumber(cell)))) ||
+      table.sample.length === 0
+    );
+  const others = [...table.header.keys()].filter(
+    (at) => table.header[at] !== "" && ![id, group, topics, label].includes(at),
+  );
+  const answered = (cell: unknown): boolean => isCredit(cell) || /^[a-z]$/i.test(String(cell));
+  return id >= 0 && others.filter((column) => holds(column, answered)).length < 2;
 }
 
 /** What a table holds, judged by its columns. `wanted` settles what they leave open. */

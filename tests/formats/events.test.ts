@@ -1,0 +1,159 @@
+import { describe, expect, test } from "vitest";
+import { fromCaliper } from "../../src/formats/events/caliper.ts";
+import { fromXapi } from "../../src/formats/events/xapi.ts";
+import { scoreOf } from "../../src/formats/outcome.ts";
+import { lines, read } from "./reading.ts";
+
+describe("xAPI", () => {
+  const verb = (name: string) => ({ id: `http://adlnet.gov/expapi/verbs/${name}` });
+  const statement = (fields: object = {}) => ({
+    id: "e1",
+    actor: { account: { homePage: "https://lms.example", name: "42" } },
+    verb: verb("answered"),
+    object: { id: "https://lms.example/q1" },
+    result: { success: true },
+    ...fields,
+  });
+  const only = (fields: object) => fromXapi([statement(fields)]).responses[0];
+
+  test("an answer with success and no score is read, with its item", () => {
+    const definition = {
+      interactionType: "choice",
+      description: { en: "Which?" },
+      choices: [{ id: "a", description: { en: "This" } }, { id: "b" }],
+      correctResponsesPattern: ["a"],
+    };
+    const fields = {
+      object: { id: "q", definition },
+      result: { success: false, response: "b" },
+      timestamp: "2024-03-05T11:00:00.123456+01:00",
+    };
+    expect(fromXapi([statement(fields)])).toMatchObject({
+      responses: [{ id: "e1", learner: "42", item: "q", correct: false, answer: "b", at: "2024-03-05T10:00:00.123Z" }],
+      items: [
+        {
+          id: "q",
+          stem: "Which?",
+          options: [
+            { key: "a", text: "This" },
+            { key: "b", text: "b" },
+          ],
+          answer: "a",
+        },
+      ],
+    });
+  });
+
+  test.each([
+    ["PT1M3.5S", 63_500],
+    ["PT0S", 0],
+    ["P16559.14S", 16_559_140],
+    ["P0Y0M1DT1H", 90_000_000],
+    ["PT", undefined],
+    ["a while", undefined],
+    [12, undefined],
+  ])("the duration %s never drops the outcome", (duration, time) => {
+    const response = only({ result: { success: true, duration } });
+    expect([response.correct, response.time_ms]).toEqual([true, time]);
+  });
+
+  test.each([
+    [{ raw: 2, max: 4 }, 0.5],
+    [{ raw: 2, min: 1, max: 5 }, 0.25],
+    [{ raw: -1, min: -1, max: 4 }, 0],
+    [{ scaled: 0.75 }, 0.75],
+    [{ scaled: -0.25 }, 0],
+  ])("the score %o outranks success", (score, expected) => {
+    expect(scoreOf(only({ result: { score, success: false } }))).toBe(expected);
+  });
+
+  test("an e-mail address names a learner who has no account", () => {
+    expect(only({ actor: { mbox: "mailto:ann@x.example" } }).learner).toBe("ann@x.example");
+  });
+
+  test("each sub-question of an evaluated problem counts once, though they share an id", () => {
+    const evaluated = (object: object) =>
+      statement({ verb: { id: "https://w3id.org/xapi/acrossx/verbs/evaluated" }, object });
+    const converted = fromXapi([{ id: "p", objectType: "GroupActivity" }, { id: "p_1" }, { id: "p_2" }].map(evaluated));
+    expect(converted).toMatchObject({
+      responses: [
+        { id: "e1", item: "p_1" },
+        { id: "e1", item: "p_2" },
+      ],
+      indexes: [1, 2],
+    });
+  });
+
+  const mixed = [
+    statement({ object: { id: "quiz", definition: { type: "http://adlnet.gov/expapi/activities/assessment" } } }),
+    statement({ verb: verb("experienced") }),
+    statement({ result: { response: "An essay." } }),
+    statement({ actor: { name: "Ann" } }),
+    statement({ result: { score: { scaled: 7 } } }),
+    statement(),
+  ];
+
+  test("what is no answer is counted, and a bad statement sinks no other", () => {
+    const { responses, skipped, rejected } = fromXapi([...mixed, null]);
+    expect(responses).toHaveLength(1);
+    expect(skipped.map(({ examples }) => examples)).toEqual([["index 0"], ["index 1"], ["index 2"]]);
+    expect(rejected).toMatchObject([{ index: 3, detail: /^actor/ }, { index: 4, detail: /^score/ }, { index: 6 }]);
+  });
+
+  test.each([JSON.stringify({ statements: mixed, more: "" }), lines(...mixed.map((each) => JSON.stringify(each)))])(
+    "a file gives the same: %#",
+    async (file) => {
+      expect(await read(file)).toMatchObject({
+        responses: fromXapi(mixed).responses,
+        lines: [6],
+        skipped: { malformed: 2 },
+      });
+    },
+  );
+});
+
+describe("Caliper", () => {
+  const grade = (id: string, type: string) => ({
+    id,
+    type: "GradeEvent",
+    actor: "https://lms.example/grader",
+    eventTime: "2024-03-05T12:00:00.000Z",
+    object: {
+      id: "attempt-1",
+      assignee: "https://lms.example/users/42",
+      assignable: { id: "q1", type },
+      startedAtTime: "2024-03-05T10:00:00.000Z",
+      endedAtTime: "2024-03-05T10:00:08.000Z",
+    },
+    generated: { scoreGiven: 3, maxScore: 4 },
+  });
+  const response = {
+    id: "attempt-1",
+    learner: "https://lms.example/users/42",
+    item: "q1",
+    marks: 3,
+    max_marks: 4,
+    time_ms: 8000,
+    at: "2024-03-05T10:00:08.000Z",
+  };
+  const envelope = {
+    sensor: "s",
+    data: [grade("e1", "Assessment"), { type: "AssessmentItemEvent" }, grade("e2", "AssessmentItem")],
+  };
+
+  test("an item's grade belongs to the learner and the attempt, not to the grader and the event", () => {
+    expect(fromCaliper(grade("e1", "AssessmentItem")).responses).toEqual([response]);
+  });
+
+  test("an envelope's other events are counted, over HTTP and in a file", async () => {
+    expect(fromCaliper(envelope)).toMatchObject({
+      responses: [response],
+      skipped: [{ count: 1 }, { count: 1 }],
+      rejected: [],
+    });
+    expect(await read(JSON.stringify(envelope))).toMatchObject({
+      responses: [response],
+      summary: { format: "Caliper" },
+    });
+  });
+});
