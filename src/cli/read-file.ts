@@ -16,9 +16,9 @@ const CAUSES: Record<string, string> = {
   EACCES: "you do not have permission to read it.",
 };
 
-const nameOf = (path: string): string => (path === "-" ? "standard input" : path);
+export const nameOf = (path: string): string => (path === "-" ? "standard input" : path);
 
-function sourceAt(path: string): Source {
+export function sourceAt(path: string): Source {
   async function* bytes(): AsyncIterable<Uint8Array> {
     try {
       yield* path === "-" ? process.stdin : createReadStream(path, { highWaterMark: CHUNK_BYTES });
