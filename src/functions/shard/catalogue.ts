@@ -14,7 +14,7 @@ const catalogues = new Map<string, WeakRef<Catalogue>>();
 export class Catalogue {
   /** Every change up to this version is in. */
   version = 0;
-  /** With quotas by topic number. A topic that no item has takes a number that none can have. */
+  /** With quotas by topic number. */
   settings!: Settings;
   values!: BankValues;
   readonly table = new ItemTable();
@@ -23,7 +23,7 @@ export class Catalogue {
   readonly numbers = new Map<string, number>();
   readonly listings: Listing[] = [];
   readonly topics: string[] = [];
-  readonly topicNumbers = new Map<string, number>();
+  private readonly topicNumbers = new Map<string, number>();
   /** The key revision of each item whose key has been corrected. */
   readonly corrected = new Map<number, number>();
   /** Fetched when needed. Answer keys are by `revisionKey`. */
@@ -47,13 +47,18 @@ export class Catalogue {
     return item === undefined || (topic !== undefined && this.listings[item].topics.length === 0);
   }
 
+  /** A topic that no item has takes a number that none can have. */
+  topicNumber(name: string, spare = 0): number {
+    return this.topicNumbers.get(name) ?? LIMITS.topicsPerBank + spare;
+  }
+
   /** `firstTopic` is the number of topics that the request said it had. */
   apply({ version, settings, values, topics, listings, moved, rows }: Delta, firstTopic: number): void {
     for (const name of topics.slice(this.topics.length - firstTopic))
       this.topicNumbers.set(name, this.topics.push(name) - 1);
     if (version >= this.newest) {
       const quotas = Object.entries(settings.quotas).map(([name, weight], index) => [
-        this.topicNumbers.get(name) ?? LIMITS.topicsPerBank + index,
+        this.topicNumber(name, index),
         weight,
       ]);
       this.settings = { ...settings, quotas: Object.fromEntries(quotas) };

@@ -33,7 +33,7 @@ export function choose(
       count: request.count ?? 1,
       candidates: numbered(request.candidates, numbers),
       exclude: request.exclude && new Set(numbered(request.exclude, numbers)),
-      topics: request.topics?.length ? numbered(request.topics, catalogue.topicNumbers) : undefined,
+      topics: request.topics?.map((name) => catalogue.topicNumber(name)),
       risk: request.risk,
       weakTopics: request.weak_topics,
     },
