@@ -1,0 +1,69 @@
+import { hashWord, mix } from "../episodes/tokens.ts";
+
+/** Words, TeX commands, numbers and single symbols. Scripts written without spaces give a token a character. */
+const TOKEN = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|\\?[\p{L}\p{M}]+|\d+(?:\.\d+)?|\S/gu;
+const PLAIN_TOKEN = /\\?[A-Za-z]+|\d+(?:\.\d+)?|\S/g;
+
+/** Every length in the features is counted in these tokens, so that it does not depend on a solver's tokenizer. */
+export function tokenize(text: string): string[] {
+  return text.match(/[^ -~\s]/.test(text) ? TOKEN : PLAIN_TOKEN) ?? [];
+}
+
+export const isNumber = (token: string): boolean => token[0] >= "0" && token[0] <= "9";
+export const isWord = (token: string): boolean =>
+  (token[0] >= "a" && token[0] <= "z") ||
+  (token[0] >= "A" && token[0] <= "Z") ||
+  (token > "~" && /^\p{L}/u.test(token));
+
+/** A token's hash, whatever its case. A number counts only by its size and whether it is a decimal. */
+export function tokenHash(token: string): number {
+  if (!isNumber(token)) return hashWord(token.toLowerCase());
+  const point = token.indexOf(".");
+  return mix(point < 0 ? 1 : 2, Math.min(4, point < 0 ? token.length : point));
+}
+
+export const SURFACE_WIDTH = 14;
+
+/** How a text looks: its size, the length of its words and sentences, its punctuation and its mathematics. */
+export function surfaceFeatures(tokens: readonly string[]): number[] {
+  const distinct = new Set<string>();
+  const variables = new Set<string>();
+  let [characters, words, common, letters, long, veryLong] = [0, 0, 0, 0, 0, 0];
+  let [stops, commas, asides, numbers, operators, fractions] = [0, 0, 0, 0, 0, 0];
+  for (const token of tokens) {
+    characters += token.length;
+    if (isNumber(token)) {
+      numbers++;
+      if (token.includes(".")) fractions++;
+    } else if (isWord(token)) {
+      words++;
+      distinct.add(token);
+      // Names are long without being hard, so only lower-case words count towards vocabulary.
+      if (token !== token.toLowerCase()) continue;
+      common++;
+      letters += token.length;
+      if (token.length >= 7) long++;
+      if (token.length >= 10) veryLong++;
+      if (token.length === 1 && token !== "a") variables.add(token);
+    } else if (token === ",") commas++;
+    else if (".?!。".includes(token)) stops++;
+    else if (";:—(".includes(token)) asides++;
+    else if ("-+=^/<>\\−×÷≤≥".includes(token[0])) {
+      operators++;
+      if (token.endsWith("frac")) fractions++;
+    }
+  }
+  return [
+    ...[words, characters, commas, asides, numbers, operators, variables.size, fractions].map(Math.log1p),
+    ...[long, veryLong, distinct.size, common].map((count) => count / (words + 1)),
+    letters / (common + 1),
+    Math.log((words + 1) / (stops + 1)),
+  ];
+}
+
+/** The Jaccard similarity of two texts' tokens, whatever their case. */
+export function overlap(first: readonly string[], second: readonly string[]): number {
+  const [a, b] = [first, second].map((tokens) => new Set(tokens.map((token) => token.toLowerCase())));
+  const shared = [...b].filter((token) => a.has(token)).length;
+  return shared === 0 ? 0 : shared / (a.size + b.size - shared);
+}

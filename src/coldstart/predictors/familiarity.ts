@@ -1,0 +1,41 @@
+/** A validated sd holds only for items like those it was validated on. This tells when an item is not. */
+import * as z from "zod";
+import { mean } from "../../calibration/maths/moments.ts";
+import { quantile } from "../../calibration/maths/quantile.ts";
+import type { ItemFeatures } from "../features/item-features.ts";
+import { unpack } from "../features/packing.ts";
+import { boundedSchema, fitScaling, scalingSchema, standardise } from "./scaling.ts";
+import { dot } from "./symmetric.ts";
+
+const checkSchema = z.object({ scaling: scalingSchema, limit: boundedSchema }).nullable();
+export const familiaritySchema = z.object({ readability: checkSchema, embedding: checkSchema });
+export type Familiarity = z.infer<typeof familiaritySchema>;
+type Check = z.infer<typeof checkSchema>;
+
+/** The mean squared z-score, which is about 1 for a training item. */
+function strangeness(row: ArrayLike<number>, scaling: NonNullable<Check>["scaling"]): number {
+  const scores = standardise(row, scaling);
+  return dot(scores, scores) / scores.length;
+}
+
+function fitCheck(rows: ArrayLike<number>[]): Check {
+  const alike = rows.filter((row) => row.length === rows[0].length);
+  if (alike.length < 10) return null;
+  const scaling = fitScaling(alike);
+  const distances = alike.map((row) => strangeness(row, scaling));
+  // A new item lies further out than the items that set the scale, by more when those are few.
+  return { scaling, limit: Math.max(quantile(distances, 0.99), 1.25 * mean(distances)) * (1 + 10 / alike.length) };
+}
+
+export function fitFamiliarity(items: readonly ItemFeatures[]): Familiarity {
+  return {
+    readability: fitCheck(items.map(({ readability }) => readability)),
+    embedding: fitCheck(items.flatMap(({ embedding }) => (embedding ? unpack(embedding) : []))),
+  };
+}
+
+export function isUnfamiliar(familiarity: Familiarity, { readability, embedding }: ItemFeatures): boolean {
+  const fails = (check: Check, row?: ArrayLike<number>): boolean =>
+    check !== null && row?.length === check.scaling.mean.length && strangeness(row, check.scaling) > check.limit;
+  return fails(familiarity.readability, readability) || fails(familiarity.embedding, embedding && unpack(embedding));
+}

@@ -1,0 +1,85 @@
+/** The feature groups of the grouped ridge, and what each reads of an item. */
+import { READABILITY_WIDTH, type ItemFeatures, type TraceFeatures } from "../../features/item-features.ts";
+import { unpack } from "../../features/packing.ts";
+import { meanVector } from "../../features/process.ts";
+import { STRUCTURE_NAMES } from "../../features/structure.ts";
+import { TRACE_COLUMNS, traceScores, type Solver } from "../solvers.ts";
+
+/** An item with the traces that a prediction reads, and the mean of their z-scores. */
+export interface Reading {
+  features: ItemFeatures;
+  traces: readonly TraceFeatures[];
+  scores?: Float32Array;
+}
+
+export function readingOf(
+  solvers: readonly Solver[],
+  features: ItemFeatures,
+  traces: readonly TraceFeatures[],
+): Reading {
+  const scores = traces.length > 0 ? meanVector(traces.map((trace) => traceScores(solvers, trace))) : undefined;
+  return { features, traces, scores };
+}
+
+export interface WordGroup {
+  form: "words";
+  traced: boolean;
+  read(reading: Reading): string[];
+}
+
+/** A `curved` group lets its columns act together and level off, through a Gaussian kernel. */
+export interface ColumnGroup {
+  form: "linear" | "curved";
+  traced: boolean;
+  /** Undefined for the embedding, which may have any width. */
+  width?: number;
+  read(reading: Reading): ArrayLike<number> | undefined;
+}
+
+function traceColumns(name: keyof typeof TRACE_COLUMNS): ColumnGroup & { width: number } {
+  const [from, to] = TRACE_COLUMNS[name];
+  return { form: "linear", traced: true, width: to - from, read: ({ scores }) => scores?.subarray(from, to) };
+}
+
+const [length, style] = [traceColumns("length"), traceColumns("style")];
+
+const DEFINITIONS = {
+  embedding: {
+    form: "linear",
+    traced: false,
+    read: ({ features }) => features.embedding && unpack(features.embedding),
+  },
+  structure: {
+    form: "linear",
+    traced: false,
+    width: STRUCTURE_NAMES.length,
+    read: ({ features }) => features.structure,
+  },
+  readability: {
+    form: "linear",
+    traced: false,
+    width: READABILITY_WIDTH,
+    read: ({ features }) => features.readability,
+  },
+  item_words: { form: "words", traced: false, read: ({ features }) => [features.words] },
+  option_words: { form: "words", traced: false, read: ({ features }) => [features.option_words] },
+  topics: { form: "words", traced: false, read: ({ features }) => [features.topics] },
+  length,
+  episodes: traceColumns("episodes"),
+  transitions: traceColumns("transitions"),
+  style,
+  agreement: traceColumns("agreement"),
+  trace_words: { form: "words", traced: true, read: ({ traces }) => traces.map(({ words }) => words) },
+  interactions: {
+    form: "curved",
+    traced: true,
+    width: READABILITY_WIDTH + length.width + style.width,
+    read: (reading) =>
+      reading.scores &&
+      [reading.features.readability, length.read(reading)!, style.read(reading)!].flatMap((part) => Array.from(part)),
+  },
+} satisfies Record<string, WordGroup | ColumnGroup>;
+
+export type GroupName = keyof typeof DEFINITIONS;
+export const GROUPS: Record<GroupName, WordGroup | ColumnGroup> = DEFINITIONS;
+export const GROUP_NAMES = Object.keys(GROUPS) as GroupName[];

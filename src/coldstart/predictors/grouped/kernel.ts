@@ -1,0 +1,109 @@
+/** How alike items are in the eyes of one feature group. Rows are made when asked for, and no matrix is kept. */
+import { pack, rounded } from "../../features/packing.ts";
+import { meanBag, WORD_BUCKETS } from "../../features/words.ts";
+import { fitScaling, standardise } from "../scaling.ts";
+import { dot, fourDots, type Rows } from "../symmetric.ts";
+import { GROUPS, type ColumnGroup, type GroupName, type Reading, type WordGroup } from "./groups.ts";
+import { closeness, type TermBody } from "./term.ts";
+
+export interface Kernel {
+  /** The variance over the training items of a function drawn from this kernel. */
+  spread: number;
+  /** The item's likeness to each of the first `count` training items. The array is reused by the next call. */
+  row(reading: Reading, count: number): Float64Array;
+  /** The function Σ coefficients[j] · k(item, training item j), in a form that can be stored. */
+  body(coefficients: Float64Array): TermBody;
+}
+
+const UNIT = 65535;
+
+/** An index from each word to the items that use it, so that a row costs only the words that two items share. */
+function wordKernel(group: WordGroup, readings: readonly Reading[]): Kernel {
+  const starts = new Int32Array(WORD_BUCKETS + 1);
+  for (const reading of readings) for (const bucket of meanBag(group.read(reading)).buckets) starts[bucket + 1]++;
+  for (let bucket = 0; bucket < WORD_BUCKETS; bucket++) starts[bucket + 1] += starts[bucket];
+  // An entry is an item's position in the high 16 bits, and its value in the low.
+  const entries = new Uint32Array(starts[WORD_BUCKETS]);
+  const next = starts.slice();
+  const centre = new Float64Array(WORD_BUCKETS);
+  let squares = 0;
+  readings.forEach((reading, item) => {
+    const { buckets, values } = meanBag(group.read(reading));
+    buckets.forEach((bucket, at) => {
+      entries[next[bucket]++] = (item << 16) | Math.round(values[at] * UNIT);
+      centre[bucket] += values[at] / readings.length;
+      squares += values[at] ** 2 / readings.length;
+    });
+  });
+  const out = new Float64Array(readings.length);
+  return {
+    spread: squares - dot(centre, centre),
+    row(reading, count) {
+      const { buckets, values } = meanBag(group.read(reading));
+      out.fill(0);
+      for (let word = 0; word < buckets.length; word++) {
+        const value = values[word] / UNIT;
+        for (let at = starts[buckets[word]], end = starts[buckets[word] + 1]; at < end; at++) {
+          const found = entries[at];
+          if (found >>> 16 >= count) break;
+          out[found >>> 16] += value * (found & UNIT);
+        }
+      }
+      return out;
+    },
+    body(coefficients) {
+      const weights = new Float64Array(WORD_BUCKETS);
+      for (let bucket = 0; bucket < WORD_BUCKETS; bucket++) {
+        for (let at = starts[bucket]; at < starts[bucket + 1]; at++) {
+          weights[bucket] += (coefficients[entries[at] >>> 16] * (entries[at] & UNIT)) / UNIT;
+        }
+      }
+      return { form: "words", weights: pack(weights) };
+    },
+  };
+}
+
+function columnKernel(group: ColumnGroup, readings: readonly Reading[]): Kernel | undefined {
+  const raw = readings.map((reading) => group.read(reading));
+  const width = raw.find(Boolean)?.length;
+  if (!width) return undefined;
+  const scaling = fitScaling(raw.filter((row): row is ArrayLike<number> => row?.length === width));
+  const scoresOf = (row?: ArrayLike<number>): Float64Array =>
+    row?.length === width ? standardise(row, scaling) : new Float64Array(width);
+  const points: Rows = {
+    values: new Float64Array(raw.length * width),
+    starts: Int32Array.from(raw, (_, item) => item * width),
+  };
+  const squares = Float64Array.from(raw, (row, item) => {
+    const scores = scoresOf(row);
+    points.values.set(scores, item * width);
+    return dot(scores, scores);
+  });
+  const meanSquare = dot(points.values, points.values) / raw.length;
+  const out = new Float64Array(raw.length);
+  const curved = group.form === "curved";
+  return {
+    spread: curved ? 1 - closeness(2 * meanSquare, width) : meanSquare,
+    row(reading, count) {
+      const scores = scoresOf(group.read(reading));
+      for (let item = 0; item < count; item += 4) fourDots(scores, 0, points, item, 0, width, out);
+      if (!curved) return out;
+      const own = dot(scores, scores);
+      for (let item = 0; item < count; item++) out[item] = closeness(own + squares[item] - 2 * out[item], width);
+      return out;
+    },
+    body(coefficients) {
+      if (curved) return { form: "curved", scaling, points: pack(points.values), weights: rounded(coefficients) };
+      const weights = new Float64Array(width);
+      points.values.forEach((value, at) => (weights[at % width] += value * coefficients[Math.floor(at / width)]));
+      return { form: "linear", scaling, weights: rounded(weights) };
+    },
+  };
+}
+
+/** Undefined where the group cannot tell the items apart. */
+export function kernelOf(name: GroupName, readings: readonly Reading[]): Kernel | undefined {
+  const group = GROUPS[name];
+  const kernel = group.form === "words" ? wordKernel(group, readings) : columnKernel(group, readings);
+  return kernel && kernel.spread > 1e-3 ? kernel : undefined;
+}

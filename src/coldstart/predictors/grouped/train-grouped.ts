@@ -1,0 +1,118 @@
+/** Fits the grouped ridge twice, on text alone and with traces, and validates it for each number of traces. */
+import { clamp } from "../../../calibration/maths/clamp.ts";
+import { weightedMean } from "../../../calibration/maths/weighted-mean.ts";
+import type { Condition, PredictorOf } from "../model.ts";
+import { usableTraces, type Solver } from "../solvers.ts";
+import { beatsMean, canValidate, errorSd, LEAST_ITEMS, type Case } from "../validation.ts";
+import { fitGroups, type FitRequest, type HeldOut } from "./fit.ts";
+import { GROUPS, readingOf, type GroupName, type Reading } from "./groups.ts";
+
+type Frame = Pick<PredictorOf<"grouped">, "baseline" | "range"> & { solvers: Solver[] };
+type Fits = Pick<PredictorOf<"grouped">, "text" | "traced" | "conditions">;
+
+const TRACE_COUNTS = [1, 2, 3, 4, 6, 8, 16];
+
+/** The numbers of traces to validate, up to the most that enough items have. */
+function countsToTry(readings: readonly Reading[], every: boolean): number[] {
+  const most = readings.map(({ traces }) => traces.length).sort((a, b) => b - a)[LEAST_ITEMS - 1] ?? 0;
+  const least = Math.min(...readings.map(({ traces }) => traces.length || Infinity));
+  return most === 0 ? [] : [...TRACE_COUNTS.filter((count) => count < most && (every || count >= least)), most];
+}
+
+/** The λ from 0 to 1 for which first + λ·(second − first) comes nearest the targets. */
+function blend(cases: readonly Case[], first: number[], second: number[]): number {
+  const precisions = cases.map(({ precision }) => precision);
+  const gaps = first.map((value, at) => second[at] - value);
+  const along = weightedMean(
+    cases.map(({ target }, at) => (target - first[at]) * gaps[at]),
+    precisions,
+  );
+  return clamp(
+    along /
+      weightedMean(
+        gaps.map((gap) => gap * gap),
+        precisions,
+      ) || 0,
+    0,
+    1,
+  );
+}
+
+/** Gives the fits, and each case's out-of-fold prediction from all that it has. */
+export function trainGrouped(
+  cases: readonly Case[],
+  { baseline, range, solvers }: Frame,
+  groups: readonly GroupName[],
+  fewerTraces: boolean,
+): Fits & { predictions: number[] } {
+  const readings = cases.map(({ features }) => readingOf(solvers, features, usableTraces(solvers, features.traces)));
+  const run = (members: number[], rest: Pick<FitRequest, "groups" | "lesserReadings">): ReturnType<typeof fitGroups> =>
+    fitGroups({
+      readings: members.map((item) => readings[item]),
+      examples: members.map((item) => cases[item]),
+      targets: Float64Array.from(members, (item) => (cases[item].target - baseline.mean) / baseline.sd),
+      weights: Float64Array.from(members, (item) => cases[item].weight),
+      variances: Float64Array.from(members, (item) => cases[item].variance / baseline.sd ** 2),
+      ...rest,
+    });
+  const withTraces = (count: number): number[] =>
+    [...cases.keys()].filter((item) => readings[item].traces.length >= count);
+  const counts = groups.some((name) => GROUPS[name].traced)
+    ? countsToTry(readings, fewerTraces).filter((count) => canValidate(withTraces(count).map((item) => cases[item])))
+    : [];
+
+  const text = run(withTraces(0), { groups: groups.filter((name) => !GROUPS[name].traced) });
+  const members = withTraces(1);
+  // Each item starts from a different trace, so that a count stands for any of its solvers.
+  const lesserReadings = (member: number): Reading[] => {
+    const { features, traces } = readings[members[member]];
+    const first = (count: number): Reading["traces"] =>
+      traces.slice(0, count).map((_, at) => traces[(member + at) % traces.length]);
+    return counts.filter((count) => count < traces.length).map((count) => readingOf(solvers, features, first(count)));
+  };
+  const traced = counts.length > 0 ? run(members, { groups, lesserReadings }) : undefined;
+  const tracedHeldOut = new Map(traced?.heldOut.map((heldOut, member) => [members[member], heldOut]));
+
+  const conditions: Condition[] = [];
+  const predictions = cases.map(() => baseline.mean);
+  const bounded = (values: number[]): number[] => values.map((value) => clamp(value, ...range));
+  for (const embedding of text.fit.terms.some(({ group }) => group === "embedding") ? [false, true] : [false]) {
+    const onScale = (heldOut: HeldOut, value = heldOut.mean): number =>
+      baseline.mean + baseline.sd * (embedding ? value : value - heldOut.embedding);
+    const textual = text.heldOut.map((heldOut) => onScale(heldOut));
+    const textWeight = Number(beatsMean(cases, bounded(textual)));
+    if (textWeight === 0) textual.fill(baseline.mean);
+    const latest = bounded(textual);
+    let sd = textWeight > 0 ? errorSd(cases, latest) : baseline.sd;
+    conditions.push({ traces: 0, embedding, items: cases.length, sd, text: textWeight, traced: 0 });
+    counts.forEach((count, step) => {
+      const items = withTraces(count);
+      const own = items.map((item) => cases[item]);
+      const first = items.map((item) => textual[item]);
+      const second = items.map((item) => onScale(tracedHeldOut.get(item)!, tracedHeldOut.get(item)!.lesser[step]));
+      const weight = blend(own, first, second);
+      const blended = bounded(first.map((value, at) => value + weight * (second[at] - value)));
+      if (!beatsMean(own, blended)) return;
+      // Items with many traces may be a different kind, so each count is compared with the last on the same items.
+      sd *=
+        errorSd(own, blended) /
+        errorSd(
+          own,
+          items.map((item) => latest[item]),
+        );
+      items.forEach((item, at) => (latest[item] = blended[at]));
+      conditions.push({
+        traces: count,
+        embedding,
+        items: items.length,
+        sd,
+        text: textWeight * (1 - weight),
+        traced: weight,
+      });
+    });
+    cases.forEach(({ features }, item) => {
+      if (!embedding || features.embedding) predictions[item] = latest[item];
+    });
+  }
+  return { text: text.fit, traced: traced?.fit ?? null, conditions, predictions };
+}

@@ -1,0 +1,72 @@
+/** The model file. */
+import * as z from "zod";
+import { FEATURES_VERSION } from "../features/item-features.ts";
+import { familiaritySchema } from "./familiarity.ts";
+import { fitSchema } from "./grouped/fit.ts";
+import { recipeSchema } from "./paper/recipe.ts";
+import { boundedSchema } from "./scaling.ts";
+import { solverSchema } from "./solvers.ts";
+import { formulasSchema } from "./starter-formula.ts";
+
+export const MODEL_FORMAT = "itemwise-predictor";
+export const MODEL_VERSION = 1;
+
+const sdSchema = z.number().positive().max(1e30);
+const metricSchema = z.number().nullable();
+const pairSchema = z.tuple([boundedSchema, boundedSchema]).refine(([low, high]) => low <= high, "must ascend");
+
+/** How the model does on items with at least `traces` usable traces, with or without an embedding. */
+const conditionSchema = z.object({
+  traces: z.int().min(0),
+  embedding: z.boolean(),
+  /** How many held-out items the figures rest on. */
+  items: z.int().min(0),
+  sd: sdSchema,
+  /** The weights of the fit on text alone and of the fit with traces. Both are 0 where neither beat the mean. */
+  text: z.number().min(0).max(1),
+  traced: z.number().min(0).max(1),
+});
+export type Condition = z.infer<typeof conditionSchema>;
+
+const common = {
+  format: z.literal(MODEL_FORMAT),
+  version: z.literal(MODEL_VERSION, "is another version's. Train the model again"),
+  features_version: z.literal(FEATURES_VERSION, "is another version's. Train the model again"),
+  /** `levels` are easy 0, medium 1 and hard 2. */
+  scale: z.enum(["levels", "numbers"]),
+  trained_on: z.object({
+    source: z.string().nullable(),
+    items: z.int().min(0),
+    embeddings: z.int().min(0),
+    traces: z.array(z.object({ model: z.string(), profile: z.string(), count: z.int().min(0) })),
+  }),
+  /** The targets' mean and sd: the prediction where nothing is informative. */
+  baseline: z.object({ mean: boundedSchema, sd: sdSchema }),
+  /** The lowest and highest target, which predictions stay within. */
+  range: pairSchema,
+  /** Where easy ends and where hard begins. */
+  cuts: pairSchema,
+  /** Out of fold. A model that is not `skilled` did not beat the mean, and predicts it. */
+  skill: z.object({
+    skilled: z.boolean(),
+    r2: z.number(),
+    rmse: z.number(),
+    mae: z.number(),
+    spearman: metricSchema,
+    accuracy: metricSchema,
+    macro_f1: metricSchema,
+    coverage: metricSchema,
+  }),
+  /** By ascending number of traces. */
+  conditions: z.array(conditionSchema).max(64),
+};
+const trained = { ...common, solvers: z.array(solverSchema).max(64), familiarity: familiaritySchema };
+
+export const predictorSchema = z.discriminatedUnion("kind", [
+  z.object({ kind: z.literal("grouped"), ...trained, text: fitSchema.nullable(), traced: fitSchema.nullable() }),
+  z.object({ kind: z.literal("paper"), ...trained, recipe: recipeSchema }),
+  z.object({ kind: z.literal("starter"), ...common, formulas: formulasSchema }),
+]);
+
+export type Predictor = z.infer<typeof predictorSchema>;
+export type PredictorOf<Kind> = Extract<Predictor, { kind: Kind }>;

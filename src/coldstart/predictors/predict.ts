@@ -1,0 +1,115 @@
+import { clamp } from "../../calibration/maths/clamp.ts";
+import { InputError } from "../../formats/input-error.ts";
+import type { Level } from "../../formats/item.ts";
+import { FEATURES_VERSION, type ItemFeatures, type TraceFeatures } from "../features/item-features.ts";
+import { conditionFor, levelOf } from "./conditions.ts";
+import { isUnfamiliar } from "./familiarity.ts";
+import { readingOf } from "./grouped/groups.ts";
+import { termValue } from "./grouped/term.ts";
+import type { Predictor } from "./model.ts";
+import { learnerOutput } from "./paper/learner.ts";
+import { recipeApplies, recipeRow } from "./paper/recipe.ts";
+import { groupShapley } from "./paper/shapley.ts";
+import { solverOf, usableTraces } from "./solvers.ts";
+import { effortEffects } from "./starter-formula.ts";
+import type { Warning } from "./warnings.ts";
+
+export const LEVELS: readonly Level[] = ["easy", "medium", "hard"];
+
+export interface Prediction {
+  /** On the scale of the model's targets. */
+  mean: number;
+  sd: number;
+  /** Null where nothing was informative. `mean` and `sd` are then the model's baseline. */
+  level: Level | null;
+  warnings: Warning[];
+  /** How far each feature group moved the mean from the baseline, largest first. */
+  contributions: { group: string; effect: number }[];
+}
+
+interface Estimate {
+  mean: number;
+  sd: number;
+  level?: number;
+  effects: Record<string, number>;
+}
+
+/** How much wider than the baseline's an sd is made where the validated one does not apply. */
+const UNVALIDATED = 1.1;
+
+/** Undefined where the model has nothing to go on. */
+function estimate(model: Predictor, features: ItemFeatures, traces: TraceFeatures[]): Estimate | undefined {
+  const { baseline } = model;
+  const condition = conditionFor(model, traces.length, features.embedding !== undefined);
+  if (!condition || condition.text + condition.traced === 0) return undefined;
+  if (features.words === "" && model.kind !== "starter" && traces.length === 0) return undefined;
+  const result: Estimate = { mean: baseline.mean, sd: condition.sd, effects: {} };
+  const add = (group: string, effect: number): void => {
+    result.effects[group] = (result.effects[group] ?? 0) + baseline.sd * effect;
+    result.mean += baseline.sd * effect;
+  };
+  if (model.kind === "starter") {
+    for (const trace of traces) {
+      for (const [group, effect] of Object.entries(effortEffects(model.formulas, trace)))
+        add(group, effect / traces.length);
+    }
+  } else if (model.kind === "grouped") {
+    const reading = readingOf(model.solvers, features, traces);
+    for (const name of ["text", "traced"] as const) {
+      const [fit, weight] = [model[name], condition[name]];
+      if (!fit || weight === 0) continue;
+      result.mean += baseline.sd * weight * fit.intercept;
+      for (const term of fit.terms) add(term.group, weight * termValue(term, reading));
+    }
+  } else {
+    if (!recipeApplies(model.recipe, { ...features, traces })) return undefined;
+    const row = recipeRow(model.recipe, { ...features, traces });
+    return { ...result, ...learnerOutput(model.recipe.learner, row), effects: groupShapley(model.recipe, row) };
+  }
+  return result;
+}
+
+function warningsFor(model: Predictor, features: ItemFeatures): Warning[] {
+  if (!model.skill.skilled) return ["no_skill"];
+  const { traces, embedding, picture, words } = features;
+  const trained = model.kind !== "starter";
+  const readsTraces = model.conditions.some((condition) => condition.traces > 0);
+  const raised: Partial<Record<Warning, boolean>> = {
+    no_text: words === "",
+    no_traces: readsTraces && traces.length === 0,
+    unknown_solver: trained && traces.some((trace) => !solverOf(model.solvers, trace)),
+    truncated: traces.some(({ truncated }) => truncated),
+    no_embedding: words !== "" && !embedding && model.conditions.some((condition) => condition.embedding),
+    picture,
+    unfamiliar: trained && words !== "" && isUnfamiliar(model.familiarity, features),
+  };
+  return (Object.keys(raised) as Warning[]).filter((warning) => raised[warning]);
+}
+
+/** Predicts from whatever the item has, with the sd that held-out items had in the same circumstances. */
+export function predict(model: Predictor, features: ItemFeatures): Prediction {
+  if (features.version !== FEATURES_VERSION)
+    throw new InputError("These features are another version's. Make them again.");
+  const { baseline } = model;
+  const warnings = warningsFor(model, features);
+  const traces = model.kind === "starter" ? features.traces : usableTraces(model.solvers, features.traces);
+  const complete = traces.filter(({ truncated }) => !truncated);
+  let best = estimate(model, features, complete);
+  if (complete.length < traces.length) {
+    // A cut-off trace's effort is a lower bound: it can show that an item is hard, never that it is easy.
+    const withCutOff = estimate(model, features, traces);
+    if (withCutOff && withCutOff.mean > (best ?? baseline).mean) best = { ...withCutOff, sd: (best ?? baseline).sd };
+  }
+  const doubtful = (["picture", "unfamiliar", "no_text"] as const).some((warning) => warnings.includes(warning));
+  if (!best) return { mean: baseline.mean, sd: baseline.sd, level: null, warnings, contributions: [] };
+  const mean = clamp(best.mean, ...model.range);
+  return {
+    mean,
+    sd: doubtful ? UNVALIDATED * Math.max(best.sd, baseline.sd) : best.sd,
+    level: LEVELS[best.level ?? levelOf(model.cuts, mean)],
+    warnings,
+    contributions: Object.entries(best.effects)
+      .map(([group, effect]) => ({ group, effect }))
+      .sort((a, b) => Math.abs(b.effect) - Math.abs(a.effect)),
+  };
+}

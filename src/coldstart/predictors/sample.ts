@@ -1,0 +1,46 @@
+import { mean, sd } from "../../calibration/maths/moments.ts";
+import { InputError } from "../../formats/input-error.ts";
+import { FEATURES_VERSION } from "../features/item-features.ts";
+import { fixedShuffle, type Example } from "./example.ts";
+import type { Case } from "./validation.ts";
+
+/** The sample's traces may hold this many characters of packed words for each item of the cap. */
+const WORDS_PER_ITEM = 5000;
+
+function check({ features, target, variance = 0, weight = 1 }: Example): void {
+  if (features.version !== FEATURES_VERSION)
+    throw new InputError("Some features are another version's. Make them again.");
+  if (!Number.isFinite(target + variance + weight) || variance < 0 || weight < 0) {
+    throw new InputError("A target, variance and weight must be finite, and the last two not negative.");
+  }
+}
+
+/**
+ * The best measured examples, at most `cap` and fewer if their traces are very long, in a fixed random order.
+ * `position` is each one's place among `examples`. Those with no weight, or with neither text nor traces, are left out.
+ */
+export function drawSample(examples: readonly Example[], cap: number): (Case & { position: number })[] {
+  examples.forEach(check);
+  const usable = examples
+    .map((example, position) => ({
+      ...example,
+      variance: example.variance ?? 0,
+      weight: example.weight ?? 1,
+      position,
+    }))
+    .filter(({ weight }) => weight > 0);
+  const meanWeight = mean(usable.map(({ weight }) => weight));
+  // Taken to be what no predictor will explain.
+  const unexplained = sd(usable.map(({ target }) => target)) ** 2 / 2 || 1;
+  const cases = usable.map((one) => {
+    const weight = one.weight / meanWeight;
+    return { ...one, weight, precision: 1 / (1 / weight + one.variance / unexplained) };
+  });
+  const readable = cases.filter(({ features }) => features.words !== "" || features.traces.length > 0);
+  let budget = cap * WORDS_PER_ITEM;
+  const chosen = fixedShuffle(readable.length > 0 ? readable : cases)
+    .sort((a, b) => b.precision - a.precision)
+    .slice(0, cap)
+    .filter(({ features }) => (budget -= features.traces.reduce((sum, { words }) => sum + words.length, 0)) >= 0);
+  return fixedShuffle(chosen);
+}

@@ -1,0 +1,14 @@
+/** Why a prediction deserves less trust, and what would help. */
+export const WARNINGS = {
+  no_skill:
+    "The model did not beat the mean on held-out items, so this is the mean. Train on more items, or add traces.",
+  no_text: "The item has no text. Give it a stem.",
+  no_traces: "The item has no traces. Supply some, or set ITEMWISE_REASONER_URL and ITEMWISE_REASONER_MODEL.",
+  unknown_solver: "Traces from a model or thinking mode that training did not see were left out. Train on such traces.",
+  truncated: "A trace was cut off, so it may raise the prediction but not lower it. Allow the solver more tokens.",
+  no_embedding: "The model was trained with text embeddings, and this item has none. Make MiniLM available.",
+  picture: "The item refers to a picture that the solver cannot see, so the sd is wider. Describe it in the text.",
+  unfamiliar: "The item is unlike those that the model was trained on, so the sd is wider. Train on items of its kind.",
+} as const;
+
+export type Warning = keyof typeof WARNINGS;
