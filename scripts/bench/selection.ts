@@ -10,8 +10,8 @@ import { loadJsCat, type Zeta } from "./jscat.ts";
 
 const SIZES = [1000, 10_000, 100_000];
 const LENGTH = 20;
-const ROUNDS = 7;
-const LEARNERS_A_ROUND = 250;
+const ROUNDS = 11;
+const CLASS = 200;
 
 const random = randomLcg(0.42);
 const normal = randomNormal.source(random)();
@@ -22,6 +22,12 @@ const items = Array.from({ length: SIZES.at(-1)! }, (_, id): Zeta => {
 
 function answer({ a, b, c }: Zeta, ability: number): number {
   return Number(random() < c + (1 - c) * logistic(a * (ability - b)));
+}
+
+/** In microseconds. Unlike the clock, it stands still while other programs have the processor. */
+function cpuTime(): number {
+  const { user, system } = process.cpuUsage();
+  return user + system;
 }
 
 function median(values: number[]): number {
@@ -43,24 +49,22 @@ function itemwise(size: number, settings: Partial<SelectionSettings>, request: S
   }
   tutor.bank.flush();
   const rounds = Array.from({ length: ROUNDS }, (_, round): Cost => {
+    const learners = Array.from({ length: CLASS }, (_, seat) => ({
+      id: round * CLASS + seat,
+      ability: normal(),
+      item: 0,
+    }));
     let selecting = 0;
-    const start = performance.now();
-    for (let learner = round * LEARNERS_A_ROUND; learner < (round + 1) * LEARNERS_A_ROUND; learner++) {
-      const ability = normal();
-      for (let step = 0; step < LENGTH; step++) {
-        const before = performance.now();
-        const { item } = tutor.next(learner, request).items[0];
-        selecting += performance.now() - before;
-        tutor.respond(learner, {
-          item,
-          score: answer(items[item], ability),
-          timeMs: 20_000 * Math.exp(0.5 * normal()),
-        });
+    const start = cpuTime();
+    for (let step = 0; step < LENGTH; step++) {
+      const before = cpuTime();
+      for (const learner of learners) learner.item = tutor.next(learner.id, request).items[0].item;
+      selecting += cpuTime() - before;
+      for (const { id, item, ability } of learners) {
+        tutor.respond(id, { item, score: answer(items[item], ability), timeMs: 20_000 * Math.exp(0.5 * normal()) });
       }
-      tutor.dropSession(learner);
     }
-    const scale = 1000 / (LEARNERS_A_ROUND * LENGTH);
-    return { select: selecting * scale, withUpdate: (performance.now() - start) * scale };
+    return { select: selecting / (CLASS * LENGTH), withUpdate: (cpuTime() - start) / (CLASS * LENGTH) };
   });
   return { select: median(rounds.map((r) => r.select)), withUpdate: median(rounds.map((r) => r.withUpdate)) };
 }
@@ -70,13 +74,13 @@ function jsCat(size: number): Cost {
   const cat = new Cat({ method: "EAP" });
   let left = items.slice(0, size);
   const steps = Array.from({ length: size > 10_000 ? 5 : LENGTH }, (): Cost => {
-    const start = performance.now();
+    const start = cpuTime();
     const { nextStimulus, remainingStimuli } = cat.findNextItem(left, "MFI", false);
-    const select = 1000 * (performance.now() - start);
+    const select = cpuTime() - start;
     const item = items[nextStimulus.id];
     cat.updateAbilityEstimate(item, answer(item, 0.5));
     left = remainingStimuli;
-    return { select, withUpdate: 1000 * (performance.now() - start) };
+    return { select, withUpdate: cpuTime() - start };
   });
   return { select: median(steps.map((s) => s.select)), withUpdate: median(steps.map((s) => s.withUpdate)) };
 }
@@ -86,11 +90,11 @@ function scan(size: number): Cost {
   const [a, b, c] = (["a", "b", "c"] as const).map((name) => Float32Array.from(items, (item) => item[name]));
   const times = Array.from({ length: 101 }, () => {
     const ability = normal();
-    const start = performance.now();
+    const start = cpuTime();
     let highest = 0;
     for (let item = 0; item < size; item++)
       highest = Math.max(highest, information(a[item], c[item], ability - b[item]));
-    return highest > 0 ? 1000 * (performance.now() - start) : NaN;
+    return highest > 0 ? cpuTime() - start : NaN;
   });
   return { select: median(times), withUpdate: NaN };
 }
@@ -110,6 +114,8 @@ const subjects: [string, (size: number) => Cost][] = [
   ["Plain scan", scan],
   ["jsCAT", jsCat],
 ];
+// A first pass lets the compiler settle.
+for (const [, measure] of subjects) measure(SIZES[0]);
 const costs = subjects.map(([, measure]) => SIZES.map(measure));
 const [scanned, peer] = costs.slice(-2);
 const sizes = SIZES.map((size) => size.toLocaleString("en"));

@@ -14,7 +14,6 @@ const NEW_BITS = (1 << NEW_ROWS) - 1;
 /** Among items of one difficulty, the chance of being drawn goes with the fourth power of the sd, as the gain does. */
 const ROW_WEIGHTS = Array.from({ length: ROWS }, (_, row) => ROW_RATIO ** (-4 * row));
 
-const DRAWS = 12;
 /** Half of the draws are easier than the target and half harder. Those reach further, as hard items are seldom needed. */
 const EASIER_SPREAD = 0.6;
 const HARDER_SPREAD = 1.5;
@@ -30,10 +29,11 @@ export const targetLayout: Layout = {
   position: (table, item) => table.difficulty(item),
 };
 
-/** Appends to `found` items drawn around the difficulty that the learner would solve at the target rate. */
+/** Appends to `found` up to `count` items drawn around the difficulty that the learner would solve at the target rate. */
 export function shortlist(
   context: SelectionContext,
   shelf: Shelf,
+  count: number,
   allowed: Allowed,
   normal: () => number,
   found: number[],
@@ -51,7 +51,7 @@ export function shortlist(
   const withNew = fresh > 0 && random() < chance;
   let open = ALL_BITS;
   let centre = ability.mean - logit(settings.target_success);
-  for (let draws = 0; draws < DRAWS;) {
+  for (let draws = 0; draws < count;) {
     const position = centre + (draws & 1 ? HARDER_SPREAD : -EASIER_SPREAD) * Math.abs(normal());
     const wanted = withNew ? (draws % 4 === 3 ? NEW_BITS : ALL_BITS) : ~NEW_BITS;
     let row = shelf.drawRow(position, open & wanted, ROW_WEIGHTS, random);

@@ -10,8 +10,9 @@ import type { Allowed } from "../shelf.ts";
 import { mixToTarget, type Option } from "./mixture.ts";
 import { shortlist } from "./shortlist.ts";
 
-/** Further topics are not searched once this many items are on the shortlist. */
-const ENOUGH = 40;
+/** The length of the shortlist. Several topics share it, three at a time. */
+const SHORTLIST = 12;
+const TOPICS_AT_ONCE = 3;
 /** Ability and difficulty are drawn with this share of their sds. The gain does the rest of the exploring. */
 const DRAW_WIDTH = 0.3;
 /** Worth is measured in squared logits of distance from the target. These convert to that unit. */
@@ -42,10 +43,11 @@ export function pickForTarget(
   const { table } = pool;
   const normal = randomNormal.source(random)();
   const found: number[] = [];
+  const share = SHORTLIST / Math.min(scopes.length, TOPICS_AT_ONCE);
   for (const { items, shelf } of scopes) {
-    if (shelf) shortlist(context, shelf, allowed, normal, found);
+    if (shelf) shortlist(context, shelf, share, allowed, normal, found);
     else for (const item of items) if (allowed(item)) found.push(item);
-    if (found.length >= ENOUGH) break;
+    if (found.length >= SHORTLIST) break;
   }
   if (found.length === 0) return undefined;
 
