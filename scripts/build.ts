@@ -1,4 +1,5 @@
 /** Bundles the package into dist/. */
+import { execSync } from "node:child_process";
 import { rm } from "node:fs/promises";
 import { build } from "esbuild";
 import { bundleWorker } from "./bundle-worker.ts";
@@ -20,3 +21,14 @@ await build({
 });
 
 await bundleWorker("wrangler.toml", "dist/api");
+
+await build({
+  entryPoints: ["src/client/index.ts"],
+  outdir: "dist/client",
+  bundle: true,
+  format: "esm",
+  platform: "neutral",
+  mainFields: ["module", "main"],
+  logLevel: "warning",
+});
+execSync("tsc -p src/client", { stdio: "inherit" });
