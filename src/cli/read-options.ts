@@ -10,6 +10,10 @@ function addMapping(text: string, map: Record<string, string> = {}): Record<stri
   return { ...map, ...Object.fromEntries(pairs as string[][]) };
 }
 
+function addToList(text: string, list: string[] = []): string[] {
+  return [...list, text];
+}
+
 function encodingLabel(label: string): string {
   try {
     return new TextDecoder(label).encoding;
@@ -22,9 +26,7 @@ function encodingLabel(label: string): string {
 export function addReadOptions(command: Command, holds: "responses" | "items" | "any" = "any"): Command {
   const options = [
     new Option("--map <field=column>", "the column that holds a field; may be repeated").argParser(addMapping),
-    new Option("--ignore <column>", "a column to leave out; may be repeated").argParser(
-      (column, columns: string[] | undefined) => [...(columns ?? []), column],
-    ),
+    new Option("--ignore <column>", "a column to leave out; may be repeated").argParser(addToList),
     new Option("--item-prefix <text>", "put before every item's id"),
     new Option("--sheet <name>", "the sheet of a workbook"),
     new Option("--decimal <mark>", "the decimal mark, if the file does not show it").choices([".", ","]),
@@ -34,6 +36,9 @@ export function addReadOptions(command: Command, holds: "responses" | "items" | 
     options.push(
       new Option("--max-marks <n>", "full marks, if the file gives no maximum").argParser(numberOption(0.001, 1e6)),
       new Option("--min-marks <n>", "a wrong answer's marks, under negative marking").argParser(numberOption(-1e6, 0)),
+      new Option("--missing <code>", "an outcome that means no answer, such as 9; may be repeated").argParser(
+        addToList,
+      ),
       new Option("--dates <order>", "how 01/02/2027 is meant, if the file does not show it").choices(["dmy", "mdy"]),
     );
   for (const option of options) command.addOption(option.helpGroup("Reading the file:"));

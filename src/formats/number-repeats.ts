@@ -1,12 +1,16 @@
 import { ByteTable } from "./files/byte-table.ts";
-import { hashNumber, hashText } from "./files/hash.ts";
+import { hash53 } from "./hash.ts";
 import type { LearnerResponse } from "./response.ts";
 
 const MOST_IN_A_BYTE = 255;
 
 const setBit = (bits: number, bit: number): number => bits | bit;
 const addOne = (count: number): number => Math.min(count + 1, MOST_IN_A_BYTE);
-const joined = (low: number, high: number): number => (high >>> 11) * 2 ** 32 + (low >>> 0);
+
+function keyOf(seed: number, learner: string, at: string | undefined): number {
+  const key = hash53(learner, seed);
+  return at === undefined ? key : hash53(at, key);
+}
 
 /**
  * Makes a function that gives one file's responses, batch by batch and in place, what they need to be imported twice
@@ -25,19 +29,17 @@ export function numberRepeats(): <T extends LearnerResponse>(batch: T[]) => T[] 
   const seen = new ByteTable();
   const repeats = new ByteTable();
   const manyRepeats = new Map<number, number>();
-  const items = new Map<number, number>();
+  // By hash, as a key cut from the file's text would keep its whole chunk in memory.
+  const items = new Map<number, { group: number; bit: number }>();
 
   function occurrence({ learner, item, at }: LearnerResponse): number {
-    const itemHash = joined(hashText(item, 1), hashText(item, 2));
-    let index = items.get(itemHash);
-    if (index === undefined) items.set(itemHash, (index = items.size));
-    const low = hashText(at ?? "", hashText(learner, 3));
-    const high = hashText(at ?? "", hashText(learner, 4));
-    const bit = 1 << (index & 7);
-    if (!(seen.update(hashNumber(index >>> 3, low), hashNumber(index >>> 3, high), setBit, bit) & bit)) return 1;
-    const earlier = repeats.update(hashNumber(index, low), hashNumber(index, high), addOne, 0);
+    const itemHash = hash53(item);
+    let place = items.get(itemHash);
+    if (!place) items.set(itemHash, (place = { group: hash53(String(items.size >>> 3)), bit: 1 << (items.size & 7) }));
+    if (!(seen.update(keyOf(place.group, learner, at), setBit, place.bit) & place.bit)) return 1;
+    const key = keyOf(itemHash, learner, at);
+    const earlier = repeats.update(key, addOne, 0);
     if (earlier < MOST_IN_A_BYTE) return earlier + 2;
-    const key = joined(hashNumber(index, low), hashNumber(index, high));
     const count = (manyRepeats.get(key) ?? MOST_IN_A_BYTE + 1) + 1;
     manyRepeats.set(key, count);
     return count;

@@ -13,11 +13,19 @@ describe("a learner-by-item matrix", () => {
     lines('"","q1","q2"', '"ann",1,0', '"bo",NA,1'),
     lines("Quiz 3", "", "Name;Gender;q1;q2;Total", "ann;1;yes;no;1", "bo;0;-;yes;1", "Average;0,5;1;0,5;1"),
     lines("id,group,q1,q2,comment", "ann,x,1,0,fine", "bo,y,,1,late"),
+    lines("Course:,Maths,Date:,May", "id,q1,q2,q1_rt,q2_rt", "ann,1,0,3000,2000", "bo,,1,,900"),
     lines("pupil,q1,q2", "KEY,A,C", "ann,a,B", "bo,,C"),
     lines("pupil,q1,q2", "Max marks,2,5", "ann,2,0", "bo,,5"),
     lines('{"student": "ann", "q1": true, "q2": false}', '{"student": "bo", "q2": 1}'),
   ])("is read as one response a cell: %#", async (file) => {
     expect(await brief(file)).toEqual(expected);
+  });
+
+  test("may have its own code for no answer", async () => {
+    expect(await brief("student,q1,q2\nann,1,0\nbo,9,1", { missing: ["9"] })).toEqual(expected);
+    expect(await brief("student,item,score\nann,q1,1\nann,q2,0\nbo,q1,HINT\nbo,q2,1", { missing: ["hint"] })).toEqual(
+      expected,
+    );
   });
 
   test("may have numbered items, or no learner column", async () => {

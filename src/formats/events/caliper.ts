@@ -59,8 +59,13 @@ export const readCaliperEvent: EventReader = (event) => {
   return answered(response, { id, metadata: name ? { name } : undefined });
 };
 
-/** The responses in a Caliper 1.1 or 1.2 envelope, a list of events, or one event. */
-export function fromCaliper(envelope: unknown): Converted {
-  const events = isObject(envelope) && Array.isArray(envelope.data) ? envelope.data : envelope;
-  return convert(Array.isArray(events) ? events : [events], readCaliperEvent);
+/** The events in a Caliper 1.1 or 1.2 envelope, a list, or one event by itself. */
+export function caliperEvents(body: unknown): unknown[] {
+  const events = isObject(body) && Array.isArray(body.data) ? body.data : body;
+  return Array.isArray(events) ? events : [events];
+}
+
+/** The responses in those events. */
+export function fromCaliper(body: unknown): Converted {
+  return convert(caliperEvents(body), readCaliperEvent);
 }

@@ -3,6 +3,7 @@ import { defined } from "../files/defined.ts";
 import { RecordFault } from "../files/reading.ts";
 import { countSkipped, type Skipped } from "../files/summary.ts";
 import { itemSchema, type Item } from "../item.ts";
+import { LIMITS } from "../limits.ts";
 import { outcomeFault } from "../outcome.ts";
 import { responseSchema, type LearnerResponse } from "../response.ts";
 
@@ -35,7 +36,9 @@ export function answered(fields: LearnerResponse, described: Item): ReturnType<E
   const fault = outcomeFault(response);
   if (fault) throw new RecordFault(fault);
   const item = itemSchema.safeParse(defined(described)).data;
-  return { response, item: item && Object.keys(item).length > 1 ? item : undefined };
+  // A character is at most three bytes.
+  const fits = item && 3 * JSON.stringify(item).length < LIMITS.itemBytes;
+  return { response, item: fits && Object.keys(item).length > 1 ? item : undefined };
 }
 
 /** Converts each event by itself, so that a bad one never sinks the others. */

@@ -2,7 +2,9 @@ import * as z from "zod";
 import { instant } from "../cells/date.ts";
 import { isoDuration } from "../cells/duration.ts";
 import { marksOutOf } from "../cells/marks.ts";
+import { shallowJson } from "../files/shallow-json.ts";
 import { quoted, RecordFault } from "../files/reading.ts";
+import { hash53 } from "../hash.ts";
 import type { Item } from "../item.ts";
 import { LIMITS } from "../limits.ts";
 import type { OutcomeFields } from "../outcome.ts";
@@ -82,9 +84,17 @@ function itemOf({ id, definition }: Answer["object"]): Item {
     key: choice.id,
     text: inAnyLanguage(choice.description) ?? choice.id,
   }));
+  if (new Set(options.map(({ key }) => key)).size < options.length) return { id, stem };
   const patterns = definition.correctResponsesPattern ?? [];
   const single = patterns.length === 1 && options.some(({ key }) => key === patterns[0]);
   return { id, stem, options, answer: single ? patterns[0] : undefined };
+}
+
+/** A UUID (version 8) for a statement that has none, made from its content, so that sending it again gives the same. */
+export function derivedId(statement: unknown): string {
+  const content = shallowJson(statement);
+  const hex = [1, 2, 3].map((part) => hash53(`${part}${content}`).toString(16).padStart(14, "0").slice(-10)).join("");
+  return hex.replace(/(.{8})(.{4})(.{3})(.{3})/, "$1-$2-8$3-8$4-");
 }
 
 export const readStatement: EventReader = (statement) => {
@@ -104,7 +114,7 @@ export const readStatement: EventReader = (statement) => {
   if (when && !at) throw new RecordFault(`timestamp is ${quoted(when)}, but it must be such as 2027-01-02T10:00:00Z.`);
   const item = itemOf(object);
   const response = {
-    id: id ?? undefined,
+    id: id ?? (at ? undefined : derivedId(statement)),
     learner: learnerOf(actor),
     item: object.id,
     ...outcome,

@@ -36,16 +36,18 @@ function grown(old: Part): Part {
 }
 
 /**
- * A map from a 52-bit hash to a byte, in about 7.5 bytes an entry. Twelve of the bits choose a part and so need no
+ * A map from 52 bits of a hash to a byte, in about 7.5 bytes an entry. Twelve of the bits choose a part and so need no
  * storing, and the parts grow one at a time, so that growing never needs a second copy of the whole.
  */
 export class ByteTable {
   private readonly parts = Array.from<Part>({ length: 1 << PART_BITS }).fill(newPart(0));
 
   /** Replaces the key's value, which starts at 0, by `change(value, argument)` (1 to 255). Returns the old value. */
-  update(low: number, high: number, change: (value: number, argument: number) => number, argument: number): number {
+  update(key: number, change: (value: number, argument: number) => number, argument: number): number {
+    const low = key | 0;
+    const high = Math.floor(key / 2 ** 32);
     const index = high & ((1 << PART_BITS) - 1);
-    const tag = high >>> 24;
+    const tag = (high >>> PART_BITS) & 255;
     if (this.parts[index].size >= this.parts[index].slots.length * FULL - 1)
       this.parts[index] = grown(this.parts[index]);
     const part = this.parts[index];

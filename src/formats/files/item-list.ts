@@ -1,8 +1,9 @@
 import * as z from "zod";
+import { hash53 } from "../hash.ts";
 import { itemSchema, type Item } from "../item.ts";
 import { LIMITS } from "../limits.ts";
 import type { FileItem } from "./contents.ts";
-import { hashText } from "./hash.ts";
+
 import { quoted, RecordFault, type Reading } from "./reading.ts";
 
 const fileItemSchema = itemSchema.extend({ fold: z.int().min(0).optional() });
@@ -16,7 +17,7 @@ export function textId({ passage, stem, options }: Omit<Item, "id">): string {
       .replace(/[\s"'‘’“”]/g, "")
       .replace(/[–—]/g, "-");
   const text = JSON.stringify([plain(passage), plain(stem), options?.map((option) => plain(option.text)).sort()]);
-  return `q-${[1, 2].map((seed) => (hashText(text, seed) >>> 0).toString(36).padStart(7, "0")).join("")}`;
+  return `q-${hash53(text).toString(36)}`;
 }
 
 /** The items of one file: valid, and each id once. */

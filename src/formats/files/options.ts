@@ -8,6 +8,8 @@ export interface ReadOptions {
   maxMarks?: number;
   /** The marks for a wrong answer, under negative marking. */
   minMarks?: number;
+  /** Outcomes that mean "no answer" in this file, such as 9 or -99. */
+  missing?: string[];
   /** How 01/02/2027 is meant. */
   dates?: "dmy" | "mdy";
   /** The decimal mark, which says how 1.234 is meant. */

@@ -33,11 +33,11 @@ export function readCredit(response: FileResponse, cell: unknown, name: string, 
     );
   else if (value < 0)
     throw new RecordFault(
-      `${name} is ${value}, but scores run from 0 to 1. Pass --max-marks and --min-marks, or empty the cell if it means "missing".`,
+      `${name} is ${value}, but scores run from 0 to 1. Pass --max-marks and --min-marks, or --missing if it means no answer.`,
     );
   else if (!isMissing(cell))
     throw new RecordFault(
-      `${name} is ${quoted(cell)}, which is no outcome. Write a number, true or false, or nothing.`,
+      `${name} is ${quoted(cell)}, which is no outcome. Write a number, true or false, or pass --missing if it means no answer.`,
     );
 }
 

@@ -14,7 +14,9 @@ const filled = (row: Row): number => row.filter((cell) => !isBlank(cell)).length
 /** Which row is the header, and how many of its names are known. */
 export function findHeader(rows: Row[], reading: Reading): { index: number; known: number } {
   const top = rows.slice(0, HEADER_ROWS);
-  const widths = top.map(filled);
+  // "Course:, Algebra" is a detail of the export, however wide it is.
+  const isDetail = (row: Row): boolean => typeof row[0] === "string" && row[0].trimEnd().endsWith(":");
+  const widths = top.map((row) => (isDetail(row) && !row.every((cell) => isDetail([cell])) ? 1 : filled(row)));
   // Letters and yes or no are as likely a row of answers.
   const isName = (cell: unknown): boolean =>
     typeof cell === "string" && cell.trim().length > 1 && !isCredit(cell) && isKnownName(cell, reading.options.map);

@@ -1,5 +1,5 @@
 import { isCredit, sameAnswer, truth } from "../cells/credit.ts";
-import { isMissing } from "../cells/missing.ts";
+import { isMissing, withoutCodes } from "../cells/missing.ts";
 import { smallNumber } from "../cells/number.ts";
 import type { FileResponse } from "../files/contents.ts";
 import { RecordFault, type Reading } from "../files/reading.ts";
@@ -67,12 +67,13 @@ function outcomeReader(
     header[columns.max_marks] === "max_marks" &&
     !table.sample.some((row) => smallNumber(row[columns.score]) > 1);
   const scoreIsMarks = columns.marks < 0 && !asInApi;
+  const unlessCode = withoutCodes(reading.options.missing);
   const cell = (row: Row, column: number): unknown => (column < 0 ? undefined : row[column]);
 
   return (row, response) => {
     const max = optionalNumber(cell(row, columns.max_marks), "max_marks") ?? maxMarks;
     const min = optionalNumber(cell(row, columns.min_marks), "min_marks") ?? minMarks;
-    const correct = cell(row, columns.correct);
+    const correct = unlessCode(cell(row, columns.correct));
     if (correct !== undefined) {
       const value = smallNumber(correct);
       const said = value === 1 || value === 0 ? value === 1 : truth(correct);
@@ -84,9 +85,9 @@ function outcomeReader(
       else readCredit(response, correct, header[columns.correct], maxMarks);
     }
     if (columns.score >= 0)
-      readCredit(response, row[columns.score], header[columns.score], scoreIsMarks ? max : undefined);
-    if (columns.marks >= 0) readCredit(response, row[columns.marks], header[columns.marks], max);
-    const answer = optionalText(cell(row, columns.answer), exact, "answer");
+      readCredit(response, unlessCode(row[columns.score]), header[columns.score], scoreIsMarks ? max : undefined);
+    if (columns.marks >= 0) readCredit(response, unlessCode(row[columns.marks]), header[columns.marks], max);
+    const answer = optionalText(unlessCode(cell(row, columns.answer)), exact, "answer");
     if (answer !== undefined && (exact || row[columns.answer] !== "-")) response.answer = answer;
     if (answer !== undefined && answer.length > LIMITS.answerLength)
       throw new RecordFault(
@@ -122,7 +123,7 @@ export function longReader(table: Table, columns: ResponseColumns, reading: Read
   const readInstant = instantReader(table, atColumn, reading);
   const labels = LABELS.filter((field) => columns[field] >= 0).map((field) => ({ field, column: columns[field] }));
   const scoreAlone =
-    (reading.options.maxMarks ?? reading.options.minMarks) === undefined &&
+    (reading.options.maxMarks ?? reading.options.minMarks ?? reading.options.missing) === undefined &&
     [...OUTCOMES, "max_marks", "min_marks"].every((field) => field === "score" || columns[field as "score"] < 0);
 
   return (row, line, into) => {

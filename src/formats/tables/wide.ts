@@ -1,5 +1,5 @@
 import { isCredit, sameAnswer, truth } from "../cells/credit.ts";
-import { isMissing } from "../cells/missing.ts";
+import { isMissing, withoutCodes } from "../cells/missing.ts";
 import { smallNumber } from "../cells/number.ts";
 import type { FileResponse } from "../files/contents.ts";
 import { quoted, RecordFault, type Reading } from "../files/reading.ts";
@@ -23,6 +23,8 @@ const ABOUT_THE_LEARNER = new Set([
 ]);
 const KEY_ROW = /^(?:answer ?key|key|correct answers?)$/i;
 const MAXIMUM_ROW = /^(?:max(?:imum)?(?:[ _](?:marks|points|score))?|points possible|out of)$/i;
+/** Beside q1, the columns q1_rt and time_q1 are no items. */
+const TIME_OF = /^(?:rt|time)(?=.)|(?<=.)(?:rt|time|duration|latency)(?:ms|s)?$/;
 const OPTION_LETTER = /^[a-h]$/i;
 
 /** The column that names each learner, or -1 if rows are only numbered. */
@@ -45,10 +47,14 @@ export function wideReader(table: Table, reading: Reading): RowReader<FileRespon
     table.sample.find((row) => name.test(String(row[learnerAt]).trim()));
   const [keyRow, maximumRow] = [rowNamed(KEY_ROW), rowNamed(MAXIMUM_ROW)];
   const sample = table.sample.filter((row) => row !== keyRow && row !== maximumRow && !namesTotals(row[learnerAt]));
+  const unlessCode = withoutCodes(reading.options.missing);
   const mostly = (column: number, test: (cell: unknown) => boolean): boolean =>
-    sample.reduce((votes, row) => votes + (isMissing(row[column]) ? 0 : test(row[column]) ? 1 : -1), 0) >= 0;
+    sample.reduce((votes, row) => votes + (isMissing(unlessCode(row[column])) ? 0 : test(row[column]) ? 1 : -1), 0) >=
+    0;
 
-  const taken = new Set([learnerAt, ...Object.values(fields)]);
+  const names = new Set(keys);
+  const timed = keys.flatMap((key = "", at) => (TIME_OF.test(key) && names.has(key.replace(TIME_OF, "")) ? at : []));
+  const taken = new Set([learnerAt, ...Object.values(fields), ...timed]);
   const open = [...header.keys()].filter((at) => keys[at] && !taken.has(at) && !ABOUT_THE_LEARNER.has(keys[at]));
   const items = open.filter((column) => (keyRow ? !isBlank(keyRow[column]) : mostly(column, isCredit)));
   const isItem = new Set(items);
@@ -78,6 +84,7 @@ export function wideReader(table: Table, reading: Reading): RowReader<FileRespon
   const { maxMarks, minMarks } = reading.options;
   const maxima = items.map((column) => smallNumber(maximumRow?.[column]) || maxMarks);
   const readInstant = instantReader(table, fields.at, reading);
+
   let count = 0;
 
   return (row, line, into) => {
@@ -87,7 +94,7 @@ export function wideReader(table: Table, reading: Reading): RowReader<FileRespon
     if (learner === "") throw new RecordFault("the learner is empty. Fill it in, or remove the row.");
     const at = fields.at < 0 ? undefined : readInstant(row[fields.at]);
     for (let index = 0; index < items.length; index++) {
-      const cell = row[items[index]];
+      const cell = unlessCode(row[items[index]]);
       const plain = cell === "1" || cell === "0";
       if (!plain && isMissing(cell)) {
         reading.skip(NO_OUTCOME, line);
@@ -100,7 +107,7 @@ export function wideReader(table: Table, reading: Reading): RowReader<FileRespon
         response.answer = idOf(cell, exact, ids[index]);
         response.correct = sameAnswer(response.answer, idOf(keyRow[items[index]], exact, "the key"));
       } else if (max === undefined && smallNumber(cell) > 1) {
-        const fix = `Pass --max-marks, add a row with "max marks" as its learner, or pass --ignore "${ids[index]}" if it is no item.`;
+        const fix = `Pass --max-marks or add a row named "max marks"; or pass --missing if it means no answer, or --ignore "${ids[index]}" if that is no item.`;
         throw new RecordFault(`${ids[index]} is ${smallNumber(cell)}, but scores run from 0 to 1. ${fix}`);
       } else {
         readCredit(response, cell, ids[index], max);
