@@ -2,6 +2,8 @@
 export const LIMITS = {
   bodyBytes: 16 * 1024 * 1024,
   batch: 1000,
+  /** xAPI statements or Caliper events in one request. A forwarder sends its backlog in large batches. */
+  events: 10_000,
   idLength: 512,
   answerLength: 4000,
   textLength: 50_000,

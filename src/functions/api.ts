@@ -5,6 +5,7 @@ import { openApiDocument } from "./http/openapi.ts";
 import { problemReply } from "./http/problem-reply.ts";
 import { Problem } from "./problem.ts";
 import { ROUTES } from "./routes/all.ts";
+import { xapiVersion } from "./routes/standards.ts";
 
 export { Bank } from "./bank/bank.ts";
 export { Directory } from "./directory.ts";
@@ -16,6 +17,7 @@ app.get("/health", (context) => {
   return context.json({ ok: true });
 });
 app.get("/openapi.json", (context) => context.json(openApiDocument(ROUTES)));
+app.use("/v1/banks/:bank/xapi/*", xapiVersion);
 mount(app, ROUTES);
 app.notFound(() => problemReply(new Problem(404, "There is no such route. /openapi.json lists them.")));
 app.onError(problemReply);

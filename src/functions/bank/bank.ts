@@ -5,6 +5,7 @@ import type { ItemContent } from "../../formats/api/next.ts";
 import { withDefaults } from "../../formats/default-settings.ts";
 import type { AnswerKey } from "../../formats/grading.ts";
 import type { Item } from "../../formats/item.ts";
+import { LIMITS } from "../../formats/limits.ts";
 import type { Settings } from "../../formats/settings.ts";
 import type { Env } from "../env.ts";
 import { shardsOf } from "../objects.ts";
@@ -67,6 +68,17 @@ export class Bank extends DurableObject<Env> {
     const changes = await this.change(await this.live(), items);
     const created = changes.filter((change) => change.created).length;
     return { created, updated: changes.length - created, unchanged: items.length - changes.length };
+  }
+
+  /** Submits items as events describe them, as far as there is room, and never over one that was submitted. */
+  async adoptItems(items: Item[]): Promise<void> {
+    const bank = await this.live();
+    let room = LIMITS.itemsPerBank - bank.items.size;
+    const adopted = items.filter(({ id }) => {
+      const old = bank.items.find(id);
+      return old ? !old.listing.submitted : room-- > 0;
+    });
+    await this.change(bank, adopted);
   }
 
   async patchItem(id: string, patch: ItemPatch): Promise<ItemView> {

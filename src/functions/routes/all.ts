@@ -5,12 +5,14 @@ import { keyRoutes } from "./keys.ts";
 import { learnerRoutes } from "./learners.ts";
 import { nextRoute } from "./next.ts";
 import { responseRoutes } from "./responses.ts";
+import { standardRoutes } from "./standards.ts";
 
 /** Every route that needs a key. */
 export const ROUTES: Route[] = [
   ...bankRoutes,
   ...itemRoutes,
   ...responseRoutes,
+  ...standardRoutes,
   nextRoute,
   ...learnerRoutes,
   ...keyRoutes,
