@@ -1,0 +1,23 @@
+import type { Command } from "commander";
+import { addReadOptions, type ReadOptions } from "../read-options.ts";
+import { addReasonerOptions, type ReasonerOptions } from "../reasoner-options.ts";
+
+export interface EpisodesOptions extends ReadOptions, ReasonerOptions {
+  item?: string[];
+  trace?: boolean;
+  trajectory?: boolean;
+  json?: boolean;
+}
+
+export function addEpisodes(program: Command): void {
+  const command = program
+    .command("episodes")
+    .description("Label each sentence of reasoning traces with its problem-solving episode")
+    .argument("<file>", "items, or JSON Lines of {stem, sentences: [{text, part}]}; - is standard input")
+    .option("--item <id>", "only this item; may be repeated", (id, ids: string[] = []) => [...ids, id])
+    .option("--trace", "show each trace, coloured by episode, and its trajectory (the default on a terminal)")
+    .option("--trajectory", "show only each trace's episodes, with runs collapsed")
+    .option("--json", "print one JSON array (the default in a pipe is JSON Lines)")
+    .action(async (file: string, options: EpisodesOptions) => (await import("../run/episodes.ts")).episodes(file, options));
+  addReasonerOptions(addReadOptions(command, "items"));
+}
