@@ -3,6 +3,7 @@ import manifest from "../../package.json" with { type: "json" };
 import { InputError } from "../formats/input-error.ts";
 import { addBankCommands } from "./commands/bank.ts";
 import { addServe } from "./commands/serve.ts";
+import { addEpisodes } from "./commands/episodes.ts";
 import { addSimulate } from "./commands/simulate.ts";
 
 const program = new Command("itemwise").description(manifest.description).version(manifest.version).exitOverride();
@@ -11,6 +12,7 @@ addServe(program);
 addBankCommands(program);
 
 addSimulate(program);
+addEpisodes(program);
 
 // A reader that leaves early, such as `head`, is no fault.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
