@@ -40,7 +40,7 @@ export function nextInPractice(context: SelectionContext, filters: Filters): Cho
   // The bandit has to come back to its best arms, so it avoids fewer items.
   const widest = bandit
     ? clamp(Math.floor(size / 4), 1, SHORTEST_WINDOW)
-    : clamp(Math.floor(size / 3), SHORTEST_WINDOW, RECENT_LIMIT);
+    : clamp(Math.floor(size / 10), SHORTEST_WINDOW, RECENT_LIMIT);
   while (choices.length < request.count) {
     shuffle(scopes, random);
     const allowed = notRecent(widest, GROUP_WINDOW);

@@ -8,7 +8,7 @@ export interface Option {
 }
 
 /** The most worth that is given up to move the expected success by one. Past that, the target is out of reach. */
-const PRICE = 80;
+const PRICE = 120;
 
 /** Draws from the mixture of two options that is worth most, of those with expected success within `slack` of target. */
 export function mixToTarget<T extends Option>(options: readonly T[], target: number, slack: number, random: Random): T {

@@ -1,8 +1,9 @@
 import { randomNormal } from "d3-random";
+import type { Belief } from "../../calibration/belief.ts";
 import type { ItemTable } from "../../calibration/item-table.ts";
-import { learnerResponses, overallAbility, predict } from "../../calibration/learner.ts";
+import { learnerResponses, newLearner, overallAbility, predict } from "../../calibration/learner.ts";
 import { clamp } from "../../calibration/maths/clamp.ts";
-import { logit } from "../../calibration/maths/logistic.ts";
+import { logistic, logit } from "../../calibration/maths/logistic.ts";
 import { isNew, varianceGain } from "../new-items.ts";
 import type { Scope } from "../pool.ts";
 import type { Choice, SelectionContext } from "../selection.ts";
@@ -18,11 +19,14 @@ const DRAW_WIDTH = 0.3;
 /** Worth is measured in squared logits of distance from the target. These convert to that unit. */
 const GAIN_WEIGHT = 100;
 const RISK_WEIGHT = 1.5;
+const REPEAT_COST = 2;
 /** How far expected success may be from the target. */
-const SLACK = 0.01;
+const SLACK = 0.003;
 /** A newcomer has further to go where items are new: even odds find the level of both sooner. */
 const PLACEMENT_SLACK = 0.3;
 const PLACEMENT_ANSWERS = 10;
+const LEAN = 0.9;
+const MOST_LEAN = 0.4;
 
 interface ItemOption extends Option {
   item: number;
@@ -39,7 +43,7 @@ export function pickForTarget(
   scopes: readonly Scope[],
   allowed: Allowed,
 ): Choice | undefined {
-  const { pool, settings, values, learner, memoryOf, request, random, now } = context;
+  const { pool, settings, values, learner, memoryOf, recent, request, random, now } = context;
   const { table } = pool;
   const normal = randomNormal.source(random)();
   const found: number[] = [];
@@ -52,7 +56,8 @@ export function pickForTarget(
   if (found.length === 0) return undefined;
 
   const ability = overallAbility(learner, values);
-  const aim = logit(settings.target_success) + DRAW_WIDTH * ability.sd * normal();
+  const target = leaningTarget(settings.target_success, ability, overallAbility(newLearner(values), values));
+  const aim = logit(target) + DRAW_WIDTH * ability.sd * normal();
   let topGain = 1e-12;
   const options = found.map((item): ItemOption => {
     const p = clamp(predict(learner, memoryOf(item), item, table, values, now), 1e-9, 1 - 1e-9);
@@ -61,14 +66,24 @@ export function pickForTarget(
     const gain = varianceGain(table, item, p, ability.sd ** 2);
     topGain = Math.max(topGain, gain);
     // The last term breaks ties between identical items.
-    return { item, p, gain, worth: -miss * miss + 1e-9 * random() };
+    return { item, p, gain, worth: -miss * miss - (recent.includes(item) ? REPEAT_COST : 0) + 1e-9 * random() };
   });
   // Gains fall as 1/n². Under the root they fade more slowly, so a well measured bank still evens out its errors.
   for (const option of options) option.worth += (GAIN_WEIGHT * option.gain) / Math.sqrt(topGain);
   if (request.risk) favourRisk(options, table, request.risk);
   const placing = learnerResponses(learner) < PLACEMENT_ANSWERS && found.some((item) => isNew(table, item));
-  const { item } = mixToTarget(options, settings.target_success, placing ? PLACEMENT_SLACK : SLACK, random);
+  const { item } = mixToTarget(options, target, placing ? PLACEMENT_SLACK : SLACK, random);
   return { item, explore: isNew(table, item) };
+}
+
+/**
+ * A belief is shrunk toward the average newcomer's, by the share of its variance that is left. Aiming by it alone
+ * would keep weak learners below the target and strong ones above, so the aim undoes most of that shrinkage.
+ */
+function leaningTarget(target: number, ability: Belief, newcomer: Belief): number {
+  const left = Math.min(0.3, (ability.sd / newcomer.sd) ** 2);
+  const shrinkage = ((ability.mean - newcomer.mean) * left) / (1 - left);
+  return logistic(logit(target) - clamp(LEAN * shrinkage, -MOST_LEAN, MOST_LEAN));
 }
 
 /** Adds worth by the rank of each item's sd of efficiency. An item with too few timed answers counts as middling. */
