@@ -1,14 +1,19 @@
 import { BankModel, type SavedLearning } from "../../calibration/bank-model.ts";
 import { EVIDENCE_WIDTH, evidenceItem } from "../../calibration/evidence.ts";
 import { STATE_WIDTH } from "../../calibration/item-fold.ts";
+import type { LaneStates } from "../../formats/api/stream.ts";
 import type { Mode } from "../../formats/settings.ts";
+import type { Frame } from "../../formats/stream/frame.ts";
+import { covers, laneOf, LANES } from "../../formats/stream/lanes.ts";
+import { Problem } from "../problem.ts";
 import type { Outbox } from "../shard/log.ts";
 import { Facts } from "../storage/facts.ts";
 import type { ItemStore } from "./item-store.ts";
 import { listingReader, specOf } from "./listing.ts";
 
 interface Checkpoint {
-  marks: number[];
+  /** By lane, then by shard. */
+  marks: number[][];
   learning: SavedLearning;
 }
 
@@ -19,12 +24,18 @@ const EVIDENCE_PER_PAGE = 1000;
 const IDLE_MS = 3000;
 
 /**
- * The item states, and for each shard the high-water mark of the evidence that is in them. The two are saved together,
- * and only now and then: the shards' logs are the journal, and a restart folds again what came after the marks.
+ * The item states, and for each lane and shard the high-water mark of the evidence that is in them. The two are saved
+ * together, and only now and then: the shards' logs are the journal, and a restart folds again what came after the marks.
+ * That holds whether the bank or a stream processor did the folding, so either can take over from the other at any time.
  */
 export class Ledger {
   readonly model: BankModel;
-  marks: number[];
+  /**
+   * Names the history that the states belong to. Evidence and states in Kafka count only in their own epoch. It is never
+   * stored, so a bank that wakes from an older copy of its data cannot be taken for the one that Kafka remembers.
+   */
+  epoch = crypto.randomUUID();
+  private marks: number[][];
   private readonly facts: Facts<{ checkpoint: Checkpoint }>;
   private readonly dirtyPages = new Set<number>();
   private unsaved = 0;
@@ -37,7 +48,7 @@ export class Ledger {
   ) {
     this.facts = new Facts(storage.sql);
     const saved = this.facts.get("checkpoint");
-    this.marks = saved?.marks ?? [];
+    this.marks = saved?.marks ?? level([]);
     this.model = new BankModel(mode, saved?.learning);
     this.model.reserve(items.size);
     const readSpec = listingReader(specOf);
@@ -46,21 +57,69 @@ export class Ledger {
       this.setStates(page * PAGE_ITEMS, new Float64Array(states));
   }
 
+  /** The sequence number up to which every lane holds a shard's evidence. */
   mark(shard: number): number {
-    return this.marks[shard] ?? 0;
+    return Math.min(...this.marks.map((marks) => marks[shard] ?? 0));
   }
 
   /** Folds a shard's evidence, unless it no longer starts at that shard's mark. */
   fold(shard: number, { after, last, evidence }: Outbox): void {
     if (after !== this.mark(shard) || last === after) return;
-    this.model.fold(evidence);
-    this.marks[shard] = last;
-    for (let offset = 0; offset < evidence.length; offset += EVIDENCE_WIDTH)
-      this.dirtyPages.add(Math.floor(evidenceItem(evidence, offset) / PAGE_ITEMS));
-    this.unsaved += last - after;
-    clearTimeout(this.idle);
-    if (this.unsaved >= EVIDENCE_PER_PAGE * this.dirtyPages.size) this.checkpoint();
-    else this.idle = setTimeout(() => this.checkpoint(), IDLE_MS);
+    const held = this.marks.map((marks) => marks[shard] ?? 0);
+    let end = 0;
+    let sequence = last - evidence.length / EVIDENCE_WIDTH;
+    for (let offset = 0; offset < evidence.length; offset += EVIDENCE_WIDTH) {
+      const item = evidenceItem(evidence, offset);
+      if (++sequence <= held[laneOf(item)]) continue;
+      if (end < offset) evidence.copyWithin(end, offset, offset + EVIDENCE_WIDTH);
+      end += EVIDENCE_WIDTH;
+      this.dirtyPages.add(Math.floor(item / PAGE_ITEMS));
+    }
+    this.model.fold(evidence.subarray(0, end));
+    for (const [lane, marks] of this.marks.entries()) marks[shard] = Math.max(held[lane], last);
+    this.advanced(last - after);
+  }
+
+  /** A lane's states and marks, for a processor to go on from. */
+  lane(lane: number): Frame<LaneStates> {
+    const { states } = this.model;
+    const items: number[] = [];
+    for (let item = lane; item < this.items.size; item += LANES) items.push(item);
+    const numbers = new Float64Array(items.length * STATE_WIDTH);
+    for (const [index, item] of items.entries())
+      numbers.set(states.subarray(item * STATE_WIDTH, (item + 1) * STATE_WIDTH), index * STATE_WIDTH);
+    const marks = Array.from(this.marks[lane], (mark) => mark ?? 0);
+    return { header: { epoch: this.epoch, lanes: [{ lane, marks, items }] }, numbers };
+  }
+
+  /** Takes a processor's changed states, lane by lane, if they hold all that the lane does. Gives the lanes that did not. */
+  feed({ header: { lanes }, numbers }: Frame<LaneStates>): number[] {
+    const count = lanes.reduce((sum, { items }) => sum + items.length, 0);
+    const known = lanes.every(({ lane, items }) =>
+      items.every((item) => item < this.items.size && laneOf(item) === lane),
+    );
+    if (!known || numbers.length !== count * STATE_WIDTH)
+      throw new Problem(422, "The states do not match this bank's items.");
+    const behind: number[] = [];
+    const before = total(this.marks);
+    let offset = 0;
+    for (const { lane, marks, items } of lanes) {
+      if (covers(marks, this.marks[lane])) {
+        this.marks[lane] = marks;
+        for (const [index, item] of items.entries()) {
+          this.model.setState(item, numbers, offset + index * STATE_WIDTH);
+          this.dirtyPages.add(Math.floor(item / PAGE_ITEMS));
+        }
+      } else behind.push(lane);
+      offset += items.length * STATE_WIDTH;
+    }
+    this.advanced((total(this.marks) - before) / LANES);
+    return behind;
+  }
+
+  /** Begins a new epoch: whatever is on its way through Kafka is ignored, and sent again from the marks. */
+  renew(): void {
+    this.epoch = crypto.randomUUID();
   }
 
   /** Takes other states, which hold the evidence up to other marks. */
@@ -68,7 +127,8 @@ export class Ledger {
     this.setStates(0, states);
     // Items that came later have all their evidence after the marks.
     this.setStates(states.length / STATE_WIDTH, new Float64Array(this.items.size * STATE_WIDTH - states.length));
-    this.marks = marks;
+    this.marks = level(marks);
+    this.renew();
     for (let page = 0; page * PAGE_ITEMS < this.items.size; page++) this.dirtyPages.add(page);
     this.checkpoint();
   }
@@ -95,8 +155,23 @@ export class Ledger {
     clearTimeout(this.idle);
   }
 
+  private advanced(evidence: number): void {
+    this.unsaved += evidence;
+    clearTimeout(this.idle);
+    if (this.unsaved >= EVIDENCE_PER_PAGE * Math.max(1, this.dirtyPages.size)) this.checkpoint();
+    else this.idle = setTimeout(() => this.checkpoint(), IDLE_MS);
+  }
+
   private setStates(first: number, states: Float64Array): void {
     for (let offset = 0; offset < states.length; offset += STATE_WIDTH)
       this.model.setState(first + offset / STATE_WIDTH, states, offset);
   }
+}
+
+function level(marks: number[]): number[][] {
+  return Array.from({ length: LANES }, () => [...marks]);
+}
+
+function total(marks: number[][]): number {
+  return marks.flat().reduce((sum, mark) => sum + mark, 0);
 }

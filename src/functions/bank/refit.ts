@@ -15,27 +15,40 @@ export type RefitResult = Required<Pick<RecalibrationView, "responses" | "items"
 
 /**
  * Refits a live bank, a short step at a time. The log is cut at each shard's head and fitted up to the cut. New states
- * are folded up to the cut, take the fit's estimates, and then replace the old ones together with the cut as their
- * marks, so whatever came after is folded once more on top. The old estimates serve until then.
+ * are folded up to the cut, take the fit's estimates, and fold what came during the fit. They then replace the old ones,
+ * in a new epoch and with their own marks. The old estimates serve until then.
  */
 export async function* refit(bank: LiveBank): Steps<RefitResult> {
-  const cut = (await bank.statuses()).map(({ head }) => head);
+  const cut = await heads(bank);
   const items = bank.items.size;
   const share = Math.min(1, MOST_RESPONSES / cut.reduce((sum, head) => sum + head, 0));
   const { estimates, ...result } = yield* estimate(bank, cut, items, share);
 
-  const states = new Float64Array(items * STATE_WIDTH);
-  for (const [shard, until] of cut.entries()) {
-    for (let after = 0; after < until; yield) {
+  const fitted = new Float64Array(items * STATE_WIDTH);
+  yield* foldLog(bank, fitted, [], cut);
+  for (const [item, fit] of estimates) adoptFit(fitted, item * STATE_WIDTH, fit, bank.model.values);
+
+  const marks = await heads(bank);
+  const states = new Float64Array(bank.items.size * STATE_WIDTH);
+  states.set(fitted);
+  yield* foldLog(bank, states, cut, marks);
+  await bank.restart(states, marks);
+  return { ...result, items: estimates.size };
+}
+
+async function heads(bank: LiveBank): Promise<number[]> {
+  return (await bank.statuses()).map(({ head }) => head);
+}
+
+async function* foldLog(bank: LiveBank, states: Float64Array, from: number[], to: number[]): Steps<void> {
+  for (const [shard, until] of to.entries()) {
+    for (let after = from[shard] ?? 0; after < until; yield) {
       const { last, evidence } = await bank.shards()[shard].outbox(after, until);
       for (let offset = 0; offset < evidence.length; offset += EVIDENCE_WIDTH)
         foldEvidence(states, evidenceItem(evidence, offset) * STATE_WIDTH, evidence, offset);
       after = last;
     }
   }
-  for (const [item, fitted] of estimates) adoptFit(states, item * STATE_WIDTH, fitted, bank.model.values);
-  await bank.restart(states, cut);
-  return { ...result, items: estimates.size };
 }
 
 type Estimates = Map<number, Parameters<typeof adoptFit>[2]>;

@@ -1,0 +1,58 @@
+import * as z from "zod";
+import { LIMITS } from "../limits.ts";
+import { LANES } from "../stream/lanes.ts";
+
+/** How long a request may be held open for news. */
+export const LONGEST_WAIT_MS = 20_000;
+
+const count = z.int().min(0);
+const marks = z.array(count).max(LIMITS.shards);
+
+export const newsSchema = z.object({
+  layout: z.string().describe("The widths of evidence and states, which `stream` must share"),
+  cursor: z.string(),
+  stirred: z.array(z.string()).describe("The uids of banks that may have something to send"),
+  banks: z.array(z.string()).optional().describe("Every bank's uid, at first and after one is deleted"),
+});
+
+export const standingSchema = z.object({
+  bank: z.string(),
+  epoch: z.string(),
+  cursor: z.string(),
+  version: z.number().describe("Of the estimates"),
+  shards: z
+    .array(z.object({ head: count, mark: count }))
+    .describe("The newest evidence, and the newest that is folded"),
+});
+
+export const estimatePageSchema = z.object({
+  version: z.number(),
+  next: z.int().optional(),
+  rows: z
+    .array(z.tuple([z.int(), z.string(), z.number(), z.number(), z.number(), z.number(), z.number()]))
+    .describe("Number, id, difficulty, its sd, discrimination, guessing, responses"),
+});
+
+/** The header of a frame of states: for each lane, its marks and the items whose states follow, in order. */
+export const laneStatesSchema = z.object({
+  epoch: z.string(),
+  lanes: z.array(z.object({ lane: count.max(LANES - 1), marks, items: z.array(count) })).max(LANES),
+});
+
+export const fedSchema = z.object({
+  behind: z.array(count).describe("Lanes that the bank already has newer states for"),
+});
+
+/** The header of a frame of evidence rows, the last of which has the sequence number `last`. */
+export const stretchSchema = z.object({
+  epoch: z.string(),
+  shard: count.max(LIMITS.shards - 1),
+  after: count,
+  last: count,
+});
+
+export type News = z.infer<typeof newsSchema>;
+export type Standing = z.infer<typeof standingSchema>;
+export type EstimatePage = z.infer<typeof estimatePageSchema>;
+export type LaneStates = z.infer<typeof laneStatesSchema>;
+export type Stretch = z.infer<typeof stretchSchema>;

@@ -1,0 +1,99 @@
+import { LONGEST_WAIT_MS, type EstimatePage, type LaneStates, type Standing } from "../../formats/api/stream.ts";
+import type { Frame } from "../../formats/stream/frame.ts";
+import { Bell } from "../bell.ts";
+import type { Env } from "../env.ts";
+import { directoryOf, shardOf } from "../objects.ts";
+import { bankGone, logUnlessGone, Problem } from "../problem.ts";
+import type { LiveBank } from "./live-bank.ts";
+
+/** A relay stays with a bank until one full wait has passed in silence, so it never misses what comes this soon after a notice. */
+const NOTICE_MS = LONGEST_WAIT_MS / 4;
+
+/** A bank's side of the Kafka stream. The bank folds nothing itself: it says what there is to fetch, and takes states back. */
+export class Outlet {
+  private readonly bell = new Bell();
+  private readonly heads: number[] = [];
+  private noticedAt = -Infinity;
+
+  constructor(
+    private readonly bank: LiveBank,
+    private readonly env: Env,
+  ) {}
+
+  /** Tells the relay that something has changed. */
+  ring(): void {
+    this.bell.ring();
+    if (Date.now() - this.noticedAt < NOTICE_MS) return;
+    this.noticedAt = Date.now();
+    directoryOf(this.env)
+      .stirred(this.bank.uid)
+      .catch((error: unknown) => {
+        this.noticedAt = -Infinity;
+        logUnlessGone(error);
+      });
+  }
+
+  async follow(shard: number): Promise<void> {
+    const { head } = await shardOf(this.env, this.bank.uid, shard).status(0, false);
+    if (head > (this.heads[shard] ?? 0)) this.ring();
+    this.heads[shard] = head;
+  }
+
+  async standing(cursor: string, waitMs: number): Promise<Standing> {
+    await this.bell.wait(cursor, waitMs);
+    const { closed, facts, ledger, settings, version } = this.bank;
+    if (closed) throw bankGone();
+    const shards = Array.from({ length: settings.shards }, (_, shard) => ({
+      head: this.heads[shard] ?? 0,
+      mark: ledger.mark(shard),
+    }));
+    return { bank: facts.get("name")!, epoch: ledger.epoch, cursor: this.bell.cursor, version, shards };
+  }
+
+  lane(epoch: string, lane: number): Frame<LaneStates> {
+    this.require(epoch);
+    return this.bank.ledger.lane(lane);
+  }
+
+  /** Gives the lanes that it refused for being older than its own. */
+  feed(states: Frame<LaneStates>): number[] {
+    this.require(states.header.epoch);
+    const behind = this.bank.ledger.feed(states);
+    this.bank.publish();
+    this.ring();
+    return behind;
+  }
+
+  /** Begins a new epoch, unless `epoch` is given and has already ended. */
+  renew(epoch?: string): void {
+    if (epoch !== undefined && epoch !== this.bank.ledger.epoch) return;
+    this.bank.ledger.renew();
+    this.ring();
+  }
+
+  /** A page of the estimates that have moved since a version. */
+  estimates(since: number, from: number): EstimatePage {
+    const { items, model } = this.bank;
+    const { table } = model;
+    const { version, next, moved } = this.bank.delta({ since, from, topics: items.topics.length });
+    const rows = Array.from(items.listings(moved), ([item, id]): EstimatePage["rows"][number] => [
+      item,
+      id,
+      rounded(table.difficulty(item)),
+      rounded(table.difficultySd(item)),
+      rounded(table.discrimination(item)),
+      rounded(table.guessing(item)),
+      table.responses(item),
+    ]);
+    return { version, next, rows };
+  }
+
+  private require(epoch: string): void {
+    if (epoch !== this.bank.ledger.epoch)
+      throw new Problem(409, "epoch: it has ended. Start again from the bank's marks.");
+  }
+}
+
+function rounded(value: number): number {
+  return Math.round(value * 1e4) / 1e4;
+}
