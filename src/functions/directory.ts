@@ -1,6 +1,8 @@
 import { DurableObject } from "cloudflare:workers";
 import type { KeyInfo } from "../formats/api/keys.ts";
+import type { News } from "../formats/api/stream.ts";
 import type { Env } from "./env.ts";
+import { Noticeboard } from "./noticeboard.ts";
 import { randomSecret } from "./random-secret.ts";
 import { migrate } from "./storage/migrate.ts";
 
@@ -25,6 +27,7 @@ const KEY_FIELDS = "id, bank, scope, created_at";
 /** The one object that knows every bank's name and every key's hash. The edge leases its answers. */
 export class Directory extends DurableObject<Env> {
   private readonly sql = this.ctx.storage.sql;
+  private readonly noticeboard = new Noticeboard(() => this.banks().map(({ uid }) => uid));
 
   constructor(ctx: DurableObjectState, env: Env) {
     super(ctx, env);
@@ -61,6 +64,15 @@ export class Directory extends DurableObject<Env> {
     if (this.bank(name)?.uid !== uid) return;
     this.sql.exec("DELETE FROM banks WHERE name = ?", name);
     this.sql.exec("DELETE FROM keys WHERE bank = ?", name);
+    this.noticeboard.removed(uid);
+  }
+
+  stirred(uid: string): void {
+    this.noticeboard.stirred(uid);
+  }
+
+  news(cursor: string, waitMs: number): Promise<News> {
+    return this.noticeboard.news(cursor, waitMs);
   }
 
   key(hash: string): KeyInfo | undefined {

@@ -7,4 +7,6 @@ export interface Env {
   BANKS: DurableObjectNamespace<Bank>;
   SHARDS: DurableObjectNamespace<Shard>;
   ITEMWISE_API_KEY?: string;
+  /** If set, banks leave the folding to `itemwise stream`. The Worker itself never connects to a broker. */
+  ITEMWISE_KAFKA_BROKERS?: string;
 }

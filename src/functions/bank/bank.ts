@@ -2,11 +2,13 @@ import { DurableObject } from "cloudflare:workers";
 import type { BankView, RecalibrationView } from "../../formats/api/banks.ts";
 import type { ItemPage, ItemPatch, ItemsSaved, ItemView } from "../../formats/api/items.ts";
 import type { ItemContent } from "../../formats/api/next.ts";
+import type { EstimatePage, LaneStates, Standing } from "../../formats/api/stream.ts";
 import { withDefaults } from "../../formats/default-settings.ts";
 import type { AnswerKey } from "../../formats/grading.ts";
 import type { Item } from "../../formats/item.ts";
 import { LIMITS } from "../../formats/limits.ts";
 import type { Settings } from "../../formats/settings.ts";
+import type { Frame } from "../../formats/stream/frame.ts";
 import type { Env } from "../env.ts";
 import { shardsOf } from "../objects.ts";
 import { bankGone, logUnlessGone, Problem } from "../problem.ts";
@@ -15,6 +17,7 @@ import { migrate } from "../storage/migrate.ts";
 import { configure } from "./configure.ts";
 import type { ItemChange, StoredItem } from "./item-store.ts";
 import { LiveBank, type BankFacts } from "./live-bank.ts";
+import type { Outlet } from "./outlet.ts";
 import type { Delta, DeltaRequest } from "./publisher.ts";
 import { Recalibration } from "./recalibration.ts";
 import { BANK_MIGRATIONS } from "./schema.ts";
@@ -128,6 +131,28 @@ export class Bank extends DurableObject<Env> {
     });
   }
 
+  // These are for `itemwise stream`.
+
+  async standing(cursor: string, waitMs: number): Promise<Standing> {
+    return (await this.outlet()).standing(cursor, waitMs);
+  }
+
+  async lane(epoch: string, lane: number): Promise<Frame<LaneStates>> {
+    return (await this.outlet()).lane(epoch, lane);
+  }
+
+  async feed(states: Frame<LaneStates>): Promise<number[]> {
+    return (await this.outlet()).feed(states);
+  }
+
+  async estimates(since: number, from: number): Promise<EstimatePage> {
+    return (await this.outlet()).estimates(since, from);
+  }
+
+  async renew(ending: string): Promise<void> {
+    (await this.outlet()).renew(ending);
+  }
+
   // The rest is for the bank's shards.
 
   async lease(shard: number, request: DeltaRequest): Promise<Delta> {
@@ -169,6 +194,12 @@ export class Bank extends DurableObject<Env> {
     }
     await bank.endLeases();
     return changes;
+  }
+
+  private async outlet(): Promise<Outlet> {
+    const { outlet } = await this.live();
+    if (!outlet) throw new Problem(409, "This bank folds its own evidence, as ITEMWISE_KAFKA_BROKERS is not set.");
+    return outlet;
   }
 
   /** The bank in memory. After a restart it first folds what its last checkpoint lacks. */

@@ -12,6 +12,7 @@ import { ItemStore, type StoredItem } from "./item-store.ts";
 import { itemView } from "./item-view.ts";
 import { Ledger } from "./ledger.ts";
 import { specOf } from "./listing.ts";
+import { Outlet } from "./outlet.ts";
 import { Publisher, type Delta, type DeltaRequest } from "./publisher.ts";
 
 export interface BankFacts {
@@ -28,6 +29,8 @@ export interface BankFacts {
 export class LiveBank {
   readonly items: ItemStore;
   readonly facts: Facts<BankFacts>;
+  /** Set if evidence goes through Kafka. */
+  readonly outlet: Outlet | undefined;
   ledger: Ledger;
   settings: Settings;
   private readonly publisher: Publisher;
@@ -36,7 +39,7 @@ export class LiveBank {
   private readonly publishRest = singleFlight(async () => {
     while (!this.model.settled && !this.closed) {
       await scheduler.wait(1);
-      this.publisher.moved(this.model.refresh());
+      this.refresh();
     }
   });
   closed = false;
@@ -52,6 +55,7 @@ export class LiveBank {
     this.settings = this.facts.get("settings")!;
     this.items = new ItemStore(storage);
     this.ledger = new Ledger(storage, this.items, this.settings.mode);
+    this.outlet = env.ITEMWISE_KAFKA_BROKERS ? new Outlet(this, env) : undefined;
     this.publisher = new Publisher(starts, this.items);
     this.publishAll();
   }
@@ -77,10 +81,11 @@ export class LiveBank {
     return Promise.all(this.shards().map((shard) => shard.status(this.version, corrected)));
   }
 
-  /** Folds what a shard has logged since its mark. */
+  /** Folds what a shard has logged since its mark, or offers it to the stream. */
   follow(shard: number): Promise<void> {
     return (this.followers[shard] ??= singleFlight(async () => {
-      for (let behind = true; behind;) {
+      if (this.outlet) await this.outlet.follow(shard);
+      for (let behind = !this.outlet; behind;) {
         const outbox = await shardOf(this.env, this.uid, shard).outbox(this.ledger.mark(shard));
         if (this.closed) return;
         this.ledger.fold(shard, outbox);
@@ -96,6 +101,10 @@ export class LiveBank {
 
   lease(shard: number, request: DeltaRequest): Delta {
     this.leasedAt.set(shard, Date.now());
+    return this.delta(request);
+  }
+
+  delta(request: DeltaRequest): Delta {
     return this.publisher.delta(request, this.settings, this.model);
   }
 
@@ -136,17 +145,25 @@ export class LiveBank {
 
   /** Rewrites the table rows that the latest evidence moved; if the whole table has gone stale, a part at a time. */
   publish(): void {
-    this.publisher.moved(this.model.refresh());
+    this.refresh();
     if (!this.model.settled) this.publishRest().catch(logUnlessGone);
   }
 
   publishAll(): void {
-    do this.publisher.moved(this.model.refresh());
+    do this.refresh();
     while (!this.model.settled);
+    this.outlet?.ring();
   }
 
   close(): void {
     this.closed = true;
     this.ledger.close();
+    this.outlet?.ring();
+  }
+
+  private refresh(): void {
+    const moved = this.model.refresh();
+    this.publisher.moved(moved);
+    if (moved.length > 0) this.outlet?.ring();
   }
 }

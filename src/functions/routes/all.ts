@@ -6,6 +6,7 @@ import { learnerRoutes } from "./learners.ts";
 import { nextRoute } from "./next.ts";
 import { responseRoutes } from "./responses.ts";
 import { standardRoutes } from "./standards.ts";
+import { streamRoutes } from "./stream.ts";
 
 /** Every route that needs a key. */
 export const ROUTES: Route[] = [
@@ -16,4 +17,5 @@ export const ROUTES: Route[] = [
   nextRoute,
   ...learnerRoutes,
   ...keyRoutes,
+  ...streamRoutes,
 ];
