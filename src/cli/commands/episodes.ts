@@ -18,6 +18,8 @@ export function addEpisodes(program: Command): void {
     .option("--trace", "show each trace, coloured by episode, and its trajectory (the default on a terminal)")
     .option("--trajectory", "show only each trace's episodes, with runs collapsed")
     .option("--json", "print one JSON array (the default in a pipe is JSON Lines)")
-    .action(async (file: string, options: EpisodesOptions) => (await import("../run/episodes.ts")).episodes(file, options));
+    .action(async (file: string, options: EpisodesOptions) =>
+      (await import("../run/episodes.ts")).episodes(file, options),
+    );
   addReasonerOptions(addReadOptions(command, "items"));
 }

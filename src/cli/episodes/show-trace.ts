@@ -15,7 +15,8 @@ const COLOURS = {
 } as const satisfies Record<Episode, string>;
 const MARGIN = 11;
 
-const coloured = (episode: Episode, text: string): string => styleText(COLOURS[episode], text, { stream: process.stdout });
+const coloured = (episode: Episode, text: string): string =>
+  styleText(COLOURS[episode], text, { stream: process.stdout });
 
 /** Such as `read ×2 → plan → implement ×5 → answer`. */
 export function showTrajectory(sentences: LabelledSentence[]): string {

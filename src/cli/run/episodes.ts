@@ -14,7 +14,11 @@ import { printable } from "../table.ts";
 
 type Labelled = Record<string, unknown> & { sentences: LabelledSentence[] };
 
-async function* labelSplit(traces: AsyncIterable<SplitTrace>, labeller: Labeller, only?: string[]): AsyncIterable<Labelled> {
+async function* labelSplit(
+  traces: AsyncIterable<SplitTrace>,
+  labeller: Labeller,
+  only?: string[],
+): AsyncIterable<Labelled> {
   for await (const trace of traces) {
     if (only && ![trace.item, trace.id].some((id) => only.includes(id as string))) continue;
     const sentences = trace.sentences.map((sentence) => ({ ...sentence, part: sentence.part ?? "answer" }));
@@ -29,7 +33,8 @@ async function* labelItems(file: ItemFile, labeller: Labeller, options: Episodes
   const items = await (await import("../ensure-traces.ts")).ensureTraces(chosen, options);
   const lacking = items.filter(({ traces }) => !traces?.length).length;
   const fix = "Give items a stem and `traces`, or set ITEMWISE_REASONER_URL and ITEMWISE_REASONER_MODEL to get traces.";
-  if (lacking > 0 && lacking === items.length) throw new InputError(`no item has a trace. ${fix}`, { file: file.summary.file });
+  if (lacking > 0 && lacking === items.length)
+    throw new InputError(`no item has a trace. ${fix}`, { file: file.summary.file });
   if (lacking > 0) console.error(`${lacking} of ${items.length} items have no trace. ${fix}`);
   for (const item of items)
     for (const trace of item.traces ?? [])
@@ -39,7 +44,9 @@ async function* labelItems(file: ItemFile, labeller: Labeller, options: Episodes
 function forPeople(trace: Labelled, number: number, withSentences: boolean): string {
   const names = [trace.item ?? trace.id ?? `Trace ${number}`, trace.model, trace.profile, trace.truncated && "cut off"];
   const title = printable(names.filter((name) => typeof name === "string" || typeof name === "number").join(", "));
-  return [title, ...(withSentences ? showSentences(trace.sentences) : []), showTrajectory(trace.sentences), "\n"].join("\n");
+  return [title, ...(withSentences ? showSentences(trace.sentences) : []), showTrajectory(trace.sentences), "\n"].join(
+    "\n",
+  );
 }
 
 export async function episodes(path: string, options: EpisodesOptions): Promise<void> {
@@ -55,6 +62,7 @@ export async function episodes(path: string, options: EpisodesOptions): Promise<
     else text = shown ? forPeople(trace, count, asTrace || !trajectory) : `${JSON.stringify(trace)}\n`;
     if (!process.stdout.write(text)) await once(process.stdout, "drain");
   }
-  if (count === 0) throw new InputError(options.item ? "has no such --item." : "holds no traces.", { file: nameOf(path) });
+  if (count === 0)
+    throw new InputError(options.item ? "has no such --item." : "holds no traces.", { file: nameOf(path) });
   if (json) process.stdout.write("\n]\n");
 }
