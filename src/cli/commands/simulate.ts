@@ -30,7 +30,7 @@ export function addSimulate(program: Command): void {
   const worlds = Object.entries(WORLDS).map(([name, about]) => `  ${name.padEnd(16)}${about}`);
   program
     .command("simulate")
-    .description("Study a policy in a closed loop with simulated learners, beside Elo and other baselines")
+    .description("study a policy on simulated learners, beside Elo and other baselines")
     .addOption(new Option("--mode <mode>", "the bank's mode").choices(["practice", "assessment"]).default("practice"))
     .addOption(new Option("--policy <policy>", "the practice policy").choices(["thompson", "apme"]).default("thompson"))
     .addOption(

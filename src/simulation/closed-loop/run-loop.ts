@@ -47,7 +47,8 @@ export function runLoop(scenario: Scenario, world: World, engine: Engine, onlook
   let visits = 0;
 
   function measure(responsesPerItem: number): void {
-    engine.settle();
+    // Settling any earlier would show selection fresher estimates than its lag allows.
+    if (responses === total) engine.settle();
     const truths = world.items.map(({ b }) => b);
     estimators.forEach((estimator, index) => {
       const estimates = truths.map((_, item) => estimator.difficulty(item));
