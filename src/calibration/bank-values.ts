@@ -42,7 +42,8 @@ export interface BankValues {
   cueWeights: number[];
 }
 
-export const CUES = 48;
+/** How many cues the forecast reads. */
+export const CUES = 35;
 
 /** Where each figure lies in the sums that `observe` fills and the bank learns from. */
 export const enum Sum {

@@ -3,18 +3,21 @@ import type { WeightPrior } from "./maths/streamed-regression.ts";
 
 /** The bank-wide quantities that make up a learner's ability on an item. Those before `drift` add to its mean. */
 export const enum Effect {
+  /** Where learners start. The scale sets that, so this is always 0, but the others are learned net of it. */
+  level,
   /** Logits gained for each unit of ln(1 + responses / 10). */
   practiceGain,
   /** Logits gained for each 100 responses. */
   steadyGain,
   /** Logits gained on a topic for each unit of ln(1 + responses on it). */
   topicGain,
+  /** Memory of the item itself: having seen it, how often, how lately in time and in responses, and how it went. */
   seen,
   repeats,
   recency,
+  proximity,
   recall,
   recentRecall,
-  spacing,
   /** The variance that a response adds to overall ability. */
   drift,
   formVariance,
@@ -32,6 +35,7 @@ const memory: WeightPrior = { mean: 0, sd: 1, low: -8, high: 8 };
 const off: WeightPrior = { mean: 0, sd: 1, low: 0, high: 0 };
 
 const PRACTICE: readonly WeightPrior[] = [
+  off,
   gain,
   { mean: 0, sd: 0.1, low: -1, high: 3 },
   gain,

@@ -18,13 +18,14 @@ export const enum Evidence {
   effort,
   guessing,
   priorMean,
-  priorSd,
   priorSlope,
   /** ln(seconds) for a learner of average speed; 0 if it says nothing about the item. */
   slowness,
-  lastSurprise,
-  pace,
+  /** What else about the learner may matter more on some items than on others. */
+  contexts,
 }
+
+export const CONTEXTS = EVIDENCE_WIDTH - Evidence.contexts;
 
 export function evidenceItem(evidence: Float64Array, offset: number): number {
   return evidence[offset + Evidence.item] | 0;

@@ -1,7 +1,7 @@
 import { efficiency } from "./apme/efficiency.ts";
 import type { BankValues } from "./bank-values.ts";
 import type { Belief } from "./belief.ts";
-import { Evidence } from "./evidence.ts";
+import { CONTEXTS, Evidence } from "./evidence.ts";
 import { Likelihood } from "./response-model.ts";
 
 export const STATE_WIDTH = 40;
@@ -35,25 +35,26 @@ export const enum State {
   harder,
   /** The count of responses at the latest drift, negative if the item turned easier; 0 if it never drifted. */
   driftedAt,
-  carryOver,
-  carryOverPrecision,
-  pace,
-  pacePrecision,
+  /** For each context, the evidence for the item's loading on it, and then the precision of that. */
+  loadings,
   /** One number for each option: its count, plus its choosers' mean ability as a fraction. */
-  options,
+  options = State.loadings + 6,
 }
 
 export const TRACKED_OPTIONS = STATE_WIDTH - State.options;
 
 /** Abilities within ± half of this fit in an option's fraction. */
 const ABILITY_SPAN = 64;
-/** The relative sd of discrimination in the belief at which each response is linearised. */
+/** The prior sds, of difficulty and relatively of discrimination, in the belief at which a response is linearised. */
+const DIFFICULTY_SD = 1.4;
 const SLOPE_SD = 0.3;
 /** The change, in logits, that the drift test looks for, and the log likelihood ratio at which it is believed. */
 const DRIFT_STEP = 1;
 const DRIFT_THRESHOLD = 10;
 /** The precision about d that the evidence from before a drift keeps. */
 const PRECISION_AFTER_DRIFT = 0.5;
+/** Loadings follow about an item's last 200 responses, as the learners' traits that they refer to are still settling. */
+const LOADING_PERSISTENCE = 0.995;
 
 const likelihood = new Likelihood();
 
@@ -76,7 +77,7 @@ function foldOutcome(states: Float64Array, s: number, evidence: Float64Array, e:
   const centre = evidence[e + Evidence.priorMean];
   const priorSlope = evidence[e + Evidence.priorSlope];
   const slopePrecision = 1 / (priorSlope * SLOPE_SD) ** 2;
-  const centrePrecision = 1 / (priorSlope * evidence[e + Evidence.priorSd]) ** 2;
+  const centrePrecision = 1 / (priorSlope * DIFFICULTY_SD) ** 2;
   const aa = states[s + State.precisionAA] + slopePrecision + centre * centre * centrePrecision;
   const ad = states[s + State.precisionAD] - centre * centrePrecision;
   const dd = states[s + State.precisionDD] + centrePrecision;
@@ -105,12 +106,11 @@ function foldOutcome(states: Float64Array, s: number, evidence: Float64Array, e:
   states[s + State.shiftA] += shift * ability;
   states[s + State.shiftD] -= shift;
 
-  const surprise = evidence[e + Evidence.lastSurprise];
-  const pace = evidence[e + Evidence.pace];
-  states[s + State.carryOver] += slope * surprise;
-  states[s + State.carryOverPrecision] += curvature * surprise * surprise;
-  states[s + State.pace] += slope * pace;
-  states[s + State.pacePrecision] += curvature * pace * pace;
+  for (let index = 0, at = s + State.loadings; index < CONTEXTS; index++, at += 2) {
+    const context = evidence[e + Evidence.contexts + index];
+    states[at] = LOADING_PERSISTENCE * states[at] + slope * context;
+    states[at + 1] = LOADING_PERSISTENCE * states[at + 1] + curvature * context * context;
+  }
   watchForDrift(states, s, slope, curvature);
 }
 

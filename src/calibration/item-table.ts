@@ -1,4 +1,4 @@
-export const ROW_WIDTH = 16;
+export const ROW_WIDTH = 15;
 
 /** Where each figure lies in a row. Those from `priorMean` on serve `observe`, and use the working scale. */
 export const enum Row {
@@ -7,21 +7,18 @@ export const enum Row {
   discrimination,
   guessing,
   responses,
-  fixed,
   efficiencyMean,
   efficiencySd,
   priorMean,
-  priorSd,
   /** The variance of the logit for a typical learner of known ability. */
   logitVariance,
   /** The typical ln(seconds). */
   slowness,
   slownessVariance,
-  /** How much more than other items this one depends on the learner's last result, and on their pace. */
-  carryOver,
-  paceLoading,
   /** The chance of a lucky answer if every guess were blind; 0 where the item's guessing is given. */
   chance,
+  /** How much more than other items this one depends on each of the learner's contexts. */
+  loadings,
 }
 
 /** All that observing and selecting need to know about every item. */
@@ -69,6 +66,6 @@ export class ItemTable {
   }
 
   fixed(item: number): boolean {
-    return this.rows[item * ROW_WIDTH + Row.fixed] === 1;
+    return this.difficultySd(item) === 0;
   }
 }

@@ -17,7 +17,11 @@ export class LocalBank {
   /** Called for each item whose table row is rewritten. */
   onMoved: ((item: number) => void) | undefined;
   private readonly learners: Learner[] = [];
-  private readonly memories: Map<number, Float64Array>[] = [];
+  /** For each learner, where the memory of each item that they have seen starts in `slab`. */
+  private readonly places: Map<number, number>[] = [];
+  private slab = new Float64Array(1024 * MEMORY_WIDTH);
+  private used = 0;
+  private readonly current = new Float64Array(MEMORY_WIDTH);
   private readonly unseen = new Float64Array(MEMORY_WIDTH);
   private readonly sums = new Float64Array(SUMS_WIDTH);
   private readonly outbox: Float64Array;
@@ -48,7 +52,8 @@ export class LocalBank {
 
   /** A learner's memory of an item, for reading only. */
   memory(id: number, item: number): Float64Array {
-    return this.memories[id]?.get(item) ?? this.unseen;
+    const place = this.places[id]?.get(item);
+    return place === undefined ? this.unseen : this.slab.subarray(place, place + MEMORY_WIDTH);
   }
 
   predict(id: number, item: number, at = NaN): number {
@@ -57,11 +62,12 @@ export class LocalBank {
 
   respond(id: number, response: LocalResponse): void {
     const { item, score, marks = score, timeMs = NaN, at = NaN, option = -1, keyRevision = 0 } = response;
-    const memories = (this.memories[id] ??= new Map());
-    if (!memories.has(item)) memories.set(item, new Float64Array(MEMORY_WIDTH));
+    const { current } = this;
+    const place = this.placeOf(id, item);
+    for (let i = 0; i < MEMORY_WIDTH; i++) current[i] = this.slab[place + i];
     observe(
       this.learner(id),
-      memories.get(item)!,
+      current,
       { item, score, marks, timeMs, at, option, keyRevision },
       this.table,
       this.values,
@@ -69,6 +75,7 @@ export class LocalBank {
       this.outbox,
       this.waiting,
     );
+    for (let i = 0; i < MEMORY_WIDTH; i++) this.slab[place + i] = current[i];
     this.waiting += EVIDENCE_WIDTH;
     if (this.waiting === this.outbox.length) this.flush();
   }
@@ -83,5 +90,19 @@ export class LocalBank {
     this.waiting = 0;
     do for (const item of this.model.refresh()) this.onMoved?.(item);
     while (!this.model.settled);
+  }
+
+  private placeOf(id: number, item: number): number {
+    const places = (this.places[id] ??= new Map());
+    const known = places.get(item);
+    if (known !== undefined) return known;
+    if (this.used === this.slab.length) {
+      const slab = new Float64Array(2 * this.used);
+      slab.set(this.slab);
+      this.slab = slab;
+    }
+    places.set(item, this.used);
+    this.used += MEMORY_WIDTH;
+    return this.used - MEMORY_WIDTH;
   }
 }

@@ -103,7 +103,11 @@ export class Census {
       values: {
         difficultyMean: values.difficultyMean + shift,
         difficultySd,
-        discriminationSd: clamp(pooledSd(this.slopeSquares, this.slopeReliability, START.discriminationSd), 0.05, 0.8),
+        discriminationSd: clamp(
+          pooledSd(this.slopeSquares, this.slopeReliability, START.discriminationSd, 1),
+          0.03,
+          0.8,
+        ),
         timed,
         slownessMean: values.slownessMean + timeShift,
         slownessSd: timed ? slownessSd : START.slownessSd,
@@ -133,6 +137,6 @@ export class Census {
 type Learned =
   "difficultyMean" | "difficultySd" | "discriminationSd" | "timed" | "slownessMean" | "slownessSd" | "timeCorrelation";
 
-function pooledSd(squares: number, reliability: number, start: number): number {
-  return Math.sqrt((Math.max(0, squares) + PRIOR_ITEMS * start * start) / (Math.max(0, reliability) + PRIOR_ITEMS));
+function pooledSd(squares: number, reliability: number, start: number, startItems = PRIOR_ITEMS): number {
+  return Math.sqrt((Math.max(0, squares) + startItems * start * start) / (Math.max(0, reliability) + startItems));
 }

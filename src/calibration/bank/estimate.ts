@@ -1,6 +1,7 @@
 import { sampleSd } from "../apme/efficiency.ts";
 import { type BankValues, scaleVariance } from "../bank-values.ts";
 import { Effect } from "../effects.ts";
+import { CONTEXTS } from "../evidence.ts";
 import { State } from "../item-fold.ts";
 import { Row } from "../item-table.ts";
 import type { ItemSpec } from "./item-spec.ts";
@@ -17,8 +18,7 @@ export interface TopicPriors {
 /** The relative sd of a discrimination that was given, but not fixed. */
 const GIVEN_SLOPE_SD = 0.15;
 /** Prior precisions of an item's own loadings. */
-const CARRY_OVER_PRECISION = 3;
-const PACE_PRECISION = 3;
+const LOADING_PRECISIONS = [4, 4, 6];
 const MAX_GUESSING = 0.5;
 
 /** An item's current estimate: its spec, the bank's priors and its state, joined. Reused, to spare allocation. */
@@ -71,7 +71,7 @@ export class Estimate {
       variance *= 1 - gain * lean;
     }
     row[Row.priorMean] = origin + unit * mean;
-    row[Row.priorSd] = unit * Math.sqrt(variance);
+
     if (fixed) {
       row[Row.difficulty] = mean;
       row[Row.discrimination] = parameters!.a ?? 1;
@@ -92,13 +92,13 @@ export class Estimate {
     const chance = parameters || options < 2 ? 0 : 1 / options;
     row[Row.chance] = chance;
     row[Row.guessing] = parameters?.c ?? Math.min(MAX_GUESSING, chance * values.effects[Effect.guessing]);
-    row[Row.fixed] = fixed ? 1 : 0;
+
     row[Row.responses] = states[s + State.responses];
     row[Row.efficiencyMean] = states[s + State.efficiencyMean];
     row[Row.efficiencySd] = sampleSd(states[s + State.efficiencySquares], states[s + State.efficiencies]);
     row[Row.slowness] = slownessMean + (deviation * slownessVariance) / values.timeNoise;
     row[Row.slownessVariance] = slownessVariance;
-    row[Row.carryOver] = states[s + State.carryOver] / (states[s + State.carryOverPrecision] + CARRY_OVER_PRECISION);
-    row[Row.paceLoading] = states[s + State.pace] / (states[s + State.pacePrecision] + PACE_PRECISION);
+    for (let index = 0, at = s + State.loadings; index < CONTEXTS; index++, at += 2)
+      row[Row.loadings + index] = states[at] / (states[at + 1] + LOADING_PRECISIONS[index]);
   }
 }

@@ -3,8 +3,7 @@ import { effectPriors } from "../effects.ts";
 import { clamp } from "../maths/clamp.ts";
 import { solveRegression, type WeightPrior } from "../maths/streamed-regression.ts";
 
-const FADE = 1;
-const CUE_SD = 0.15;
+const CUE_SD = 0.25;
 const CUE_PRIORS: readonly WeightPrior[] = Array.from({ length: CUES }, () => ({
   mean: 0,
   sd: CUE_SD,
@@ -25,7 +24,7 @@ export function addSums(total: Float64Array, sums: Float64Array): void {
   const added = sums[Sum.responses];
   if (sums.length !== SUMS_WIDTH || !(added > 0)) return;
   const memory = Math.min(total[Sum.responses] + 1000, MAX_MEMORY);
-  const kept = (memory / (memory + added)) ** FADE;
+  const kept = memory / (memory + added);
   for (let at = 0; at < Sum.paced; at++) total[at] += sums[at];
   for (let at: number = Sum.paced; at < SUMS_WIDTH; at++) total[at] = kept * total[at] + sums[at];
 }

@@ -21,6 +21,8 @@ export class Ability {
   form = 0.5;
   topic = 0.5;
   topicVariance = 0.5;
+  /** Where the block of the item's first topic starts in the learner; negative if there is none. */
+  firstTopic = -1;
   /** Seconds since the learner's latest response, and the share of form that has outlasted them. */
   gap = 0.5;
   persistence = 0.5;
@@ -41,18 +43,21 @@ export class Ability {
     let topic = 0;
     let topicVariance = 0;
     let practice = 0;
+    this.firstTopic = -1;
     for (let i = 0; i < topics.length; i++) {
       const block = findTopic(state, topics[i]);
       topicVariance += share * share * (block < 0 ? effects[Effect.topicVariance] : state[block + Leaf.variance]);
       if (block < 0) continue;
+      if (i === 0) this.firstTopic = block;
       loading += share * state[block + Leaf.slope];
       topic += share * (state[block + Leaf.intercept] + state[block + Leaf.slope] * overall);
       practice += share * state[block + Topic.practice];
     }
+    amounts[Effect.level] = 1;
     amounts[Effect.practiceGain] = state[Field.practice];
     amounts[Effect.steadyGain] = state[Field.responses] / 100;
     amounts[Effect.topicGain] = practice;
-    recollect(memory, state[Field.clock] + gap, amounts);
+    recollect(memory, state[Field.clock] + gap, state[Field.responses], amounts);
 
     let mean = overall + form + topic;
     for (let effect = 0; effect < MEAN_EFFECTS; effect++) mean += amounts[effect] * effects[effect];
@@ -82,8 +87,8 @@ export function formVariance(state: Float64Array, effects: readonly number[], pe
   return kept * state[Field.form + Leaf.variance] + (1 - kept) * effects[Effect.formVariance];
 }
 
-/** Sets the amounts of the memory effects. Recency fades as a power of the time since the item was last seen. */
-function recollect(memory: Float64Array, clock: number, amounts: Float64Array): void {
+/** Sets the amounts of the memory effects. Recency fades as a power of the time since the last attempt. */
+function recollect(memory: Float64Array, clock: number, responses: number, amounts: Float64Array): void {
   const count = memory[Memory.count];
   const recency = count === 0 ? 0 : 1 / Math.sqrt(Math.sqrt(1 + Math.max(0, clock - memory[Memory.clock]) / 10));
   amounts[Effect.seen] = count === 0 ? 0 : 1;
@@ -91,7 +96,7 @@ function recollect(memory: Float64Array, clock: number, amounts: Float64Array): 
   amounts[Effect.recency] = recency;
   amounts[Effect.recall] = memory[Memory.recall];
   amounts[Effect.recentRecall] = recency * memory[Memory.recall];
-  amounts[Effect.spacing] = memory[Memory.spacing];
+  amounts[Effect.proximity] = count === 0 ? 0 : 1 / Math.sqrt(1 + Math.max(0, responses - memory[Memory.response]));
 }
 
 const ability = new Ability();

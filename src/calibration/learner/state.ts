@@ -55,16 +55,24 @@ export const enum Field {
   formMean,
   speed,
   speedVariance,
+  /** The latest score less its expectation, and a fading sum of those before it. */
   lastSurprise,
   earlierSurprise,
+  /** Scores less one half: the latest, and a slowly fading mean. */
   lastScore,
-  recentScore,
   meanScore,
-  /** How far the latest ln(time) lay from what was expected, and a fading mean of that. */
-  lastDelay,
-  recentDelay,
+  /** Fading sums of how much longer than most the learner took when right and when wrong, each with its weight. */
+  rightDelay,
+  rightWeight,
+  wrongDelay,
+  wrongWeight,
   /** A fading mean of the share of rapid responses. */
   haste,
+  /** Evidence and its precision for a second, unnamed ability, and for doing unexpectedly well on hard items. */
+  trait,
+  traitPrecision,
+  reach,
+  reachPrecision,
   /** Responses in a row on the latest topic. */
   run,
   form,
@@ -76,9 +84,11 @@ export const enum Field {
 /** One learner's memory of one item. All zeros when unseen. */
 export const enum Memory {
   count,
+  /** The learner's clock and count of responses at the latest attempt. */
   clock,
+  response,
+  /** The scores, less one half, summed with fading weights. */
   recall,
-  spacing,
 }
 
 export const MEMORY_WIDTH = 4;

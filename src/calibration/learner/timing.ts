@@ -17,7 +17,9 @@ const PACED_RESPONSES = 5;
 const CLIP = 2.5;
 const OUTLIER = 5;
 const HOUR = Math.log(3600);
+/** The variance that a response adds to the learner's speed. */
 const SPEED_DRIFT = 0.001;
+const DELAY_PERSISTENCE = 0.97;
 
 /** How likely it is that a learner who took e^`logTime` seconds tried to answer. */
 export function effortOf(logTime: number, item: number, table: ItemTable, values: BankValues): number {
@@ -36,6 +38,7 @@ export function effortOf(logTime: number, item: number, table: ItemTable, values
 export function observeTime(
   state: Float64Array,
   logTime: number,
+  score: number,
   usable: boolean,
   item: number,
   table: ItemTable,
@@ -52,8 +55,10 @@ export function observeTime(
   const sd = Math.sqrt(variance);
   const raw = logTime - slowness + state[Field.speed];
   const residual = clamp(raw, -CLIP * sd, CLIP * sd);
-  state[Field.lastDelay] = residual;
-  state[Field.recentDelay] += 0.25 * (residual - state[Field.recentDelay]);
+  const delay = residual - state[Field.speed] + values.speedMean;
+  const tally = score >= 0.5 ? Field.rightDelay : Field.wrongDelay;
+  state[tally] = DELAY_PERSISTENCE * state[tally] + delay;
+  state[tally + 1] = DELAY_PERSISTENCE * state[tally + 1] + 1;
   if (!usable || (logTime > HOUR && raw > OUTLIER * sd)) return 0;
 
   const noiseShare = values.timeNoise / variance;

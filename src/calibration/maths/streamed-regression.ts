@@ -42,6 +42,7 @@ export function addObservation(
 /**
  * The most probable weights within their bounds, by coordinate descent from `start`. A weight that the data cannot tell
  * from zero by `threshold` standard errors is zero, and one beyond that is barely shrunk (a non-negative garrote).
+ * The first feature is an intercept. It is eliminated exactly, so that the others are judged on how they vary.
  */
 export function solveRegression(
   sums: Float64Array,
@@ -50,21 +51,37 @@ export function solveRegression(
   start: readonly number[],
   threshold = 0,
 ): number[] {
+  const size = priors.length;
+  const entry = (i: number, j: number): number => sums[offset + regressionWidth(i) + j];
+  const interceptPrecision = entry(0, 0) + 1 / priors[0].sd ** 2;
+  const matrix = new Float64Array(size * size);
+  const targets = new Float64Array(size);
+  for (let i = 1; i < size; i++) {
+    const lean = entry(i, 0) / interceptPrecision;
+    targets[i] = entry(i, i + 1) - lean * entry(0, 1);
+    for (let j = 1; j <= i; j++) matrix[i * size + j] = matrix[j * size + i] = entry(i, j) - lean * entry(j, 0);
+  }
+
   const weights = Float64Array.from(start);
   for (let sweep = 0, moved = Infinity; sweep < MAX_SWEEPS && moved > TOLERANCE; sweep++) {
     moved = 0;
-    for (let i = 0; i < priors.length; i++) {
+    for (let i = 1; i < size; i++) {
       const { mean, sd, low = -Infinity, high = Infinity } = priors[i];
-      const row = offset + regressionWidth(i);
-      const precision = sums[row + i] + 1 / (sd * sd);
-      let pull = sums[row + i + 1] + mean / (sd * sd);
-      for (let j = 0; j < i; j++) pull -= sums[row + j] * weights[j];
-      for (let j = i + 1, at = row + 2 * i + 2; j < priors.length; at += j + 2, j++) pull -= sums[at] * weights[j];
-      const noise = threshold * threshold * sums[row + i];
-      const weight = clamp(pull * pull > noise ? (pull - noise / pull) / precision : 0, low, high);
+      const own = Math.max(0, matrix[i * size + i]);
+      let pull = targets[i] + mean / (sd * sd) + own * weights[i];
+      for (let j = 1; j < size; j++) pull -= matrix[i * size + j] * weights[j];
+      const noise = threshold * threshold * own;
+      const weight = clamp(
+        pull * pull > noise ? (pull * (1 - (noise / (pull * pull)) ** 2)) / (own + 1 / (sd * sd)) : 0,
+        low,
+        high,
+      );
       moved = Math.max(moved, Math.abs(weight - weights[i]) / sd);
       weights[i] = weight;
     }
   }
+  let intercept = entry(0, 1);
+  for (let i = 1; i < size; i++) intercept -= entry(i, 0) * weights[i];
+  weights[0] = clamp(intercept / interceptPrecision, priors[0].low ?? -Infinity, priors[0].high ?? Infinity);
   return Array.from(weights);
 }

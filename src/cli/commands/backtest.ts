@@ -1,0 +1,30 @@
+import { type Command, Option } from "commander";
+import { numberOption } from "../number-option.ts";
+import { addReadOptions, type ReadOptions } from "../read-options.ts";
+
+export interface BacktestOptions extends ReadOptions {
+  mode: "practice" | "assessment";
+  predictions?: string;
+  lag: number;
+  json?: boolean;
+}
+
+export function addBacktest(program: Command): void {
+  const command = program
+    .command("backtest")
+    .description("Replay a log through the online model, predicting each response before seeing it, beside Elo")
+    .argument("<file>", "responses in time order; rows whose split is test are the ones scored, if there are any")
+    .addOption(
+      new Option("--mode <mode>", "learners improve in practice, and not in an assessment")
+        .choices(["practice", "assessment"])
+        .default("practice"),
+    )
+    .option("--predictions <out>", "write one probability a line, one line for each response")
+    .option("--lag <n>", "responses that pass before items' estimates see them", numberOption(1, 1e6, "whole"), 1)
+    .option("--json", "print one JSON document");
+  addReadOptions(command, "responses");
+  command.action(async (file: string, options: BacktestOptions) => {
+    const { backtest } = await import("../run/backtest.ts");
+    await backtest(file, options);
+  });
+}
