@@ -1,6 +1,7 @@
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { InputError } from "../formats/input-error.ts";
+import { addBacktest } from "./commands/backtest.ts";
 import { addBankCommands } from "./commands/bank.ts";
 import { addServe } from "./commands/serve.ts";
 import { addEpisodes } from "./commands/episodes.ts";
@@ -11,6 +12,7 @@ const program = new Command("itemwise").description(manifest.description).versio
 addServe(program);
 addBankCommands(program);
 
+addBacktest(program);
 addSimulate(program);
 addEpisodes(program);
 
