@@ -5,6 +5,8 @@ import { addScaled, dot } from "./vectors.ts";
 
 /** Keeps a block with no information invertible. */
 const RIDGE = 1e-6;
+/** Shortens steps along a ridge, such as the one between the difficulty and the guessing of a flat item. */
+const INFLATION = 0.01;
 
 /**
  * An approximate inverse of the objective's curvature, in time and memory linear in items: each item's own block, plus
@@ -35,12 +37,13 @@ export class BlockCovariance {
   update(point: Float64Array, curves: Curves, damping: number): void {
     const { blocks } = this;
     const { width, free, link } = this.coordinates;
+    const inflation = 1 + 1e-9 + damping * INFLATION;
     for (let block = 0; block <= link; block++) {
       const first = block * width;
       for (let row = 0; row < width; row++) {
         const cells = (first + row) * width;
         const stiffness = RIDGE + damping * Math.abs(this.sums.gradient[first + row]);
-        blocks[cells + row] = free[first + row] ? blocks[cells + row] * (1 + 1e-9) + stiffness : Infinity;
+        blocks[cells + row] = free[first + row] ? blocks[cells + row] * inflation + stiffness : Infinity;
         for (let column = row + 1; column < width; column++)
           blocks[(first + column) * width + row] = blocks[cells + column];
       }

@@ -39,6 +39,7 @@ export class Coordinates {
     readonly model: Model,
     readonly logSlopes: boolean,
     readonly anchors: ReadonlyMap<number, ItemParameters>,
+    private readonly knownGuessing: ArrayLike<number>,
   ) {
     const width = (this.width = model === "3pl" ? 3 : 2);
     this.link = rows.items;
@@ -49,7 +50,7 @@ export class Coordinates {
     let abilities = 0;
     for (let item = 0; item < rows.items; item++) {
       const anchor = anchors.get(item);
-      const guessing = anchor?.c ?? (width === 3 ? TYPICAL_GUESSING : 0);
+      const guessing = anchor?.c ?? (width === 3 ? TYPICAL_GUESSING : knownGuessing[item]);
       const share = (rows.credit[item] + 0.5) / (rows.met[item] + 1);
       const intercept = 1.15 * logit(Math.max(share / 4, (share - guessing) / (1 - guessing)));
       if (anchor) {
@@ -88,7 +89,7 @@ export class Coordinates {
       const slope = this.model === "1pl" ? this.commonSlope * sigma : this.logSlopes ? Math.exp(own) : own;
       curves[3 * item + SLOPE] = clamp(slope, -MAX_SLOPE, MAX_SLOPE);
       curves[3 * item + INTERCEPT] = point[item * width + INTERCEPT];
-      if (width === 3) curves[3 * item + GUESSING] = logistic(point[item * width + GUESSING]);
+      curves[3 * item + GUESSING] = width === 3 ? logistic(point[item * width + GUESSING]) : this.knownGuessing[item];
     }
     for (const [item, { a, b, c }] of this.anchors) {
       curves[3 * item + SLOPE] = Math.min(MAX_SLOPE, a * sigma);

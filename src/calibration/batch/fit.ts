@@ -19,6 +19,8 @@ export interface FitOptions {
   priors?: boolean;
   /** Anchors. They keep their parameters, and everything else lands on their scale. */
   fixed?: ReadonlyMap<number, ItemParameters>;
+  /** A known c for each item, under the 1PL or 2PL. */
+  guessing?: ArrayLike<number>;
   /** The first attempt by default. */
   repeats?: Repeats;
 }
@@ -78,10 +80,11 @@ export function fit(responses: ResponseColumns, options?: FitOptions, onStep?: (
 function* fitWith(responses: ResponseColumns, options: FitOptions, progress: FitProgress): Steps<Fit> {
   const { model = "2pl", priors = true, fixed = new Map<number, ItemParameters>(), repeats = "first" } = options;
   const rows = yield* learnerRows(responses, repeats);
-  const guessable = new Uint8Array(rows.items).fill(Number(model === "3pl"));
+  const guessing = options.guessing ?? new Float32Array(rows.items);
+  const guessable = Uint8Array.from(guessing, (c) => Number(c > 0 || model === "3pl"));
   for (const [item, { c }] of fixed) guessable[item] = Number(c > 0);
   const forms = yield* findForms(rows, guessable);
-  const coordinates = new Coordinates(rows, model, priors, fixed);
+  const coordinates = new Coordinates(rows, model, priors, fixed, guessing);
   const objective = new Objective(rows, forms, coordinates, priors);
   const point = coordinates.start.slice();
 

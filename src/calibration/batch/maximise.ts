@@ -1,14 +1,16 @@
-import { clamp } from "../maths/clamp.ts";
 import type { Objective } from "./objective.ts";
 import type { Steps } from "./steps.ts";
 import { addScaled, dot } from "./vectors.ts";
 
 const MEMORY = 6;
-const MAX_ITERATIONS = 500;
+const MAX_ITERATIONS = 300;
 const MAX_HALVINGS = 12;
 const MAX_MOVE = 1.5;
 /** The search ends when the next step would move estimates by about this share of their standard errors. */
 const TOLERANCE = 1e-3;
+/** It also ends on a ridge: when this many iterations have gained less than this for each coordinate. */
+const RIDGE_ITERATIONS = 10;
+const RIDGE_GAIN = 2e-4;
 /** The quadrature's relative error, within which a fall in the objective is no fall. */
 const NOISE = 1e-8;
 
@@ -29,21 +31,25 @@ export function* maximise(objective: Objective, point: Float64Array, onIteration
   const direction = new Float64Array(point.length);
   const previous = new Float64Array(point.length);
   const history: Secant[] = [];
+  const values = Array.from({ length: RIDGE_ITERATIONS }, () => -Infinity);
   let value = yield* objective.evaluate(point);
 
   for (let iteration = 0; iteration < MAX_ITERATIONS; iteration++) {
     ascentDirection(objective, history, previous, direction);
     if (dot(direction, gradient) <= TOLERANCE ** 2 * estimated) return true;
+    if (value - values.at(-RIDGE_ITERATIONS)! < RIDGE_GAIN * estimated) return true;
+    values.push(value);
     onIteration();
     const { step, fall } = history.length === MEMORY ? history.shift()! : newSecant(point.length);
-    for (let index = 0; index < step.length; index++) step[index] = clamp(direction[index], -MAX_MOVE, MAX_MOVE);
+    limitStep(direction, objective.sums.width, step);
     fall.set(gradient);
     previous.set(point);
 
     let reached = -Infinity;
     const floor = value - NOISE * Math.abs(value);
-    for (let halvings = 0; halvings < MAX_HALVINGS && !(reached >= floor); halvings++) {
-      if (halvings > 0) addScaled(step, -0.5, step);
+    let tries = 0;
+    while (tries <= MAX_HALVINGS && !(reached >= floor)) {
+      if (tries++ > 0) addScaled(step, -0.5, step);
       point.set(previous);
       addScaled(point, 1, step);
       reached = yield* objective.evaluate(point);
@@ -52,6 +58,8 @@ export function* maximise(objective: Objective, point: Float64Array, onIteration
       value = reached;
       addScaled(fall, -1, gradient);
       const curvature = dot(step, fall);
+      // A step that had to be halved shows that the history misleads.
+      if (tries > 1 || curvature <= 0) history.length = 0;
       if (curvature > 0) history.push({ step, fall, curvature });
     } else {
       point.set(previous);
@@ -61,6 +69,15 @@ export function* maximise(objective: Objective, point: Float64Array, onIteration
     }
   }
   return false;
+}
+
+/** Shortens each item's move that is too long, but keeps its heading, as an item's coordinates must move together. */
+function limitStep(direction: Float64Array, width: number, step: Float32Array): void {
+  for (let first = 0; first < step.length; first += width) {
+    let longest = MAX_MOVE;
+    for (let index = first; index < first + width; index++) longest = Math.max(longest, Math.abs(direction[index]));
+    for (let index = first; index < first + width; index++) step[index] = (direction[index] * MAX_MOVE) / longest;
+  }
 }
 
 function newSecant(size: number): Secant {

@@ -66,7 +66,8 @@ async function* estimate(
   for (let item = 0; item < items; item++)
     if (table.fixed(item))
       fixed.set(item, { a: table.discrimination(item), b: table.difficulty(item), c: table.guessing(item) });
-  const steps = fitSteps(responses, { fixed });
+  const guessing = Float32Array.from({ length: items }, (_, item) => table.guessing(item));
+  const steps = fitSteps(responses, { fixed, guessing });
   let step = steps.next();
   for (; !step.done; step = steps.next()) yield;
   return {

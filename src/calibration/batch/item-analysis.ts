@@ -1,0 +1,90 @@
+import { logistic } from "../maths/logistic.ts";
+import { attenuation } from "../maths/logistic-normal.ts";
+import { sd } from "../maths/moments.ts";
+import type { Fit, ItemParameters } from "./fit.ts";
+
+/** Learners of like ability, and their mean score beside the model's. */
+export interface AbilityGroup {
+  learners: number;
+  ability: number;
+  observed: number;
+  expected: number;
+}
+
+export interface ItemAnalysis {
+  /** Mean squared residuals, near 1 when the model fits. Infit weights by information; outfit feels outliers. */
+  infit: number;
+  outfit: number;
+  groups: AbilityGroup[];
+}
+
+/** Groups are half an sd wide, and the outer two are open. */
+const GROUPS = 10;
+
+export function expectedScore({ a, b, c }: ItemParameters, ability: number, variance = 0): number {
+  return c + (1 - c) * logistic(attenuation(a * a * variance) * a * (ability - b));
+}
+
+/**
+ * Compares each response with what the learner's other responses predict. Judged against an ability that includes the
+ * response itself, every item of a short test would seem to fit too well.
+ */
+export function analyseItems(fit: Fit, parameters: ItemParameters[]): ItemAnalysis[] {
+  const { rows, population } = fit;
+  const sums = parameters.map(() => ({ squares: 0, variance: 0, standardised: 0, groups: [] as AbilityGroup[] }));
+  for (let learner = 0; learner < rows.learners; learner++) {
+    const ability = fit.ability(learner);
+    for (let cell = rows.start[learner]; cell < rows.start[learner + 1]; cell++) {
+      const item = parameters[rows.item[cell]];
+      const x = rows.score[cell];
+      const known = logistic(item.a * (ability.mean - item.b));
+      const p = expectedScore(item, ability.mean, ability.sd ** 2);
+      const earned = item.c === 0 ? 1 : known / (item.c + (1 - item.c) * known);
+      const information = item.a ** 2 * (1 - item.c) * known * (1 - known) * earned;
+      const variance = 1 / Math.max(ability.sd ** -2 - information, population.sd ** -2);
+      const rest = ability.mean - variance * item.a * (x - p) * earned;
+      const expected = expectedScore(item, rest, variance);
+      const spread = Math.max(1e-4, expected * (1 - expected));
+      const sum = sums[rows.item[cell]];
+      sum.squares += (x - expected) ** 2;
+      sum.variance += spread;
+      sum.standardised += (x - expected) ** 2 / spread;
+      const place = Math.floor((2 * (rest - population.mean)) / population.sd + GROUPS / 2);
+      const group = (sum.groups[Math.max(0, Math.min(GROUPS - 1, place))] ??= {
+        learners: 0,
+        ability: 0,
+        observed: 0,
+        expected: 0,
+      });
+      group.learners++;
+      group.ability += (rest - group.ability) / group.learners;
+      group.observed += (x - group.observed) / group.learners;
+      group.expected += (expected - group.expected) / group.learners;
+    }
+  }
+  return sums.map(({ squares, variance, standardised, groups }, item) => ({
+    infit: squares / variance,
+    outfit: standardised / rows.met[item],
+    groups: Object.values(groups),
+  }));
+}
+
+/** Cronbach's α over the items that every learner met. NaN with fewer than two, or if the totals do not vary. */
+export function cronbachAlpha({ rows }: Fit): { alpha: number; items: number } {
+  const totals = new Float64Array(rows.learners);
+  let items = 0;
+  let variances = 0;
+  rows.met.forEach((met, item) => {
+    if (met < rows.learners) return;
+    items++;
+    variances -= (rows.credit[item] / met) ** 2;
+  });
+  for (let learner = 0; learner < rows.learners; learner++)
+    for (let cell = rows.start[learner]; cell < rows.start[learner + 1]; cell++) {
+      if (rows.met[rows.item[cell]] < rows.learners) continue;
+      totals[learner] += rows.score[cell];
+      variances += rows.score[cell] ** 2 / rows.learners;
+    }
+  const total = sd(totals) ** 2;
+  return { alpha: items > 1 && total > 0 ? (items / (items - 1)) * (1 - variances / total) : NaN, items };
+}

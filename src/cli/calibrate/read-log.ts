@@ -1,0 +1,129 @@
+import { efficiency } from "../../calibration/apme/efficiency.ts";
+import { EfficiencyMoments } from "../../calibration/apme/moments.ts";
+import type { ResponseColumns } from "../../calibration/batch/fit.ts";
+import { countSkipped } from "../../formats/files/summary.ts";
+import { InputError } from "../../formats/input-error.ts";
+import { modulatedMarks, scoreOf } from "../../formats/outcome.ts";
+import { progress } from "../progress.ts";
+import {
+  describeSummary,
+  type FileResponse,
+  type ReadOptions,
+  type ReadSummary,
+  readResponseFile,
+} from "../read-file.ts";
+
+export interface LogItem {
+  id: string;
+  number: number;
+  responses: number;
+  efficiency: EfficiencyMoments;
+}
+
+/** A file's responses as columns, with the ids behind the numbers. */
+export interface Log {
+  columns: ResponseColumns;
+  learners: string[];
+  items: LogItem[];
+  summary: ReadSummary;
+}
+
+/** Sees each response that goes into the columns, with its learner's and item's numbers. */
+export type Observer = (response: FileResponse, learner: number, item: number, score: number) => void;
+
+export async function readLog(path: string, options: ReadOptions, observe?: Observer): Promise<Log> {
+  const { batches, summary } = readResponseFile(path, options);
+  const log = new LogBuilder(summary, observe);
+  const bar = progress("Reading");
+  try {
+    for await (const batch of batches) bar.update(log.add(batch));
+  } finally {
+    bar.stop();
+  }
+  console.error(describeSummary(summary));
+  const built = log.finish();
+  if (built.items.length === 0) throw new InputError("has no scored responses to fit.", { file: summary.file });
+  return built;
+}
+
+class LogBuilder {
+  private size = 0;
+  private learner = new Int32Array(0);
+  private item = new Int32Array(0);
+  private score = new Float32Array(0);
+  private at: Float64Array | undefined;
+  private readonly learners = new Map<string, number>();
+  private readonly items = new Map<string, LogItem>();
+
+  constructor(
+    private readonly summary: ReadSummary,
+    private readonly observe?: Observer,
+  ) {}
+
+  /** Returns the number of responses so far. */
+  add(batch: FileResponse[]): number {
+    if (this.size + batch.length > this.score.length) this.grow(2 * (this.size + batch.length));
+    // Logs tend to hold a learner's responses together, which saves most look-ups.
+    let learnerId: string | undefined;
+    let learner = -1;
+    for (let index = 0; index < batch.length; index++) {
+      const response = batch[index];
+      const score = scoreOf(response);
+      if (score === undefined) {
+        this.skipUngraded(response.line);
+        continue;
+      }
+      if (response.learner !== learnerId) {
+        learnerId = response.learner;
+        learner = this.learners.get(learnerId) ?? this.learners.size;
+        if (learner === this.learners.size) this.learners.set(learnerId, learner);
+      }
+      const item = this.items.get(response.item) ?? this.newItem(response.item);
+      item.responses++;
+      const time = response.time_ms ?? 0;
+      if (time > 0) item.efficiency.add(efficiency(modulatedMarks(response, score), time));
+      if (response.at !== undefined)
+        (this.at ??= new Float64Array(this.score.length).fill(NaN))[this.size] = Date.parse(response.at);
+      this.learner[this.size] = learner;
+      this.item[this.size] = item.number;
+      this.score[this.size++] = score;
+      this.observe?.(response, learner, item.number, score);
+    }
+    return this.size;
+  }
+
+  finish(): Log {
+    const { size, summary } = this;
+    const columns = {
+      learner: this.learner.subarray(0, size),
+      item: this.item.subarray(0, size),
+      score: this.score.subarray(0, size),
+      at: this.at?.subarray(0, size),
+      learners: this.learners.size,
+      items: this.items.size,
+    };
+    return { columns, learners: [...this.learners.keys()], items: [...this.items.values()], summary };
+  }
+
+  private skipUngraded(line: number): void {
+    countSkipped(this.summary.skipped, "an answer with no score to say if it is right", () => `line ${line}`);
+  }
+
+  private newItem(id: string): LogItem {
+    const item = { id, number: this.items.size, responses: 0, efficiency: new EfficiencyMoments() };
+    this.items.set(id, item);
+    return item;
+  }
+
+  private grow(room: number): void {
+    this.learner = copied(this.learner, new Int32Array(room));
+    this.item = copied(this.item, new Int32Array(room));
+    this.score = copied(this.score, new Float32Array(room));
+    this.at &&= copied(this.at, new Float64Array(room).fill(NaN));
+  }
+}
+
+function copied<Column extends Int32Array | Float32Array | Float64Array>(from: Column, to: Column): Column {
+  to.set(from);
+  return to;
+}

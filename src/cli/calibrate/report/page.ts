@@ -1,0 +1,179 @@
+import { html, raw } from "hono/html";
+import type { Fit, ItemParameters } from "../../../calibration/batch/fit.ts";
+import { analyseItems, cronbachAlpha, type ItemAnalysis } from "../../../calibration/batch/item-analysis.ts";
+import { mean } from "../../../calibration/maths/moments.ts";
+import { quantile } from "../../../calibration/maths/quantile.ts";
+import type { CalibratedItem, Calibration } from "../calibration.ts";
+import { curveChart, precisionChart, scaleChart } from "./charts.ts";
+import type { Choice, ResponseDetails } from "./response-details.ts";
+import { STYLE } from "./style.ts";
+
+/** Escaped markup. The `html` tag escapes whatever else is put into it. */
+type Markup = ReturnType<typeof html>;
+type Entry = CalibratedItem & ItemAnalysis & { number: number; parameters: ItemParameters };
+
+const MOST_CARDS = 300;
+const MOST_ROWS = 5000;
+const MOST_CHOICES = 8;
+
+const fixed = (value: number, digits = 2): string => (Number.isFinite(value) ? value.toFixed(digits) : "–");
+const count = (value: number): string => value.toLocaleString("en");
+const withError = (value: number, sd: number): string => (sd > 0 ? `${fixed(value)} ± ${fixed(sd)}` : fixed(value));
+const percent = (share: number): string => `${fixed(100 * share, 0)}%`;
+
+/** The item analysis as one page, with no scripts and no outside requests. */
+export function reportPage(file: string, calibration: Calibration, fit: Fit, details: ResponseDetails): string {
+  const parameters = calibration.items.map((item) => ({
+    a: item.discrimination,
+    b: item.difficulty.mean,
+    c: item.guessing,
+  }));
+  const analyses = analyseItems(fit, parameters);
+  const entries = calibration.items.map((item, number): Entry => ({
+    ...item,
+    ...analyses[number],
+    number,
+    parameters: parameters[number],
+  }));
+  const needsLook = ({ flags, responses }: Entry): number => Number(flags.length > 0 && responses >= 10);
+  const byPriority = entries.toSorted((x, y) => needsLook(y) - needsLook(x) || y.responses - x.responses);
+  const shown = (most: number): Entry[] =>
+    byPriority.slice(0, most).sort((x, y) => needsLook(y) - needsLook(x) || x.number - y.number);
+  const cards = shown(MOST_CARDS);
+  const limit = (most: number): string =>
+    entries.length > most
+      ? `Of ${count(entries.length)} items, these are ${count(most)}: the flagged, then the most answered.`
+      : "Flagged items come first.";
+  const page = html`<!doctype html>
+    <html lang="en">
+      <head>
+        <meta charset="utf-8" />
+        <meta name="viewport" content="width=device-width, initial-scale=1" />
+        <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'" />
+        <title>Item analysis: ${file}</title>
+        ${raw(`<style>${STYLE}</style>`)}
+      </head>
+      <body>
+        <h1>Item analysis</h1>
+        <p class="note">
+          ${file}, fitted by Itemwise with the ${calibration.model.toUpperCase()} model. Log likelihood
+          ${fixed(calibration.log_likelihood)}.
+        </p>
+        ${!calibration.converged && html`<p class="flag">The fit did not converge, so treat these figures with care.</p>`}
+        ${overview(calibration, fit)}
+        <div class="charts">${raw(scaleChart(calibration))}${raw(precisionChart(calibration))}</div>
+        <h2>Items</h2>
+        <p class="note">
+          ${limit(MOST_ROWS)} ± is one standard error. Correlation is between an item's score and the ability shown on
+          the others. Infit and outfit are near 1 where the model fits; above about 1.3, responses are more erratic than
+          it expects. Partial credit lowers both.
+        </p>
+        ${itemTable(shown(MOST_ROWS), new Set(cards))}
+        <h2>Observed against expected</h2>
+        <p class="note">
+          ${limit(MOST_CARDS)} The line is the model. Dots are the mean scores of learners grouped by their ability on
+          the other items, with two standard errors either way.
+        </p>
+        <div class="cards">${cards.map((entry) => card(entry, fit, details))}</div>
+      </body>
+    </html>`;
+  return String(page as string);
+}
+
+function overview(calibration: Calibration, fit: Fit): Markup {
+  const { alpha, items } = cronbachAlpha(fit);
+  const figures = [
+    ["Responses", count(calibration.responses)],
+    ["Learners", count(calibration.learners)],
+    ["Items", count(calibration.items.length)],
+    ["Flagged", count(calibration.items.filter(({ flags }) => flags.length > 0).length)],
+    ["Reliability of scores", fixed(calibration.reliability)],
+    ...(Number.isNaN(alpha) ? [] : [[`Cronbach's α (${items} items that all met)`, fixed(alpha)]]),
+  ];
+  return html`<dl>
+    ${figures.map(
+      ([name, value]) =>
+        html`<div>
+          <dt>${name}</dt>
+          <dd>${value}</dd>
+        </div>`,
+    )}
+  </dl>`;
+}
+
+function tableOf(header: string[], rows: (string | Markup)[][]): Markup {
+  return html`<table>
+    <thead>
+      <tr>
+        ${header.map((name) => html`<th scope="col">${name}</th>`)}
+      </tr>
+    </thead>
+    <tbody>
+      ${rows.map(
+        (row) =>
+          html`<tr>
+            ${row.map((cell) => html`<td>${cell}</td>`)}
+          </tr>`,
+      )}
+    </tbody>
+  </table>`;
+}
+
+function itemTable(entries: Entry[], carded: Set<Entry>): Markup {
+  const guessing = entries.some((entry) => entry.guessing > 0);
+  const header = [
+    "Item",
+    "Responses",
+    "Mean score",
+    "Difficulty",
+    "Discrimination",
+    ...(guessing ? ["Guessing"] : []),
+    "Correlation",
+    "Infit",
+    "Outfit",
+    "Flags",
+  ];
+  const rows = entries.map((entry) => [
+    carded.has(entry) ? html`<a href="#item-${entry.number}">${entry.id}</a>` : entry.id,
+    count(entry.responses),
+    percent(entry.facility),
+    withError(entry.difficulty.mean, entry.difficulty.sd),
+    withError(entry.discrimination, entry.discrimination_sd),
+    ...(guessing ? [withError(entry.guessing, entry.guessing_sd)] : []),
+    fixed(entry.correlation),
+    fixed(entry.infit),
+    fixed(entry.outfit),
+    html`<span class="flag">${entry.flags.map(({ kind }) => kind.replaceAll("_", " ")).join(", ")}</span>`,
+  ]);
+  return html`<div class="scroll" tabindex="0" role="region" aria-label="Items">${tableOf(header, rows)}</div>`;
+}
+
+function card(entry: Entry, fit: Fit, details: ResponseDetails): Markup {
+  const seconds = details.seconds.get(entry.number);
+  const choices = details.choices.get(entry.number);
+  const [low, median, high] = seconds ? [0.25, 0.5, 0.75].map((share) => fixed(quantile(seconds, share), 1)) : [];
+  return html`<article id="item-${entry.number}">
+    <h3>${entry.id}</h3>
+    <p class="note">
+      Difficulty ${fixed(entry.difficulty.mean)}, discrimination
+      ${fixed(entry.discrimination)}${entry.fixed && " (anchor)"}
+    </p>
+    ${raw(curveChart(entry.parameters, entry.groups, fit.population))}
+    ${seconds && html`<p class="note">Median time ${median} s; half took ${low} to ${high} s.</p>`}
+    ${entry.flags.map(({ detail }) => html`<p class="flag">${detail}</p>`)}
+    ${choices && choiceTable(choices, entry.responses, fit)}
+  </article>`;
+}
+
+function choiceTable(choices: Map<string, Choice>, responses: number, fit: Fit): Markup {
+  const rows = [...choices]
+    .sort(([, x], [, y]) => y.learners.length - x.learners.length)
+    .slice(0, MOST_CHOICES)
+    .map(([answer, { learners, credit }]) => [
+      answer || "(omitted)",
+      percent(learners.length / responses),
+      percent(credit / learners.length),
+      fixed(mean(learners.map((learner) => fit.ability(learner).mean))),
+    ]);
+  return tableOf(["Answer", "Chose it", "Credit", "Mean ability"], rows);
+}
