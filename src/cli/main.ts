@@ -1,6 +1,7 @@
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { InputError } from "../formats/input-error.ts";
+import { addCalibrate } from "./commands/calibrate.ts";
 import { addBacktest } from "./commands/backtest.ts";
 import { addBankCommands } from "./commands/bank.ts";
 import { addServe } from "./commands/serve.ts";
@@ -9,6 +10,7 @@ import { addSimulate } from "./commands/simulate.ts";
 
 const program = new Command("itemwise").description(manifest.description).version(manifest.version).exitOverride();
 
+addCalibrate(program);
 addServe(program);
 addBankCommands(program);
 
