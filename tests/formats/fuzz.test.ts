@@ -148,6 +148,8 @@ test("a moment is read back from the ways in which JavaScript writes it", () => 
       const readings = [
         instant(date.toUTCString()),
         instant(seconds),
+        instant(date.toISOString().replace(/T(.*)\.000Z/, " $1")),
+        instant(date.toISOString().replace("Z", "999+00:00")),
         instant(local("en-US"), "mdy"),
         instant(local("de")),
         instant(local("ja")),

@@ -165,6 +165,7 @@ test("lines are counted through cells that span several", async () => {
 test.each([
   [dated("01/02/2024", "03/04/2024"), /line 2: "01\/02\/2024" may have the day or the month first. Pass --dates/],
   [dated("2024-02-30", "2024-03-01"), /line 2: at is "2024-02-30", which is not a date/],
+  [dated("2024-02-29T10:00:00Z", "2024-04-31T10:00:00Z"), /line 3: at is "2024-04-31T10:00:00Z"/],
   ["learner;item;score;time_ms\nu;q;1;1.200", /line 2: "1.200" may have a decimal mark or a thousands separator/],
   ["learner,item,score\nu,q,0,5", /line 2: the row has 4 cells, but the header has 3/],
   ['learner,item,score\nu,q,1\n"v,q,1\nw,q,0\n', /line 3: a cell opens with a quote/],

@@ -27,6 +27,8 @@ function plain(text: string): string {
 /** A number that is never in the thousands, such as a score, so that a lone point or comma is its decimal mark. NaN if none. */
 export function smallNumber(cell: unknown): number {
   if (typeof cell !== "string") return typeof cell === "number" && Number.isFinite(cell) ? cell : NaN;
+  const whole = digits(cell);
+  if (whole >= 0) return whole;
   const text = PLAIN.test(cell) ? cell : plain(cell);
   if (PLAIN.test(text)) return smallNumber(Number(text.replace(",", ".")));
   const separator = GROUPED.exec(text)?.[1];
