@@ -8,8 +8,9 @@ import { progress } from "../progress.ts";
 import { studyJson, studyText } from "../simulate/report.ts";
 import { printable } from "../table.ts";
 
-/** Every response is kept in some learner's memory, so this bounds both time and space. */
-const MOST_RESPONSES = 10_000_000;
+/** A run keeps every learner, and their memory of each item that they saw. */
+const MOST_RESPONSES = 5_000_000;
+const MOST_VISITS = 500_000;
 
 export async function simulate(options: SimulateOptions): Promise<void> {
   const scenario = await scenarioFrom(options);
@@ -28,9 +29,13 @@ async function scenarioFrom(options: SimulateOptions): Promise<Scenario> {
   const { world, priorR2, responsesPerItem, answers, learners, lag, seed, calibrated = false } = options;
   const items = options.parameters === undefined ? options.items : await readTrueItems(options.parameters);
   const size = typeof items === "number" ? items : items.length;
-  if (size * responsesPerItem > MOST_RESPONSES) {
-    const [asked, most] = [size * responsesPerItem, MOST_RESPONSES].map((count) => count.toLocaleString("en"));
-    throw new InputError(`That is ${asked} responses, and a run holds ${most}. Lower --items or --responses-per-item.`);
+  const length = options.mode === "practice" ? answers : (options.maxItems ?? Infinity);
+  const limit = Math.min(MOST_RESPONSES, MOST_VISITS * length);
+  if (size * responsesPerItem > limit) {
+    const [asked, most] = [size * responsesPerItem, limit].map((count) => count.toLocaleString("en"));
+    throw new InputError(
+      `That is ${asked} responses, and this run holds ${most}. Lower --items or --responses-per-item.`,
+    );
   }
   const given = { world, items, calibrated, priorR2, responsesPerItem, answers, learners, lag, seed };
   return scenarioWith(given, settingsFrom(options));

@@ -56,7 +56,7 @@ export function studyText(scenario: Scenario, { methods, headStart, leak }: Stud
   );
   if (leak) {
     const flagged = Math.round(leak.flagged * leak.items);
-    parts.push(`Of ${leak.items} leaked items, ${flagged} are flagged. Their mean error is ${leak.error.toFixed(2)}.`);
+    parts.push(`Leaked items: ${leak.items}. Flagged as drifted: ${flagged}. Mean error: ${leak.error.toFixed(2)}.`);
   }
   return parts.join("\n\n");
 }

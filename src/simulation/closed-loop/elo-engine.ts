@@ -59,7 +59,8 @@ export class EloEngine implements Engine {
     if (this.served.length === answers) return undefined;
     const aim = this.ratings[learner] - (settings.mode === "practice" ? logit(settings.target_success) : 0);
     const found: number[] = [];
-    this.shelf.nearest(0, aim, 1, (item) => !this.served.includes(item), this.random, found);
+    const repeats = settings.mode === "practice" && this.served.length >= this.table.size;
+    this.shelf.nearest(0, aim, 1, (item) => repeats || !this.served.includes(item), this.random, found);
     return found[0];
   }
 
