@@ -3,6 +3,7 @@ import * as z from "zod";
 import { FEATURES_VERSION } from "../features/item-features.ts";
 import { familiaritySchema } from "./familiarity.ts";
 import { fitSchema } from "./grouped/fit.ts";
+import { curveSchema } from "./level-curve.ts";
 import { recipeSchema } from "./paper/recipe.ts";
 import { boundedSchema } from "./scaling.ts";
 import { solverSchema } from "./solvers.ts";
@@ -25,6 +26,7 @@ const conditionSchema = z.object({
   /** The weights of the fit on text alone and of the fit with traces. Both are 0 where neither beat the mean. */
   text: z.number().min(0).max(1),
   traced: z.number().min(0).max(1),
+  curve: curveSchema.default(null),
 });
 export type Condition = z.infer<typeof conditionSchema>;
 

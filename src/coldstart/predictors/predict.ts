@@ -1,11 +1,11 @@
 import { clamp } from "../../calibration/maths/clamp.ts";
+import { mean } from "../../calibration/maths/moments.ts";
 import { InputError } from "../../formats/input-error.ts";
-import type { Level } from "../../formats/item.ts";
+import { levelSchema, type Level } from "../../formats/item.ts";
 import { FEATURES_VERSION, type ItemFeatures, type TraceFeatures } from "../features/item-features.ts";
 import { conditionFor, levelOf } from "./conditions.ts";
 import { isUnfamiliar } from "./familiarity.ts";
-import { readingOf } from "./grouped/groups.ts";
-import { termValue } from "./grouped/term.ts";
+import { groupedScore } from "./grouped/score.ts";
 import type { Predictor } from "./model.ts";
 import { learnerOutput } from "./paper/learner.ts";
 import { recipeApplies, recipeRow } from "./paper/recipe.ts";
@@ -14,8 +14,6 @@ import { solverOf, usableTraces } from "./solvers.ts";
 import { effortEffects } from "./starter-formula.ts";
 import type { Warning } from "./warnings.ts";
 
-export const LEVELS: readonly Level[] = ["easy", "medium", "hard"];
-
 export interface Prediction {
   /** On the scale of the model's targets. */
   mean: number;
@@ -23,7 +21,7 @@ export interface Prediction {
   /** Null where nothing was informative. `mean` and `sd` are then the model's baseline. */
   level: Level | null;
   warnings: Warning[];
-  /** How far each feature group moved the mean from the baseline, largest first. */
+  /** How far each feature group moved the mean from an average item's, largest first. */
   contributions: { group: string; effect: number }[];
 }
 
@@ -43,30 +41,25 @@ function estimate(model: Predictor, features: ItemFeatures, traces: TraceFeature
   const condition = conditionFor(model, traces.length, features.embedding !== undefined);
   if (!condition || condition.text + condition.traced === 0) return undefined;
   if (features.words === "" && model.kind !== "starter" && traces.length === 0) return undefined;
-  const result: Estimate = { mean: baseline.mean, sd: condition.sd, effects: {} };
-  const add = (group: string, effect: number): void => {
-    result.effects[group] = (result.effects[group] ?? 0) + baseline.sd * effect;
-    result.mean += baseline.sd * effect;
-  };
+  const { sd } = condition;
   if (model.kind === "starter") {
-    for (const trace of traces) {
-      for (const [group, effect] of Object.entries(effortEffects(model.formulas, trace)))
-        add(group, effect / traces.length);
-    }
-  } else if (model.kind === "grouped") {
-    const reading = readingOf(model.solvers, features, traces);
-    for (const name of ["text", "traced"] as const) {
-      const [fit, weight] = [model[name], condition[name]];
-      if (!fit || weight === 0) continue;
-      result.mean += baseline.sd * weight * fit.intercept;
-      for (const term of fit.terms) add(term.group, weight * termValue(term, reading));
-    }
-  } else {
+    const all = traces.map((trace) => effortEffects(model.formulas, trace));
+    const [length, episodes] = (["length", "episodes"] as const).map(
+      (group) => baseline.sd * mean(all.map((own) => own[group])),
+    );
+    return { mean: baseline.mean + length + episodes, sd, effects: { length, episodes } };
+  }
+  if (model.kind === "paper") {
     if (!recipeApplies(model.recipe, { ...features, traces })) return undefined;
     const row = recipeRow(model.recipe, { ...features, traces });
-    return { ...result, ...learnerOutput(model.recipe.learner, row), effects: groupShapley(model.recipe, row) };
+    return { ...learnerOutput(model.recipe.learner, row), sd, effects: groupShapley(model.recipe, row) };
   }
-  return result;
+  const { effects, meanAt } = groupedScore(model, condition, features, traces);
+  const sum = Object.values(effects).reduce((total, effect) => total + effect, 0);
+  // Scaled alike, so that they add up to the distance from the average item's prediction.
+  const slope = sum === 0 ? 1 : (meanAt(sum) - meanAt(0)) / sum;
+  for (const group of Object.keys(effects)) effects[group] *= slope;
+  return { mean: meanAt(sum), sd, effects };
 }
 
 function warningsFor(model: Predictor, features: ItemFeatures): Warning[] {
@@ -102,11 +95,11 @@ export function predict(model: Predictor, features: ItemFeatures): Prediction {
   }
   const doubtful = (["picture", "unfamiliar", "no_text"] as const).some((warning) => warnings.includes(warning));
   if (!best) return { mean: baseline.mean, sd: baseline.sd, level: null, warnings, contributions: [] };
-  const mean = clamp(best.mean, ...model.range);
+  const bounded = clamp(best.mean, ...model.range);
   return {
-    mean,
+    mean: bounded,
     sd: doubtful ? UNVALIDATED * Math.max(best.sd, baseline.sd) : best.sd,
-    level: LEVELS[best.level ?? levelOf(model.cuts, mean)],
+    level: levelSchema.options[best.level ?? levelOf(model.cuts, bounded)],
     warnings,
     contributions: Object.entries(best.effects)
       .map(([group, effect]) => ({ group, effect }))

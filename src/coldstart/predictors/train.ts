@@ -55,7 +55,7 @@ export function trainedOn(examples: readonly Example[], source?: string): Predic
 }
 
 /** For levels, cuts that give each level its share of the items. For numbers, the targets' thirds. */
-function cutsOf(scale: Predictor["scale"], targets: number[], predictions: number[]): [number, number] {
+export function cutsOf(scale: Predictor["scale"], targets: number[], predictions: number[]): [number, number] {
   if (scale === "numbers") return [quantile(targets, 1 / 3), quantile(targets, 2 / 3)];
   const cut = (level: number): number => {
     const share = mean(targets.map((target) => Number(target < level)));
@@ -90,7 +90,12 @@ export function trainPredictor(examples: readonly Example[], options: TrainOptio
   const learnable = canValidate(cases) && range[0] < range[1];
   if (learnable && kind === "grouped") {
     const groups = GROUP_NAMES.filter((name) => options.groups?.includes(name) ?? true);
-    const { predictions: heldOut, ...rest } = trainGrouped(cases, { baseline, range, solvers }, groups, fewerTraces);
+    const { predictions: heldOut, ...rest } = trainGrouped(
+      cases,
+      { scale, baseline, range, solvers },
+      groups,
+      fewerTraces,
+    );
     [fits, predictions] = [{ kind, ...rest }, heldOut];
   } else if (learnable && kind === "paper") {
     const weighted = cases.map((one) => ({ ...one, features: usable(one), weight: one.precision }));
@@ -106,7 +111,7 @@ export function trainPredictor(examples: readonly Example[], options: TrainOptio
       text: 1 - traces,
       traced: traces,
     };
-    fits = { kind, recipe, conditions: [{ ...condition, sd: errorSd(cases, predictions) }] };
+    fits = { kind, recipe, conditions: [{ ...condition, curve: null, sd: errorSd(cases, predictions) }] };
   }
   if (!beatsMean(cases, predictions)) [fits, predictions, levels] = [undefined, means, []];
 

@@ -17,13 +17,28 @@ export interface Kernel {
 
 const UNIT = 65535;
 
+function addUsers(
+  entries: Int32Array,
+  from: number,
+  to: number,
+  limit: number,
+  value: number,
+  out: Float64Array,
+): void {
+  for (let at = from; at < to; at++) {
+    const found = entries[at];
+    if (found >= limit) break;
+    out[found >> 16] += value * (found & 0xffff);
+  }
+}
+
 /** An index from each word to the items that use it, so that a row costs only the words that two items share. */
 function wordKernel(group: WordGroup, readings: readonly Reading[]): Kernel {
   const starts = new Int32Array(WORD_BUCKETS + 1);
   for (const reading of readings) for (const bucket of meanBag(group.read(reading)).buckets) starts[bucket + 1]++;
   for (let bucket = 0; bucket < WORD_BUCKETS; bucket++) starts[bucket + 1] += starts[bucket];
-  // An entry is an item's position in the high 16 bits, and its value in the low.
-  const entries = new Uint32Array(starts[WORD_BUCKETS]);
+  // An entry is an item's position above the low 16 bits, which hold its value.
+  const entries = new Int32Array(starts[WORD_BUCKETS]);
   const next = starts.slice();
   const centre = new Float64Array(WORD_BUCKETS);
   let squares = 0;
@@ -42,12 +57,7 @@ function wordKernel(group: WordGroup, readings: readonly Reading[]): Kernel {
       const { buckets, values } = meanBag(group.read(reading));
       out.fill(0);
       for (let word = 0; word < buckets.length; word++) {
-        const value = values[word] / UNIT;
-        for (let at = starts[buckets[word]], end = starts[buckets[word] + 1]; at < end; at++) {
-          const found = entries[at];
-          if (found >>> 16 >= count) break;
-          out[found >>> 16] += value * (found & UNIT);
-        }
+        addUsers(entries, starts[buckets[word]], starts[buckets[word] + 1], count << 16, values[word] / UNIT, out);
       }
       return out;
     },

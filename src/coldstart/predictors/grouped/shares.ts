@@ -1,5 +1,6 @@
 /** Learns how much of the targets' variance each feature group carries, by maximising the marginal likelihood. */
-import { invert, multiply, rowStart, scratchFor } from "../symmetric.ts";
+import { clamp } from "../../../calibration/maths/clamp.ts";
+import { dot, invert, multiply, rowStart, scratchFor } from "../symmetric.ts";
 import type { Reading } from "./groups.ts";
 import type { Kernel } from "./kernel.ts";
 
@@ -20,12 +21,12 @@ export interface Shares {
 /** The prior variance of the intercept. */
 export const INTERCEPT = 1;
 /** The likelihood is summed over independent blocks, which keeps time and memory linear in the items. */
-const BLOCK = Number(process.env.BLOCK ?? 500);
-const STEPS = Number(process.env.STEPS ?? 12);
+const BLOCK = 550;
+const MOST_STEPS = 12;
 /** A weak prior that keeps every group in play while items are few: its degrees of freedom, and its total share. */
-const PRIOR_DEGREES = Number(process.env.NU ?? 1);
-const PRIOR_SHARE = Number(process.env.W0 ?? 0.3);
-const LEAST_NOISE = 0.01;
+const PRIOR_DEGREES = 1;
+const PRIOR_SHARE = 0.3;
+const PRIOR_NOISE = 0.3;
 
 interface Block {
   members: number[];
@@ -48,25 +49,29 @@ export function noiseOf({ weights, variances }: Problem, noise: number, item: nu
   return noise / weights[item] + variances[item];
 }
 
-/** αᵀGα, and the trace of K⁻¹G. */
-function fitAndFreedom(gram: Float32Array, inverse: Float64Array, alpha: Float64Array): [number, number] {
-  let fit = 0;
-  let freedom = 0;
+/** Gα, and the trace of K⁻¹G, in one pass. */
+function productAndTrace(gram: Float32Array, inverse: Float64Array, alpha: Float64Array): [Float64Array, number] {
+  const product = new Float64Array(alpha.length);
+  let trace = 0;
   for (let i = 0, at = 0; i < alpha.length; i++, at++) {
+    const own = alpha[i];
     let sum = 0;
     for (let j = 0; j < i; j++, at++) {
-      sum += gram[at] * alpha[j];
-      freedom += 2 * gram[at] * inverse[at];
+      const value = gram[at];
+      sum += value * alpha[j];
+      product[j] += value * own;
+      trace += 2 * value * inverse[at];
     }
-    fit += alpha[i] * (2 * sum + gram[at] * alpha[i]);
-    freedom += gram[at] * inverse[at];
+    product[i] = sum + gram[at] * own;
+    trace += gram[at] * inverse[at];
   }
-  return [fit, freedom];
+  return [product, trace];
 }
 
 /**
- * MacKay's fixed point, on the items at the ascending positions `members`. With K = Σ sG + noise and α = K⁻¹y, each
- * share becomes s ← (s²·αᵀGα + ν·s₀) / (s·tr(K⁻¹G) + ν): its weights' sum of squares over their degrees of freedom.
+ * Newton's method on the logs of the shares, for the items at the ascending positions `members`. With K = Σ s·G, the
+ * noise included, and α = K⁻¹y, twice the gradient is s·(αᵀGα − tr K⁻¹G). Twice the curvature is taken to be the
+ * average information, s·s′·(Gα)ᵀK⁻¹(G′α). Each share has a scaled inverse χ² prior.
  */
 export function learnShares(problem: Problem, kernels: readonly Kernel[], members: number[]): Shares {
   const size = Math.ceil(members.length / Math.ceil(members.length / BLOCK));
@@ -75,38 +80,42 @@ export function learnShares(problem: Problem, kernels: readonly Kernel[], member
     blocks.push(blockOf(problem, kernels, members.slice(at, at + size)));
   const matrix = new Float64Array(rowStart(size));
   const scratch = scratchFor(size);
-  const prior = (PRIOR_DEGREES * PRIOR_SHARE) / kernels.length;
-  let groups = kernels.map(() => 0.5 / kernels.length);
-  let noise = 0.5;
-  for (let step = 0; step < STEPS; step++) {
-    const sums = groups.map(() => ({ fit: 0, freedom: 0 }));
-    const residual = { fit: 0, freedom: 0 };
-    for (const block of blocks) {
+  const priors = [...kernels.map(() => PRIOR_SHARE / kernels.length), PRIOR_NOISE];
+  let shares = [...kernels.map(() => 0.5 / kernels.length), 0.4];
+  const noise = kernels.length;
+  for (let step = 0, gain = Infinity; step < MOST_STEPS && gain > 0.05; step++) {
+    const gradient = shares.map((share, at) => PRIOR_DEGREES * (priors[at] / share - 1));
+    const curvature = new Float64Array(rowStart(shares.length));
+    shares.forEach((share, at) => (curvature[rowStart(at) + at] = PRIOR_DEGREES * Math.max(1, priors[at] / share)));
+    for (const { grams, members: items } of blocks) {
       matrix.fill(INTERCEPT);
-      block.grams.forEach((gram, group) => {
-        const share = groups[group];
+      grams.forEach((gram, group) => {
+        const share = shares[group];
         for (let at = 0; at < gram.length; at++) matrix[at] += share * gram[at];
       });
-      block.members.forEach((item, i) => (matrix[rowStart(i) + i] += noiseOf(problem, noise, item)));
-      invert(matrix, block.members.length, scratch);
+      items.forEach((item, i) => (matrix[rowStart(i) + i] += noiseOf(problem, shares[noise], item)));
+      invert(matrix, items.length, scratch);
       const alpha = multiply(
         matrix,
-        Float64Array.from(block.members, (item) => problem.targets[item]),
+        items.map((item) => problem.targets[item]),
       );
-      block.grams.forEach((gram, group) => {
-        const [fit, freedom] = fitAndFreedom(gram, matrix, alpha);
-        sums[group].fit += fit;
-        sums[group].freedom += freedom;
-      });
-      block.members.forEach((item, i) => {
-        residual.fit += alpha[i] ** 2 / problem.weights[item];
-        residual.freedom += matrix[rowStart(i) + i] / problem.weights[item];
+      const parts = grams.map((gram) => productAndTrace(gram, matrix, alpha));
+      parts.push([
+        alpha.map((value, i) => value / problem.weights[items[i]]),
+        items.reduce((sum, item, i) => sum + matrix[rowStart(i) + i] / problem.weights[item], 0),
+      ]);
+      parts.forEach(([product, trace], group) => {
+        gradient[group] += shares[group] * (dot(alpha, product) - trace);
+        const solved = multiply(matrix, product);
+        for (let other = 0; other <= group; other++) {
+          curvature[rowStart(group) + other] += shares[group] * shares[other] * dot(solved, parts[other][0]);
+        }
       });
     }
-    groups = groups.map(
-      (share, at) => (share ** 2 * sums[at].fit + prior) / (share * sums[at].freedom + PRIOR_DEGREES),
-    );
-    noise = Math.max(LEAST_NOISE, (noise * residual.fit) / residual.freedom);
+    invert(curvature, shares.length);
+    const moves = multiply(curvature, gradient);
+    gain = dot(moves, gradient);
+    shares = shares.map((share, at) => share * Math.exp(clamp(moves[at], -1, 1)));
   }
-  return { groups, noise };
+  return { groups: shares.slice(0, noise), noise: shares[noise] };
 }

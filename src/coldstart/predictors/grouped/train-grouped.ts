@@ -1,16 +1,17 @@
 /** Fits the grouped ridge twice, on text alone and with traces, and validates it for each number of traces. */
 import { clamp } from "../../../calibration/maths/clamp.ts";
 import { weightedMean } from "../../../calibration/maths/weighted-mean.ts";
+import { bend, fitCurve, type Curve } from "../level-curve.ts";
 import type { Condition, PredictorOf } from "../model.ts";
 import { usableTraces, type Solver } from "../solvers.ts";
 import { beatsMean, canValidate, errorSd, LEAST_ITEMS, type Case } from "../validation.ts";
 import { fitGroups, type FitRequest, type HeldOut } from "./fit.ts";
 import { GROUPS, readingOf, type GroupName, type Reading } from "./groups.ts";
 
-type Frame = Pick<PredictorOf<"grouped">, "baseline" | "range"> & { solvers: Solver[] };
+type Frame = Pick<PredictorOf<"grouped">, "scale" | "baseline" | "range"> & { solvers: Solver[] };
 type Fits = Pick<PredictorOf<"grouped">, "text" | "traced" | "conditions">;
 
-const TRACE_COUNTS = [1, 2, 3, 4, 6, 8, 16];
+const TRACE_COUNTS = [1, 2, 3, 4, 8, 16];
 
 /** The numbers of traces to validate, up to the most that enough items have. */
 function countsToTry(readings: readonly Reading[], every: boolean): number[] {
@@ -41,7 +42,7 @@ function blend(cases: readonly Case[], first: number[], second: number[]): numbe
 /** Gives the fits, and each case's out-of-fold prediction from all that it has. */
 export function trainGrouped(
   cases: readonly Case[],
-  { baseline, range, solvers }: Frame,
+  { scale, baseline, range, solvers }: Frame,
   groups: readonly GroupName[],
   fewerTraces: boolean,
 ): Fits & { predictions: number[] } {
@@ -75,24 +76,35 @@ export function trainGrouped(
 
   const conditions: Condition[] = [];
   const predictions = cases.map(() => baseline.mean);
-  const bounded = (values: number[]): number[] => values.map((value) => clamp(value, ...range));
+  const bounded = (scores: number[], curve: Curve = null): number[] =>
+    scores.map((score) => clamp(bend(curve, score), ...range));
+  const curveFor = (own: readonly Case[], scores: number[]): Curve =>
+    scale === "levels"
+      ? fitCurve(
+          scores,
+          own.map(({ target }) => target),
+        )
+      : null;
   for (const embedding of text.fit.terms.some(({ group }) => group === "embedding") ? [false, true] : [false]) {
     const onScale = (heldOut: HeldOut, value = heldOut.mean): number =>
       baseline.mean + baseline.sd * (embedding ? value : value - heldOut.embedding);
     const textual = text.heldOut.map((heldOut) => onScale(heldOut));
     const textWeight = Number(beatsMean(cases, bounded(textual)));
     if (textWeight === 0) textual.fill(baseline.mean);
-    const latest = bounded(textual);
+    const textCurve = textWeight > 0 ? curveFor(cases, textual) : null;
+    const latest = bounded(textual, textCurve);
     let sd = textWeight > 0 ? errorSd(cases, latest) : baseline.sd;
-    conditions.push({ traces: 0, embedding, items: cases.length, sd, text: textWeight, traced: 0 });
+    conditions.push({ traces: 0, embedding, items: cases.length, sd, text: textWeight, traced: 0, curve: textCurve });
     counts.forEach((count, step) => {
       const items = withTraces(count);
       const own = items.map((item) => cases[item]);
       const first = items.map((item) => textual[item]);
       const second = items.map((item) => onScale(tracedHeldOut.get(item)!, tracedHeldOut.get(item)!.lesser[step]));
       const weight = blend(own, first, second);
-      const blended = bounded(first.map((value, at) => value + weight * (second[at] - value)));
-      if (!beatsMean(own, blended)) return;
+      const scores = first.map((value, at) => value + weight * (second[at] - value));
+      if (!beatsMean(own, bounded(scores))) return;
+      const curve = curveFor(own, scores);
+      const blended = bounded(scores, curve);
       // Items with many traces may be a different kind, so each count is compared with the last on the same items.
       sd *=
         errorSd(own, blended) /
@@ -108,6 +120,7 @@ export function trainGrouped(
         sd,
         text: textWeight * (1 - weight),
         traced: weight,
+        curve,
       });
     });
     cases.forEach(({ features }, item) => {

@@ -7,9 +7,7 @@ import { softmax } from "../softmax.ts";
 import { boost } from "../trees/boost.ts";
 import { forest } from "../trees/forest.ts";
 import { sumOfTrees, treeSchema } from "../trees/tree.ts";
-
-export const LEARNERS = ["linear", "forest", "boosted"] as const;
-export type LearnerName = (typeof LEARNERS)[number];
+import type { LearnerName } from "./learner-names.ts";
 
 export const learnerSchema = z.discriminatedUnion("name", [
   z.object({ name: z.literal("linear"), linear: linearSchema }),

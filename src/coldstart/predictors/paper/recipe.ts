@@ -14,7 +14,8 @@ import {
 import type { Design } from "../design.ts";
 import { dealFolds, type Example } from "../example.ts";
 import { vectorSchema } from "../scaling.ts";
-import { chooseCandidate, fitLearner, learnerOutput, learnerSchema, subset, type LearnerName } from "./learner.ts";
+import { chooseCandidate, fitLearner, learnerOutput, learnerSchema, subset } from "./learner.ts";
+import type { LearnerName } from "./learner-names.ts";
 
 export const PAPER_GROUPS = ["embedding", "length", "episodes", "transitions"] as const;
 export type PaperGroup = (typeof PAPER_GROUPS)[number];

@@ -1,0 +1,83 @@
+import { assignFolds, type Folded } from "../coldstart/evaluation/cross-validate.ts";
+import { fixedShuffle, type Example } from "../coldstart/predictors/example.ts";
+import type { Predictor } from "../coldstart/predictors/model.ts";
+import type { LearnerName } from "../coldstart/predictors/paper/learner-names.ts";
+import { modelName } from "../coldstart/predictors/solvers.ts";
+import { targetsOf, type Targets } from "../coldstart/predictors/targets.ts";
+import { InputError } from "../formats/input-error.ts";
+import type { Trace } from "../formats/item.ts";
+import { ensureTraces } from "./ensure-traces.ts";
+import { loadFeatures } from "./load-features.ts";
+import { describeSummary, readItemFile, type FileItem, type ReadOptions } from "./read-file.ts";
+import type { ReasonerOptions } from "./reasoner-options.ts";
+
+export interface ExampleOptions extends ReadOptions, ReasonerOptions {
+  onlyModels?: string[];
+  onlyProfiles?: string[];
+  maxItems: number;
+  learner?: LearnerName;
+  json?: boolean;
+}
+
+const FIELDS = { parameters: "parameters", facility: "share correct, as logits" };
+
+/** The items of a file that say how hard they are: all of them, or a random sample of `most`. */
+export async function readRated(path: string, options: ReadOptions, most: number): Promise<Targets<FileItem>> {
+  const { items, summary } = await readItemFile(path, options);
+  console.error(describeSummary(summary));
+  const { scale, field, rated } = targetsOf(items, { file: path });
+  if (field !== "label") console.error(`No item has a label, so difficulty is taken from their ${FIELDS[field]}.`);
+  if (rated.length < items.length)
+    console.error(`Left out ${items.length - rated.length} items that have no ${field}.`);
+  if (rated.length <= most) return { scale, field, rated };
+  console.error(`Using a random ${most} of the ${rated.length} items.`);
+  return { scale, field, rated: fixedShuffle(rated).slice(0, most) };
+}
+
+function selectTraces(items: FileItem[], { onlyModels, onlyProfiles }: ExampleOptions, file: string): FileItem[] {
+  const wanted = ({ model = "", profile = "" }: Trace): boolean =>
+    (onlyModels?.map(modelName).includes(modelName(model)) ?? true) && (onlyProfiles?.includes(profile) ?? true);
+  const traces = items.flatMap((item) => item.traces ?? []);
+  if ((onlyModels ?? onlyProfiles) && !traces.some(wanted)) {
+    const found = [...new Set(traces.map(({ model = "unnamed", profile = "unnamed" }) => `${model} (${profile})`))];
+    throw new InputError(`no trace is of that model and profile. It has: ${found.slice(0, 20).join(", ") || "none"}.`, {
+      file,
+    });
+  }
+  return items.map((item) => ({ ...item, traces: item.traces?.filter(wanted) }));
+}
+
+export async function loadExamples(
+  path: string,
+  options: ExampleOptions,
+): Promise<{ scale: Predictor["scale"]; examples: (Example & { fold?: number })[] }> {
+  const { scale, rated } = await readRated(path, options, options.maxItems);
+  const items = selectTraces(
+    await ensureTraces(
+      rated.map(({ item }) => item),
+      options,
+    ),
+    options,
+    path,
+  );
+  const features = await loadFeatures(items, true);
+  const examples = rated.map(({ item: { group, fold }, target, variance }, at) => ({
+    features: features[at],
+    target,
+    variance,
+    group,
+    fold,
+  }));
+  return { scale, examples };
+}
+
+export async function loadFolded(
+  path: string,
+  options: ExampleOptions & { folds: number },
+): Promise<{ scale: Predictor["scale"]; examples: Folded[] }> {
+  const { scale, examples } = await loadExamples(path, options);
+  const folds = assignFolds(examples, options.folds, { file: path });
+  const moved = examples.filter(({ fold }, at) => fold !== undefined && fold !== folds[at]).length;
+  if (moved > 0) console.error(`Gave ${moved} items another fold, so that groups stay whole and no fold stands alone.`);
+  return { scale, examples: examples.map((example, at) => ({ ...example, fold: folds[at] })) };
+}

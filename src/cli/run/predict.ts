@@ -1,0 +1,77 @@
+import { readFile } from "node:fs/promises";
+import { consensusAgainstKey } from "../../coldstart/features/solver-consensus.ts";
+import { predictorSchema, type Predictor } from "../../coldstart/predictors/model.ts";
+import { predict } from "../../coldstart/predictors/predict.ts";
+import { STARTER } from "../../coldstart/predictors/starter.ts";
+import { WARNINGS } from "../../coldstart/predictors/warnings.ts";
+import { InputError } from "../../formats/input-error.ts";
+import { csvText } from "../../formats/write.ts";
+import { ensureTraces } from "../ensure-traces.ts";
+import { loadFeatures } from "../load-features.ts";
+import { outputFile } from "../output-file.ts";
+import { describeSummary, readItemFile, type ReadOptions } from "../read-file.ts";
+import type { ReasonerOptions } from "../reasoner-options.ts";
+import { printable, table } from "../table.ts";
+
+interface PredictOptions extends ReadOptions, ReasonerOptions {
+  model?: string;
+  out?: string;
+  json?: boolean;
+}
+
+async function readModel(file: string): Promise<Predictor> {
+  const text = new TextDecoder().decode(await readFile(file));
+  const fault = (cause: string): InputError =>
+    new InputError(`this is not a model from \`itemwise train\`: ${cause}.`, { file });
+  let json: unknown;
+  try {
+    json = JSON.parse(text);
+  } catch {
+    throw fault("it is not JSON");
+  }
+  const { data, error } = predictorSchema.safeParse(json);
+  if (data) return data;
+  throw fault([error.issues[0].path.join("."), error.issues[0].message].filter(Boolean).join(": "));
+}
+
+export async function runPredict(path: string, options: PredictOptions): Promise<void> {
+  const model = options.model ? await readModel(options.model) : STARTER;
+  const write = options.out ? await outputFile(options.out, [path, options.model ?? path]) : undefined;
+  const file = await readItemFile(path, options);
+  console.error(describeSummary(file.summary));
+  const readsTraces = model.conditions.some(({ traces }) => traces > 0);
+  const items = readsTraces ? await ensureTraces(file.items, options) : file.items;
+  const features = await loadFeatures(
+    items,
+    model.conditions.some(({ embedding }) => embedding),
+  );
+  const results = items.map(({ id }, at) => {
+    const { warnings, contributions, ...prediction } = predict(model, features[at]);
+    return { id, prediction, warnings, contributions, solvers_prefer: consensusAgainstKey(features[at]) ?? null };
+  });
+
+  const header = ["id", "mean", "sd", "level", "warnings"];
+  const rows = results.map(({ id, prediction: { mean, sd, level }, warnings }) => [
+    id,
+    mean,
+    sd,
+    level ?? "",
+    warnings.join(" "),
+  ]);
+  await write?.(csvText(header, rows));
+  console.log(options.json ? JSON.stringify({ items: results }) : table(header, rows, 2));
+  if (model === STARTER)
+    console.error("These are the starter predictor's, which is not validated on your items. See `itemwise train`.");
+  for (const warning of new Set(results.flatMap(({ warnings }) => warnings))) {
+    console.error(
+      `${warning} (${results.filter(({ warnings }) => warnings.includes(warning)).length} of ${results.length}): ${WARNINGS[warning]}`,
+    );
+  }
+  const disputed = results.filter((result) => result.solvers_prefer);
+  if (disputed.length > 0) {
+    const some = disputed.slice(0, 10).map((result) => printable(`${result.id} (${result.solvers_prefer!.option})`));
+    console.error(
+      `Solvers agree on an option other than the key for ${disputed.length} of ${results.length}: ${some.join(", ")}${disputed.length > 10 ? " and more" : ""}.`,
+    );
+  }
+}

@@ -1,0 +1,55 @@
+import { basename } from "node:path";
+import { sdWithTraces } from "../../coldstart/predictors/conditions.ts";
+import type { Predictor } from "../../coldstart/predictors/model.ts";
+import { trainPredictor } from "../../coldstart/predictors/train.ts";
+import { LEAST_GROUPS, LEAST_ITEMS } from "../../coldstart/predictors/validation.ts";
+import { loadExamples, type ExampleOptions } from "../load-examples.ts";
+import { outputFile } from "../output-file.ts";
+import { table } from "../table.ts";
+
+interface TrainCommandOptions extends ExampleOptions {
+  out: string;
+  predictor: "grouped" | "paper";
+}
+
+function describe(model: Predictor): string {
+  const { skill, baseline, trained_on: trainedOn } = model;
+  if (!skill.skilled) {
+    return (
+      `No skill: on ${trainedOn.items} items the predictor did not beat the mean out of fold, so the model predicts the mean, ` +
+      `${baseline.mean.toFixed(2)}, with sd ${baseline.sd.toFixed(2)}.\n` +
+      `More items or traces may help. It takes at least ${LEAST_ITEMS} items, in ${LEAST_GROUPS} groups or more.`
+    );
+  }
+  const name = model.kind === "paper" ? `the paper's recipe (${model.recipe.learner.name})` : "the grouped ridge";
+  const counts = [...new Set(model.conditions.map(({ traces }) => traces))];
+  return [
+    `Trained ${name} on ${trainedOn.items} items, ${trainedOn.embeddings > 0 ? "with" : "without"} embeddings. Out of fold:`,
+    table(
+      ["R²", "RMSE", "Spearman", "accuracy", "macro-F1", "90% coverage"],
+      [[skill.r2, skill.rmse, skill.spearman, skill.accuracy, skill.macro_f1, skill.coverage]],
+    ),
+    table(
+      ["predicting from", "sd"],
+      [
+        ["the mean", baseline.sd],
+        ...counts.map((count) => [
+          count === 0 ? "text alone" : `${count} trace${count > 1 ? "s" : ""}`,
+          sdWithTraces(model, count),
+        ]),
+      ],
+    ),
+  ].join("\n\n");
+}
+
+export async function runTrain(path: string, options: TrainCommandOptions): Promise<void> {
+  const { out, predictor: kind, learner, maxItems } = options;
+  const write = await outputFile(out, [path]);
+  const { scale, examples } = await loadExamples(path, options);
+  const { model } = trainPredictor(examples, { scale, kind, learner, maxItems, source: basename(path) });
+  await write(`${JSON.stringify(model)}\n`);
+  const { trained_on, baseline, skill, conditions } = model;
+  const sds = conditions.map(({ traces, embedding, items, sd }) => ({ traces, embedding, items, sd }));
+  const summary = { out, kind: model.kind, scale, trained_on, baseline, skill, conditions: sds };
+  console.log(options.json ? JSON.stringify(summary) : `${describe(model)}\n\nWrote ${out}.`);
+}
