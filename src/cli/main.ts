@@ -4,6 +4,7 @@ import { InputError } from "../formats/input-error.ts";
 import { addCalibrate } from "./commands/calibrate.ts";
 import { addBacktest } from "./commands/backtest.ts";
 import { addBankCommands } from "./commands/bank.ts";
+import { addPredictorCommands } from "./commands/predictors.ts";
 import { addServe } from "./commands/serve.ts";
 import { addEpisodes } from "./commands/episodes.ts";
 import { addSimulate } from "./commands/simulate.ts";
@@ -16,6 +17,7 @@ addBankCommands(program);
 
 addBacktest(program);
 addSimulate(program);
+addPredictorCommands(program);
 addEpisodes(program);
 
 // A reader that leaves early, such as `head`, is no fault.
