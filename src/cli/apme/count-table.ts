@@ -1,0 +1,88 @@
+import { readFile, stat } from "node:fs/promises";
+import { buffer } from "node:stream/consumers";
+import { gunzipSync } from "node:zlib";
+import Papa from "papaparse";
+import type { Attempt, Paper } from "../../calibration/apme/arms.ts";
+import { InputError } from "../../formats/input-error.ts";
+
+type Row = Record<string, string | undefined>;
+
+/** A count table has a row an item, so a larger file holds responses. */
+const MOST_BYTES = 4 * 1024 * 1024;
+const ID_COLUMNS = ["question", "item", "id"];
+const REST_COLUMNS = ["candidates", "not_correct", "wrong"];
+const SHAPE = "a count table has the columns question, correct, and wrong, not_correct or candidates.";
+
+/** Reads a table of how many got each item right. Undefined if the file is something else, unless it is `required`. */
+export async function readCountTable(path: string, required: boolean): Promise<Paper | undefined> {
+  const file = path === "-" ? "standard input" : path;
+  const stats = path === "-" ? undefined : await stat(path).catch(() => undefined);
+  if (!required && !(stats?.isFile() && stats.size <= MOST_BYTES)) return undefined;
+  const rows = parseRows(path === "-" ? await buffer(process.stdin) : await readFile(path));
+  const top = rows.findIndex(
+    (cells, line) =>
+      line < 20 &&
+      [ID_COLUMNS, ["correct"], REST_COLUMNS].every((names) => cells.some((cell) => names.includes(nameOf(cell)))),
+  );
+  if (top < 0 && required) throw new InputError(SHAPE, { file });
+  if (top < 0) return undefined;
+
+  const header = rows[top].map(nameOf);
+  const paper: Paper = { items: new Map(), lowestMarks: 0 };
+  rows.forEach((cells, index) => {
+    if (index <= top || cells.every((cell) => cell.trim() === "")) return;
+    const fault = (cause: string): InputError => new InputError(cause, { file, line: index + 1 });
+    const row: Row = Object.fromEntries(header.map((name, column) => [name, cells[column]?.trim() || undefined]));
+    const id = ID_COLUMNS.map((name) => row[name]).find(Boolean);
+    if (id === undefined || paper.items.has(id)) throw fault("each row needs a question of its own.");
+    const attempts = attemptsOf(row, fault);
+    paper.lowestMarks = Math.min(paper.lowestMarks, ...attempts.map(({ marks }) => marks));
+    paper.items.set(
+      id,
+      attempts.filter(({ count }) => count > 0),
+    );
+  });
+  return paper;
+}
+
+const nameOf = (cell: string): string => cell.trim().toLowerCase().replace(/[ -]/g, "_");
+
+function parseRows(bytes: Uint8Array): string[][] {
+  try {
+    const plain = bytes[0] === 0x1f && bytes[1] === 0x8b ? gunzipSync(bytes, { maxOutputLength: MOST_BYTES }) : bytes;
+    return Papa.parse<string[]>(new TextDecoder().decode(plain)).data;
+  } catch {
+    // Too large or damaged to be a count table. The response reader says which.
+    return [];
+  }
+}
+
+function attemptsOf(row: Row, fault: (cause: string) => InputError): Attempt[] {
+  const read = (name: string, pattern: RegExp, clean: (text: string) => string, wanted: string): number | undefined => {
+    const text = row[name];
+    if (text !== undefined && !pattern.test(text))
+      throw fault(`${name} is ${JSON.stringify(text)}, but must be ${wanted}.`);
+    return text === undefined ? undefined : Number(clean(text));
+  };
+  const count = (name: string): number | undefined =>
+    read(name, /^(\d+|\d{1,3}([,. ]\d{3})+)$/, (text) => text.replace(/\D/g, ""), "a whole number");
+  const marks = (name: string): number | undefined =>
+    read(name, /^[+-]?\d+([.,]\d+)?$/, (text) => text.replace(",", "."), "a number");
+
+  const [correct, wrong, unattempted, candidates] = ["correct", "wrong", "unattempted", "candidates"].map(count);
+  const [marksCorrect = 1, marksWrong = 0] = ["marks_correct", "marks_wrong"].map(marks);
+  if (correct === undefined) throw fault("correct is empty.");
+  const rest =
+    count("not_correct") ?? (candidates === undefined ? (wrong ?? NaN) + (unattempted ?? 0) : candidates - correct);
+  if (marksWrong !== 0 && wrong === undefined && unattempted === undefined)
+    throw fault("wrong answers lose marks, so wrong or unattempted is needed.");
+  const missed = wrong ?? rest - (unattempted ?? 0);
+  const left = unattempted ?? rest - missed;
+  if (!(missed >= 0 && left >= 0 && missed + left === rest && correct + rest === (candidates ?? correct + rest)))
+    throw fault("the counts do not add up: correct, wrong and unattempted must make candidates.");
+  return [
+    { marks: marksCorrect, count: correct },
+    { marks: marksWrong, count: missed },
+    { marks: 0, count: left },
+  ];
+}

@@ -1,0 +1,25 @@
+import type { Paper } from "../../calibration/apme/arms.ts";
+import { countSkipped } from "../../formats/files/summary.ts";
+import { modulatedMarks, scoreOf } from "../../formats/outcome.ts";
+import { describeSummary, type ReadOptions, readResponseFile } from "../read-file.ts";
+
+/** A response file's marks and times, by item. */
+export async function readAttempts(path: string, options: ReadOptions): Promise<Paper> {
+  const { batches, summary } = readResponseFile(path, options);
+  const paper: Paper = { items: new Map(), lowestMarks: 0 };
+  for await (const batch of batches) {
+    for (const response of batch) {
+      const score = scoreOf(response);
+      if (score === undefined) {
+        countSkipped(summary.skipped, "an answer with no score to say if it is right", () => `line ${response.line}`);
+        continue;
+      }
+      const { item, min_marks: lowest = 0, time_ms: timeMs } = response;
+      paper.lowestMarks = Math.min(paper.lowestMarks, lowest);
+      if (!paper.items.has(item)) paper.items.set(item, []);
+      paper.items.get(item)!.push({ marks: modulatedMarks(response, score) + lowest, timeMs, count: 1 });
+    }
+  }
+  console.error(describeSummary(summary));
+  return paper;
+}

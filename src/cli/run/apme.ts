@@ -1,0 +1,80 @@
+import { randomLcg } from "d3-random";
+import { armProbabilities } from "../../calibration/apme/arm-probabilities.ts";
+import { armsOf } from "../../calibration/apme/arms.ts";
+import { studyBandit } from "../../calibration/apme/bandit.ts";
+import { InputError } from "../../formats/input-error.ts";
+import { readCountTable } from "../apme/count-table.ts";
+import { readAttempts } from "../apme/read-attempts.ts";
+import type { ApmeOptions } from "../commands/apme.ts";
+import { progress } from "../progress.ts";
+import { table } from "../table.ts";
+
+/** The scale of the paper's figures for JEE, whose counts have no times. */
+const COUNTS_ALPHA = 100_000;
+
+export async function apme(file: string, options: ApmeOptions): Promise<void> {
+  const { scaling, steps, runs, seed } = options;
+  const counts = await readCountTable(file, options.counts ?? false);
+  const paper = counts ?? (await readAttempts(file, options));
+  const alpha = options.alpha ?? (counts ? COUNTS_ALPHA : 1);
+  const { arms: all, timed, untimed } = armsOf(paper, alpha);
+  if (all.length === 0) throw new InputError("has no scored responses.", { file });
+  if (!timed) console.error("There are no times, so every response counts as one second.");
+  if (untimed > 0) console.error(`Left out ${untimed} responses with no time.`);
+
+  const arms = all.toSorted((first, second) => second.responses - first.responses).slice(0, options.items);
+  const chances = armProbabilities(
+    arms.map(({ psi }) => psi ?? 0),
+    scaling,
+  );
+  const bar = progress("Running the bandit", runs);
+  const study = studyBandit(chances, options, randomLcg(seed), (done) => bar.update(done));
+  bar.stop();
+  if (options.plots !== undefined)
+    await (await import("../apme/figures.ts")).writeFigures(options.plots, arms, chances, study);
+
+  const played = new Map(
+    arms.map(({ id }, arm) => [
+      id,
+      { probability: chances[arm], learned: study.learned[arm], pulls: study.pulls[arm] },
+    ]),
+  );
+  const items = all.map(({ id, responses, mean, sd, psi }) => ({
+    id,
+    responses,
+    apme: { mean, sd, psi },
+    arm: played.get(id) ?? null,
+  }));
+  const { r2, rmse, oneRun } = study;
+  const modulator = -paper.lowestMarks;
+  if (options.json) {
+    const bandit = { arms: arms.length, scaling, steps, runs, seed, r2, rmse, one_run: oneRun };
+    return console.log(JSON.stringify({ alpha, modulator, timed, bandit, items }));
+  }
+  const rows = items
+    .toSorted((first, second) => second.apme.mean - first.apme.mean)
+    .map(({ id, responses, apme: { mean, sd, psi }, arm }) => [
+      id,
+      responses,
+      mean,
+      sd,
+      psi,
+      arm?.probability,
+      arm?.learned,
+      arm && Math.round(arm.pulls),
+    ]);
+  console.log(table(["item", "responses", "mean η", "sd η", "ψ", "chance", "learned", "pulls"], rows, 4));
+  console.log(
+    `\nη = ${alpha} × (marks + ${modulator}) / seconds. ${arms.length} arms, ${scaling} scaling, ${steps} steps a run.\n`,
+  );
+  console.log(
+    table(
+      ["learned from", "R²", "RMSE"],
+      [
+        [`${runs} runs together`, r2, rmse],
+        ["one run", oneRun.r2, oneRun.rmse],
+      ],
+      4,
+    ),
+  );
+}
