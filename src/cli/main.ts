@@ -1,6 +1,7 @@
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { InputError } from "../formats/input-error.ts";
+import { addApme } from "./commands/apme.ts";
 import { addCalibrate } from "./commands/calibrate.ts";
 import { addBacktest } from "./commands/backtest.ts";
 import { addBankCommands } from "./commands/bank.ts";
@@ -17,6 +18,7 @@ addBankCommands(program);
 
 addBacktest(program);
 addSimulate(program);
+addApme(program);
 addPredictorCommands(program);
 addEpisodes(program);
 
