@@ -61,10 +61,18 @@ describe("xAPI", () => {
     [{ raw: 2, max: 4 }, 0.5],
     [{ raw: 2, min: 1, max: 5 }, 0.25],
     [{ raw: -1, min: -1, max: 4 }, 0],
+    [{ raw: "3.0", max: "4" }, 0.75],
     [{ scaled: 0.75 }, 0.75],
     [{ scaled: -0.25 }, 0],
   ])("the score %o outranks success", (score, expected) => {
     expect(scoreOf(only({ result: { score, success: false } }))).toBe(expected);
+  });
+
+  test("a statement with no id or timestamp is known by its content, in any order of keys", () => {
+    const bare = statement({ id: undefined });
+    const reordered = Object.fromEntries(Object.entries(bare).toReversed());
+    const ids = fromXapi([bare, reordered, { ...bare, context: { registration: "2" } }]).responses.map(({ id }) => id);
+    expect([ids[1] === ids[0], ids[2] === ids[0]]).toEqual([true, false]);
   });
 
   test("an e-mail address names a learner who has no account", () => {

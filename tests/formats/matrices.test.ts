@@ -28,6 +28,10 @@ describe("a learner-by-item matrix", () => {
     );
   });
 
+  test("may give full marks in its header", async () => {
+    expect(await brief("Name,Q1 /2,Q2 /5\nann,1,5\nAverage,1,5")).toEqual(["ann Q1 0.5", "ann Q2 1"]);
+  });
+
   test("may have numbered items, or no learner column", async () => {
     expect(await brief("student,1,2\nann,1,0")).toEqual(["ann 1 1", "ann 2 0"]);
     expect(await brief("i1,i2\n1,0\n0,0")).toEqual(["1 i1 1", "1 i2 0", "2 i1 0", "2 i2 0"]);

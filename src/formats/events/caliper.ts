@@ -4,10 +4,7 @@ import { isoDuration } from "../cells/duration.ts";
 import { marksOutOf } from "../cells/marks.ts";
 import { isObject } from "../files/json.ts";
 import { quoted, RecordFault } from "../files/reading.ts";
-import { answered, convert, NO_RESULT, parsed, type Converted, type EventReader } from "./convert.ts";
-
-const text = z.string().nullish();
-const number = z.number().nullish();
+import { answered, convert, NO_RESULT, number, parsed, text, type Converted, type EventReader } from "./convert.ts";
 
 /** An entity may be given whole, or by its id alone. */
 const expanded = (value: unknown): unknown => (typeof value === "string" ? { id: value } : value);

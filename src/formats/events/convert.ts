@@ -1,4 +1,5 @@
-import type * as z from "zod";
+import * as z from "zod";
+import { smallNumber } from "../cells/number.ts";
 import { defined } from "../files/defined.ts";
 import { RecordFault } from "../files/reading.ts";
 import { countSkipped, type Skipped } from "../files/summary.ts";
@@ -23,6 +24,12 @@ export interface Converted {
 }
 
 export const NO_RESULT = "an answer with no score or success, which is not a wrong answer";
+
+export const text = z.string().nullish();
+/** Senders written in PHP often quote their numbers. */
+export const number = z
+  .preprocess((value) => (typeof value === "string" ? smallNumber(value) : value), z.number().nullish())
+  .optional();
 
 export function parsed<T>(schema: z.ZodType<T>, value: unknown): T {
   const { data, error } = schema.safeParse(value);

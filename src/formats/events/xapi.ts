@@ -2,16 +2,14 @@ import * as z from "zod";
 import { instant } from "../cells/date.ts";
 import { isoDuration } from "../cells/duration.ts";
 import { marksOutOf } from "../cells/marks.ts";
-import { shallowJson } from "../files/shallow-json.ts";
+import { canonicalJson } from "../files/canonical-json.ts";
 import { quoted, RecordFault } from "../files/reading.ts";
 import { hash53 } from "../hash.ts";
 import type { Item } from "../item.ts";
 import { LIMITS } from "../limits.ts";
 import type { OutcomeFields } from "../outcome.ts";
-import { answered, convert, NO_RESULT, parsed, type Converted, type EventReader } from "./convert.ts";
+import { answered, convert, NO_RESULT, number, parsed, text, type Converted, type EventReader } from "./convert.ts";
 
-const text = z.string().nullish();
-const number = z.number().nullish();
 /** What only describes an answer never costs its outcome. */
 const lenient = <T extends z.ZodType>(schema: T): z.ZodCatch<z.ZodOptional<T>> => schema.optional().catch(undefined);
 const languages = lenient(z.record(z.string(), z.string()));
@@ -92,7 +90,7 @@ function itemOf({ id, definition }: Answer["object"]): Item {
 
 /** A UUID (version 8) for a statement that has none, made from its content, so that sending it again gives the same. */
 export function derivedId(statement: unknown): string {
-  const content = shallowJson(statement);
+  const content = canonicalJson(statement);
   const hex = [1, 2, 3].map((part) => hash53(`${part}${content}`).toString(16).padStart(14, "0").slice(-10)).join("");
   return hex.replace(/(.{8})(.{4})(.{3})(.{3})/, "$1-$2-8$3-8$4-");
 }

@@ -1,11 +1,11 @@
-import { unzipSync, type UnzipFileInfo } from "fflate";
+import { unzipSync, zipSync, type UnzipFileInfo } from "fflate";
 import { layoutOf, readTable } from "../tables/layout.ts";
 import type { Contents } from "./contents.ts";
 import type { Reading } from "./reading.ts";
 import { decode, tooLarge, whole, WHOLE_FILE_BYTES, type Bytes } from "./source.ts";
 
 // macOS adds a hidden twin of each file that it zips.
-const isXml = (name: string): boolean => /\.xml$/i.test(name) && !name.startsWith("__MACOSX/");
+const isXml = (name: string): boolean => /\.(?:xml|xml\.rels)$/i.test(name) && !name.startsWith("__MACOSX/");
 
 /** Reads a zip archive: an .xlsx workbook, or a QTI content package. */
 export async function readArchive(
@@ -28,7 +28,12 @@ export async function readArchive(
   if (size > WHOLE_FILE_BYTES) throw tooLarge(reading);
 
   if (entries.some(({ name }) => name === "xl/workbook.xml")) {
-    const table = await (await import("../tables/workbook.ts")).openWorkbook(archive, reading);
+    // Handed over uncompressed: to inflate a large sheet the library starts a worker, which a page's security policy forbids.
+    const stored = zipSync(
+      unzip(({ name }) => isXml(name)),
+      { level: 0 },
+    ) as Uint8Array<ArrayBuffer>;
+    const table = await (await import("../tables/workbook.ts")).openWorkbook(stored, reading);
     return readTable(table, layoutOf(table, wanted, reading), reading);
   }
   if (entries.some(({ name }) => name === "content.xml"))

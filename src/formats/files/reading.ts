@@ -1,6 +1,6 @@
 import { InputError } from "../input-error.ts";
 import type { ReadOptions } from "./options.ts";
-import { shallowJson } from "./shallow-json.ts";
+import { canonicalJson } from "./canonical-json.ts";
 import { countSkipped, oneLine, type ReadSummary } from "./summary.ts";
 
 /** A fault in one record. `Reading.locate` adds the file and the line. */
@@ -8,7 +8,7 @@ export class RecordFault extends Error {}
 
 /** A value from the file, fit to stand in a message. */
 export function quoted(value: unknown): string {
-  const text = shallowJson(value ?? null);
+  const text = canonicalJson(value);
   return text.length > 60 ? `${text.slice(0, 59)}…` : text;
 }
 

@@ -8,8 +8,8 @@ import { attemptsInOrder } from "./attempts.ts";
 import { findColumns, headerKeys, reportColumns } from "./columns.ts";
 import { checkOutcome, NO_OUTCOME, optionalNumber } from "./credit-cell.ts";
 import { lacksColumn } from "./long.ts";
-import { nameKey } from "./names.ts";
-import type { RowReader } from "./rows.ts";
+import { nameKey, RESPONSE_NAMES } from "./names.ts";
+import { namesTotals, type RowReader } from "./rows.ts";
 import { idOf, isBlank, type Table } from "./table.ts";
 import { instantReader } from "./time-columns.ts";
 
@@ -18,7 +18,8 @@ const QUESTION = /^(\p{L}{1,3}\.? ?\d{1,4}) ?\/ ?(\d+(?:[.,]\d+)?)$/u;
 const UNFINISHED = new Set(["inprogress", "overdue", "neversubmitted", "notstarted"]);
 const UNGRADED = /^(?:requires grading|not yet graded|not answered)$/i;
 const NAMES = {
-  learner: "email_address username id_number email emailadresse adressedecourriel direccióndecorreo",
+  // A teacher's own sheet may head its columns "Q1 /5" too, beside any name for the learner.
+  learner: `email_address username id_number emailadresse adressedecourriel direccióndecorreo ${RESPONSE_NAMES.learner} id name`,
   first_name: "first_name vorname prénom nombre",
   last_name: "last_name surname nachname nom apellidos",
   state: "state status",
@@ -54,8 +55,9 @@ export function readMoodleGrades(table: Table, reading: Reading): ResponseConten
   const read: RowReader<FileResponse> = (row, line, into) => {
     // The averages are named in the column of surnames, in the site's language, and have no other detail.
     const details = [columns.learner, columns.first_name, columns.state, columns.at];
-    if (details.every((column) => isMissing(row[column])) && questions.some(({ column }) => !isBlank(row[column])))
-      return reading.skip("a row of totals or averages", line);
+    const nameless =
+      details.every((column) => isMissing(row[column])) && questions.some(({ column }) => !isBlank(row[column]));
+    if (nameless || namesTotals(row[columns.learner])) return reading.skip("a row of totals or averages", line);
     const learner = idOf(named.map((column) => idOf(row[column], false, "learner")).join(" "), true, "learner").trim();
     if (isMissing(learner)) throw new RecordFault("the learner is empty. Fill it in, or pass --map learner=COLUMN.");
     if (UNFINISHED.has(nameKey(idOf(row[columns.state], false, "state"))))
