@@ -3,7 +3,7 @@ import { numberOption } from "./number-option.ts";
 
 export type { ReadOptions } from "../formats/files/options.ts";
 
-function addMapping(text: string, map: Record<string, string> = {}): Record<string, string> {
+export function addMapping(text: string, map: Record<string, string> = {}): Record<string, string> {
   // A comma parts two mappings only before another field, as a column's name may hold one.
   const pairs = text.split(/,\s*(?=\w+=)/).map((pair) => /^(\w+)=(.*)$/s.exec(pair)?.slice(1));
   if (pairs.includes(undefined)) throw new InvalidArgumentError("Write FIELD=COLUMN, such as learner=Candidate.");
