@@ -55,3 +55,9 @@ export function numberRepeats(): <T extends LearnerResponse>(batch: T[]) => T[] 
     return batch;
   };
 }
+
+/** The n of an id `#n@at` that `numberRepeats` gave. Such a response is already stored if n are stored at that time. */
+export function repeatNumber({ id, at }: LearnerResponse): number | undefined {
+  const n = at === undefined ? undefined : /^#(\d+)@/.exec(id ?? "")?.[1];
+  return n === undefined ? undefined : Number(n);
+}

@@ -49,6 +49,14 @@ test("a log gives its topics to items without any, and overwrites nothing", asyn
   ]);
 });
 
+test("rows that were also sent live count once, even two at the same moment", async () => {
+  const bank = await server.bank();
+  const at = "2027-01-02T10:00:00Z";
+  await bank.respond([0, 1].map((score) => ({ id: `live-${score}`, learner: "u", item: "q", score, at })));
+  const log = files.write("twins.csv", `learner,item,score,at\nu,q,0,${at}\nu,q,1,${at}\nu,q,1,${at}\n`);
+  expect(await importing(log, bank.name)).toMatchObject({ accepted: 1, duplicates: 2 });
+});
+
 test("a rejected row is named by its line, and the rest are taken", async () => {
   const { code, stderr } = await run(
     ["import", "-", "--bank", "rows"],

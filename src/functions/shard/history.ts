@@ -8,6 +8,8 @@ export interface Identity {
   atKey: number;
   /** A hash of the outcome, to tell a retry from a conflict. */
   outcome: number;
+  /** Set where an import says that this is the nth response to the item at this very time. */
+  nth?: number;
 }
 
 export type Match = "none" | "duplicate" | "conflict";
@@ -37,13 +39,15 @@ export class History {
     private readonly onLoad: (bytes: number) => void,
   ) {}
 
-  /** A response with an id matches by it alone, and one without by its time. */
-  match({ item, idKey, atKey, outcome }: Identity): Match {
+  /** A response with an id matches by it, and one without by its time. */
+  match({ item, idKey, atKey, outcome, nth = Infinity }: Identity): Match {
     const [field, key] = idKey ? [ID_KEY, idKey] : [AT_KEY, atKey];
     let match: Match = "none";
     for (const entries of [this.tail, this.bucketOf(item)]) {
       for (let offset = 0; offset < entries.length; offset += WIDTH) {
-        if (entries[offset + field] !== key || entries[offset + ITEM] !== item) continue;
+        if (entries[offset + ITEM] !== item) continue;
+        if (entries[offset + AT_KEY] === atKey && --nth === 0) return "duplicate";
+        if (entries[offset + field] !== key) continue;
         if (entries[offset + OUTCOME] === outcome) return "duplicate";
         match = "conflict";
       }

@@ -3,6 +3,7 @@ import { newLearner, observe } from "../../calibration/learner.ts";
 import { grade, hasKey, optionsChosen, type AnswerKey } from "../../formats/grading.ts";
 import { hash53 } from "../../formats/hash.ts";
 import { LIMITS } from "../../formats/limits.ts";
+import { repeatNumber } from "../../formats/number-repeats.ts";
 import { modulatedMarks, scoreOf } from "../../formats/outcome.ts";
 import type { LearnerResponse } from "../../formats/response.ts";
 import { recordAnswer } from "../../selection/session.ts";
@@ -169,6 +170,7 @@ function identify(response: LearnerResponse, item: number, at: number): Identity
     atKey: Number.isNaN(at) ? 0 : hash53(String(at), 2 * item + 1) || 1,
     // Scores run from 0 to 1, so a hash of 2 or more cannot be taken for one.
     outcome: score ?? Math.max(2, hash53(response.answer!)),
+    nth: repeatNumber(response),
   };
 }
 
