@@ -1,0 +1,87 @@
+/** A link puts an outside signal, a rating or another bank's model, on this bank's scale. All of it is in bank sds. */
+import type { Belief } from "../../calibration/belief.ts";
+import { clamp } from "../../calibration/maths/clamp.ts";
+import { sd } from "../../calibration/maths/moments.ts";
+import { weightedMean } from "../../calibration/maths/weighted-mean.ts";
+import { LEAST_ITEMS } from "../predictors/validation.ts";
+
+/** A value that is higher for harder items, with the error that its source admits to. */
+export interface Signal {
+  value: number;
+  noise: number;
+}
+
+export interface Link {
+  intercept: number;
+  slope: number;
+  /** The variance of difficulty that even a signal without noise would leave. */
+  unexplained: number;
+  /** Whether this bank's measurements show that the signal tracks difficulty. */
+  validated: boolean;
+}
+
+export interface Pairing extends Signal {
+  measured: Belief;
+}
+
+/** How far the assumed intercept and the assumed correlation may be off. */
+const INTERCEPT_SD = 0.5;
+const CORRELATION_SD = 0.3;
+/** The assumed error counts for as much as this many well-measured items. */
+const ASSUMED_ITEMS = 4;
+/** The square of the standard errors by which a slope must be above zero. */
+const LEAST_EVIDENCE = 5;
+const LEAST_UNEXPLAINED = 0.02;
+const FARTHEST = 4;
+
+/** The link for a signal of mean `centre` and sd `spread` that is taken to have this correlation with difficulty. */
+export function assumedLink(correlation: number, centre = 0, spread = 1): Link {
+  const slope = correlation / spread;
+  return { intercept: -slope * centre, slope, unexplained: 1 - correlation ** 2, validated: false };
+}
+
+const carriedNoise = (slope: number, noise: number): number => (Math.min(slope, 1) * noise) ** 2;
+
+/** mean = μ + σ·(intercept + slope·value), and sd = σ·√(unexplained + (slope·noise)²), for a bank of N(μ, σ²). */
+export function throughLink({ intercept, slope, unexplained }: Link, { value, noise }: Signal, bank: Belief): Belief {
+  return {
+    mean: bank.mean + bank.sd * clamp(intercept + slope * value, -FARTHEST, FARTHEST),
+    sd: bank.sd * Math.sqrt(unexplained + carriedNoise(slope, noise)),
+  };
+}
+
+/**
+ * Corrects an assumed link by measured items: a Bayesian regression, in which each counts by how well it is measured.
+ * Null once the measurements have taken away half of the assumed slope and show no skill.
+ */
+export function fitLink(assumed: Link, pairings: readonly Pairing[], bank: Belief): Link | null {
+  if (pairings.length === 0) return assumed;
+  const values = pairings.map(({ value }) => value);
+  const targets = pairings.map(({ measured }) => (measured.mean - bank.mean) / bank.sd);
+  const variances = pairings.map(({ measured }) => (measured.sd / bank.sd) ** 2);
+  const weights = variances.map((variance) => 1 / (1 + variance));
+  const average = (term: (at: number) => number): number =>
+    weightedMean(
+      values.map((_, at) => term(at)),
+      weights,
+    );
+  const count = weights.reduce((sum, weight) => sum + weight);
+  const [x, y] = [average((at) => values[at]), average((at) => targets[at])];
+  const xx = count * average((at) => (values[at] - x) ** 2);
+  const xy = count * average((at) => (values[at] - x) * (targets[at] - y));
+
+  const slopePrecision = (sd(values) / CORRELATION_SD) ** 2;
+  const slope = xx > 1e-12 ? (xy + slopePrecision * assumed.slope) / (xx + slopePrecision) : assumed.slope;
+  const validated = pairings.length >= LEAST_ITEMS && xy > 0 && xy * xy > LEAST_EVIDENCE * xx;
+  if (!validated && slope < assumed.slope / 2) return null;
+  const expected = assumed.intercept + assumed.slope * x;
+  const intercept = expected + ((y - expected) * count) / (count + INTERCEPT_SD ** -2) - slope * x;
+
+  const left = average(
+    (at) =>
+      (targets[at] - intercept - slope * values[at]) ** 2 - variances[at] - carriedNoise(slope, pairings[at].noise),
+  );
+  const pooled = (count * Math.max(left, 0) + ASSUMED_ITEMS * assumed.unexplained) / (count + ASSUMED_ITEMS);
+  const least = validated ? LEAST_UNEXPLAINED : assumed.unexplained;
+  return { intercept, slope, unexplained: Math.max(pooled, least), validated };
+}

@@ -1,0 +1,144 @@
+import type { Belief } from "../../calibration/belief.ts";
+import { mean } from "../../calibration/maths/moments.ts";
+import { weightedMean } from "../../calibration/maths/weighted-mean.ts";
+import type { PredictorView, Skill, TrainingView } from "../../formats/api/predictor.ts";
+import type { Example } from "../predictors/example.ts";
+import type { Predictor } from "../predictors/model.ts";
+import { predict } from "../predictors/predict.ts";
+import { trainPredictor } from "../predictors/train.ts";
+import { canValidate, LEAST_GROUPS, LEAST_ITEMS } from "../predictors/validation.ts";
+import { fitLink, throughLink, type Signal } from "./link.ts";
+import { assumedLinks, outsideModel, signalOf, type ItemRecord, type Learned } from "./predictors.ts";
+import { assumedRatingLink, RATING_KINDS } from "./rating.ts";
+import { skillOf } from "./skill.ts";
+
+/** An item to learn from. `measured` is from responses or given parameters, and never holds a prediction. */
+export interface Lesson {
+  item: number;
+  id: string;
+  record: ItemRecord;
+  measured: Belief | null;
+}
+
+export interface Retraining {
+  learned: Learned;
+  report: Pick<PredictorView, "kind" | "validated" | "held_out"> & { training: Omit<TrainingView, "finished_at"> };
+}
+
+interface Case extends Lesson {
+  target: Belief;
+  /** Whether the target is what the item's rating implies. */
+  rated: boolean;
+  signal: Signal | undefined;
+}
+
+/** The share of the bank's variance that no predictor is expected to explain. */
+const UNEXPLAINED = 0.5;
+
+function fitLinks(
+  lessons: (Lesson & Pick<Case, "signal">)[],
+  uploaded: Predictor | null,
+  bank: Belief,
+): Learned["links"] {
+  const links = assumedLinks({ uploaded });
+  const predicted = lessons.flatMap(({ signal, measured }) => (signal && measured ? { ...signal, measured } : []));
+  links.outside = fitLink(links.outside!, predicted, bank);
+  for (const kind of RATING_KINDS) {
+    const rated = lessons.flatMap(({ record: { rating }, measured }) =>
+      rating?.kind === kind ? { value: rating.value, noise: 0, measured } : [],
+    );
+    const assumed = assumedRatingLink(
+      kind,
+      rated.map(({ value }) => value),
+    );
+    const paired = rated.flatMap(({ measured, ...signal }) => (measured ? { ...signal, measured } : []));
+    links[kind] = assumed && fitLink(assumed, paired, bank);
+  }
+  return links;
+}
+
+/**
+ * A measurement scatters about the true difficulty, so training may discount its variance. The true difficulty scatters
+ * about what a rating implies, so that only lowers the weight, and is added to predictions afterwards.
+ */
+function exampleOf({ record: { features, group }, target, rated }: Case, bank: Belief): Example {
+  const variance = target.sd ** 2;
+  return { features, group, target: target.mean, ...(rated ? { weight: trustIn(target, bank) } : { variance }) };
+}
+
+const trustIn = (target: Belief, bank: Belief): number => 1 / (1 + (target.sd / bank.sd) ** 2 / UNEXPLAINED);
+
+function trainOwn(cases: Case[], bank: Belief): Learned["own"] {
+  const { model, outOfFold } = trainPredictor(
+    cases.map((one) => exampleOf(one, bank)),
+    { source: "bank" },
+  );
+  if (!model.skill.skilled) return undefined;
+  const ratingVariance = weightedMean(
+    cases.map(({ rated, target }) => (rated ? target.sd ** 2 : 0)),
+    cases.map(({ target }) => trustIn(target, bank)),
+  );
+  const heldOut = cases.flatMap(({ item }, at) => (outOfFold[at] ? [[item, outOfFold[at]] as const] : []));
+  return { model, ratingVariance, heldOut: Object.fromEntries(heldOut) };
+}
+
+function skillOn(cases: Case[], predicted: (one: Case) => Belief | undefined, bank: Belief): Skill | null {
+  const points = cases.flatMap((one) => {
+    const belief = predicted(one);
+    return belief ? { id: one.id, predicted: belief, measured: one.target } : [];
+  });
+  return skillOf(points, bank);
+}
+
+/** Fits the links and the bank's own predictor, which is promoted only if it beats the outside one out of fold. */
+export function retrain(lessons: readonly Lesson[], uploaded: Predictor | null, bank: Belief): Retraining {
+  const outside = outsideModel({ uploaded });
+  const read = lessons.map((one) => ({ ...one, signal: signalOf(outside, predict(outside, one.record.features)) }));
+  const links = fitLinks(read, uploaded, bank);
+  const cases = read.flatMap((lesson): Case | [] => {
+    const {
+      measured,
+      record: { rating, features },
+    } = lesson;
+    const link = rating && links[rating.kind];
+    const implied = link && throughLink(link, { value: rating.value, noise: 0 }, bank);
+    const target = implied && implied.sd < (measured?.sd ?? Infinity) ? implied : measured;
+    const readable = features.words !== "" || features.traces.length > 0;
+    return target && readable ? { ...lesson, target, rated: target !== measured } : [];
+  });
+
+  const linked = ({ signal }: Case): Belief | undefined =>
+    signal && links.outside ? throughLink(links.outside, signal, bank) : undefined;
+  const enough = canValidate(cases.map((one) => exampleOf(one, bank)));
+  const own = enough ? trainOwn(cases, bank) : undefined;
+  const tested = cases.filter(({ item }) => own?.heldOut[item]);
+  const ownSkill = skillOn(tested, ({ item }) => own!.heldOut[item], bank);
+  const rival = skillOn(tested, (one) => linked(one) ?? bank, bank);
+  const promoted = ownSkill !== null && ownSkill.rmse < rival!.rmse;
+
+  const outsideKind = uploaded ? "uploaded" : "starter";
+  const errors =
+    ownSkill &&
+    `an out-of-fold error of ${ownSkill.rmse.toFixed(2)} logits, against ${rival!.rmse.toFixed(2)} without it`;
+  const detail = !enough
+    ? `Training needs ${LEAST_ITEMS} answered or labelled items with text, in at least ${LEAST_GROUPS} groups.`
+    : errors
+      ? `The bank's own predictor ${promoted ? "won" : "lost"}, with ${errors}.`
+      : "The bank's own predictor did not beat the mean out of fold.";
+  const labelled = cases.filter(({ rated }) => rated).length;
+  return {
+    learned: { links, own: promoted ? own : undefined },
+    report: {
+      kind: promoted ? "bank" : links.outside && outsideKind,
+      validated: promoted || (links.outside?.validated ?? false),
+      held_out: promoted ? ownSkill : skillOn(cases, linked, bank),
+      training: { measured: cases.length - labelled, labelled, promoted, detail },
+    },
+  };
+}
+
+/** The variance of the priors that a retraining's predictor gives, on average. */
+export function priorVariance({ learned, report }: Retraining): number | null {
+  if (!report.validated || !report.held_out) return null;
+  return mean(report.held_out.points.map(({ predicted }) => predicted.sd ** 2)) + (learned.own?.ratingVariance ?? 0);
+}
