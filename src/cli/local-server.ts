@@ -1,4 +1,5 @@
 import { join, resolve } from "node:path";
+import { startBackgroundWorkers } from "./background-workers.ts";
 import { findAdminKey, holdDataFolder, keyFile, makeAdminKey } from "./data-folder.ts";
 import { packagePath } from "./package-path.ts";
 import type { ServeOptions } from "./server-options.ts";
@@ -19,18 +20,22 @@ export async function startLocalServer(options: ServeOptions): Promise<LocalServ
   process.once("exit", release);
   const key = findAdminKey(folder) ?? makeAdminKey(folder);
   const settings = Object.entries(process.env).filter(([name, value]) => name.startsWith("ITEMWISE_") && value);
+  const variables = Object.fromEntries(settings) as Record<string, string>;
+  const background = await startBackgroundWorkers(folder, variables);
   const api = await startWorkerd({
     bundle: packagePath("dist/api"),
     data: join(folder, "objects"),
     host: options.host,
     port: options.port,
-    variables: { ...(Object.fromEntries(settings) as Record<string, string>), ITEMWISE_API_KEY: key },
+    variables: { ...variables, ITEMWISE_API_KEY: key, ITEMWISE_INFERENCE_SECRET: background.secret },
+    local: background.bindings,
   });
 
   const stopping = new AbortController();
   for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => stopping.abort());
   stopping.signal.addEventListener("abort", () => void api.stop());
-  const ended = api.ended.then(() => {
+  const ended = api.ended.then(async () => {
+    await background.stop();
     if (stopping.signal.aborted) return;
     console.error("workerd stopped unexpectedly. Every acknowledged response is on disk: start the server again.");
     process.exitCode = 1;
@@ -40,7 +45,13 @@ export async function startLocalServer(options: ServeOptions): Promise<LocalServ
   const keySource = process.env.ITEMWISE_API_KEY ? "ITEMWISE_API_KEY" : keyFile(folder);
   console.log(
     options.json
-      ? JSON.stringify({ url: api.url, data: folder, key_source: keySource, workerd_pid: api.pid })
+      ? JSON.stringify({
+          url: api.url,
+          data: folder,
+          key_source: keySource,
+          workerd_pid: api.pid,
+          workers: background.bindings,
+        })
       : `Itemwise is serving at ${api.url}\nData: ${folder}\nAdmin key: in ${keySource}`,
   );
   return { url: api.url, key, stopping: stopping.signal, ended };

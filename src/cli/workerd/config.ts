@@ -7,6 +7,9 @@ export interface WorkerManifest {
   objects: { name: string; className: string }[];
 }
 
+/** What stands behind a service or assets binding on this machine: another workerd's address, or a folder to read. */
+export type LocalBinding = { address: string } | { folder: string };
+
 const quote = JSON.stringify;
 
 /**
@@ -14,7 +17,11 @@ const quote = JSON.stringify;
  * variables through the environment, so nothing that a user typed is written here. Each namespace's `uniqueKey` names
  * its folder and seeds its object ids: changing one would orphan stored data.
  */
-export function workerdConfig(manifest: WorkerManifest, variables: string[]): string {
+export function workerdConfig(
+  manifest: WorkerManifest,
+  variables: string[],
+  local: Record<string, LocalBinding> = {},
+): string {
   const modules = manifest.modules.map(
     ({ name, type }) => `(name = ${quote(name)}, ${type} = embed ${quote(`/${name}`)})`,
   );
@@ -26,7 +33,11 @@ export function workerdConfig(manifest: WorkerManifest, variables: string[]): st
       ({ name, className }) => `(name = ${quote(name)}, durableObjectNamespace = ${quote(className)})`,
     ),
     ...variables.map((name) => `(name = ${quote(name)}, fromEnvironment = ${quote(name)})`),
+    ...Object.keys(local).map((name) => `(name = ${quote(name)}, service = ${quote(name)})`),
   ];
+  const services = Object.entries(local).map(
+    ([name, binding]) => `(name = ${quote(name)}, ${"folder" in binding ? "disk = ()" : "external = (http = ())"}),`,
+  );
   return `using Workerd = import "/workerd/workerd.capnp";
 const config :Workerd.Config = (
   services = [
@@ -38,6 +49,7 @@ const config :Workerd.Config = (
       durableObjectStorage = (localDisk = "data"),
       bindings = [${bindings.join(", ")}],
     )),
+    ${services.join(" ")}
     (name = "data", disk = (writable = true)),
     (name = "internet", network = (allow = ["public", "private", "local"], tlsOptions = (trustBrowserCas = true))),
   ],

@@ -2,12 +2,12 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdir, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { createRequire } from "node:module";
-import { tmpdir } from "node:os";
+import { constants, getPriority, setPriority, tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
 import { InputError } from "../../formats/input-error.ts";
-import { workerdConfig, type WorkerManifest } from "./config.ts";
+import { workerdConfig, type LocalBinding, type WorkerManifest } from "./config.ts";
 
 export interface WorkerdOptions {
   /** The folder that `bundleWorker` wrote. */
@@ -18,6 +18,10 @@ export interface WorkerdOptions {
   /** 0 takes any free port. */
   port: number;
   variables: Record<string, string>;
+  /** By the binding's name. */
+  local?: Record<string, LocalBinding>;
+  /** Runs it below normal priority. */
+  background?: boolean;
 }
 
 export interface Workerd {
@@ -36,11 +40,12 @@ const GUARD = `process.on("SIGINT", () => {}); process.on("SIGTERM", () => {});
 process.stdin.on("close", () => { try { process.kill(Number(process.argv[1]), "SIGKILL"); } catch {} }).resume();`;
 
 /** Runs a bundled Worker on bare workerd, and returns once it listens. */
-export async function startWorkerd({ bundle, data, host, port, variables }: WorkerdOptions): Promise<Workerd> {
+export async function startWorkerd(options: WorkerdOptions): Promise<Workerd> {
+  const { bundle, data, host, port, variables, local = {}, background } = options;
   const manifest = JSON.parse(await readFile(join(bundle, "manifest.json"), "utf8")) as WorkerManifest;
   const scratch = await mkdtemp(join(tmpdir(), "itemwise-"));
   const config = join(scratch, "config.capnp");
-  await writeFile(config, workerdConfig(manifest, Object.keys(variables)));
+  await writeFile(config, workerdConfig(manifest, Object.keys(variables), local));
   await mkdir(data, { recursive: true, mode: 0o700 });
 
   const address = host.includes(":") ? `[${host}]` : host;
@@ -53,10 +58,17 @@ export async function startWorkerd({ bundle, data, host, port, variables }: Work
       `-I${bundle}`,
       `--directory-path=data=${data}`,
       `--socket-addr=http=${address}:${port}`,
+      ...Object.entries(local).map(([name, binding]) =>
+        "folder" in binding
+          ? `--directory-path=${name}=${binding.folder}`
+          : `--external-addr=${name}=${binding.address}`,
+      ),
       "--control-fd=3",
     ],
     { env: { ...process.env, ...variables }, stdio: ["ignore", 2, "pipe", "pipe"] },
   );
+  if (background && child.pid)
+    setPriority(child.pid, Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
   const guard = spawn(process.execPath, ["-e", GUARD, String(child.pid)], { stdio: ["pipe", "ignore", "ignore"] });
   const ended = once(child, "close").then(() => void guard.kill("SIGKILL"));
 

@@ -1,0 +1,50 @@
+import { randomBytes } from "node:crypto";
+import { join } from "node:path";
+import { packagePath } from "./package-path.ts";
+import type { LocalBinding } from "./workerd/config.ts";
+import { onDemand } from "./workerd/on-demand.ts";
+import { startWorkerd, type WorkerdOptions } from "./workerd/start.ts";
+
+export interface BackgroundWorkers {
+  /** What they must be called with. It is new at each start, and is never stored. */
+  secret: string;
+  bindings: Record<"INFERENCE" | "TRAINING", LocalBinding>;
+  stop(): Promise<void>;
+}
+
+/**
+ * The inference and training Workers, each in a low-priority process of its own. Neither runs, and MiniLM is not
+ * fetched, until a bank has something for it to do.
+ */
+export async function startBackgroundWorkers(
+  folder: string,
+  variables: Record<string, string>,
+): Promise<BackgroundWorkers> {
+  const reasoner = Object.fromEntries(
+    Object.entries(variables).filter(([name]) => name.startsWith("ITEMWISE_REASONER_")),
+  );
+  // A mistake in these settings is refused now, and not with the first item.
+  if (Object.keys(reasoner).length > 0)
+    (await import("../inference/reasoner/configuration.ts")).configuredReasoner(reasoner);
+
+  const secret = randomBytes(24).toString("hex");
+  const options = (name: string, own = {}): WorkerdOptions => ({
+    bundle: packagePath(`dist/${name}`),
+    data: join(folder, name),
+    host: "127.0.0.1",
+    port: 0,
+    variables: { ...own, ITEMWISE_INFERENCE_SECRET: secret },
+    background: true,
+  });
+  const inference = await onDemand(async () => {
+    const models = join(folder, "inference", "minilm");
+    await (await import("./stage-minilm.ts")).stageMiniLm(models);
+    return startWorkerd({ ...options("inference", reasoner), local: { MINILM: { folder: models } } });
+  });
+  const training = await onDemand(() => startWorkerd(options("training")));
+  return {
+    secret,
+    bindings: { INFERENCE: { address: inference.address }, TRAINING: { address: training.address } },
+    stop: async () => void (await Promise.all([inference.stop(), training.stop()])),
+  };
+}

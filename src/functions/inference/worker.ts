@@ -1,0 +1,74 @@
+/** The inference Worker: the reasoning client, the ONNX models and the predictors, apart from the API's thread. */
+import { WorkerEntrypoint } from "cloudflare:workers";
+import { explainPrior } from "../../coldstart/priors/explain.ts";
+import type { ItemRecord, Predictors } from "../../coldstart/priors/predictors.ts";
+import { door } from "./door.ts";
+import type { InferenceEnv } from "./env.ts";
+import { loadModels } from "./models.ts";
+import { SEND_MODELS, type Envelope, type InferenceCalls } from "./protocol.ts";
+import { describeItem, readingOf, verdictOn } from "./read.ts";
+import { solve, solversOf } from "./solve.ts";
+
+type Handler<Call extends [unknown, unknown]> = (
+  request: Call[0],
+  env: InferenceEnv,
+  predictors: Predictors,
+) => Call[1] | Promise<Call[1]>;
+
+const HANDLERS: { [Name in keyof InferenceCalls]: Handler<InferenceCalls[Name]> } = {
+  async status(_, env) {
+    solversOf(env);
+    await loadModels(env);
+    return true;
+  },
+  async read(submissions, env, predictors) {
+    const solvers = solversOf(env);
+    const models = await loadModels(env);
+    const results: InferenceCalls["read"][1]["results"] = [];
+    for (const submission of submissions) {
+      try {
+        const { record } = await describeItem(models, submission.content);
+        results.push({ reading: readingOf(predictors, submission, record, solvers), record: JSON.stringify(record) });
+      } catch (error) {
+        console.error(error);
+        results.push({ detail: `The inference Worker could not read the item (${String(error)})` });
+      }
+    }
+    const names = [...new Set(solvers.map(({ model }) => model))];
+    return { inference: { models: names, embeddings: models.embedder !== undefined }, results };
+  },
+  predict: (records, _, predictors) =>
+    records.map(({ item, record }) => verdictOn(predictors, JSON.parse(record) as ItemRecord, item)),
+  async explain({ item, content, prior }, env, predictors) {
+    const { record, traces } = await describeItem(await loadModels(env), content);
+    return explainPrior(predictors, { item, id: content.id, prior }, record, traces);
+  },
+  solve: (order, env) => solve(env, order),
+};
+
+/** The latest banks' models, by stamp. */
+const held = new Map<string, Envelope["models"]>();
+const MOST_HELD = 2;
+
+async function answer(http: Request, env: InferenceEnv): Promise<Response> {
+  try {
+    const handler = HANDLERS[new URL(http.url).pathname.slice(1) as keyof InferenceCalls];
+    const { request, bank, stamp, models: sent } = await http.json<Envelope>();
+    if (stamp && sent) held.set(stamp, sent);
+    const models = stamp ? held.get(stamp) : { uploaded: null, learned: null };
+    if (held.size > MOST_HELD) held.delete(held.keys().next().value!);
+    if (!models) return new Response(null, { status: SEND_MODELS });
+    return Response.json(await handler(request as never, env, { ...models, bank: bank! }));
+  } catch (error) {
+    console.error(error);
+    return new Response(String(error), { status: 500 });
+  }
+}
+
+export class Inference extends WorkerEntrypoint<InferenceEnv> {
+  override fetch(request: Request): Promise<Response> {
+    return answer(request, this.env);
+  }
+}
+
+export default door(answer);
