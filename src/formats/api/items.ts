@@ -2,6 +2,7 @@ import * as z from "zod";
 import { itemSchema, levelSchema } from "../item.ts";
 import { beliefSchema } from "./belief.ts";
 import { cursorSchema } from "./page.ts";
+import { itemScoringSchema } from "./scoring.ts";
 
 const { id: _, ...changeable } = itemSchema.shape;
 
@@ -13,7 +14,7 @@ export const itemPatchSchema = z.object(
 );
 
 export const flagSchema = z.object({
-  kind: z.string(),
+  kind: z.string().describe("mis_keyed, low_discrimination, drifted, far_from_prediction or picture"),
   detail: z.string(),
   option: z.string().optional().describe("For mis_keyed: the key of the option that looks right"),
 });
@@ -28,7 +29,11 @@ export const itemViewSchema = itemSchema.extend({
   level: levelSchema.nullable().describe("Null while nothing is known"),
   time_ms: z.number().nullable().describe("What an average learner takes"),
   apme: z.object({ mean: z.number(), sd: z.number(), psi: z.number().nullable() }).nullable(),
-  prior: beliefSchema.extend({ source: z.enum(["default", "parameters", "predictor"]) }),
+  prior: beliefSchema.extend({
+    source: z.enum(["default", "parameters", "predictor"]),
+    validated: z.boolean().describe("Whether it is from a predictor that was tested on this bank's own items"),
+  }),
+  scoring: itemScoringSchema,
   choices: z.array(z.object({ key: z.string(), count: z.number(), mean_ability: z.number().nullable() })),
   flags: z.array(flagSchema),
 });

@@ -2,12 +2,24 @@ import type { BankModel } from "../../calibration/bank-model.ts";
 import { levelOf } from "../../calibration/level.ts";
 import type { ItemView } from "../../formats/api/items.ts";
 import type { AnswerKey } from "../../formats/grading.ts";
+import { contentFlags, scoringView } from "./cold-start/job-view.ts";
+import type { Job } from "./cold-start/jobs.ts";
 import type { StoredItem } from "./item-store.ts";
 
 /** An item as the API shows it. */
-export function itemView({ item, listing, content }: StoredItem, key: AnswerKey, model: BankModel): ItemView {
+export function itemView(
+  { item, listing, content }: StoredItem,
+  key: AnswerKey,
+  model: BankModel,
+  job?: Job,
+): ItemView {
   const known = model.describe(item);
   const source = listing.parameters ? "parameters" : listing.prediction ? "predictor" : "default";
+  const flags = known.flags.map(({ kind, detail, option }) => ({
+    kind,
+    detail,
+    option: key.options.find(({ slot }) => slot === option)?.key,
+  }));
   return {
     ...content,
     submitted: listing.submitted,
@@ -18,15 +30,12 @@ export function itemView({ item, listing, content }: StoredItem, key: AnswerKey,
     level: source === "default" && known.responses === 0 ? null : levelOf(known.difficulty.mean),
     time_ms: known.timeMs,
     apme: known.apme,
-    prior: { ...known.prior, source },
+    prior: { ...known.prior, source, validated: source === "predictor" && job?.validated === true },
+    scoring: scoringView(job),
     choices: key.options.flatMap(({ key, slot }) => {
       const chosen = known.options[slot];
       return chosen ? { key, count: chosen.count, mean_ability: chosen.meanAbility } : [];
     }),
-    flags: known.flags.map(({ kind, detail, option }) => ({
-      kind,
-      detail,
-      option: key.options.find(({ slot }) => slot === option)?.key,
-    })),
+    flags: [...flags, ...contentFlags(job, known).filter(({ kind }) => !flags.some((flag) => flag.kind === kind))],
   };
 }

@@ -30,16 +30,30 @@ export const UNSUBMITTED: Listing = {
 };
 
 /** An existing calibration outranks a prediction. */
-export function specOf({ parameters, prediction, options, keyOption, keyRevision, topics }: Listing): ItemSpec {
+export function specOf(listing: Listing, prediction = listing.prediction): ItemSpec {
+  const { parameters, options, keyOption, keyRevision, topics } = listing;
   const given = parameters?.sd === undefined ? undefined : { mean: parameters.b, sd: parameters.sd };
   return { prior: parameters ? given : prediction, parameters, options, keyOption, keyRevision, topics };
 }
 
-/** Reads stored listings. Most items of a large bank have equal ones, and then share one object. */
-export function listingReader<Value>(convert: (listing: Listing) => Value): (json: string) => Value {
-  const known = new Map<string, Value>();
+const PREDICTION = /,"prediction":(\{[^}]*\})/;
+
+/**
+ * Reads stored listings. Most items of a large bank have equal ones but for their predictions, so `convert` gets those
+ * apart, and the rest is one shared object.
+ */
+export function listingReader<Value>(
+  convert: (listing: Listing, prediction?: Belief) => Value,
+): (json: string) => Value {
+  const known = new Map<string, { listing: Listing; value: Value }>();
   return (json) => {
-    if (!known.has(json)) known.set(json, convert(JSON.parse(json) as Listing));
-    return known.get(json)!;
+    const predicted = PREDICTION.exec(json);
+    const rest = predicted ? json.replace(predicted[0], "") : json;
+    if (!known.has(rest)) {
+      const listing = JSON.parse(rest) as Listing;
+      known.set(rest, { listing, value: convert(listing) });
+    }
+    const { listing, value } = known.get(rest)!;
+    return predicted ? convert(listing, JSON.parse(predicted[1]) as Belief) : value;
   };
 }

@@ -1,0 +1,114 @@
+import type { Belief } from "../../../calibration/belief.ts";
+import type { ItemPatch } from "../../../formats/api/items.ts";
+import type { BankScoring } from "../../../formats/api/scoring.ts";
+import type { NewWebhook, WebhookInfo } from "../../../formats/api/webhooks.ts";
+import type { Env } from "../../env.ts";
+import { scorerOf, webhookOf } from "../../objects.ts";
+import { logUnlessGone } from "../../problem.ts";
+import { singleFlight } from "../../single-flight.ts";
+import { Facts } from "../../storage/facts.ts";
+import type { StoredItem } from "../item-store.ts";
+import type { LiveBank } from "../live-bank.ts";
+import { Announcer } from "./announcer.ts";
+import { Events, type WebhookFacts } from "./events.ts";
+import { Jobs } from "./jobs.ts";
+import { Purchases } from "./purchases.ts";
+import { Readings } from "./readings.ts";
+import { Syllabus } from "./syllabus.ts";
+
+/** What the bank has for its scorer to do. */
+export interface Agenda {
+  queued: boolean;
+  /** When a trace is next to be asked for. */
+  purchaseDue: number;
+  material: number;
+  bank: Belief;
+  /** Set when the bank has been still for a while. It then wakes the scorer at its next change. */
+  resting: boolean;
+}
+
+export type ColdStartPart = "desk" | "readings" | "purchases" | "syllabus" | "events";
+
+const REST_MS = 3000;
+
+/**
+ * A bank's side of scoring and of webhooks. Jobs and events are stored here, with the items, so that none is lost
+ * between two objects. The scorer supplies the alarm: it calls in every second until the bank says that it is resting.
+ */
+export class ColdStart {
+  readonly jobs: Jobs;
+  readonly events: Events;
+  readonly announcer: Announcer;
+  readonly readings = new Readings(this);
+  readonly purchases: Purchases;
+  readonly syllabus: Syllabus;
+  readonly desk = this;
+  readonly wake = singleFlight(async () => {
+    this.attended = true;
+    this.stirredAt = Date.now();
+    await scorerOf(this.env, this.bank.uid)
+      .wake()
+      .catch((error: unknown) => {
+        this.attended = false;
+        throw error;
+      });
+  });
+  private attended = false;
+  private stirredAt = 0;
+
+  constructor(
+    readonly bank: LiveBank,
+    sql: SqlStorage,
+    private readonly env: Env,
+  ) {
+    this.jobs = new Jobs(sql);
+    this.events = new Events(bank, sql, env);
+    this.announcer = new Announcer(bank, sql, this.jobs, this.events);
+    this.purchases = new Purchases(this, sql);
+    this.syllabus = new Syllabus(this, sql);
+  }
+
+  /** Call it when estimates or settings have changed. */
+  stir(): void {
+    this.stirredAt = Date.now();
+    if (!this.attended && (this.jobs.any || this.announcer.listening)) this.wake().catch(logUnlessGone);
+  }
+
+  /** Call it in the same turn as the items are saved. It settles once the scorer has set its alarm. */
+  async submitted(changes: StoredItem[], patches: (ItemPatch & { id: string })[]): Promise<void> {
+    const traced = new Map(patches.flatMap(({ id, traces }) => (traces === undefined ? [] : [[id, traces]])));
+    for (const change of changes) this.readings.submit(change, traced.get(change.content.id));
+    if (this.jobs.any) await this.wake();
+  }
+
+  async agenda(): Promise<Agenda> {
+    const began = Date.now();
+    if (this.announcer.listening) await this.announcer.review();
+    await this.events.flush();
+    const resting = began - this.stirredAt > REST_MS;
+    this.attended = !resting;
+    return {
+      queued: this.jobs.nextDue("queued") < Infinity,
+      purchaseDue: this.purchases.nextDue(),
+      material: this.syllabus.material(),
+      bank: this.syllabus.spread(),
+      resting,
+    };
+  }
+
+  progress(): Pick<BankScoring, "jobs" | "tokens"> {
+    return { jobs: this.jobs.counts(), tokens: this.purchases.tokens() };
+  }
+
+  /** What happened before a bank's first listener is not announced to it. */
+  async addWebhook(webhook: NewWebhook): Promise<WebhookInfo> {
+    if (!this.announcer.listening) await this.announcer.review(true);
+    return this.events.add(webhook);
+  }
+}
+
+/** Deletes the objects that work for a bank. It needs only the bank's storage, so that it can be run again. */
+export async function destroyColdStart(sql: SqlStorage, env: Env, uid: string): Promise<void> {
+  const webhooks = new Facts<WebhookFacts>(sql).get("webhooks") ?? [];
+  await Promise.all([scorerOf(env, uid).destroy(), ...webhooks.map(({ id }) => webhookOf(env, uid, id).destroy())]);
+}

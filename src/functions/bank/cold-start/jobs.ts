@@ -1,0 +1,117 @@
+import type { Belief } from "../../../calibration/belief.ts";
+import { JOB_STATES, type BankScoring, type JobState } from "../../../formats/api/scoring.ts";
+import type { Trace } from "../../../formats/item.ts";
+import type { Reading } from "../../inference/protocol.ts";
+
+/** What an item can teach the predictor: nothing before it is read, then its responses, and perhaps a rating too. */
+export const enum Teaches {
+  nothing,
+  responses,
+  rating,
+}
+
+/** An item's scoring job, with the latest reading of the item. The prior itself is in the listing. */
+export interface Job extends Partial<Omit<Reading, "prior">> {
+  item: number;
+  state: JobState;
+  /** Its place in line, as a time, or when it may be tried again. Null when there is nothing to do. */
+  due: number | null;
+  teaches: Teaches;
+  /** Rises when the job starts over, so that a reading of older content is dropped. */
+  edition: number;
+  /** Hashes of all that scoring reads but the traces, and of what a solver sees. */
+  digest: number;
+  question: number;
+  tokens: number;
+  /** Attempts at the next trace that have failed. */
+  failures: number;
+  detail?: string;
+  scoredAt?: string;
+  /** The last prior from before any response. */
+  forecast?: Belief;
+}
+
+type JobRow = Pick<Job, "item" | "state" | "due" | "teaches"> & { json: string };
+
+const fromRow = ({ json, ...columns }: JobRow): Job => ({ ...(JSON.parse(json) as Job), ...columns });
+
+/** A bank's scoring jobs and the traces that they bought. They are stored with the items, so one write saves both. */
+export class Jobs {
+  /** False for a bank of bare ids, which then pays nothing for any of this. */
+  any: boolean;
+  private teaching: Teaches[] | undefined;
+
+  constructor(private readonly sql: SqlStorage) {
+    this.any = sql.exec("SELECT 1 FROM jobs LIMIT 1").toArray().length > 0;
+  }
+
+  /** By item. */
+  get teaches(): readonly (Teaches | undefined)[] {
+    if (!this.teaching) {
+      this.teaching = [];
+      for (const [item, teaches] of this.sql.exec("SELECT item, teaches FROM jobs").raw<[number, Teaches]>())
+        this.teaching[item] = teaches;
+    }
+    return this.teaching;
+  }
+
+  get(item: number): Job | undefined {
+    return this.any ? this.select("item = ?", item)[0] : undefined;
+  }
+
+  put({ item, state, due, teaches, ...rest }: Job): void {
+    this.sql.exec(
+      "INSERT OR REPLACE INTO jobs VALUES (?, ?, ?, ?, ?)",
+      item,
+      state,
+      due,
+      teaches,
+      JSON.stringify(rest),
+    );
+    if (this.teaching) this.teaching[item] = teaches;
+    this.any = true;
+  }
+
+  /** The first in line among the jobs in this state that are due by `now`. */
+  due(state: JobState, now: number, limit: number): Job[] {
+    return this.select("state = ? AND due <= ? ORDER BY due LIMIT ?", state, now, limit);
+  }
+
+  nextDue(state: JobState): number {
+    const query = "SELECT min(due) AS due FROM jobs WHERE state = ? AND due IS NOT NULL";
+    return this.sql.exec<{ due: number | null }>(query, state).one().due ?? Infinity;
+  }
+
+  /** Starts over the jobs of these items, or all in this state, or all. Gives how many there were. */
+  requeue(which: number[] | JobState | undefined, now: number): number {
+    this.sql.exec(
+      `UPDATE jobs SET state = 'queued', due = ?1,
+         json = json_remove(json_set(json, '$.edition', json ->> 'edition' + 1, '$.failures', 0), '$.detail')
+       WHERE ${Array.isArray(which) ? "item IN (SELECT value FROM json_each(?2))" : "state = coalesce(?2, state)"}`,
+      now,
+      Array.isArray(which) ? JSON.stringify(which) : (which ?? null),
+    );
+    return this.sql.exec<{ count: number }>("SELECT changes() AS count").one().count;
+  }
+
+  counts(): BankScoring["jobs"] {
+    const count = (state: JobState): number =>
+      this.sql.exec<{ count: number }>("SELECT count(*) AS count FROM jobs WHERE state = ?", state).one().count;
+    return Object.fromEntries(JOB_STATES.map((state) => [state, count(state)])) as BankScoring["jobs"];
+  }
+
+  bought(item: number): Trace[] | undefined {
+    if (!this.any) return undefined;
+    const [row] = this.sql.exec<{ json: string }>("SELECT json FROM bought_traces WHERE item = ?", item);
+    return row && (JSON.parse(row.json) as Trace[]);
+  }
+
+  setBought(item: number, traces: Trace[]): void {
+    if (traces.length === 0) this.sql.exec("DELETE FROM bought_traces WHERE item = ?", item);
+    else this.sql.exec("INSERT OR REPLACE INTO bought_traces VALUES (?, ?)", item, JSON.stringify(traces));
+  }
+
+  private select(where: string, ...values: SqlStorageValue[]): Job[] {
+    return Array.from(this.sql.exec<JobRow>(`SELECT * FROM jobs WHERE ${where}`, ...values), fromRow);
+  }
+}

@@ -1,0 +1,26 @@
+import type { PredictorView } from "../../formats/api/predictor.ts";
+import type { Syllabus } from "../bank/cold-start/syllabus.ts";
+import type { TrainingReport } from "../inference/protocol.ts";
+import type { ScorerStore } from "./store.ts";
+
+/** A prior is worth the responses that would add as much precision to the bank's own prior. */
+export function predictorView(
+  store: ScorerStore,
+  { skill, information, bank }: Awaited<ReturnType<Syllabus["trackRecord"]>>,
+  training: boolean,
+): PredictorView {
+  const report = JSON.parse(store.text("report")) as (TrainingReport & { finishedAt: string }) | null;
+  const uploaded = store.has("uploaded");
+  const refreshing = typeof store.facts.get("refreshFrom") === "number";
+  const variance = report?.priorVariance;
+  return {
+    kind: report ? report.kind : uploaded ? "uploaded" : "starter",
+    validated: report?.validated ?? false,
+    uploaded,
+    state: training ? "training" : refreshing ? "refreshing" : "idle",
+    training: report && { ...report.training, finished_at: report.finishedAt },
+    worth_responses: variance ? Math.max(0, 1 / variance - 1 / bank.sd ** 2) / information : null,
+    held_out: report?.held_out ?? null,
+    before_responses: skill,
+  };
+}

@@ -1,0 +1,71 @@
+import type { Belief } from "../../calibration/belief.ts";
+import { FEATURES_VERSION } from "../../coldstart/features/item-features.ts";
+import type { Claim } from "../bank/cold-start/readings.ts";
+import type { Workbench } from "./workbench.ts";
+
+const REFRESH_ITEMS = 32;
+/** An item fails once it has brought down a working inference Worker this many times running, alone in its batch. */
+const MOST_CRASHES = 3;
+
+/** Has queued items read, and when there are none, has older priors made again. One batch is under way at a time. */
+export class Reader {
+  private crashes = 0;
+
+  constructor(private readonly bench: Workbench) {}
+
+  /** Does one batch. False when there was nothing to do. */
+  async step(): Promise<boolean> {
+    await this.upgrade();
+    const { claims, bank } = await this.bench.bank("readings").claim(this.crashes > 0 ? 1 : undefined);
+    if (claims.length === 0) return this.refresh(bank);
+    await this.read(claims, bank);
+    return true;
+  }
+
+  private async read(claims: Claim[], bank: Belief): Promise<void> {
+    const { bench } = this;
+    const { inference, results } = await bench.infer("read", claims, bank).catch(async (error: Error) => {
+      // If the Worker cannot answer this either, the fault is no item's.
+      await bench.infer("status", null);
+      if (++this.crashes <= MOST_CRASHES) throw error;
+      return { inference: undefined, results: [{ detail: error.message.replace(/\.$/, "") }] };
+    });
+    this.crashes = 0;
+    const { store } = bench;
+    if (inference && JSON.stringify(inference) !== JSON.stringify(store.facts.get("inference")))
+      store.facts.set("inference", inference);
+    const outcomes = results.map((result, at) => {
+      const { item, edition } = claims[at];
+      if ("detail" in result) return { item, edition, ...result };
+      store.putRecord({ item, record: result.record });
+      return { item, edition, reading: result.reading };
+    });
+    await bench.bank("readings").settle(outcomes);
+  }
+
+  private async refresh(bank: Belief): Promise<boolean> {
+    const { bench } = this;
+    const [first, stamp] = [bench.store.facts.get("refreshFrom"), bench.store.facts.get("stamp")];
+    if (typeof first !== "number") return false;
+    const records = bench.store.records(first, REFRESH_ITEMS);
+    if (records.length > 0) {
+      const verdicts = await bench.infer("predict", records, bank);
+      await bench.bank("readings").refresh(verdicts.map((verdict, at) => ({ ...verdict, item: records[at].item })));
+    }
+    // Newer models have begun a refresh of their own.
+    if (bench.store.facts.get("stamp") === stamp)
+      bench.store.facts.set("refreshFrom", records.length < REFRESH_ITEMS ? null : records.at(-1)!.item + 1);
+    return true;
+  }
+
+  /** Features and models from an Itemwise that read items differently are made again. */
+  private async upgrade(): Promise<void> {
+    const version = this.bench.store.facts.get("featuresVersion");
+    if (version === FEATURES_VERSION) return;
+    if (version !== undefined) {
+      this.bench.store.clear();
+      await this.bench.bank("readings").requeue("all");
+    }
+    this.bench.store.facts.set("featuresVersion", FEATURES_VERSION);
+  }
+}

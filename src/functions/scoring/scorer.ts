@@ -1,0 +1,124 @@
+import { DurableObject } from "cloudflare:workers";
+import type { PredictorView } from "../../formats/api/predictor.ts";
+import type { BankScoring } from "../../formats/api/scoring.ts";
+import type { Env } from "../env.ts";
+import { isProblem, logUnlessGone } from "../problem.ts";
+import { armAlarm } from "../storage/arm-alarm.ts";
+import { migrate } from "../storage/migrate.ts";
+import { Buyer } from "./buyer.ts";
+import { Line } from "./line.ts";
+import { predictorView } from "./predictor-view.ts";
+import { Reader } from "./reader.ts";
+import { SCORER_MIGRATIONS, ScorerStore } from "./store.ts";
+import { Trainer } from "./trainer.ts";
+import { Workbench } from "./workbench.ts";
+
+const TICK_MS = 1000;
+const LONGEST_WAIT_MS = 30_000;
+const LONGEST_TRAINING_WAIT_MS = 3_600_000;
+
+/**
+ * Drives one bank's scoring jobs and retraining. Work runs in the background, as a trace may take minutes; the alarm
+ * ticks while any is left, and so takes it up again after a crash. A job stays due in the bank until it is settled.
+ */
+export class Scorer extends DurableObject<Env> {
+  private readonly bench = new Workbench(this.ctx.storage.sql, this.env, this.ctx.id.name!);
+  private readonly reader = new Reader(this.bench);
+  private readonly trainer = new Trainer(this.bench);
+  private readonly buyer = new Buyer(this.bench, () => {
+    this.reading.start();
+    this.buying.start();
+  });
+  private readonly reading: Line = new Line(async () => {
+    while (await this.reader.step()) this.buying.start();
+  }, LONGEST_WAIT_MS);
+  private readonly buying: Line = new Line(() => this.buyer.order(), LONGEST_WAIT_MS);
+  private readonly training = new Line(async () => {
+    const syllabus = this.bench.bank("syllabus");
+    await this.trainer.train({ material: await syllabus.material(), bank: await syllabus.spread() });
+    this.reading.start();
+  }, LONGEST_TRAINING_WAIT_MS);
+  private trainingDue = false;
+
+  constructor(ctx: DurableObjectState, env: Env) {
+    super(ctx, env);
+    migrate(ctx.storage, SCORER_MIGRATIONS);
+  }
+
+  async wake(): Promise<void> {
+    await armAlarm(this.ctx.storage, Date.now() + TICK_MS);
+    this.reading.start();
+  }
+
+  override async alarm(): Promise<void> {
+    const next = await this.tick().catch((error: unknown) => {
+      logUnlessGone(error);
+      return isProblem(error) && error.problemStatus === 404 ? Infinity : Date.now() + 5 * TICK_MS;
+    });
+    if (next < Infinity) await armAlarm(this.ctx.storage, Math.max(next, Date.now() + TICK_MS));
+  }
+
+  async progress(): Promise<BankScoring> {
+    return {
+      ...(await this.bench.bank("desk").progress()),
+      inference: this.bench.store.facts.get("inference") ?? null,
+      detail: this.reading.fault ?? this.buyer.fault ?? this.training.fault,
+    };
+  }
+
+  async predictor(): Promise<PredictorView> {
+    const trackRecord = await this.bench.bank("syllabus").trackRecord();
+    return predictorView(this.bench.store, trackRecord, this.training.running || this.trainingDue);
+  }
+
+  /** As JSON, which is large for an item with long traces. */
+  async explain(id: string): Promise<string> {
+    const subject = await this.bench.bank("readings").subject(id);
+    return (await this.bench.post("explain", subject, await this.bench.bank("syllabus").spread())).text();
+  }
+
+  /** Puts a model in place of the starter, or with null removes it. The bank's own must then win its place again. */
+  async upload(model: string | null): Promise<PredictorView> {
+    const { store } = this.bench;
+    store.setText("uploaded", model);
+    store.setText("report", null);
+    store.setText("learned", null);
+    store.restamp();
+    return this.retrain();
+  }
+
+  async retrain(): Promise<PredictorView> {
+    this.bench.store.facts.set("trainedOn", null);
+    this.training.resumesAt = 0;
+    this.training.start();
+    await this.wake();
+    return this.predictor();
+  }
+
+  async destroy(): Promise<void> {
+    await this.ctx.blockConcurrencyWhile(async () => {
+      await this.ctx.storage.deleteAlarm();
+      await this.ctx.storage.deleteAll();
+      migrate(this.ctx.storage, SCORER_MIGRATIONS);
+      new ScorerStore(this.ctx.storage.sql).facts.set("deleted", true);
+    });
+  }
+
+  /** Starts whatever is due, and says when to look again. */
+  private async tick(): Promise<number> {
+    const { reading, buying, training, buyer } = this;
+    const agenda = await this.bench.bank("desk").agenda();
+    const unread = agenda.queued || typeof this.bench.store.facts.get("refreshFrom") === "number";
+    const due = training.running ? "no" : this.trainer.due(agenda);
+    this.trainingDue = due !== "no";
+    if (unread) reading.start();
+    if (agenda.purchaseDue <= Date.now()) buying.start();
+    if (due === "now") training.start();
+    if (!agenda.resting || buyer.busy || reading.running || buying.running || training.running) return 0;
+    return Math.min(
+      unread ? reading.resumesAt : Infinity,
+      Math.max(agenda.purchaseDue, buyer.pausedUntil, buying.resumesAt),
+      due === "no" ? Infinity : training.resumesAt,
+    );
+  }
+}

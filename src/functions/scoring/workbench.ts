@@ -1,0 +1,54 @@
+import type { Belief } from "../../calibration/belief.ts";
+import type { ColdStart, ColdStartPart } from "../bank/cold-start/cold-start.ts";
+import type { Env } from "../env.ts";
+import { SEND_MODELS, type InferenceCalls } from "../inference/protocol.ts";
+import type { Remote } from "../objects.ts";
+import { bankGone } from "../problem.ts";
+import { bankPart } from "./bank-part.ts";
+import { callWorker } from "./call-worker.ts";
+import { ScorerStore } from "./store.ts";
+
+/** What a scorer's lines of work share: its storage, its bank, and the inference Worker. */
+export class Workbench {
+  private readonly stored: ScorerStore;
+
+  constructor(
+    sql: SqlStorage,
+    readonly env: Env,
+    private readonly uid: string,
+  ) {
+    this.stored = new ScorerStore(sql);
+  }
+
+  /** Throws once the bank is deleted, so that work still under way writes nothing. */
+  get store(): ScorerStore {
+    if (this.stored.facts.get("deleted")) throw bankGone();
+    return this.stored;
+  }
+
+  bank<Part extends ColdStartPart>(part: Part): Remote<ColdStart[Part]> {
+    return bankPart(this.env, this.uid, part);
+  }
+
+  /** Calls the inference Worker. With the `bank`'s spread, the call can use the bank's predictors. */
+  async post<Name extends keyof InferenceCalls>(
+    name: Name,
+    request: InferenceCalls[Name][0],
+    bank?: Belief,
+  ): Promise<Response> {
+    const envelope = (): string =>
+      JSON.stringify({ request, bank, stamp: (bank && this.store.facts.get("stamp")) ?? undefined });
+    const reply = await callWorker(this.env, "INFERENCE", name, envelope());
+    if (reply.status !== SEND_MODELS) return reply;
+    const models = `{"uploaded":${this.store.text("uploaded")},"learned":${this.store.text("learned")}}`;
+    return callWorker(this.env, "INFERENCE", name, `{"models":${models},${envelope().slice(1)}`);
+  }
+
+  async infer<Name extends keyof InferenceCalls>(
+    name: Name,
+    request: InferenceCalls[Name][0],
+    bank?: Belief,
+  ): Promise<InferenceCalls[Name][1]> {
+    return (await this.post(name, request, bank)).json();
+  }
+}
