@@ -10,6 +10,8 @@ export default defineConfig({
       {
         test: {
           name: "main",
+          // This suite downloads nothing.
+          env: { ITEMWISE_EMBEDDER: "off" },
           include: ["tests/**/*.test.ts"],
           exclude: EXTRA_SUITES.map((name) => `tests/${name}/**`),
           ...timeouts,

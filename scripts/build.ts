@@ -21,6 +21,8 @@ await build({
 });
 
 await bundleWorker("wrangler.toml", "dist/api");
+await bundleWorker("wrangler.inference.toml", "dist/inference");
+await bundleWorker("wrangler.training.toml", "dist/training");
 
 await build({
   entryPoints: ["src/client/index.ts"],

@@ -1,13 +1,17 @@
 import type { BankView, RecalibrationView } from "../formats/api/banks.ts";
+import type { Explanation } from "../formats/api/explanation.ts";
 import type { ItemPatch, ItemsSaved, ItemView } from "../formats/api/items.ts";
 import type { LearnerStart, LearnerSummary, LearnerView, SessionView } from "../formats/api/learners.ts";
 import type { NextReply, NextRequest } from "../formats/api/next.ts";
+import type { PredictorView } from "../formats/api/predictor.ts";
 import type { Receipt } from "../formats/api/responses.ts";
+import type { BankScoring, Rescore } from "../formats/api/scoring.ts";
 import type { Item } from "../formats/item.ts";
 import type { LearnerResponse } from "../formats/response.ts";
 import type { Settings } from "../formats/settings.ts";
 import { batches } from "./batches.ts";
 import type { Transport } from "./transport.ts";
+import { WebhooksClient } from "./webhooks.ts";
 
 const part = encodeURIComponent;
 
@@ -27,6 +31,7 @@ function responseSize({ id = "", learner = "", item = "", answer = "" }: Partial
 
 /** One bank. Lists of any length are sent in as many requests as they need. */
 export class BankClient {
+  readonly webhooks: WebhooksClient;
   private readonly path: string;
 
   constructor(
@@ -34,6 +39,7 @@ export class BankClient {
     readonly name: string,
   ) {
     this.path = `/v1/banks/${part(name)}`;
+    this.webhooks = new WebhooksClient(transport, `${this.path}/webhooks`);
   }
 
   /** Makes the bank, or changes the settings that are given. */
@@ -77,6 +83,34 @@ export class BankClient {
 
   retire(id: string): Promise<ItemView> {
     return this.send("DELETE", `/items/${part(id)}`);
+  }
+
+  /** How the scoring jobs stand, and the tokens that they have spent. */
+  scoring(): Promise<BankScoring> {
+    return this.send("GET", "/scoring");
+  }
+
+  /** Scores items again, and says how many. */
+  async rescore(items: Rescore = "failed"): Promise<number> {
+    return (await this.send<{ queued: number }>("POST", "/scoring", { items })).queued;
+  }
+
+  explanation(id: string): Promise<Explanation> {
+    return this.send("GET", `/items/${part(id)}/explanation`);
+  }
+
+  predictor(): Promise<PredictorView> {
+    return this.send("GET", "/predictor");
+  }
+
+  /** Takes the parsed file that `itemwise train` wrote, or null to remove the one that was uploaded. */
+  uploadPredictor(model: object | null): Promise<PredictorView> {
+    return model ? this.send("PUT", "/predictor", model) : this.send("DELETE", "/predictor");
+  }
+
+  /** Starts to retrain now. `predictor` shows how it stands. */
+  retrain(): Promise<PredictorView> {
+    return this.send("POST", "/predictor/retrain");
   }
 
   /** Records responses. Look at `rejected`: a bad response does not make this throw. */

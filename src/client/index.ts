@@ -1,12 +1,17 @@
 export type { BankView, RecalibrationView } from "../formats/api/banks.ts";
+export type { Explanation } from "../formats/api/explanation.ts";
 export type { ItemPatch, ItemsSaved, ItemView } from "../formats/api/items.ts";
 export type { KeyInfo } from "../formats/api/keys.ts";
 export type { LearnerStart, LearnerSummary, LearnerView, SessionView } from "../formats/api/learners.ts";
 export type { NextReply, NextRequest } from "../formats/api/next.ts";
+export type { PredictorView, Skill } from "../formats/api/predictor.ts";
 export type { Receipt } from "../formats/api/responses.ts";
+export type { BankScoring, ItemScoring } from "../formats/api/scoring.ts";
+export type { Delivery, EventType, WebhookEvent, WebhookView } from "../formats/api/webhooks.ts";
 export type { Item, Trace } from "../formats/item.ts";
 export type { LearnerResponse } from "../formats/response.ts";
 export type { Settings } from "../formats/settings.ts";
 export type { BankClient } from "./bank.ts";
 export { Itemwise } from "./itemwise.ts";
 export { ItemwiseError, type TransportOptions } from "./transport.ts";
+export { verifyWebhook } from "./verify-webhook.ts";

@@ -18,5 +18,6 @@ export const LIMITS = {
   responsesPerLearner: 200_000,
   candidates: 10_000,
   count: 100,
+  webhooks: 16,
   shards: 64,
 } as const;

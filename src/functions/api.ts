@@ -9,7 +9,9 @@ import { xapiVersion } from "./routes/standards.ts";
 
 export { Bank } from "./bank/bank.ts";
 export { Directory } from "./directory.ts";
+export { Scorer } from "./scoring/scorer.ts";
 export { Shard } from "./shard/shard.ts";
+export { Webhook } from "./webhooks/webhook.ts";
 
 const app: App = new Hono();
 app.get("/health", (context) => {

@@ -1,11 +1,19 @@
 import type { Bank } from "./bank/bank.ts";
 import type { Directory } from "./directory.ts";
+import type { Scorer } from "./scoring/scorer.ts";
 import type { Shard } from "./shard/shard.ts";
+import type { Webhook } from "./webhooks/webhook.ts";
 
 export interface Env {
   DIRECTORY: DurableObjectNamespace<Directory>;
   BANKS: DurableObjectNamespace<Bank>;
   SHARDS: DurableObjectNamespace<Shard>;
+  SCORERS: DurableObjectNamespace<Scorer>;
+  WEBHOOKS: DurableObjectNamespace<Webhook>;
+  INFERENCE?: Fetcher;
+  TRAINING?: Fetcher;
+  /** Set by `itemwise serve`, whose other Workers listen on loopback. */
+  ITEMWISE_INFERENCE_SECRET?: string;
   ITEMWISE_API_KEY?: string;
   /** If set, banks leave the folding to `itemwise stream`. The Worker itself never connects to a broker. */
   ITEMWISE_KAFKA_BROKERS?: string;

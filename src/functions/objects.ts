@@ -1,7 +1,9 @@
 import type { Bank } from "./bank/bank.ts";
 import type { Directory } from "./directory.ts";
 import type { Env } from "./env.ts";
+import type { Scorer } from "./scoring/scorer.ts";
 import type { Shard } from "./shard/shard.ts";
+import type { Webhook } from "./webhooks/webhook.ts";
 
 /** An object as its callers see it: the same methods, each returning a promise. */
 export type Remote<T> = {
@@ -16,6 +18,14 @@ export function directoryOf(env: Env): Remote<Directory> {
 
 export function bankOf(env: Env, uid: string): Remote<Bank> {
   return env.BANKS.getByName(uid) as unknown as Remote<Bank>;
+}
+
+export function scorerOf(env: Env, uid: string): Remote<Scorer> {
+  return env.SCORERS.getByName(uid) as unknown as Remote<Scorer>;
+}
+
+export function webhookOf(env: Env, uid: string, id: string): Remote<Webhook> {
+  return env.WEBHOOKS.getByName(`${uid}/${id}`) as unknown as Remote<Webhook>;
 }
 
 export function shardOf(env: Env, uid: string, index: number): Remote<Shard> {

@@ -14,6 +14,7 @@ import { shardsOf } from "../objects.ts";
 import { bankGone, logUnlessGone, Problem } from "../problem.ts";
 import { Facts } from "../storage/facts.ts";
 import { migrate } from "../storage/migrate.ts";
+import { destroyColdStart, type ColdStartPart } from "./cold-start/cold-start.ts";
 import { configure } from "./configure.ts";
 import type { ItemChange, StoredItem } from "./item-store.ts";
 import { LiveBank, type BankFacts } from "./live-bank.ts";
@@ -93,7 +94,7 @@ export class Bank extends DurableObject<Env> {
   async item(id: string): Promise<ItemView> {
     const bank = await this.live();
     const stored = found(bank, id);
-    return { ...bank.view(stored), traces: bank.items.traces(stored.item) };
+    return { ...bank.view(stored), traces: bank.traces(stored.item) };
   }
 
   async items(first: number, limit: number, withTraces: boolean): Promise<ItemPage> {
@@ -102,7 +103,7 @@ export class Bank extends DurableObject<Env> {
     let characters = 0;
     for (const stored of bank.items.from(first)) {
       if (items.length === limit || characters > PAGE_CHARACTERS) return { items, cursor: String(stored.item) };
-      const traces = withTraces ? bank.items.traces(stored.item) : undefined;
+      const traces = withTraces ? bank.traces(stored.item) : undefined;
       items.push({ ...bank.view(stored), traces });
       characters += JSON.stringify([stored.content, traces]).length;
     }
@@ -124,11 +125,18 @@ export class Bank extends DurableObject<Env> {
     (await this.opening?.catch(logUnlessGone))?.close();
     this.opening = undefined;
     await Promise.all(shardsOf(this.env, { uid: this.uid, shards }).map((shard) => shard.destroy()));
+    await destroyColdStart(this.ctx.storage.sql, this.env, this.uid);
     await this.ctx.blockConcurrencyWhile(async () => {
       await this.ctx.storage.deleteAll();
       migrate(this.ctx.storage, BANK_MIGRATIONS);
       this.facts.set("deleted", true);
     });
+  }
+
+  /** Calls a method of one part of the cold start. `bankPart` gives it types. */
+  async coldStart(part: ColdStartPart, method: string, values: unknown[]): Promise<unknown> {
+    const target = (await this.live()).coldStart[part];
+    return Reflect.apply(Reflect.get(target, method) as () => unknown, target, values);
   }
 
   // These are for `itemwise stream`.
@@ -188,11 +196,12 @@ export class Bank extends DurableObject<Env> {
     const changes = bank.items.save(patches);
     if (changes.length === 0) return changes;
     bank.relist(changes);
+    const queued = bank.coldStart.submitted(changes, patches);
     if (changes.some(({ keyCorrected }) => keyCorrected)) {
       this.facts.set("corrected", true);
       await bank.statuses();
     }
-    await bank.endLeases();
+    await Promise.all([queued, bank.endLeases()]);
     return changes;
   }
 

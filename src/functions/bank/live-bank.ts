@@ -1,5 +1,6 @@
 import type { BankModel } from "../../calibration/bank-model.ts";
 import type { ItemView } from "../../formats/api/items.ts";
+import type { Trace } from "../../formats/item.ts";
 import type { Settings } from "../../formats/settings.ts";
 import type { Env } from "../env.ts";
 import { LEASE_MS } from "../http/leases.ts";
@@ -8,6 +9,7 @@ import { bankGone, logUnlessGone } from "../problem.ts";
 import type { Shard, ShardStatus } from "../shard/shard.ts";
 import { singleFlight } from "../single-flight.ts";
 import { Facts } from "../storage/facts.ts";
+import { ColdStart } from "./cold-start/cold-start.ts";
 import { ItemStore, type StoredItem } from "./item-store.ts";
 import { itemView } from "./item-view.ts";
 import { Ledger } from "./ledger.ts";
@@ -28,6 +30,7 @@ export interface BankFacts {
 /** A bank in memory: its items and estimates, kept level with its shards' logs and handed out to those shards. */
 export class LiveBank {
   readonly items: ItemStore;
+  readonly coldStart: ColdStart;
   readonly facts: Facts<BankFacts>;
   /** Set if evidence goes through Kafka. */
   readonly outlet: Outlet | undefined;
@@ -56,6 +59,7 @@ export class LiveBank {
     this.items = new ItemStore(storage);
     this.ledger = new Ledger(storage, this.items, this.settings.mode);
     this.outlet = env.ITEMWISE_KAFKA_BROKERS ? new Outlet(this, env) : undefined;
+    this.coldStart = new ColdStart(this, storage.sql, env);
     this.publisher = new Publisher(starts, this.items);
     this.publishAll();
   }
@@ -73,7 +77,14 @@ export class LiveBank {
   }
 
   view(stored: StoredItem): ItemView {
-    return itemView(stored, this.items.answerKey(stored.item, stored.listing.revision), this.model);
+    const { item, listing } = stored;
+    return itemView(stored, this.items.answerKey(item, listing.revision), this.model, this.coldStart.jobs.get(item));
+  }
+
+  /** Those that were supplied, or else those that scoring bought. */
+  traces(item: number): Trace[] | undefined {
+    const supplied = this.items.traces(item);
+    return supplied?.length ? supplied : (this.coldStart.jobs.bought(item) ?? supplied);
   }
 
   statuses(): Promise<ShardStatus[]> {
@@ -152,6 +163,7 @@ export class LiveBank {
   publishAll(): void {
     do this.refresh();
     while (!this.model.settled);
+    this.coldStart.stir();
     this.outlet?.ring();
   }
 
@@ -165,5 +177,6 @@ export class LiveBank {
     const moved = this.model.refresh();
     this.publisher.moved(moved);
     if (moved.length > 0) this.outlet?.ring();
+    if (moved.length > 0) this.coldStart.stir();
   }
 }

@@ -1,8 +1,9 @@
 import { FACTS_TABLE } from "../storage/facts.ts";
 import type { Migration } from "../storage/migrate.ts";
+import { COLD_START_TABLES } from "./cold-start/tables.ts";
 
 export const BANK_MIGRATIONS: Migration[] = [
-  `${FACTS_TABLE}
+  `${FACTS_TABLE}${COLD_START_TABLES}
    CREATE TABLE items (item INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, listing TEXT NOT NULL, content TEXT NOT NULL);
    CREATE TABLE traces (item INTEGER PRIMARY KEY, json TEXT NOT NULL);
    CREATE TABLE answer_keys (item INTEGER, revision INTEGER, json TEXT NOT NULL, PRIMARY KEY (item, revision)) WITHOUT ROWID;

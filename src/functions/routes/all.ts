@@ -5,8 +5,10 @@ import { keyRoutes } from "./keys.ts";
 import { learnerRoutes } from "./learners.ts";
 import { nextRoute } from "./next.ts";
 import { responseRoutes } from "./responses.ts";
+import { scoringRoutes } from "./scoring.ts";
 import { standardRoutes } from "./standards.ts";
 import { streamRoutes } from "./stream.ts";
+import { webhookRoutes } from "./webhooks.ts";
 
 /** Every route that needs a key. */
 export const ROUTES: Route[] = [
@@ -16,6 +18,8 @@ export const ROUTES: Route[] = [
   ...standardRoutes,
   nextRoute,
   ...learnerRoutes,
+  ...scoringRoutes,
+  ...webhookRoutes,
   ...keyRoutes,
   ...streamRoutes,
 ];
