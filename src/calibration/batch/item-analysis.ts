@@ -15,6 +15,8 @@ export interface ItemAnalysis {
   /** Mean squared residuals, near 1 when the model fits. Infit weights by information; outfit feels outliers. */
   infit: number;
   outfit: number;
+  /** The root mean square gap between the groups' observed and expected scores, less what chance explains. */
+  gap: number;
   groups: AbilityGroup[];
 }
 
@@ -65,8 +67,16 @@ export function analyseItems(fit: Fit, parameters: ItemParameters[]): ItemAnalys
   return sums.map(({ squares, variance, standardised, groups }, item) => ({
     infit: squares / variance,
     outfit: standardised / rows.met[item],
+    gap: gapOf(Object.values(groups), rows.met[item]),
     groups: Object.values(groups),
   }));
+}
+
+function gapOf(groups: AbilityGroup[], met: number): number {
+  let excess = 0;
+  for (const { learners, observed, expected } of groups)
+    excess += learners * (observed - expected) ** 2 - expected * (1 - expected);
+  return Math.sqrt(Math.max(0, excess / met));
 }
 
 /** Cronbach's α over the items that every learner met. NaN with fewer than two, or if the totals do not vary. */

@@ -66,6 +66,10 @@ export class MarginalLikelihood {
   *evaluate(): Steps<number> {
     let total = 0;
     this.sums.clear();
+    this.rows.credit.forEach((credit, item) => {
+      total += credit * this.curves[3 * item + INTERCEPT];
+      this.sums.gradient[this.sums.width * item + INTERCEPT] = credit;
+    });
     yield* inTurn(this.forms.first.length, (form) => {
       let logLikelihood = 0;
       this.adequate = false;
@@ -76,7 +80,10 @@ export class MarginalLikelihood {
       }
       total += logLikelihood;
       this.subtractExpected(form);
-      return this.addObserved(form);
+      let responses = 0;
+      for (let learner = this.forms.first[form]; learner >= 0; learner = this.forms.next[learner])
+        responses += this.addObserved(learner);
+      return responses;
     });
     return total;
   }
@@ -136,10 +143,9 @@ export class MarginalLikelihood {
     }
   }
 
-  /** Finds the members' posteriors, judges the grid by them and plans the next. Returns their log likelihood. */
+  /** Finds the members' posteriors, judges the grid by them and plans the next. Returns their log likelihood, less Σ x·intercept. */
   private weighMembers(form: number): number {
-    const { curves, logShared, posterior, weight, nodes, low, spacing } = this;
-    const { start, item, score } = this.rows;
+    const { logShared, posterior, weight, nodes, low, spacing } = this;
     let logLikelihood = 0;
     let narrowest = Infinity;
     let lowest = nodes;
@@ -147,12 +153,7 @@ export class MarginalLikelihood {
     let cutBelow = false;
     let cutAbove = false;
     for (let learner = this.forms.first[form]; learner >= 0; learner = this.forms.next[learner]) {
-      let slopes = 0;
-      let intercepts = 0;
-      for (let cell = start[learner], end = start[learner + 1]; cell < end; cell++) {
-        slopes += score[cell] * curves[3 * item[cell] + SLOPE];
-        intercepts += score[cell] * curves[3 * item[cell] + INTERCEPT];
-      }
+      const slopes = this.weightedScore(learner);
       let peak = -Infinity;
       for (let node = 0; node < nodes; node++) {
         posterior[node] = logShared[node] + slopes * spacing * node;
@@ -177,7 +178,7 @@ export class MarginalLikelihood {
       const sd = spacing * Math.sqrt(Math.max(0, second / mass - (first / mass) ** 2));
       this.mean[learner] = low + (spacing * first) / mass;
       this.sd[learner] = sd;
-      logLikelihood += peak + slopes * low + intercepts + Math.log((mass * spacing) / Math.sqrt(2 * Math.PI));
+      logLikelihood += peak + slopes * low + Math.log((mass * spacing) / Math.sqrt(2 * Math.PI));
       narrowest = Math.min(narrowest, sd);
       lowest = Math.min(lowest, from);
       highest = Math.max(highest, to);
@@ -195,21 +196,24 @@ export class MarginalLikelihood {
     this.grids[3 * form + 2] = Math.min(MAX_SPACING, 1.8 / this.steepest, Math.max(narrowest, this.spacing / 3));
   }
 
-  /** The gradient is observed less expected credit, and for the slope the same weighted by θ. This is the first half. */
-  private addObserved(form: number): number {
+  /** Σ x·slope: all that sets a learner apart from the others on the form. */
+  private weightedScore(learner: number): number {
+    const { curves } = this;
+    const { start, item, score } = this.rows;
+    let sum = 0;
+    for (let cell = start[learner], end = start[learner + 1]; cell < end; cell++)
+      sum += score[cell] * curves[3 * item[cell] + SLOPE];
+    return sum;
+  }
+
+  /** A slope's gradient is observed less expected credit, weighted by θ. This adds the first half, and counts responses. */
+  private addObserved(learner: number): number {
     const { start, item, score } = this.rows;
     const { gradient, width } = this.sums;
-    let responses = 0;
-    for (let learner = this.forms.first[form]; learner >= 0; learner = this.forms.next[learner]) {
-      const mean = this.mean[learner];
-      const end = start[learner + 1];
-      for (let cell = start[learner]; cell < end; cell++) {
-        gradient[width * item[cell] + SLOPE] += score[cell] * mean;
-        gradient[width * item[cell] + INTERCEPT] += score[cell];
-      }
-      responses += end - start[learner];
-    }
-    return responses;
+    const mean = this.mean[learner];
+    const end = start[learner + 1];
+    for (let cell = start[learner]; cell < end; cell++) gradient[width * item[cell] + SLOPE] += score[cell] * mean;
+    return end - start[learner];
   }
 
   private subtractExpected(form: number): void {

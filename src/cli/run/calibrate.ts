@@ -1,5 +1,5 @@
 import { statSync, writeFileSync } from "node:fs";
-import { resolve } from "node:path";
+import { basename, resolve } from "node:path";
 import { fit } from "../../calibration/batch/fit.ts";
 import { InputError } from "../../formats/input-error.ts";
 import { readAnchors } from "../calibrate/anchors.ts";
@@ -31,7 +31,7 @@ export async function calibrate(file: string, options: CalibrateOptions): Promis
   if (scores !== undefined) writeFileSync(scores, scoresCsv(calibration));
   if (report !== undefined) {
     const { reportPage } = await import("../calibrate/report/page.ts");
-    writeFileSync(report, reportPage(log.summary.file, calibration, fitted, details!));
+    writeFileSync(report, reportPage(basename(log.summary.file), calibration, fitted, details!));
   }
   console.log(options.json ? JSON.stringify({ ...calibration, file: log.summary }) : describeCalibration(calibration));
 }

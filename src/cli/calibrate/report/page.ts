@@ -16,7 +16,8 @@ const MOST_CARDS = 300;
 const MOST_ROWS = 5000;
 const MOST_CHOICES = 8;
 
-const fixed = (value: number, digits = 2): string => (Number.isFinite(value) ? value.toFixed(digits) : "–");
+const fixed = (value: number, digits = 2): string =>
+  Number.isFinite(value) ? value.toFixed(digits).replace(/^-(?=[0.]+$)/, "") : "–";
 const count = (value: number): string => value.toLocaleString("en");
 const withError = (value: number, sd: number): string => (sd > 0 ? `${fixed(value)} ± ${fixed(sd)}` : fixed(value));
 const percent = (share: number): string => `${fixed(100 * share, 0)}%`;
@@ -66,7 +67,8 @@ export function reportPage(file: string, calibration: Calibration, fit: Fit, det
         <p class="note">
           ${limit(MOST_ROWS)} ± is one standard error. Correlation is between an item's score and the ability shown on
           the others. Infit and outfit are near 1 where the model fits; above about 1.3, responses are more erratic than
-          it expects. Partial credit lowers both.
+          it expects. Partial credit lowers both. Gap is how far mean scores lie from the curve, beyond chance; with a
+          few hundred responses, 0.1 is a poor fit.
         </p>
         ${itemTable(shown(MOST_ROWS), new Set(cards))}
         <h2>Observed against expected</h2>
@@ -131,6 +133,7 @@ function itemTable(entries: Entry[], carded: Set<Entry>): Markup {
     "Correlation",
     "Infit",
     "Outfit",
+    "Gap",
     "Flags",
   ];
   const rows = entries.map((entry) => [
@@ -143,6 +146,7 @@ function itemTable(entries: Entry[], carded: Set<Entry>): Markup {
     fixed(entry.correlation),
     fixed(entry.infit),
     fixed(entry.outfit),
+    fixed(entry.gap),
     html`<span class="flag">${entry.flags.map(({ kind }) => kind.replaceAll("_", " ")).join(", ")}</span>`,
   ]);
   return html`<div class="scroll" tabindex="0" role="region" aria-label="Items">${tableOf(header, rows)}</div>`;
