@@ -8,12 +8,13 @@ import type { Process } from "./process.ts";
 import { solverAnswer, type SolverAnswer } from "./solver-answer.ts";
 import { keyText, structureFeatures } from "./structure.ts";
 import { isNumber, overlap, SURFACE_WIDTH, surfaceFeatures, tokenize } from "./surface.ts";
+import { VOCABULARY_WIDTH, vocabularyFeatures } from "./vocabulary.ts";
 import { WORD_BUCKETS, wordSet } from "./words.ts";
 
 /** Raised whenever a feature changes its meaning. Stored records and models of another version must be made again. */
 export const FEATURES_VERSION = 1;
 export const READABILITY_WIDTH = 3 * SURFACE_WIDTH + 5;
-export const STYLE_WIDTH = SURFACE_WIDTH + 3;
+export const STYLE_WIDTH = SURFACE_WIDTH + VOCABULARY_WIDTH + 3;
 
 export interface TraceFeatures extends Process, SolverAnswer {
   /** Empty where the trace does not say. */
@@ -29,6 +30,7 @@ export interface ItemFeatures {
   version: number;
   structure: number[];
   readability: number[];
+  vocabulary: number[];
   /** Packed sets of hashes. `words` is empty for an item with no text. */
   words: string;
   option_words: string;
@@ -63,7 +65,11 @@ function traceFeatures(item: Item, given: ReadonlySet<string>, trace: LabelledTr
     think,
     effort,
     sequence: episodes.join(""),
-    style: rounded([...surfaceFeatures(tokens), ...[distinct.size, workedOut, hedges].map(Math.log1p)]),
+    style: rounded([
+      ...surfaceFeatures(tokens),
+      ...vocabularyFeatures(distinct),
+      ...[distinct.size, workedOut, hedges].map(Math.log1p),
+    ]),
     words: wordSet(tokens),
     ...solverAnswer(item, solution.join("\n")),
   };
@@ -96,6 +102,7 @@ export function itemFeatures(item: Item, traces: readonly LabelledTrace[], embed
     version: FEATURES_VERSION,
     structure: rounded(structureFeatures(item)),
     readability: rounded(readability(item, question, options)),
+    vocabulary: rounded([question, options.flat(), tokenize(keyText(item))].flatMap(vocabularyFeatures)),
     words: wordSet(all),
     option_words: wordSet(choices),
     topics: packSet(new Set(item.topics?.map((topic) => hashWord(topic) % WORD_BUCKETS))),

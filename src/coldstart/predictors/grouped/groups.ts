@@ -3,6 +3,7 @@ import { READABILITY_WIDTH, type ItemFeatures, type TraceFeatures } from "../../
 import { unpack } from "../../features/packing.ts";
 import { meanVector } from "../../features/process.ts";
 import { STRUCTURE_NAMES } from "../../features/structure.ts";
+import { VOCABULARY_WIDTH } from "../../features/vocabulary.ts";
 import { TRACE_COLUMNS, traceScores, type Solver } from "../solvers.ts";
 
 /** An item with the traces that a prediction reads, and the mean of their z-scores. */
@@ -60,6 +61,12 @@ const DEFINITIONS = {
     traced: false,
     width: READABILITY_WIDTH,
     read: ({ features }) => features.readability,
+  },
+  vocabulary: {
+    form: "linear",
+    traced: false,
+    width: 3 * VOCABULARY_WIDTH,
+    read: ({ features }) => features.vocabulary,
   },
   item_words: { form: "words", traced: false, read: ({ features }) => [features.words] },
   option_words: { form: "words", traced: false, read: ({ features }) => [features.option_words] },
