@@ -45,6 +45,8 @@ export async function startBackgroundWorkers(
   return {
     secret,
     bindings: { INFERENCE: { address: inference.address }, TRAINING: { address: training.address } },
-    stop: async () => void (await Promise.all([inference.stop(), training.stop()])),
+    async stop() {
+      await Promise.all([inference.stop(), training.stop()]);
+    },
   };
 }
