@@ -15,11 +15,16 @@ export function itemView(
 ): ItemView {
   const known = model.describe(item);
   const source = listing.parameters ? "parameters" : listing.prediction ? "predictor" : "default";
-  const flags = known.flags.map(({ kind, detail, option }) => ({
+  const flags: ItemView["flags"] = known.flags.map(({ kind, detail, option }) => ({
     kind,
     detail,
     option: key.options.find(({ slot }) => slot === option)?.key,
   }));
+  if (key.options.length > 0 && content.answer !== undefined && key.right.length === 0)
+    flags.unshift({
+      kind: "mis_keyed",
+      detail: "The key is none of the item's options, so every choice is marked wrong.",
+    });
   return {
     ...content,
     submitted: listing.submitted,

@@ -34,11 +34,9 @@ export class Scorer extends DurableObject<Env> {
   }, LONGEST_WAIT_MS);
   private readonly buying: Line = new Line(() => this.buyer.order(), LONGEST_WAIT_MS);
   private readonly training = new Line(async () => {
-    const syllabus = this.bench.bank("syllabus");
-    await this.trainer.train({ material: await syllabus.material(), bank: await syllabus.spread() });
+    await this.trainer.train(await this.bench.bank("desk").outlook());
     this.reading.start();
   }, LONGEST_TRAINING_WAIT_MS);
-  private trainingDue = false;
 
   constructor(ctx: DurableObjectState, env: Env) {
     super(ctx, env);
@@ -68,7 +66,8 @@ export class Scorer extends DurableObject<Env> {
 
   async predictor(): Promise<PredictorView> {
     const trackRecord = await this.bench.bank("syllabus").trackRecord();
-    return predictorView(this.bench.store, trackRecord, this.training.running || this.trainingDue);
+    const due = this.trainer.due(await this.bench.bank("desk").outlook()) !== "no";
+    return predictorView(this.bench.store, trackRecord, this.training.running || due);
   }
 
   /** As JSON, which is large for an item with long traces. */
@@ -110,7 +109,6 @@ export class Scorer extends DurableObject<Env> {
     const agenda = await this.bench.bank("desk").agenda();
     const unread = agenda.queued || typeof this.bench.store.facts.get("refreshFrom") === "number";
     const due = training.running ? "no" : this.trainer.due(agenda);
-    this.trainingDue = due !== "no";
     if (unread) reading.start();
     if (agenda.purchaseDue <= Date.now()) buying.start();
     if (due === "now") training.start();

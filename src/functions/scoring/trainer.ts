@@ -1,5 +1,5 @@
 import type { Belief } from "../../calibration/belief.ts";
-import type { Agenda } from "../bank/cold-start/cold-start.ts";
+import type { Outlook } from "../bank/cold-start/cold-start.ts";
 import type { LessonLine, TrainingReport } from "../inference/protocol.ts";
 import { callWorker } from "./call-worker.ts";
 import type { Workbench } from "./workbench.ts";
@@ -27,7 +27,7 @@ export class Trainer {
   constructor(private readonly bench: Workbench) {}
 
   /** `soon` is waiting only for the material to stop growing. */
-  due({ material, bank, queued }: Agenda): "now" | "soon" | "no" {
+  due({ material, bank, queued }: Outlook): "now" | "soon" | "no" {
     const now = Date.now();
     if (material !== this.latest.material) this.latest = { material, since: now };
     const last = this.bench.store.facts.get("trainedOn");
@@ -42,7 +42,7 @@ export class Trainer {
     return still || pressing || waited >= PATIENCE_MS ? "now" : "soon";
   }
 
-  async train({ material, bank }: Pick<Agenda, "material" | "bank">): Promise<void> {
+  async train({ material, bank }: Outlook): Promise<void> {
     const { bench } = this;
     const [began, stamp] = [Date.now(), bench.store.facts.get("stamp")];
     const pages = this.sample(bank);

@@ -16,13 +16,17 @@ import { Purchases } from "./purchases.ts";
 import { Readings } from "./readings.ts";
 import { Syllabus } from "./syllabus.ts";
 
-/** What the bank has for its scorer to do. */
-export interface Agenda {
+/** What says whether to train again. */
+export interface Outlook {
   queued: boolean;
-  /** When a trace is next to be asked for. */
-  purchaseDue: number;
   material: number;
   bank: Belief;
+}
+
+/** What the bank has for its scorer to do. */
+export interface Agenda extends Outlook {
+  /** When a trace is next to be asked for. */
+  purchaseDue: number;
   /** Set when the bank has been still for a while. It then wakes the scorer at its next change. */
   resting: boolean;
 }
@@ -87,13 +91,12 @@ export class ColdStart {
     await this.events.flush();
     const resting = began - this.stirredAt > REST_MS;
     this.attended = !resting;
-    return {
-      queued: this.jobs.nextDue("queued") < Infinity,
-      purchaseDue: this.purchases.nextDue(),
-      material: this.syllabus.material(),
-      bank: this.syllabus.spread(),
-      resting,
-    };
+    return { ...this.outlook(), purchaseDue: this.purchases.nextDue(), resting };
+  }
+
+  outlook(): Outlook {
+    const { jobs, syllabus } = this;
+    return { queued: jobs.nextDue("queued") < Infinity, material: syllabus.material(), bank: syllabus.spread() };
   }
 
   progress(): Pick<BankScoring, "jobs" | "tokens"> {
