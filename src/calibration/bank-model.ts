@@ -6,8 +6,10 @@ import { Estimate, type TopicPriors } from "./bank/estimate.ts";
 import { BARE_ITEM, type ItemSpec } from "./bank/item-spec.ts";
 import { findScale } from "./bank/scale.ts";
 import { addSums, learnFromSums } from "./bank/shard-learning.ts";
+import { isWandering, undoDrift } from "./drift.ts";
 import { EVIDENCE_WIDTH, evidenceItem } from "./evidence.ts";
-import { foldEvidence, State, STATE_WIDTH } from "./item-fold.ts";
+import { foldEvidence } from "./item-fold.ts";
+import { State, STATE_WIDTH } from "./item-state.ts";
 import { ItemTable, ROW_WIDTH } from "./item-table.ts";
 
 export type { ItemDescription, ItemSpec };
@@ -49,6 +51,7 @@ export class BankModel {
   /** The next item for the census to count or, after it, for the new values to reach; Infinity when all is done. */
   private cursor = Infinity;
   private readonly estimate = new Estimate();
+  private readonly state = new Float64Array(STATE_WIDTH);
   private readonly row = new Float32Array(ROW_WIDTH);
 
   /** What was saved under another mode keeps its scale and priors, and learns its effects afresh. */
@@ -141,16 +144,12 @@ export class BankModel {
   }
 
   describe(item: number): ItemDescription {
-    const state = this.isCurrent(item)
-      ? this.states.subarray(item * STATE_WIDTH, (item + 1) * STATE_WIDTH)
-      : EMPTY_STATE;
-    return describeItem(this.specs[item] ?? BARE_ITEM, state, this.values, this.topics);
+    return describeItem(this.specs[item] ?? BARE_ITEM, this.standingState(item), this.values, this.topics);
   }
 
   private continueCensus(census: Census): void {
     const end = Math.min(this.specs.length, this.cursor + ITEMS_PER_REFRESH);
-    for (let item = this.cursor; item < end; item++)
-      if (this.isCurrent(item)) census.count(this.specs[item], this.states, item * STATE_WIDTH);
+    for (let item = this.cursor; item < end; item++) census.count(this.specs[item], this.standingState(item));
     this.cursor = end;
     if (end < this.specs.length) return;
 
@@ -185,17 +184,18 @@ export class BankModel {
     this.cursor = end < this.table.size ? end : Infinity;
   }
 
-  /** Whether the item's state was made under its current key. */
-  private isCurrent(item: number): boolean {
-    return (
-      item < this.specs.length && this.states[item * STATE_WIDTH + State.keyRevision] >= this.specs[item].keyRevision
-    );
+  /** The item's state as the bank reads it: empty if made under an old key, and without a drift of the usual size. */
+  private standingState(item: number): Float64Array {
+    const { states, state } = this;
+    const s = item * STATE_WIDTH;
+    if (item >= this.specs.length || states[s + State.keyRevision] < this.specs[item].keyRevision) return EMPTY_STATE;
+    for (let i = 0; i < STATE_WIDTH; i++) state[i] = states[s + i];
+    if (isWandering(state, 0, this.values.wander)) undoDrift(state, 0);
+    return state;
   }
 
   private computeRow(item: number): void {
-    const current = this.isCurrent(item);
-    const states = current ? this.states : EMPTY_STATE;
-    this.estimate.write(this.row, this.specs[item], states, current ? item * STATE_WIDTH : 0, this.values, this.topics);
+    this.estimate.write(this.row, this.specs[item], this.standingState(item), this.values, this.topics);
   }
 
   private touch(item: number): void {

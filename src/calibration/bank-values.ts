@@ -23,6 +23,8 @@ export interface BankValues {
   difficultySd: number;
   /** The sd of items' log discriminations. */
   discriminationSd: number;
+  /** The logits by which items move for no lasting reason. Only a larger change counts as a drift. */
+  wander: number;
   /** Whether any response has had a usable time. */
   timed: boolean;
   /** The mean and the sd, over items, of the typical ln(seconds). */
@@ -76,6 +78,7 @@ export function initialValues(mode: Mode): BankValues {
     difficultyMean: 0,
     difficultySd: 1.2,
     discriminationSd: 0.25,
+    wander: 0,
     timed: false,
     slownessMean: 2,
     slownessSd: 1,

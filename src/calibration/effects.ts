@@ -30,14 +30,16 @@ export const enum Effect {
 export const MEAN_EFFECTS = Effect.drift;
 export const MIN_TOPIC_VARIANCE = 0.01;
 
-const gain: WeightPrior = { mean: 0, sd: 0.3, low: -3, high: 3 };
-const memory: WeightPrior = { mean: 0, sd: 1, low: -8, high: 8 };
+/** Most effects are off until the data show them, as noise in one would move the whole scale. */
+const threshold = 2.5;
+const gain: WeightPrior = { mean: 0, sd: 0.3, low: -3, high: 3, threshold };
+const memory: WeightPrior = { mean: 0, sd: 1, low: -8, high: 8, threshold };
 const off: WeightPrior = { mean: 0, sd: 1, low: 0, high: 0 };
 
 const PRACTICE: readonly WeightPrior[] = [
   off,
   gain,
-  { mean: 0, sd: 0.1, low: -1, high: 3 },
+  { mean: 0, sd: 0.1, low: -1, high: 3, threshold },
   gain,
   memory,
   memory,
@@ -45,10 +47,10 @@ const PRACTICE: readonly WeightPrior[] = [
   memory,
   memory,
   memory,
-  { mean: 0.001, sd: 0.002, low: 0, high: 0.05 },
-  { mean: 0.05, sd: 0.1, low: 0, high: 2 },
+  { mean: 0.001, sd: 0.002, low: 0, high: 0.05, threshold },
+  { mean: 0.05, sd: 0.1, low: 0, high: 2, threshold },
   { mean: 0.25, sd: 0.2, low: MIN_TOPIC_VARIANCE, high: 3 },
-  { mean: 1, sd: 0.2, low: 0, high: 1.2 },
+  { mean: 0.8, sd: 0.7, low: 0, high: 1 },
 ];
 
 const ASSESSMENT = PRACTICE.map((prior, effect) => (effect <= Effect.drift ? off : prior));

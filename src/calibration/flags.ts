@@ -2,7 +2,7 @@ import type { BankValues } from "./bank-values.ts";
 import type { ItemFigures } from "./bank/item-figures.ts";
 import type { ItemSpec } from "./bank/item-spec.ts";
 import { findMisKeying } from "./bank/mis-keying.ts";
-import { State } from "./item-fold.ts";
+import { State } from "./item-state.ts";
 
 /** Something about an item that its author can act on. */
 export interface Flag {

@@ -1,58 +1,18 @@
 import { efficiency } from "./apme/efficiency.ts";
 import type { BankValues } from "./bank-values.ts";
 import type { Belief } from "./belief.ts";
+import { watchForDrift } from "./drift.ts";
 import { CONTEXTS, Evidence } from "./evidence.ts";
+import { State, STATE_WIDTH, TRACKED_OPTIONS } from "./item-state.ts";
 import { Likelihood } from "./response-model.ts";
 
-export const STATE_WIDTH = 40;
-
-/**
- * Where each figure lies in an item's state. The logit is a·ability − d on the working scale, and the evidence about
- * (a, d) is a Gaussian in natural parameters, so that any prior can be joined to it later.
- */
-export const enum State {
-  keyRevision,
-  responses,
-  precisionAA,
-  precisionAD,
-  precisionDD,
-  shiftA,
-  shiftD,
-  /** Sums over responses, weighted by effort, of 1, ability, ability², score, and score × ability. */
-  weight,
-  abilities,
-  abilitySquares,
-  scores,
-  products,
-  timed,
-  slowness,
-  /** APME's efficiency: the count, the mean, and the sum of squared deviations. */
-  efficiencies,
-  efficiencyMean,
-  efficiencySquares,
-  /** Running log likelihood ratios for the item having turned easier or harder. */
-  easier,
-  harder,
-  /** The count of responses at the latest drift, negative if the item turned easier; 0 if it never drifted. */
-  driftedAt,
-  /** For each context, the evidence for the item's loading on it, and then the precision of that. */
-  loadings,
-  /** One number for each option: its count, plus its choosers' mean ability as a fraction. */
-  options = State.loadings + 6,
-}
-
-export const TRACKED_OPTIONS = STATE_WIDTH - State.options;
+export { STATE_WIDTH };
 
 /** Abilities within ± half of this fit in an option's fraction. */
 const ABILITY_SPAN = 64;
 /** The prior sds, of difficulty and relatively of discrimination, in the belief at which a response is linearised. */
 const DIFFICULTY_SD = 1.4;
 const SLOPE_SD = 0.3;
-/** The change, in logits, that the drift test looks for, and the log likelihood ratio at which it is believed. */
-const DRIFT_STEP = 1;
-const DRIFT_THRESHOLD = 10;
-/** The precision about d that the evidence from before a drift keeps. */
-const PRECISION_AFTER_DRIFT = 0.5;
 /** Loadings follow about an item's last 200 responses, as the learners' traits that they refer to are still settling. */
 const LOADING_PERSISTENCE = 0.995;
 
@@ -111,21 +71,7 @@ function foldOutcome(states: Float64Array, s: number, evidence: Float64Array, e:
     states[at] = LOADING_PERSISTENCE * states[at] + slope * context;
     states[at + 1] = LOADING_PERSISTENCE * states[at + 1] + curvature * context * context;
   }
-  watchForDrift(states, s, slope, curvature);
-}
-
-/** Page's cumulative sum test, both ways. After a drift the older evidence is nearly dropped, so the estimate follows. */
-function watchForDrift(states: Float64Array, s: number, slope: number, curvature: number): void {
-  const cost = 0.5 * DRIFT_STEP * DRIFT_STEP * curvature;
-  const easier = Math.max(0, states[s + State.easier] + DRIFT_STEP * slope - cost);
-  const harder = Math.max(0, states[s + State.harder] - DRIFT_STEP * slope - cost);
-  const drifted = Math.max(easier, harder) > DRIFT_THRESHOLD;
-  states[s + State.easier] = drifted ? 0 : easier;
-  states[s + State.harder] = drifted ? 0 : harder;
-  if (!drifted) return;
-  states[s + State.driftedAt] = (easier > harder ? -1 : 1) * states[s + State.responses];
-  const kept = Math.min(1, PRECISION_AFTER_DRIFT / states[s + State.precisionDD]);
-  for (let at = s + State.precisionAA; at <= s + State.shiftD; at++) states[at] *= kept;
+  watchForDrift(states, s, likelihood.expected, evidence[e + Evidence.score], evidence[e + Evidence.effort]);
 }
 
 function foldStatistics(states: Float64Array, s: number, evidence: Float64Array, e: number): void {
@@ -163,13 +109,17 @@ export function optionTally(states: Float64Array, s: number, option: number): { 
   return { count: Math.floor(packed), ability: ((packed % 1) - 0.5) * ABILITY_SPAN };
 }
 
-/** Replaces the evidence about an item's parameters by a batch fit's, given on the bank's scale. Statistics stay. */
+/**
+ * Replaces the evidence about an item's parameters by a batch fit's, given on the bank's scale. Statistics stay. An item
+ * that has drifted keeps its own, as the fit mixes before and after.
+ */
 export function adoptFit(
   states: Float64Array,
   s: number,
   fit: { difficulty: Belief; discrimination: Belief },
   { origin, unit }: BankValues,
 ): void {
+  if (states[s + State.driftedAt] !== 0) return;
   const a = fit.discrimination.mean / unit;
   const b = origin + unit * fit.difficulty.mean;
   const slopePrecision = (unit / Math.max(fit.discrimination.sd, 0.01)) ** 2;
@@ -178,5 +128,5 @@ export function adoptFit(
   states[s + State.precisionAD] = -b * centrePrecision;
   states[s + State.precisionDD] = centrePrecision;
   states[s + State.shiftA] = a * slopePrecision;
-  states[s + State.shiftD] = states[s + State.easier] = states[s + State.harder] = 0;
+  states[s + State.shiftD] = 0;
 }

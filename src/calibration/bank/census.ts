@@ -1,5 +1,6 @@
 import { type BankValues, initialValues } from "../bank-values.ts";
-import { State } from "../item-fold.ts";
+import { usualWander } from "../drift.ts";
+import { State } from "../item-state.ts";
 import { clamp } from "../maths/clamp.ts";
 import { Estimate, type TopicPriors } from "./estimate.ts";
 import type { ItemSpec } from "./item-spec.ts";
@@ -31,6 +32,7 @@ export class Census {
   private timeSquares = 0;
   private jointReliability = 0;
   private products = 0;
+  private returns = 0;
 
   /** Deviations are measured from the values as they stood when the pass began. */
   constructor(
@@ -38,15 +40,16 @@ export class Census {
     private readonly topics: TopicPriors,
   ) {}
 
-  count(spec: ItemSpec, states: Float64Array, s: number): void {
-    if (states[s + State.responses] === 0) return;
+  count(spec: ItemSpec, state: Float64Array): void {
+    if (state[State.responses] === 0) return;
     const { values, estimate } = this;
     const { posterior } = estimate;
     const { origin, unit, difficultyMean, difficultySd, discriminationSd, slownessSd } = values;
-    this.anchors.count(spec, states, s);
+    this.anchors.count(spec, state);
+    this.returns += state[State.returns];
 
     const variance = (unit * difficultySd) ** 2;
-    posterior.join(states, s, origin + unit * difficultyMean, variance, 1, discriminationSd);
+    posterior.join(state, origin + unit * difficultyMean, variance, 1, discriminationSd);
     const reliability = 1 - posterior.variance / variance;
     const deviation = (posterior.difficulty - origin) / unit - difficultyMean;
     this.reliability += reliability;
@@ -55,26 +58,26 @@ export class Census {
     this.slopeReliability += 1 - posterior.slopeVariance / (discriminationSd * discriminationSd);
     this.slopeSquares += Math.log(posterior.slope) ** 2;
 
-    const timed = states[s + State.timed];
+    const timed = state[State.timed];
     if (timed > 0) {
       const timeReliability = timed / (timed + values.timeNoise / (slownessSd * slownessSd));
-      const timeDeviation = timeReliability * (states[s + State.slowness] / timed - values.slownessMean);
+      const timeDeviation = timeReliability * (state[State.slowness] / timed - values.slownessMean);
       this.timeReliability += timeReliability;
       this.timeDeviations += timeDeviation;
       this.timeSquares += timeDeviation * timeDeviation;
       this.jointReliability += reliability * timeReliability;
       this.products += deviation * timeDeviation;
     }
-    if (spec.topics.length > 0 && !spec.prior && !spec.parameters) this.countInTopics(spec, states, s);
+    if (spec.topics.length > 0 && !spec.prior && !spec.parameters) this.countInTopics(spec, state);
   }
 
-  private countInTopics(spec: ItemSpec, states: Float64Array, s: number): void {
+  private countInTopics(spec: ItemSpec, state: Float64Array): void {
     const { values, estimate } = this;
     const { posterior } = estimate;
     const { origin, unit } = values;
     estimate.findPrior(spec, values, this.topics);
     const variance = (unit * this.topics.sd) ** 2;
-    posterior.join(states, s, origin + unit * estimate.priorMean, variance, 1, values.discriminationSd);
+    posterior.join(state, origin + unit * estimate.priorMean, variance, 1, values.discriminationSd);
     const reliability = 1 - posterior.variance / variance;
     const deviation = (posterior.difficulty - origin) / unit - estimate.priorMean;
     this.inTopics += reliability;
@@ -90,7 +93,10 @@ export class Census {
   }
 
   /** What the items have in common, on the scale that was in force when the pass began. */
-  findings(): { values: Pick<BankValues, Learned>; topics: TopicPriors } {
+  findings(): {
+    values: Partial<BankValues> & Pick<BankValues, "difficultyMean" | "difficultySd">;
+    topics: TopicPriors;
+  } {
     const { values } = this;
     const shift = this.deviations / (this.reliability + 1) - values.difficultyMean / (this.reliability + 1);
     const spread = this.squares - (shift * shift * this.reliability ** 2) / Math.max(1, this.anchors.items);
@@ -108,6 +114,7 @@ export class Census {
           0.03,
           0.8,
         ),
+        wander: usualWander(this.returns, this.anchors.responses),
         timed,
         slownessMean: values.slownessMean + timeShift,
         slownessSd: timed ? slownessSd : START.slownessSd,
@@ -133,9 +140,6 @@ export class Census {
     return { offsets: learned, sd: clamp(pooledSd(this.inTopicSquares, freedom, difficultySd), 0.3, difficultySd) };
   }
 }
-
-type Learned =
-  "difficultyMean" | "difficultySd" | "discriminationSd" | "timed" | "slownessMean" | "slownessSd" | "timeCorrelation";
 
 function pooledSd(squares: number, reliability: number, start: number, startItems = PRIOR_ITEMS): number {
   return Math.sqrt((Math.max(0, squares) + startItems * start * start) / (Math.max(0, reliability) + startItems));

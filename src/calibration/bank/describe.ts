@@ -2,7 +2,8 @@ import { psi } from "../apme/efficiency.ts";
 import type { BankValues } from "../bank-values.ts";
 import type { Belief } from "../belief.ts";
 import { type Flag, flagItem } from "../flags.ts";
-import { optionTally, State, TRACKED_OPTIONS } from "../item-fold.ts";
+import { optionTally } from "../item-fold.ts";
+import { State, TRACKED_OPTIONS } from "../item-state.ts";
 import { Row, ROW_WIDTH } from "../item-table.ts";
 import { Estimate, type TopicPriors } from "./estimate.ts";
 import type { ItemFigures } from "./item-figures.ts";
@@ -21,7 +22,7 @@ export function describeItem(
   values: BankValues,
   topics: TopicPriors,
 ): ItemDescription {
-  estimate.write(row, spec, state, 0, values, topics);
+  estimate.write(row, spec, state, values, topics);
   const mean = row[Row.efficiencyMean];
   const sd = row[Row.efficiencySd];
   const figures: ItemFigures = {
@@ -44,7 +45,7 @@ function evidenceAlone({ parameters }: ItemSpec, state: Float64Array, values: Ba
   const { origin, unit, difficultyMean } = values;
   const variance = (unit * values.difficultySd) ** 2;
   const slope = parameters ? (parameters.a ?? 1) / unit : 1;
-  posterior.join(state, 0, origin + unit * difficultyMean, variance, slope, values.discriminationSd);
+  posterior.join(state, origin + unit * difficultyMean, variance, slope, values.discriminationSd);
   const reliability = 1 - posterior.variance / variance;
   if (reliability < 0.01) return null;
   return {

@@ -2,7 +2,7 @@ import { sampleSd } from "../apme/efficiency.ts";
 import { type BankValues, scaleVariance } from "../bank-values.ts";
 import { Effect } from "../effects.ts";
 import { CONTEXTS } from "../evidence.ts";
-import { State } from "../item-fold.ts";
+import { State } from "../item-state.ts";
 import { Row } from "../item-table.ts";
 import type { ItemSpec } from "./item-spec.ts";
 import { Posterior } from "./posterior.ts";
@@ -46,8 +46,7 @@ export class Estimate {
   write(
     row: Float32Array | Float64Array,
     spec: ItemSpec,
-    states: Float64Array,
-    s: number,
+    state: Float64Array,
     values: BankValues,
     topics: TopicPriors,
   ): void {
@@ -59,9 +58,9 @@ export class Estimate {
     let mean = this.priorMean;
     let variance = this.priorSd * this.priorSd;
 
-    const timed = states[s + State.timed];
+    const timed = state[State.timed];
     const slownessVariance = 1 / (1 / (slownessSd * slownessSd) + timed / values.timeNoise);
-    const deviation = states[s + State.slowness] - timed * slownessMean;
+    const deviation = state[State.slowness] - timed * slownessMean;
     if (timed > 0 && !parameters) {
       // Mean slowness = the bank's + lean·(difficulty − the bank's) + noise: one more Gaussian observation of difficulty.
       const lean = (timeCorrelation * slownessSd) / values.difficultySd;
@@ -79,7 +78,7 @@ export class Estimate {
     } else {
       const slope = parameters ? (parameters.a ?? 1) / unit : 1;
       const slopeSd = parameters ? GIVEN_SLOPE_SD : values.discriminationSd;
-      posterior.join(states, s, origin + unit * mean, unit * unit * variance, slope, slopeSd);
+      posterior.join(state, origin + unit * mean, unit * unit * variance, slope, slopeSd);
       const difficulty = (posterior.difficulty - origin) / unit;
       const own = posterior.variance / (unit * unit);
       row[Row.difficulty] = difficulty;
@@ -93,12 +92,12 @@ export class Estimate {
     row[Row.chance] = chance;
     row[Row.guessing] = parameters?.c ?? Math.min(MAX_GUESSING, chance * values.effects[Effect.guessing]);
 
-    row[Row.responses] = states[s + State.responses];
-    row[Row.efficiencyMean] = states[s + State.efficiencyMean];
-    row[Row.efficiencySd] = sampleSd(states[s + State.efficiencySquares], states[s + State.efficiencies]);
+    row[Row.responses] = state[State.responses];
+    row[Row.efficiencyMean] = state[State.efficiencyMean];
+    row[Row.efficiencySd] = sampleSd(state[State.efficiencySquares], state[State.efficiencies]);
     row[Row.slowness] = slownessMean + (deviation * slownessVariance) / values.timeNoise;
     row[Row.slownessVariance] = slownessVariance;
-    for (let index = 0, at = s + State.loadings; index < CONTEXTS; index++, at += 2)
-      row[Row.loadings + index] = states[at] / (states[at + 1] + LOADING_PRECISIONS[index]);
+    for (let index = 0, at = State.loadings; index < CONTEXTS; index++, at += 2)
+      row[Row.loadings + index] = state[at] / (state[at + 1] + LOADING_PRECISIONS[index]);
   }
 }

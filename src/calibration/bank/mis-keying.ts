@@ -1,12 +1,15 @@
 import type { BankValues } from "../bank-values.ts";
-import { optionTally, State, TRACKED_OPTIONS } from "../item-fold.ts";
+import { Effect } from "../effects.ts";
+import { optionTally } from "../item-fold.ts";
+import { State, TRACKED_OPTIONS } from "../item-state.ts";
 import { attenuation } from "../maths/logistic-normal.ts";
 import { logistic } from "../maths/logistic.ts";
 import type { ItemSpec } from "./item-spec.ts";
 
 const MIN_RESPONSES = 12;
-/** The log Bayes factor at which a key is doubted. */
-const THRESHOLD = 2;
+/** A key is doubted at a log Bayes factor of THRESHOLD + CAUTION / responses: early looks are many, and prove little. */
+const THRESHOLD = 0.4;
+const CAUTION = 60;
 /** The key's choosers and a rival's are not independent, so the two factors count for less than their sum. */
 const OVERLAP = 0.7;
 /** The share chosen counts as no more than this many responses, which keeps its likelihood wider than the grid. */
@@ -39,10 +42,11 @@ export function findMisKeying(
   const lead = state[State.products] - right * mean;
   if (lead > 0 && right > 0.3 * count) return undefined;
 
+  const threshold = THRESHOLD + CAUTION / Math.min(count, 100);
   const doubt = distractorOdds(right, lead, takers, spec, values);
   const tallies = Array.from({ length: TRACKED_OPTIONS }, (_, option) => optionTally(state, 0, option));
   const answers = tallies.reduce((sum, tally) => sum + tally.count, 0);
-  if (spec.keyOption < 0 || answers < 0.5 * count) return doubt > THRESHOLD ? {} : undefined;
+  if (spec.keyOption < 0 || answers < 0.5 * count) return doubt > threshold ? {} : undefined;
 
   const answersMean = tallies.reduce((sum, tally) => sum + tally.count * tally.ability, 0) / answers;
   let rival = -1;
@@ -53,7 +57,7 @@ export function findMisKeying(
     const odds = distractorOdds(chosen, chosen * (tally.ability - answersMean), takers, spec, values);
     if (odds < rivalDoubt) [rival, rivalDoubt] = [option, odds];
   });
-  if (doubt > 0 && OVERLAP * (doubt - rivalDoubt) > THRESHOLD) return { option: rivalDoubt < 0 ? rival : undefined };
+  if (doubt > -1 && OVERLAP * (doubt - rivalDoubt) > threshold) return { option: rivalDoubt < 0 ? rival : undefined };
   return undefined;
 }
 
@@ -82,6 +86,8 @@ function distractorOdds(
   const centre = mean - values.origin - values.unit * values.difficultyMean;
   const spread = values.unit * Math.max(1, values.difficultySd);
   const chance = 1 / Math.max(2, options || 4);
+  // The share of sound items on which guessing sets a floor.
+  const guessed = options >= 2 ? 0.1 + 0.75 * Math.min(1, values.effects[Effect.guessing]) : 0.4;
   const shares = options === 2 ? [1] : DISTRACTOR_SHARES;
   let right = 1e-300;
   let distractor = 1e-300;
@@ -89,7 +95,10 @@ function distractorOdds(
     const prior = (1 + ((logit - centre) / spread) ** 2 / 12) ** -6.5;
     const known = logistic(kappa * logit);
     const slope = kappa * known * (1 - known);
-    right += (prior * (likelihood(known, slope) + likelihood(chance + (1 - chance) * known, (1 - chance) * slope))) / 2;
+    right +=
+      prior *
+      ((1 - guessed) * likelihood(known, slope) +
+        guessed * likelihood(chance + (1 - chance) * known, (1 - chance) * slope));
     for (const drawn of shares) distractor += (prior * likelihood(drawn * (1 - known), -drawn * slope)) / shares.length;
   }
   return Math.log(distractor) - Math.log(right);

@@ -1,4 +1,4 @@
-import { State } from "../item-fold.ts";
+import { State } from "../item-state.ts";
 import { clamp } from "../maths/clamp.ts";
 
 const MAX_STEPS = 12;
@@ -18,12 +18,12 @@ export class Posterior {
    * Joins a state's evidence about (a, d = a·b) to b ~ N(mean, variance) and ln a ~ N(ln slope, slopeSd²). Given a, b is
    * Gaussian, so Gauss-Newton steps on ln a alone find the mode. Keeping a positive keeps b finite on a flat item.
    */
-  join(states: Float64Array, s: number, mean: number, variance: number, slope: number, slopeSd: number): void {
-    const aa = states[s + State.precisionAA];
-    const ad = states[s + State.precisionAD];
-    const dd = states[s + State.precisionDD];
-    const shiftA = states[s + State.shiftA];
-    const shiftD = states[s + State.shiftD];
+  join(state: Float64Array, mean: number, variance: number, slope: number, slopeSd: number): void {
+    const aa = state[State.precisionAA];
+    const ad = state[State.precisionAD];
+    const dd = state[State.precisionDD];
+    const shiftA = state[State.shiftA];
+    const shiftD = state[State.shiftD];
     const slopePrecision = 1 / (slopeSd * slopeSd);
     let a = slope;
     let logRatio = 0;

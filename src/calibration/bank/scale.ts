@@ -1,5 +1,5 @@
 import { type BankValues, Sum } from "../bank-values.ts";
-import { State } from "../item-fold.ts";
+import { State } from "../item-state.ts";
 import { clamp } from "../maths/clamp.ts";
 import type { ItemSpec } from "./item-spec.ts";
 
@@ -31,20 +31,20 @@ export class Anchors {
   shiftK = 0;
   shiftO = 0;
 
-  count({ parameters, prior }: ItemSpec, states: Float64Array, s: number): void {
+  count({ parameters, prior }: ItemSpec, state: Float64Array): void {
     this.items++;
-    this.responses += states[s + State.responses];
+    this.responses += state[State.responses];
     if (!parameters) return;
     const { a = 1, b } = parameters;
-    const ad = states[s + State.precisionAD];
-    const dd = states[s + State.precisionDD];
+    const ad = state[State.precisionAD];
+    const dd = state[State.precisionDD];
     const trust = a / (1 + a * a * dd * (ANCHOR_MISFIT ** 2 + (prior?.sd ?? 0) ** 2));
-    if (!prior) this.anchored += states[s + State.responses];
-    this.kk += trust * a * states[s + State.precisionAA];
+    if (!prior) this.anchored += state[State.responses];
+    this.kk += trust * a * state[State.precisionAA];
     this.ko += trust * a * ad;
     this.oo += trust * a * dd;
-    this.shiftK += trust * (states[s + State.shiftA] - ad * a * b);
-    this.shiftO += trust * (states[s + State.shiftD] - dd * a * b);
+    this.shiftK += trust * (state[State.shiftA] - ad * a * b);
+    this.shiftO += trust * (state[State.shiftD] - dd * a * b);
   }
 }
 

@@ -10,8 +10,6 @@ const CUE_PRIORS: readonly WeightPrior[] = Array.from({ length: CUES }, () => ({
   low: -5,
   high: 5,
 }));
-/** An effect is off until the data show it by this many standard errors. */
-const EFFECT_THRESHOLD = 2.5;
 /** The longest memory, in responses, so that an old bank still follows its learners. */
 const MAX_MEMORY = 200_000;
 const START = initialValues("practice");
@@ -36,7 +34,7 @@ export function learnFromSums(total: Float64Array, values: BankValues): BankValu
     pace: (total[Sum.pace] + 20 * START.pace) / (total[Sum.paced] + 20),
     speedMean: total[Sum.speeds] / (total[Sum.timed] + 10),
     timeNoise: clamp((total[Sum.timeNoise] + 10 * START.timeNoise) / (total[Sum.timed] + 10), 0.01, 4),
-    effects: solveRegression(total, Sum.effects, effectPriors(values.mode), values.effects, EFFECT_THRESHOLD),
+    effects: solveRegression(total, Sum.effects, effectPriors(values.mode), values.effects),
     cueWeights: solveRegression(total, CUE_SUMS, CUE_PRIORS, values.cueWeights),
   };
 }

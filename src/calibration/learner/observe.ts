@@ -26,6 +26,10 @@ export interface Observation {
   keyRevision: number;
 }
 
+/** Difficulties absorb part of a change in guessing, and all of it where a learner is this likely to know the answer. */
+const GUESSING_SHOWN = 0.6;
+const GUESSING_HIDDEN = 1 / 3;
+
 const forecast = new Forecast();
 const likelihood = new Likelihood();
 const sensitivities = new Float64Array(Effect.count);
@@ -80,10 +84,8 @@ export function observe(
   likelihood.match(forecast.logit, forecast.variance, guessing, score, effort);
   const slope = forecast.slope * likelihood.slope;
   const curvature = forecast.slope * forecast.slope * likelihood.curvature;
-  // A lucky answer adds 1 − σ to the chance, where a logit of ability adds about (1 − c)·σ·(1 − σ)·a.
-  const chance = rows[row + Row.chance];
   sensitivities[Effect.guessing] =
-    chance === 0 ? 0 : chance / (forecast.slope * Math.max(0.02, likelihood.expected - guessing));
+    guessingLift(rows[row + Row.chance], likelihood.expected - guessing) / forecast.slope;
   learnEffects(state, ability, values, slope, curvature, sums);
   updateBeliefs(state, ability, topics, values, slope, curvature, sums);
   recordResidual(state, item, rows, row, forecast.cues[Cue.hardness], likelihood);
@@ -92,6 +94,11 @@ export function observe(
   state[Field.clock] += ability.gap;
   if (at > 0) state[Field.lastAt] = at;
   remember(memory, state, score);
+}
+
+/** The logits that a unit of the guessing effect is worth, chance / (P − c), counted only where luck shows. */
+function guessingLift(chance: number, known: number): number {
+  return GUESSING_SHOWN * chance * Math.max(0, 1 / Math.max(0.02, known) - 1 / GUESSING_HIDDEN);
 }
 
 /**

@@ -6,6 +6,8 @@ export interface WeightPrior {
   sd: number;
   low?: number;
   high?: number;
+  /** The weight is zero until the data tell it from zero by this many standard errors. */
+  threshold?: number;
 }
 
 const MAX_SWEEPS = 60;
@@ -40,8 +42,8 @@ export function addObservation(
 }
 
 /**
- * The most probable weights within their bounds, by coordinate descent from `start`. A weight that the data cannot tell
- * from zero by `threshold` standard errors is zero, and one beyond that is barely shrunk (a non-negative garrote).
+ * The most probable weights within their bounds, by coordinate descent from `start`. Past its threshold, a weight is
+ * barely shrunk.
  * The first feature is an intercept. It is eliminated exactly, so that the others are judged on how they vary.
  */
 export function solveRegression(
@@ -49,7 +51,6 @@ export function solveRegression(
   offset: number,
   priors: readonly WeightPrior[],
   start: readonly number[],
-  threshold = 0,
 ): number[] {
   const size = priors.length;
   const entry = (i: number, j: number): number => sums[offset + regressionWidth(i) + j];
@@ -66,7 +67,7 @@ export function solveRegression(
   for (let sweep = 0, moved = Infinity; sweep < MAX_SWEEPS && moved > TOLERANCE; sweep++) {
     moved = 0;
     for (let i = 1; i < size; i++) {
-      const { mean, sd, low = -Infinity, high = Infinity } = priors[i];
+      const { mean, sd, low = -Infinity, high = Infinity, threshold = 0 } = priors[i];
       const own = Math.max(0, matrix[i * size + i]);
       let pull = targets[i] + mean / (sd * sd) + own * weights[i];
       for (let j = 1; j < size; j++) pull -= matrix[i * size + j] * weights[j];

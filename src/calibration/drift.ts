@@ -1,0 +1,85 @@
+import { State } from "./item-state.ts";
+
+/** The change, in logits, that the test looks for. */
+const DRIFT_STEP = 1.5;
+const DRIFT_ODDS = Math.exp(DRIFT_STEP);
+/** A drift is believed at a log likelihood ratio of DRIFT_THRESHOLD + DRIFT_CAUTION·ln(1 + responses / 100). */
+const DRIFT_THRESHOLD = 7;
+const DRIFT_CAUTION = 2;
+/** The precision about d that the evidence from before a drift keeps. */
+const KEPT_PRECISION = 0.3;
+/** A drift is over once the item is back within this many logits of where it was, by a standard error. */
+const RETURN_GAP = 0.8;
+/** The rate of passing alarms, a response, that chance explains. */
+const CHANCE_RETURNS = 5e-5;
+const MAX_WANDER = 2.2;
+
+/**
+ * Page's cumulative sum test, both ways, on the odds of success having moved by DRIFT_STEP logits. After an alarm the
+ * earlier evidence about d is set aside, so that the estimate follows. One unusual class can raise an alarm, so that
+ * evidence comes back if the item does.
+ */
+export function watchForDrift(states: Float64Array, s: number, expected: number, score: number, effort: number): void {
+  if (states[s + State.driftedAt] !== 0 && driftSize(states, s, 1) < RETURN_GAP) {
+    undoDrift(states, s);
+    states[s + State.returns]++;
+  }
+  const up = DRIFT_STEP * score - Math.log(1 + expected * (DRIFT_ODDS - 1));
+  const down = DRIFT_STEP * (1 - score) - Math.log(DRIFT_ODDS - expected * (DRIFT_ODDS - 1));
+  const easier = (states[s + State.easier] = Math.max(0, states[s + State.easier] + effort * up));
+  const harder = (states[s + State.harder] = Math.max(0, states[s + State.harder] + effort * down));
+  const strongest = Math.max(easier, harder);
+  if (strongest < DRIFT_THRESHOLD) return;
+  const responses = states[s + State.responses];
+  if (strongest < DRIFT_THRESHOLD + DRIFT_CAUTION * Math.log(1 + responses / 100)) return;
+  states[s + State.easier] = states[s + State.harder] = 0;
+  states[s + State.driftedAt] = easier > harder ? -responses : responses;
+  const share = Math.max(0, 1 - KEPT_PRECISION / states[s + State.precisionDD]);
+  const ad = share * states[s + State.precisionAD];
+  const dd = share * states[s + State.precisionDD];
+  const shift = share * states[s + State.shiftD];
+  if (share > 0) addEvidence(states, s, -ad, -dd, -shift);
+  states[s + State.formerAD] += ad;
+  states[s + State.formerDD] += dd;
+  states[s + State.formerShift] += shift;
+}
+
+/** How far d has moved since before the drift, at the slope that the evidence gives, plus `errors` standard errors. */
+function driftSize(states: Float64Array, s: number, errors: number): number {
+  const ad = states[s + State.precisionAD];
+  const dd = states[s + State.precisionDD];
+  const shift = states[s + State.shiftD];
+  const a = (states[s + State.shiftA] - (ad * shift) / dd + 1) / (states[s + State.precisionAA] - (ad * ad) / dd + 1);
+  const former = (states[s + State.formerShift] - a * states[s + State.formerAD]) / states[s + State.formerDD];
+  return Math.abs((shift - a * ad) / dd - former) + errors / Math.sqrt(dd);
+}
+
+/** Whether the item has an alarm that is not clearly larger than the bank's items usually `wander`. */
+export function isWandering(states: Float64Array, s: number, wander: number): boolean {
+  return wander > 0 && states[s + State.driftedAt] !== 0 && !(driftSize(states, s, -1) > wander);
+}
+
+/**
+ * The logits by which items move for no lasting reason, as when classes differ, judged by how often alarms come to
+ * nothing. It is 0 where chance explains those.
+ */
+export function usualWander(returns: number, responses: number): number {
+  const excess = Math.max(1, (returns - 3) / (CHANCE_RETURNS * responses + 1e-9));
+  return Math.min(MAX_WANDER, DRIFT_STEP * Math.log(excess));
+}
+
+/** Brings back the evidence that was set aside. */
+export function undoDrift(states: Float64Array, s: number): void {
+  if (states[s + State.formerDD] > 0)
+    addEvidence(states, s, states[s + State.formerAD], states[s + State.formerDD], states[s + State.formerShift]);
+  states.fill(0, s + State.driftedAt, s + State.formerShift + 1);
+}
+
+/** Adds evidence about d given a, which leaves what is known of a alone. */
+function addEvidence(states: Float64Array, s: number, ad: number, dd: number, shift: number): void {
+  states[s + State.precisionAA] += (ad * ad) / dd;
+  states[s + State.precisionAD] += ad;
+  states[s + State.precisionDD] += dd;
+  states[s + State.shiftA] += (ad * shift) / dd;
+  states[s + State.shiftD] += shift;
+}
