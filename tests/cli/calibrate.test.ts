@@ -47,6 +47,12 @@ test("the parameters that it writes anchor another group on the same scale", asy
   expect(readFileSync(scores, "utf8").trim().split("\n")).toHaveLength(1001);
 });
 
+test("its JSON reads back as an item file", async () => {
+  const first = await calibrate(lsatCsv(LSAT6));
+  const second = await calibrate(lsatCsv(LSAT7), "--anchors", folder.write("fit.json", JSON.stringify(first)));
+  expect(second.items[2]).toMatchObject({ fixed: true, discrimination: first.items[2].discrimination });
+});
+
 test("the earliest attempt counts, wherever it stands in the file", async () => {
   const result = await calibrate("learner,item,score,at\nu,q,1,2027-01-02T10:00:00Z\nu,q,0,2027-01-01T10:00:00Z\n");
   expect(result).toMatchObject({ responses: 2, repeats: 1, items: [{ facility: 0, flags: [{ kind: "all_wrong" }] }] });

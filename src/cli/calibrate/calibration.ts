@@ -1,5 +1,5 @@
 import type { ApmeStatistics } from "../../calibration/apme/moments.ts";
-import type { Fit, Model } from "../../calibration/batch/fit.ts";
+import type { Fit, ItemParameters, Model } from "../../calibration/batch/fit.ts";
 import { type FitFlag, flagFit } from "../../calibration/batch/flags.ts";
 import type { Belief } from "../../calibration/belief.ts";
 import { levelOf } from "../../calibration/level.ts";
@@ -14,6 +14,8 @@ export interface CalibratedItem {
   discrimination_sd: number;
   guessing: number;
   guessing_sd: number;
+  /** The same estimates, as `import` reads them. */
+  parameters: ItemParameters & { sd?: number };
   responses: number;
   level: Level;
   facility: number;
@@ -51,6 +53,12 @@ export function calibrationOf(log: Log, fit: Fit, model: Model): Calibration {
       discrimination_sd: fitted.discrimination.sd,
       guessing: fitted.guessing.mean,
       guessing_sd: fitted.guessing.sd,
+      parameters: {
+        a: fitted.discrimination.mean,
+        b: fitted.difficulty.mean,
+        c: fitted.guessing.mean,
+        sd: fitted.difficulty.sd || undefined,
+      },
       responses,
       level: levelOf(fitted.difficulty.mean),
       facility: fitted.meanScore,

@@ -1,5 +1,5 @@
 import { html, raw } from "hono/html";
-import type { Fit, ItemParameters } from "../../../calibration/batch/fit.ts";
+import type { Fit } from "../../../calibration/batch/fit.ts";
 import { analyseItems, cronbachAlpha, type ItemAnalysis } from "../../../calibration/batch/item-analysis.ts";
 import { mean } from "../../../calibration/maths/moments.ts";
 import { quantile } from "../../../calibration/maths/quantile.ts";
@@ -10,7 +10,7 @@ import { STYLE } from "./style.ts";
 
 /** Escaped markup. The `html` tag escapes whatever else is put into it. */
 type Markup = ReturnType<typeof html>;
-type Entry = CalibratedItem & ItemAnalysis & { number: number; parameters: ItemParameters };
+type Entry = CalibratedItem & ItemAnalysis & { number: number };
 
 const MOST_CARDS = 300;
 const MOST_ROWS = 5000;
@@ -24,17 +24,14 @@ const percent = (share: number): string => `${fixed(100 * share, 0)}%`;
 
 /** The item analysis as one page, with no scripts and no outside requests. */
 export function reportPage(file: string, calibration: Calibration, fit: Fit, details: ResponseDetails): string {
-  const parameters = calibration.items.map((item) => ({
-    a: item.discrimination,
-    b: item.difficulty.mean,
-    c: item.guessing,
-  }));
-  const analyses = analyseItems(fit, parameters);
+  const analyses = analyseItems(
+    fit,
+    calibration.items.map(({ parameters }) => parameters),
+  );
   const entries = calibration.items.map((item, number): Entry => ({
     ...item,
     ...analyses[number],
     number,
-    parameters: parameters[number],
   }));
   const needsLook = ({ flags, responses }: Entry): number => Number(flags.length > 0 && responses >= 10);
   const byPriority = entries.toSorted((x, y) => needsLook(y) - needsLook(x) || y.responses - x.responses);
