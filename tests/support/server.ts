@@ -14,6 +14,7 @@ export const ADMIN_KEY = "admin-key-for-tests";
 export class Server {
   url = "";
   workerdPid = 0;
+  workers: Record<string, { address: string }> = {};
   /** All that it has written to standard error. */
   log = "";
   readonly data = mkdtempSync(join(tmpdir(), "itemwise-data-"));
@@ -36,7 +37,7 @@ export class Server {
     child.stderr.on("data", (chunk) => (this.log += chunk));
     const [line] = await Promise.race([once(createInterface(child.stdout), "line"), once(child, "close")]);
     if (typeof line !== "string") throw new Error(`serve did not start: ${this.log}`);
-    ({ url: this.url, workerd_pid: this.workerdPid } = JSON.parse(line));
+    ({ url: this.url, workerd_pid: this.workerdPid, workers: this.workers } = JSON.parse(line));
     return this;
   }
 
