@@ -25,14 +25,14 @@ test("posting again keeps the fields left out, and an unchanged item is no chang
   expect(await bank.change("q", { topics: null })).not.toHaveProperty("topics");
 });
 
-test("an answer that is none of the options is refused, and the batch leaves nothing behind", async () => {
+test("options that share a key are refused, and the batch leaves nothing behind", async () => {
   const bank = await server.bank();
   await expect(
     bank.submit([
       { id: "fine", topics: ["t"] },
-      { ...choice, answer: "E" },
+      { ...choice, options: [...choice.options, ...choice.options] },
     ]),
-  ).rejects.toThrow(/"E" is none of its options/);
+  ).rejects.toThrow(/two share a key/);
   await bank.submit({ id: "later", topics: ["u"] });
   expect((await all(bank.items())).map(({ id }) => id)).toEqual(["later"]);
   expect((await bank.next({ learner: "u", topics: ["u"] })).items[0].id).toBe("later");

@@ -130,7 +130,7 @@ export class ItemStore {
     if (tracesChanged && traces) this.sql.exec("INSERT INTO traces VALUES (?, ?)", item, tracesJson);
     const oldKey = this.answerKey(item, before.revision);
     const key = answerKey(content, oldKey);
-    checkOptions(content, key);
+    checkOptions(content);
     const revision = before.revision + Number(JSON.stringify(key) !== JSON.stringify(oldKey));
     if (revision > before.revision)
       this.sql.exec("INSERT INTO answer_keys VALUES (?, ?, ?)", item, revision, JSON.stringify(key));
@@ -181,14 +181,7 @@ export class ItemStore {
   }
 }
 
-/** Refuses options that would mark every learner wrong, or two choices alike. */
-function checkOptions({ id, answer }: Item, key: AnswerKey): void {
-  const keys = key.options.map((option) => option.key);
-  const name = `Item ${JSON.stringify(id)}`;
-  if (new Set(keys).size < keys.length) throw new Problem(422, `${name}, options: two share a key. Give each its own.`);
-  if (keys.length > 0 && answer !== undefined && key.right.length === 0)
-    throw new Problem(
-      422,
-      `${name}, answer: ${JSON.stringify(answer)} is none of its options. Use one of ${keys.join(", ")}.`,
-    );
+function checkOptions({ id, options = [] }: Item): void {
+  if (new Set(options.map(({ key }) => key)).size < options.length)
+    throw new Problem(422, `Item ${JSON.stringify(id)}, options: two share a key. Give each its own.`);
 }
