@@ -32,7 +32,7 @@ test("labels stay with their sentences across the windows of a long trace", asyn
 test("any text gets one episode a sentence", async () => {
   const text = fc.oneof(
     fc.string({ unit: "binary" }),
-    fc.string({ unit: fc.constantFrom(..."\\$'.1a İ=", "\\boxed"), maxLength: 200 }),
+    fc.string({ unit: fc.constantFrom(...Array.from("\\$'.1a İ="), "\\boxed"), maxLength: 200 }),
   );
   const sentences = fc.array(fc.record({ text, part: fc.constantFrom("think" as const, "answer" as const) }));
   await fc.assert(

@@ -55,7 +55,7 @@ test("Chinese full stops need no space after them", () => {
 });
 
 const PIECES = [
-  ...'$`.!?:#*"()\\ \n\tAa1。😀',
+  ...Array.from('$`.!?:#*"()\\ \n\tAa1。😀'),
   "$$",
   "\\[",
   "\\]",
