@@ -1,0 +1,59 @@
+import { createReadStream } from "node:fs";
+import { createInterface } from "node:readline";
+import { pipeline } from "node:stream";
+import { createGunzip } from "node:zlib";
+import type { BankView, Itemwise } from "../../client/index.ts";
+import { backupContentsSchema, type BackupPage } from "../../formats/api/backups.ts";
+import { InputError } from "../../formats/input-error.ts";
+import { connected } from "../connect.ts";
+import { progress } from "../progress.ts";
+import type { ConnectOptions } from "../server-options.ts";
+import { printable } from "../table.ts";
+import { totalRows } from "./backup.ts";
+
+export interface RestoreOptions extends ConnectOptions {
+  bank?: string;
+}
+
+async function* records(file: string): AsyncGenerator<unknown, void> {
+  // A failure reaches whoever reads the stream, so the callback has nothing to do.
+  const input = pipeline(file === "-" ? process.stdin : createReadStream(file), createGunzip(), () => {});
+  try {
+    for await (const line of createInterface({ input })) yield JSON.parse(line);
+  } catch (error) {
+    throw new InputError(`cannot be read as a backup (${(error as Error).message}).`, { file });
+  }
+}
+
+async function restore(client: Itemwise, file: string, name: string | undefined): Promise<BankView> {
+  const pages = records(file);
+  const { data: contents } = backupContentsSchema.safeParse((await pages.next()).value);
+  if (!contents)
+    throw new InputError("is not a backup of this Itemwise or an earlier one. For an export, use `itemwise import`.", {
+      file,
+    });
+  const bank = client.bank(name ?? contents.bank);
+  const path = `/restores/${(await bank.send<{ id: string }>("POST", "/restores", contents)).id}`;
+  const bar = progress("Restoring", totalRows(contents));
+  let done = 0;
+  try {
+    for await (const page of pages) {
+      await bank.send("POST", `${path}/pages`, page);
+      bar.update((done += (page as BackupPage).rows.length));
+    }
+    return await bank.send("POST", `${path}/finish`, contents);
+  } catch (error) {
+    await Promise.allSettled([bank.send("DELETE", `${path}?shards=${contents.shards}`)]);
+    throw error;
+  } finally {
+    bar.stop();
+  }
+}
+
+export async function runRestore(file: string, options: RestoreOptions): Promise<void> {
+  const view = await connected(options, (client) => restore(client, file, options.bank));
+  const counts = (["items", "learners", "responses"] as const).map(
+    (what) => `${view[what].toLocaleString("en")} ${what}`,
+  );
+  console.log(options.json ? JSON.stringify(view) : `${printable(view.bank)}: restored with ${counts.join(", ")}.`);
+}

@@ -1,0 +1,59 @@
+import type { Cell } from "../../formats/api/backups.ts";
+import { Problem } from "../problem.ts";
+import { migrate, type Migration } from "../storage/migrate.ts";
+import { allTables, count, tablesOf } from "./tables.ts";
+
+/** Fills a new object from a backup, in the schema that the backup was taken in, and then migrates it. */
+export class Restoring {
+  private readonly sql: SqlStorage;
+
+  constructor(
+    private readonly storage: DurableObjectStorage,
+    private readonly migrations: Migration[],
+  ) {
+    this.sql = storage.sql;
+  }
+
+  begin(schema: number): void {
+    if (schema > this.migrations.length)
+      throw new Problem(422, "This backup is from a newer Itemwise. Upgrade to restore it.");
+    for (const table of allTables(this.sql)) this.sql.exec(`DROP TABLE ${table}`);
+    migrate(this.storage, this.migrations.slice(0, schema));
+    this.sql.exec("CREATE TABLE restoring (unused)");
+  }
+
+  /** Every table has a primary key, so loading a page again changes nothing. */
+  load(table: string, rows: Cell[][]): void {
+    this.requireBegun();
+    if (!tablesOf(this.sql).includes(table)) throw damaged(`there is no table ${JSON.stringify(table)}`);
+    try {
+      for (const row of rows) {
+        const values = row.map((cell) =>
+          cell !== null && typeof cell === "object" ? Uint8Array.fromBase64(cell.base64) : cell,
+        );
+        this.sql.exec(`INSERT OR REPLACE INTO ${table} VALUES (${row.map(() => "?").join()})`, ...values);
+      }
+    } catch (error) {
+      if (!/SQLITE_(ERROR|CONSTRAINT|MISMATCH|TOOBIG)/.test(String(error))) throw error;
+      throw damaged(`a row does not fit the table ${table}`);
+    }
+  }
+
+  finish(rows: Record<string, number>): void {
+    this.requireBegun();
+    for (const table of tablesOf(this.sql))
+      if (count(this.sql, table) !== rows[table])
+        throw damaged(`the table ${table} has ${count(this.sql, table)} of its ${rows[table]} rows`);
+    this.sql.exec("DROP TABLE restoring");
+    migrate(this.storage, this.migrations);
+  }
+
+  requireBegun(): void {
+    if (!allTables(this.sql).includes("restoring"))
+      throw new Problem(404, "No such restore is under way. Begin again.");
+  }
+}
+
+export function damaged(cause: string): Problem {
+  return new Problem(422, `The backup is damaged or cut short: ${cause}.`);
+}

@@ -1,0 +1,107 @@
+import { readFileSync } from "node:fs";
+import { gunzipSync, gzipSync } from "node:zlib";
+import { expect, test } from "vitest";
+import type { BankClient } from "../../src/client/index.ts";
+import { itemwise, scratch } from "../support/cli.ts";
+import { all, numberedItems, settled, useServer } from "../support/server.ts";
+import { simulatedLog } from "../support/simulated-log.ts";
+
+const server = useServer();
+const files = scratch();
+const run = (...args: string[]) => itemwise(args, { env: server.env });
+const { responses } = simulatedLog(500, 40);
+
+async function everything(bank: BankClient) {
+  const { bank: _, ...status } = await settled(bank);
+  return [status, await all(bank.items({ traces: true })), await all(bank.learners()), await all(bank.responses())];
+}
+
+test("a restored bank is the same bank, knows its duplicates, and calls no webhook of the original", async () => {
+  const bank = await server.bank(
+    { mode: "assessment", stop: { max_items: 9 }, cors_origins: ["*"] },
+    numberedItems(40),
+  );
+  await bank.respond(responses);
+  const { items } = await bank.next({ learner: "sitter", session: "exam" });
+  await bank.next({ learner: "sitter", response: { item: items[0].id, score: 1 } });
+  await bank.send("POST", "/webhooks", { url: `${server.url}/health`, events: ["item.failed"] });
+  await settled(bank);
+  expect((await run("backup", files.path("whole.gz"), "--bank", bank.name)).code).toBe(0);
+
+  expect(await run("restore", files.path("whole.gz"))).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("already a bank"),
+  });
+  expect((await run("restore", files.path("whole.gz"), "--bank", "copy")).stdout).toContain(
+    "40 items, 501 learners, 20,001 responses",
+  );
+  const copy = server.client().bank("copy");
+  expect(await everything(copy)).toEqual(await everything(bank));
+  expect(await copy.session("sitter", "exam")).toEqual(await bank.session("sitter", "exam"));
+  expect(await copy.respond(responses)).toMatchObject({ accepted: 0, duplicates: responses.length });
+  expect(await copy.send("GET", "/webhooks")).toEqual({ webhooks: [] });
+});
+
+test("a backup taken under load holds each response once, and takes the rest when they are sent again", async () => {
+  const bank = await server.bank();
+  await bank.respond(responses.slice(0, 2000));
+  const sent = responses.map((response, n) => ({
+    ...response,
+    item: n < 2000 ? response.item : `new-${n >> 6}-${n % 40}`,
+  }));
+  let taken = false;
+  const backup = run("backup", files.path("busy.gz"), "--bank", bank.name).finally(() => (taken = true));
+  for (let start = 2000; start < sent.length && !taken; start += 20) await bank.respond(sent.slice(start, start + 20));
+  expect((await backup).code).toBe(0);
+
+  await run("restore", files.path("busy.gz"), "--bank", "busy");
+  const copy = server.client().bank("busy");
+  const held = (await settled(copy)).responses;
+  expect(held).toBeGreaterThan(2000);
+  expect(await copy.respond(sent)).toEqual({ accepted: sent.length - held, duplicates: held, rejected: [] });
+  await settled(copy);
+  expect((await all(copy.items())).reduce((sum, item) => sum + item.responses, 0)).toBe(sent.length);
+});
+
+test("an erased learner is in no table, and erasure ends a backup that is under way", async () => {
+  const bank = await server.bank(
+    { mode: "assessment", shards: 1 },
+    numberedItems(1, () => ({ answer: "x" })),
+  );
+  const traces = { learner: "ada@example.org", session: "ada-exam", id: "ada-event", answer: "I am Ada" };
+  await bank.next({ learner: traces.learner, session: traces.session });
+  await bank.respond({ ...traces, item: "i0" });
+  await bank.next({ learner: traces.learner, session: "retake" });
+  const dump = async () => {
+    await run("backup", files.path("erased.gz"), "--bank", bank.name);
+    return gunzipSync(readFileSync(files.path("erased.gz"))).toString();
+  };
+  const before = await dump();
+  const { id } = await bank.send<{ id: string }>("POST", "/backups");
+  await bank.erase(traces.learner);
+  await expect(bank.send("GET", `/backups/${id}?part=shard-0&table=learners`)).rejects.toMatchObject({ status: 409 });
+  const after = await dump();
+  for (const trace of Object.values(traces))
+    expect([before.includes(trace), after.includes(trace)]).toEqual([true, false]);
+  expect(server.log).not.toContain(traces.learner);
+});
+
+test("a backup that is cut short, damaged or from a newer version makes no bank", async () => {
+  const bank = await server.bank();
+  await bank.respond(responses.slice(0, 500));
+  await run("backup", files.path("good.gz"), "--bank", bank.name);
+  const packed = readFileSync(files.path("good.gz"));
+  const lines = gunzipSync(packed).toString().split("\n");
+  const faults = [
+    [packed.subarray(0, packed.length >> 1), /cannot be read as a backup/],
+    [gzipSync(lines.filter((line) => !line.includes('"table":"log"')).join("\n")), /cut short: the table log has 0/],
+    [gzipSync(lines.join("\n").replaceAll('"schema":1', '"schema":99')), /newer Itemwise/],
+    [gzipSync('{"id": "an item"}\n'), /not a backup/],
+  ] as const;
+  for (const [bytes, cause] of faults)
+    expect(await run("restore", files.write("bad.gz", bytes), "--bank", "bad")).toMatchObject({
+      code: 2,
+      stderr: expect.stringMatching(cause),
+    });
+  expect(await server.client().banks()).not.toContain("bad");
+});
