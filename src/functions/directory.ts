@@ -49,9 +49,9 @@ export class Directory extends DurableObject<Env> {
   }
 
   /** The bank of this name, entered now if it is new. */
-  enterBank(name: string, shards: number): BankEntry {
+  enterBank(name: string, shards: number, uid: string = crypto.randomUUID()): BankEntry {
     const secret = randomSecret();
-    this.sql.exec("INSERT OR IGNORE INTO banks VALUES (?, ?, ?, '[]', ?)", name, crypto.randomUUID(), shards, secret);
+    this.sql.exec("INSERT OR IGNORE INTO banks VALUES (?, ?, ?, '[]', ?)", name, uid, shards, secret);
     return this.bank(name)!;
   }
 

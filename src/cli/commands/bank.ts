@@ -2,7 +2,8 @@ import { Option, type Command } from "commander";
 import { addReadOptions } from "../read-options.ts";
 import type { ExportKind, ExportOptions } from "../run/export.ts";
 import type { ImportOptions } from "../run/import.ts";
-import { addBankOptions, type BankOptions } from "../server-options.ts";
+import type { RestoreOptions } from "../run/restore.ts";
+import { addBankOptions, addConnectOptions, type BankOptions } from "../server-options.ts";
 
 /** The commands that work on one bank of a running server. */
 export function addBankCommands(program: Command): void {
@@ -42,4 +43,17 @@ export function addBankCommands(program: Command): void {
   addBankOptions(program.command("recalibrate").description("refit a live bank from its stored responses"))
     .option("--json", "print the result as JSON")
     .action(async (options: BankOptions) => (await import("../run/recalibrate.ts")).runRecalibrate(options));
+
+  addBankOptions(program.command("backup").description("write an exact copy of a live bank to a file"))
+    .argument("<file>", "gzipped JSON Lines")
+    .option("--json", "print the result as JSON")
+    .action(async (file: string, options: BankOptions) => (await import("../run/backup.ts")).runBackup(file, options));
+
+  addConnectOptions(program.command("restore").description("make a new bank from a backup"))
+    .argument("<file>", "what backup wrote; - is standard input")
+    .option("--bank <name>", "the new bank's name, if not the one in the backup")
+    .option("--json", "print the bank as JSON")
+    .action(async (file: string, options: RestoreOptions) =>
+      (await import("../run/restore.ts")).runRestore(file, options),
+    );
 }

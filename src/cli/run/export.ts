@@ -1,12 +1,10 @@
-import { createWriteStream } from "node:fs";
-import { rename } from "node:fs/promises";
 import { pipeline } from "node:stream/promises";
-import { createGzip } from "node:zlib";
 import type { BankClient } from "../../client/index.ts";
 import { ITEM_COLUMNS, recordWriter, RESPONSE_COLUMNS } from "../../formats/write.ts";
 import { connected } from "../connect.ts";
 import { progress } from "../progress.ts";
 import type { BankOptions } from "../server-options.ts";
+import { writeWhole } from "../write-whole.ts";
 
 export type ExportKind = "items" | "estimates" | "learners" | "responses";
 
@@ -75,11 +73,6 @@ export function runExport(what: ExportKind, options: ExportOptions): Promise<voi
     await bank.status();
     const chunks = text(what, EXPORTS[what].records(bank), options);
     if (!options.out) return pipeline(chunks, process.stdout, { end: false });
-    // An export that fails halfway must not replace a whole one.
-    const partial = `${options.out}.partial`;
-    await (options.out.endsWith(".gz")
-      ? pipeline(chunks, createGzip(), createWriteStream(partial))
-      : pipeline(chunks, createWriteStream(partial)));
-    await rename(partial, options.out);
+    await writeWhole(options.out, chunks, { gzip: options.out.endsWith(".gz") });
   });
 }

@@ -9,6 +9,7 @@ import type { Item } from "../../formats/item.ts";
 import { LIMITS } from "../../formats/limits.ts";
 import type { Settings } from "../../formats/settings.ts";
 import type { Frame } from "../../formats/stream/frame.ts";
+import { runArchiveStep, type ArchiveStep } from "../backup/archive.ts";
 import type { Env } from "../env.ts";
 import { shardsOf } from "../objects.ts";
 import { bankGone, logUnlessGone, Problem } from "../problem.ts";
@@ -117,6 +118,23 @@ export class Bank extends DurableObject<Env> {
 
   override async alarm(): Promise<void> {
     if (!this.facts.get("deleted")) await this.recalibration.step(() => this.live());
+  }
+
+  /** Saves the estimates as they stand, so that a backup has them. */
+  async checkpoint(): Promise<void> {
+    await this.status();
+    (await this.live()).ledger.checkpoint();
+  }
+
+  archive(...step: ArchiveStep): unknown {
+    return runArchiveStep(this.ctx.storage, BANK_MIGRATIONS, step);
+  }
+
+  /** Opens a bank whose tables have just been restored. It takes over no webhook, and no refit that was running. */
+  async restored(name: string): Promise<BankView> {
+    this.facts.set("name", name);
+    this.ctx.storage.sql.exec("DELETE FROM facts WHERE name IN ('webhooks', 'recalibration'); DELETE FROM outbox;");
+    return this.status();
   }
 
   /** Deletes everything. If it is cut short, calling it again finishes the job. */

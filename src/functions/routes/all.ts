@@ -1,4 +1,5 @@
 import type { Route } from "../http/route.ts";
+import { backupRoutes } from "./backups.ts";
 import { bankRoutes } from "./banks.ts";
 import { itemRoutes } from "./items.ts";
 import { keyRoutes } from "./keys.ts";
@@ -21,5 +22,6 @@ export const ROUTES: Route[] = [
   ...scoringRoutes,
   ...webhookRoutes,
   ...keyRoutes,
+  ...backupRoutes,
   ...streamRoutes,
 ];

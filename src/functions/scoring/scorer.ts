@@ -1,6 +1,7 @@
 import { DurableObject } from "cloudflare:workers";
 import type { PredictorView } from "../../formats/api/predictor.ts";
 import type { BankScoring } from "../../formats/api/scoring.ts";
+import { runArchiveStep, type ArchiveStep } from "../backup/archive.ts";
 import type { Env } from "../env.ts";
 import { isProblem, logUnlessGone } from "../problem.ts";
 import { armAlarm } from "../storage/arm-alarm.ts";
@@ -92,6 +93,10 @@ export class Scorer extends DurableObject<Env> {
     this.training.start();
     await this.wake();
     return this.predictor();
+  }
+
+  archive(...step: ArchiveStep): unknown {
+    return runArchiveStep(this.ctx.storage, SCORER_MIGRATIONS, step);
   }
 
   async destroy(): Promise<void> {

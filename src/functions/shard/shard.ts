@@ -3,10 +3,13 @@ import { newLearner } from "../../calibration/learner.ts";
 import type { LearnerStart, LearnerSummary, LearnerView, SessionView } from "../../formats/api/learners.ts";
 import type { NextReply, NextRequest } from "../../formats/api/next.ts";
 import type { LearnerResponse } from "../../formats/response.ts";
+import { runArchiveStep, type ArchiveStep } from "../backup/archive.ts";
+import { Frozen } from "../backup/frozen.ts";
 import type { Env } from "../env.ts";
 import { bankOf } from "../objects.ts";
 import { bankGone, logUnlessGone, Problem } from "../problem.ts";
 import { singleFlight } from "../single-flight.ts";
+import { migrate } from "../storage/migrate.ts";
 import { revisionKey } from "./catalogue.ts";
 import { choose } from "./choose.ts";
 import { Intake, revisionsFor, type IntakeOptions, type Verdict } from "./intake.ts";
@@ -14,6 +17,7 @@ import { Lease } from "./lease.ts";
 import type { Outbox } from "./log.ts";
 import { Nudger } from "./nudger.ts";
 import { responsesIn, scoresIn, type Scores, type ShardPage } from "./read-back.ts";
+import { SHARD_MIGRATIONS } from "./schema.ts";
 import { Stores } from "./stores.ts";
 import { learnerSummary, learnerView, sessionView } from "./views.ts";
 
@@ -111,7 +115,9 @@ export class Shard extends DurableObject<Env> {
     await this.refresh();
     this.commit(({ learners, log }) => {
       const learner = learners.find(id);
-      if (learner) log.blank(learners.erase(learner));
+      if (!learner) return;
+      new Frozen(this.ctx.storage.sql).release();
+      log.blank(learners.erase(learner));
     });
   }
 
@@ -157,6 +163,11 @@ export class Shard extends DurableObject<Env> {
       learners: learners.size,
       regrading: log.head > 0 && regrading.due(this.catalogue.corrected).length > 0,
     };
+  }
+
+  archive(...step: ArchiveStep): unknown {
+    migrate(this.ctx.storage, SHARD_MIGRATIONS);
+    return runArchiveStep(this.ctx.storage, SHARD_MIGRATIONS, step);
   }
 
   async destroy(): Promise<void> {
