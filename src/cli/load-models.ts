@@ -1,4 +1,5 @@
 import { readFile } from "node:fs/promises";
+import { setFlagsFromString } from "node:v8";
 import type { Embedder } from "../coldstart/embedder.ts";
 import type { Labeller } from "../coldstart/episodes/episode.ts";
 import { createLabeller } from "../inference/create-labeller.ts";
@@ -11,6 +12,8 @@ import { packagePath } from "./package-path.ts";
 
 /** The runtime that Workers use, on one thread as there, so that training and serving see the same numbers. */
 export async function loadOrt(): Promise<Ort> {
+  // By default V8 optimises code that only loads a model, and exit waits for it: a short run takes three times as long.
+  setFlagsFromString("--wasm-tiering-budget=100000000");
   const ort = await import("onnxruntime-web");
   ort.env.wasm.numThreads = 1;
   return ort;
@@ -38,7 +41,8 @@ export async function loadEmbedder(): Promise<Embedder | undefined> {
       const kept = await cache.get(key);
       if (kept?.length === MINILM.dimensions * 4) return new Float32Array(Uint8Array.from(kept).buffer);
       const vector = await (await (model ??= openEmbedder(files))).embed(text);
-      await cache.put(key, new Uint8Array(vector.buffer));
+      // Where the cache cannot be written, as in a read-only container, only time is lost.
+      await cache.put(key, new Uint8Array(vector.buffer)).catch(() => {});
       return vector;
     },
   };

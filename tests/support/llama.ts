@@ -50,12 +50,6 @@ async function modelFile(folder: Promise<string>) {
   return path;
 }
 
-/** Installs what is missing. The `models` suite does this once, before its files run. */
-export function installLlama() {
-  const folder = programs();
-  return Promise.all([folder, modelFile(folder)]);
-}
-
 async function freePort() {
   const server = createServer().listen(0, "127.0.0.1");
   await once(server, "listening");
@@ -66,7 +60,8 @@ async function freePort() {
 
 /** A real llama.cpp server on loopback, with a small chat model. `env` points Itemwise at it. */
 export async function startLlama() {
-  const [folder, model] = await installLlama();
+  const installing = programs();
+  const [folder, model] = await Promise.all([installing, modelFile(installing)]);
   const port = await freePort();
   const key = "llama-test-key";
   const settings = { host: "127.0.0.1", port, model, alias: MODEL, "api-key": key, "ctx-size": 4096, parallel: 2 };
