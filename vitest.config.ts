@@ -1,7 +1,7 @@
 import { defineConfig } from "vitest/config";
 
 /** Suites that need a program besides Node. Each has its own `npm run test:NAME`. */
-const EXTRA_SUITES = ["kafka", "models", "browser"];
+const EXTRA_SUITES = ["kafka", "models", "browser", "package"];
 const timeouts = { testTimeout: 120_000, hookTimeout: 300_000 };
 
 export default defineConfig({
