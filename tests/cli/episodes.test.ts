@@ -27,7 +27,11 @@ test("split traces come back with episodes set and their other fields kept", asy
 });
 
 test("items' traces are split and labelled, and --json is one document that reads back", async () => {
-  const { stdout } = await itemwise(["episodes", files.write("items.jsonl", jsonl(item)), "--json"]);
+  const { stdout } = await itemwise([
+    "episodes",
+    files.write("items.jsonl", jsonl({ ...item, metadata: { sentences: [] } })),
+    "--json",
+  ]);
   const expected = [{ item: "train", stem: STEM, model: "m", profile: "weak", truncated: false, sentences: labelled }];
   expect(JSON.parse(stdout)).toEqual(expected);
   expect(parsed((await itemwise(["episodes", "-"], { input: stdout })).stdout)).toEqual(expected);

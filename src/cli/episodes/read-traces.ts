@@ -19,8 +19,9 @@ const splitTraceSchema = z.looseObject({
 
 export type SplitTrace = z.infer<typeof splitTraceSchema>;
 
-/** Inside a JSON string the quotes would be escaped, so this finds only a field. */
+/** Inside a JSON string the quotes would be escaped, so these find only fields. */
 const SENTENCES_FIELD = /"sentences"\s*:\s*\[/;
+const TRACES_FIELD = /"traces"\s*:\s*\[/;
 
 /** A file's split traces, as a stream, or else its items. */
 export async function readTraces(path: string, options: ReadOptions): Promise<AsyncIterable<SplitTrace> | ItemFile> {
@@ -28,7 +29,7 @@ export async function readTraces(path: string, options: ReadOptions): Promise<As
   const reading = new Reading(options, newSummary(nameOf(path)));
   const { head, all: bytes } = await peek((await unpack(source, reading)).bytes, atLeast(LIMITS.itemBytes));
   const start = new TextDecoder(options.encoding).decode(Buffer.concat(head));
-  if (!/^\s*[[{]/.test(start) || !SENTENCES_FIELD.test(start))
+  if (!/^\s*[[{]/.test(start) || !SENTENCES_FIELD.test(start) || TRACES_FIELD.test(start))
     return (await import("../../formats/read.ts")).readItems(nameOf(path), { ...source, bytes }, options);
 
   async function* traces(): AsyncIterable<SplitTrace> {
