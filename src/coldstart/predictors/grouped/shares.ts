@@ -27,30 +27,38 @@ const MOST_STEPS = 12;
 const PRIOR_DEGREES = 1;
 const PRIOR_SHARE = 0.3;
 const PRIOR_NOISE = 0.3;
+const LEAST_NOISE = 0.005;
 
-interface Block {
-  members: number[];
-  grams: Float32Array[];
+/** A Gram matrix in 16 bits, as these are most of what training holds in memory. An entry is `step` times its value. */
+interface Gram {
+  values: Int16Array;
+  step: number;
 }
 
-function blockOf(problem: Problem, kernels: readonly Kernel[], members: number[]): Block {
-  const grams = kernels.map((kernel) => {
-    const gram = new Float32Array(rowStart(members.length));
-    members.forEach((item, i) => {
-      const row = kernel.row(problem.readings[item], item + 1);
-      for (let j = 0, start = rowStart(i); j <= i; j++) gram[start + j] = row[members[j]] / kernel.spread;
-    });
-    return gram;
+function gramOf(problem: Problem, kernel: Kernel, members: number[], exact: Float64Array): Gram {
+  let largest = 1e-9;
+  members.forEach((item, i) => {
+    const row = kernel.row(problem.readings[item], item + 1);
+    for (let j = 0, start = rowStart(i); j <= i; j++) exact[start + j] = row[members[j]];
+    largest = Math.max(largest, row[item]);
   });
-  return { members, grams };
+  const values = new Int16Array(rowStart(members.length));
+  for (let at = 0; at < values.length; at++) values[at] = Math.round((exact[at] * 32_000) / largest);
+  // Rounding can lower an eigenvalue by about √(n/3) steps, which this makes good.
+  members.forEach((_, i) => (values[rowStart(i) + i] += Math.ceil(Math.sqrt(members.length / 3))));
+  return { values, step: largest / 32_000 / kernel.spread };
 }
 
 export function noiseOf({ weights, variances }: Problem, noise: number, item: number): number {
-  return noise / weights[item] + variances[item];
+  return noise / weights[item] + variances[item] + LEAST_NOISE;
 }
 
 /** Gα, and the trace of K⁻¹G, in one pass. */
-function productAndTrace(gram: Float32Array, inverse: Float64Array, alpha: Float64Array): [Float64Array, number] {
+function productAndTrace(
+  { values: gram, step }: Gram,
+  inverse: Float64Array,
+  alpha: Float64Array,
+): [Float64Array, number] {
   const product = new Float64Array(alpha.length);
   let trace = 0;
   for (let i = 0, at = 0; i < alpha.length; i++, at++) {
@@ -65,7 +73,7 @@ function productAndTrace(gram: Float32Array, inverse: Float64Array, alpha: Float
     product[i] = sum + gram[at] * own;
     trace += gram[at] * inverse[at];
   }
-  return [product, trace];
+  return [product.map((value) => value * step), trace * step];
 }
 
 /**
@@ -75,10 +83,11 @@ function productAndTrace(gram: Float32Array, inverse: Float64Array, alpha: Float
  */
 export function learnShares(problem: Problem, kernels: readonly Kernel[], members: number[]): Shares {
   const size = Math.ceil(members.length / Math.ceil(members.length / BLOCK));
-  const blocks: Block[] = [];
-  for (let at = 0; at < members.length; at += size)
-    blocks.push(blockOf(problem, kernels, members.slice(at, at + size)));
   const matrix = new Float64Array(rowStart(size));
+  const blocks = Array.from({ length: Math.ceil(members.length / size) }, (_, block) => {
+    const items = members.slice(block * size, (block + 1) * size);
+    return { items, grams: kernels.map((kernel) => gramOf(problem, kernel, items, matrix)) };
+  });
   const scratch = scratchFor(size);
   const priors = [...kernels.map(() => PRIOR_SHARE / kernels.length), PRIOR_NOISE];
   let shares = [...kernels.map(() => 0.5 / kernels.length), 0.4];
@@ -87,11 +96,11 @@ export function learnShares(problem: Problem, kernels: readonly Kernel[], member
     const gradient = shares.map((share, at) => PRIOR_DEGREES * (priors[at] / share - 1));
     const curvature = new Float64Array(rowStart(shares.length));
     shares.forEach((share, at) => (curvature[rowStart(at) + at] = PRIOR_DEGREES * Math.max(1, priors[at] / share)));
-    for (const { grams, members: items } of blocks) {
+    for (const { grams, items } of blocks) {
       matrix.fill(INTERCEPT);
       grams.forEach((gram, group) => {
-        const share = shares[group];
-        for (let at = 0; at < gram.length; at++) matrix[at] += share * gram[at];
+        const [values, factor] = [gram.values, shares[group] * gram.step];
+        for (let at = 0; at < values.length; at++) matrix[at] += factor * values[at];
       });
       items.forEach((item, i) => (matrix[rowStart(i) + i] += noiseOf(problem, shares[noise], item)));
       invert(matrix, items.length, scratch);
