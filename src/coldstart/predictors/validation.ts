@@ -15,6 +15,8 @@ export const LEAST_ITEMS = 20;
 export const LEAST_GROUPS = 5;
 /** Twice the log likelihood ratio by which held-out predictions must beat the mean. */
 const LEAST_EVIDENCE = 5;
+/** And for each item, as an R² below this is of no use however certain. */
+const LEAST_GAIN = 0.015;
 
 /** Kish's effective sample size, and no more than the number of groups. */
 function effectiveSize(cases: readonly Case[]): number {
@@ -31,7 +33,7 @@ export function beatsMean(cases: readonly Case[], predictions: readonly number[]
   const { r2 } = metricsOf(
     cases.map(({ target, precision }, at) => ({ target, weight: precision, mean: predictions[at] })),
   );
-  return -effectiveSize(cases) * Math.log(1 - r2) > LEAST_EVIDENCE;
+  return -Math.log(1 - r2) > LEAST_GAIN + LEAST_EVIDENCE / effectiveSize(cases);
 }
 
 /** The sd of the true difficulty about the predictions: their error, less the targets' own, widened for a small sample. */
