@@ -34,7 +34,8 @@ export class Outlet {
   }
 
   async follow(shard: number): Promise<void> {
-    const { head } = await shardOf(this.env, this.bank.uid, shard).status(0, false);
+    // Past the end, an outbox gives only its head.
+    const { head } = await shardOf(this.env, this.bank.uid, shard).outbox(Number.MAX_SAFE_INTEGER);
     if (head > (this.heads[shard] ?? 0)) this.ring();
     this.heads[shard] = head;
   }

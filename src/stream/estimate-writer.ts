@@ -1,0 +1,53 @@
+import type { Standing } from "../formats/api/stream.ts";
+import { hash53 } from "../formats/hash.ts";
+import type { Context } from "./context.ts";
+import type { Outgoing } from "./kafka/produce.ts";
+import type { Partition } from "./partition.ts";
+
+const REST = { idle: 9, leastMs: 500, mostMs: 10_000 };
+
+/** Mirrors a bank's estimates in the estimates topic. They come from the bank, since only it has the priors and the scale. */
+export class EstimateWriter {
+  private readonly writeSoon: () => void;
+  /** A hash of each item's last message. */
+  private readonly written: number[] = [];
+  private latest!: Standing;
+  private done = { epoch: "", version: 0 };
+
+  constructor(
+    private readonly context: Context,
+    private readonly uid: string,
+    private readonly home: Promise<Partition>,
+  ) {
+    this.writeSoon = context.scope.paced(() => this.write(), REST);
+  }
+
+  update(standing: Standing): void {
+    this.latest = standing;
+    if (standing.epoch !== this.done.epoch || standing.version !== this.done.version) this.writeSoon();
+  }
+
+  private async write(): Promise<void> {
+    const { edge, names, metrics } = this.context;
+    const { bank, epoch, version } = this.latest;
+    const since = epoch === this.done.epoch ? this.done.version : 0;
+    // The partition is claimed before the estimates are read, so none that is older can follow them.
+    const home = await this.home;
+    for (let from: number | undefined = 0; from !== undefined;) {
+      const page = await edge.estimates(this.uid, since, from);
+      if (!page) return;
+      const messages: Outgoing[] = [];
+      for (const [number, item, mean, sd, discrimination, guessing, responses] of page.rows) {
+        const value = JSON.stringify({ bank, item, difficulty: { mean, sd }, discrimination, guessing, responses });
+        const hash = hash53(value);
+        if (this.written[number] !== hash)
+          messages.push({ topic: names.estimates, key: `${this.uid}/${number}`, value });
+        this.written[number] = hash;
+      }
+      if (messages.length > 0) await home.publish(this.uid, this.written.length, messages);
+      metrics.estimates.inc(messages.length);
+      from = page.next;
+    }
+    this.done = { epoch, version };
+  }
+}

@@ -1,0 +1,46 @@
+import { LANES } from "../formats/stream/lanes.ts";
+import { concatenate } from "../functions/storage/concatenate.ts";
+import type { Context } from "./context.ts";
+import type { Lane } from "./lane.ts";
+
+const REST = { idle: 3, leastMs: 20, mostMs: 400 };
+/** With one whole lane of the largest bank on top, a request stays inside the limit on a body. */
+const ENOUGH_BYTES = 4 * 2 ** 20;
+
+/** Hands changed states back to their banks, one request at a time for each bank. */
+export class Feeder {
+  private readonly banks = new Map<string, { lanes: Set<Lane>; feedSoon: () => void }>();
+
+  constructor(private readonly context: Context) {}
+
+  due(lane: Lane): void {
+    let bank = this.banks.get(lane.uid);
+    if (!bank) {
+      const lanes = new Set<Lane>();
+      bank = { lanes, feedSoon: this.context.scope.paced(() => this.feed(lane.uid, lanes), REST) };
+      this.banks.set(lane.uid, bank);
+    }
+    bank.lanes.add(lane);
+    bank.feedSoon();
+  }
+
+  private async feed(uid: string, due: Set<Lane>): Promise<void> {
+    for (const waiting = new Set(due); waiting.size > 0;) {
+      const [{ epoch }] = waiting;
+      const taken = new Map<Lane, ReturnType<Lane["takeUnfed"]>>();
+      let bytes = 0;
+      for (const lane of waiting) {
+        if (lane.epoch !== epoch || bytes >= ENOUGH_BYTES || taken.size === LANES) continue;
+        const changes = lane.takeUnfed();
+        bytes += changes.states.byteLength;
+        taken.set(lane, changes);
+        waiting.delete(lane);
+        due.delete(lane);
+      }
+      const parts = [...taken.values()];
+      const header = { epoch, lanes: parts.map(({ states: _, ...part }) => part) };
+      const behind = await this.context.edge.feed(uid, header, concatenate(parts.map(({ states }) => states)));
+      for (const [lane, { items }] of taken) if (behind?.includes(lane.lane) ?? true) lane.unfed(items);
+    }
+  }
+}

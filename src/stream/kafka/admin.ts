@@ -1,0 +1,70 @@
+import type kafkajs from "kafkajs";
+import type { Connection } from "./connection.ts";
+
+export interface TopicSpec {
+  name: string;
+  partitions: number;
+  config: Record<string, string>;
+}
+
+/** Where a group that has read nothing begins, in every partition. */
+export type Start = "earliest" | "latest" | number | Date;
+
+/** -1 leaves it to the broker. */
+const DEFAULT_REPLICAS = -1;
+
+async function withAdmin<Result>(
+  { kafka }: Connection,
+  work: (admin: kafkajs.Admin) => Promise<Result>,
+): Promise<Result> {
+  const admin = kafka.admin();
+  await admin.connect();
+  const result = await work(admin);
+  await admin.disconnect();
+  return result;
+}
+
+/** How many partitions each topic has, or undefined where there is no such topic. Asking creates none. */
+export async function partitionCounts(connection: Connection, topics: string[]): Promise<(number | undefined)[]> {
+  const cluster = await connection.cluster();
+  await cluster.refreshMetadata();
+  const { topicMetadata } = await (await cluster.findControllerBroker()).metadata([]);
+  return topics.map((name) => topicMetadata.find(({ topic }) => topic === name)?.partitionMetadata.length);
+}
+
+/** Another process may be making the same topics, which is no failure. */
+export async function createTopics(connection: Connection, specs: TopicSpec[]): Promise<void> {
+  const topics = specs.map(({ name, partitions, config }) => ({
+    topic: name,
+    numPartitions: partitions,
+    replicationFactor: DEFAULT_REPLICAS,
+    configEntries: Object.entries(config).map(([name, value]) => ({ name, value })),
+  }));
+  await withAdmin(connection, (admin) => admin.createTopics({ topics, waitForLeaders: false })).catch(
+    (error: Error & { errors?: Error[] }) => {
+      throw error.errors?.[0] ?? error;
+    },
+  );
+}
+
+export async function growTopic(connection: Connection, topic: string, count: number): Promise<void> {
+  await withAdmin(connection, (admin) => admin.createPartitions({ topicPartitions: [{ topic, count }] }));
+}
+
+/** Stores a group's first offsets, unless it has some, so that "latest" keeps its meaning across a restart. */
+export async function pinStart(connection: Connection, groupId: string, topic: string, start: Start): Promise<void> {
+  if (start === "earliest") return;
+  const offsets = await withAdmin(connection, async (admin) => {
+    const [{ partitions }] = await admin.fetchOffsets({ groupId, topics: [topic] });
+    if (partitions.some(({ offset }) => offset !== "-1")) return [];
+    if (start instanceof Date) return admin.fetchTopicOffsetsByTimestamp(topic, start.getTime());
+    return (await admin.fetchTopicOffsets(topic)).map(({ partition, high }) => ({
+      partition,
+      offset: start === "latest" ? high : String(Math.min(start, Number(high))),
+    }));
+  });
+  if (offsets.length === 0) return;
+  const coordinator = await (await connection.cluster()).findGroupCoordinator({ groupId });
+  const partitions = offsets.map(({ partition, offset }) => ({ partition, offset }));
+  await coordinator.offsetCommit({ groupId, groupGenerationId: -1, memberId: "", topics: [{ topic, partitions }] });
+}

@@ -1,0 +1,88 @@
+import { connect, isIP, type Socket } from "node:net";
+import { connect as connectTls } from "node:tls";
+import kafkajs from "kafkajs";
+import { InputError } from "../../formats/input-error.ts";
+import type { KafkaSettings } from "../settings.ts";
+import "./mend.ts";
+
+/** Short, since whoever uses a connection starts afresh on a new one when it fails. */
+export const RETRY = { retries: 5, initialRetryTime: 50, maxRetryTime: 1000 };
+const KEEP_ALIVE_MS = 60_000;
+
+/** A set of sockets to one cluster, which fail and close together. */
+export class Connection {
+  readonly kafka: kafkajs.Kafka;
+  /** Rejects at the first failure. */
+  readonly failed: Promise<never>;
+  fail!: (error: unknown) => void;
+  private readonly sockets = new Set<Socket>();
+  private closed = false;
+  private ownCluster: Promise<kafkajs.Cluster> | undefined;
+
+  constructor({ brokers, tls, sasl }: KafkaSettings) {
+    this.failed = new Promise((_, reject) => (this.fail = reject));
+    this.failed.catch(() => {});
+    this.kafka = new kafkajs.Kafka({
+      clientId: "itemwise",
+      brokers,
+      ssl: tls,
+      sasl: sasl as kafkajs.SASLOptions | undefined,
+      connectionTimeout: 10_000,
+      retry: RETRY,
+      // The library's log could quote a message.
+      logLevel: kafkajs.logLevel.NOTHING,
+      socketFactory: (address) => this.open(address),
+    });
+  }
+
+  /** The library's view of the brokers, which it hands only to partition assigners. It can read without joining a group. */
+  cluster(): Promise<kafkajs.Cluster> {
+    return (this.ownCluster ??= new Promise<kafkajs.Cluster>((resolve) => {
+      const assigner: kafkajs.PartitionAssigner = (context) => {
+        resolve(context.cluster);
+        return kafkajs.PartitionAssigners.roundRobin(context);
+      };
+      this.kafka.consumer({ groupId: "unused", allowAutoTopicCreation: false, partitionAssigners: [assigner] });
+    }).then(async (cluster) => {
+      await cluster.connect();
+      return cluster;
+    }));
+  }
+
+  close(): void {
+    this.closed = true;
+    for (const socket of this.sockets) socket.destroy(new Error("The connection was closed."));
+  }
+
+  private open({ host, port, ssl, onConnect }: kafkajs.ISocketFactoryArgs): Socket {
+    if (this.closed) throw new Error("The connection was closed.");
+    const socket = ssl
+      ? connectTls({ host, port, servername: isIP(host) ? undefined : host, ...ssl })
+      : connect({ host, port });
+    socket.once(ssl ? "secureConnect" : "connect", () => {
+      // After a reset, the library would leave its requests waiting until they time out.
+      socket.on("error", this.fail);
+      onConnect();
+    });
+    this.sockets.add(socket);
+    socket.once("close", () => this.sockets.delete(socket));
+    return socket.setNoDelay().setKeepAlive(true, KEEP_ALIVE_MS);
+  }
+}
+
+const REFUSALS: [RegExp, string][] = [
+  [/SASL/i, "Check ITEMWISE_KAFKA_USERNAME, _PASSWORD and _SASL."],
+  [/certificate|altnames/i, "Check the broker's name, and give its authority's certificate in ITEMWISE_KAFKA_CA."],
+  [
+    /not authorized|authorization failed/i,
+    "Grant access to the topics, groups and transactional ids under the prefix.",
+  ],
+];
+
+/** The error as the user's to fix, if trying again cannot help. */
+export function refusalIn(error: unknown): InputError | undefined {
+  if (error instanceof InputError) return error;
+  const { message } = error as Error;
+  const fix = REFUSALS.find(([pattern]) => pattern.test(message))?.[1];
+  return fix === undefined ? undefined : new InputError(`Could not use Kafka: ${message.replace(/\.$/, "")}. ${fix}`);
+}

@@ -1,0 +1,122 @@
+import { EVIDENCE_WIDTH, evidenceItem } from "../calibration/evidence.ts";
+import { foldEvidence, STATE_WIDTH } from "../calibration/item-fold.ts";
+import type { LaneStates, Stretch } from "../formats/api/stream.ts";
+import type { Frame } from "../formats/stream/frame.ts";
+import { LANES } from "../formats/stream/lanes.ts";
+import { NUMBERED_WIDTH } from "./evidence-message.ts";
+
+/** States are kept in the state topic this many to a message. */
+const PAGE_SLOTS = 16;
+const PAGE_LENGTH = PAGE_SLOTS * STATE_WIDTH;
+const UNFED = 1;
+const UNSAVED = 2;
+
+export interface LaneHead {
+  epoch: string;
+  marks: number[];
+  /** How many pages belong with it, which shows if the state topic has lost one. */
+  pages: number;
+}
+
+/** One lane of one bank in a processor: its states, its marks, and which states the bank and the state topic lack. */
+export class Lane {
+  epoch = "";
+  marks: number[] = [];
+  readonly savedPages = new Set<number>();
+  private states = new Float64Array(0);
+  private flags = new Uint8Array(0);
+
+  constructor(
+    readonly uid: string,
+    readonly lane: number,
+  ) {}
+
+  /** Folds the rows that are past the shard's mark, and says how many. It folds none, and says "gap", if some before them are missing. */
+  fold({ header: { shard, after, last }, numbers }: Frame<Stretch>): number | "gap" {
+    const mark = this.marks[shard] ?? 0;
+    if (after > mark) return "gap";
+    let folded = 0;
+    for (let offset = 0; offset < numbers.length; offset += NUMBERED_WIDTH) {
+      if (numbers[offset + EVIDENCE_WIDTH] <= mark) continue;
+      const slot = (evidenceItem(numbers, offset) / LANES) | 0;
+      if (slot >= this.flags.length) this.reserve(slot + 1);
+      foldEvidence(this.states, slot * STATE_WIDTH, numbers, offset);
+      this.flags[slot] = UNFED | UNSAVED;
+      folded++;
+    }
+    while (this.marks.length <= shard) this.marks.push(0);
+    this.marks[shard] = Math.max(mark, last);
+    return folded;
+  }
+
+  /** Starts again from the bank's copy. Only the states that differ have to be saved. */
+  adopt({ header, numbers }: Frame<LaneStates>): void {
+    this.reserve(numbers.length / STATE_WIDTH);
+    const { states, flags } = this;
+    for (let slot = 0; slot < flags.length; slot++) flags[slot] &= UNSAVED;
+    for (let at = 0; at < states.length; at++) {
+      const value = at < numbers.length ? numbers[at] : 0;
+      if (states[at] !== value) flags[Math.floor(at / STATE_WIDTH)] = UNSAVED;
+      states[at] = value;
+    }
+    this.epoch = header.epoch;
+    this.marks = header.lanes[0].marks;
+  }
+
+  /** A copy of the states that the bank may lack. Give the items to `unfed` if it does not take them. */
+  takeUnfed(): LaneStates["lanes"][number] & { states: Float64Array } {
+    const slots = this.take(UNFED);
+    const states = new Float64Array(slots.length * STATE_WIDTH);
+    for (const [index, slot] of slots.entries())
+      for (let at = 0; at < STATE_WIDTH; at++) states[index * STATE_WIDTH + at] = this.states[slot * STATE_WIDTH + at];
+    return { lane: this.lane, marks: [...this.marks], items: slots.map((slot) => slot * LANES + this.lane), states };
+  }
+
+  unfed(items: number[]): void {
+    for (const item of items) this.flags[Math.floor(item / LANES)] |= UNFED;
+  }
+
+  /** Copies of the pages that have changed since the last call, and the head that goes with them. */
+  takeUnsaved(): { head: LaneHead; pages: Map<number, Uint8Array> } {
+    const pages = new Map<number, Uint8Array>();
+    for (const page of new Set(this.take(UNSAVED).map((slot) => Math.floor(slot / PAGE_SLOTS)))) {
+      pages.set(page, new Uint8Array(this.states.slice(page * PAGE_LENGTH, (page + 1) * PAGE_LENGTH).buffer));
+      this.savedPages.add(page);
+    }
+    return { head: { epoch: this.epoch, marks: [...this.marks], pages: this.savedPages.size }, pages };
+  }
+
+  restorePage(page: number, bytes: Uint8Array): void {
+    if (bytes.length !== 8 * PAGE_LENGTH) return;
+    this.reserve((page + 1) * PAGE_SLOTS);
+    new Uint8Array(this.states.buffer).set(bytes, page * bytes.length);
+    this.savedPages.add(page);
+  }
+
+  /** Call it after the pages. If any is missing, the lane stays in no epoch, and so starts again from the bank's copy. */
+  restoreHead({ epoch, marks, pages }: LaneHead): void {
+    if (pages !== this.savedPages.size) return;
+    [this.epoch, this.marks] = [epoch, marks];
+    for (let at = 0; at < this.states.length; at++)
+      if (this.states[at] !== 0) this.flags[Math.floor(at / STATE_WIDTH)] = UNFED;
+  }
+
+  private take(flag: number): number[] {
+    const { flags } = this;
+    const slots: number[] = [];
+    for (let slot = 0; slot < flags.length; slot++) {
+      if (flags[slot] & flag) slots.push(slot);
+      flags[slot] &= ~flag;
+    }
+    return slots;
+  }
+
+  private reserve(slots: number): void {
+    if (slots <= this.flags.length) return;
+    const flags = new Uint8Array(PAGE_SLOTS * Math.ceil(Math.max(slots, 1.25 * this.flags.length) / PAGE_SLOTS));
+    const states = new Float64Array(flags.length * STATE_WIDTH);
+    flags.set(this.flags);
+    states.set(this.states);
+    [this.flags, this.states] = [flags, states];
+  }
+}

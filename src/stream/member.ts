@@ -1,0 +1,107 @@
+import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
+import { InputError } from "../formats/input-error.ts";
+import type { Context } from "./context.ts";
+import { Edge, type EdgeAddress } from "./edge.ts";
+import { Connection, refusalIn } from "./kafka/connection.ts";
+import { consume, type Tenure } from "./kafka/consume.ts";
+import { openSender } from "./kafka/produce.ts";
+import type { Metrics } from "./metrics.ts";
+import type { KafkaSettings } from "./settings.ts";
+import { ensureTopics, type Names } from "./topics.ts";
+
+/** What the processor and the bridge of one process share. */
+export interface Surroundings {
+  kafka: KafkaSettings;
+  edge: EdgeAddress;
+  names: Names;
+  /** For topics that have to be made. */
+  partitions: number;
+  sessionMs: number;
+  metrics: Metrics;
+  say: (news: string) => void;
+  /** Like `say`, for trouble that may go on for a long time. */
+  warn: (trouble: string) => void;
+  stopping: AbortSignal;
+}
+
+export interface Role {
+  group: string;
+  topic: string;
+  concurrency: number;
+  prepare?(connection: Connection): Promise<void>;
+  begin(context: Context, partitions: number[]): Tenure;
+}
+
+const [FIRST_RETRY_MS, LAST_RETRY_MS] = [200, 3000];
+
+/**
+ * Plays a role in a consumer group until the process stops. There is one answer to any failure: drop every connection and
+ * all that is in memory, and start as a new process would. Only settings that have never worked end it.
+ */
+export async function keepMember(surroundings: Surroundings, role: Role): Promise<void> {
+  const { kafka, metrics, warn, stopping } = surroundings;
+  let [joined, wait] = [false, FIRST_RETRY_MS];
+  while (!stopping.aborted) {
+    const connection = new Connection(kafka);
+    try {
+      await attend(surroundings, role, connection, () => ([joined, wait] = [true, FIRST_RETRY_MS]));
+    } catch (error) {
+      const refusal = refusalIn(error);
+      if (refusal && (!joined || error instanceof InputError)) throw refusal;
+      if (stopping.aborted) return;
+      metrics.restarts.inc();
+      warn(
+        `${role.topic} at ${kafka.brokers.join(",")}: ${(error as Error).message.replace(/\.$/, "")}. Trying again.`,
+      );
+    } finally {
+      connection.close();
+    }
+    await sleep(wait, undefined, { signal: stopping }).catch(() => {});
+    wait = Math.min(2 * wait, LAST_RETRY_MS);
+  }
+}
+
+async function attend(
+  surroundings: Surroundings,
+  role: Role,
+  connection: Connection,
+  onJoin: () => void,
+): Promise<void> {
+  const { names, metrics, sessionMs, say, warn, stopping } = surroundings;
+  const { topic } = role;
+  const prepare = async (): Promise<Context["send"]> => {
+    await ensureTopics(connection, names, surroundings.partitions);
+    await role.prepare?.(connection);
+    return openSender(connection);
+  };
+  const over = new AbortController();
+  const stopped = once(stopping, "abort", { signal: over.signal }).catch(() => {});
+  try {
+    const send = await Promise.race([prepare(), connection.failed, stopped.then(() => undefined)]);
+    if (!send) return;
+    const assigned: Parameters<typeof consume>[1]["assigned"] = (partitions, scope) => {
+      onJoin();
+      say(`Reading ${topic}: ${partitions.length > 0 ? `partitions ${partitions.join(", ")}` : "standing by"}.`);
+      metrics.assignments.inc({ topic });
+      for (const partition of partitions) {
+        metrics.lag.set({ topic, partition }, 0);
+        scope.onEnd(() => metrics.lag.remove({ topic, partition }));
+      }
+      const edge = new Edge(surroundings.edge, scope, warn);
+      const tenure = role.begin({ connection, send, edge, names, metrics, scope }, partitions);
+      return {
+        finish: async () => tenure.finish?.(),
+        async take(delivery) {
+          const labels = { topic, partition: delivery.partition };
+          metrics.lag.set(labels, delivery.lag + delivery.messages.length);
+          await tenure.take(delivery);
+          if (!scope.signal.aborted) metrics.lag.set(labels, delivery.lag);
+        },
+      };
+    };
+    await consume(connection, { ...role, sessionMs, assigned }, stopped);
+  } finally {
+    over.abort();
+  }
+}

@@ -1,0 +1,68 @@
+import type { Context } from "./context.ts";
+import { EstimateWriter } from "./estimate-writer.ts";
+import { partitionOf } from "./evidence-message.ts";
+import { Feeder } from "./feeder.ts";
+import type { Delivery, Tenure } from "./kafka/consume.ts";
+import { Partition } from "./partition.ts";
+import { Relay } from "./relay.ts";
+import { ensureTopics } from "./topics.ts";
+import { turns } from "./turns.ts";
+
+const PULLS_AT_ONCE = 8;
+
+/** One member's share of the stream. It folds its partitions, and relays each bank whose first lane is in one of them. */
+export class Processor implements Tenure {
+  private readonly partitions = new Map<number, Promise<Partition>>();
+  private readonly relays = new Map<string, Relay>();
+  private readonly inTurn = turns(PULLS_AT_ONCE);
+
+  constructor(
+    private readonly context: Context,
+    held: number[],
+    wantedPartitions: number,
+  ) {
+    const { connection, names, scope } = context;
+    if (held.length === 0) return;
+    const feeder = new Feeder(context);
+    // Partitions may have been added since the last assignment.
+    const counted = ensureTopics(connection, names, wantedPartitions);
+    for (const number of held) {
+      const partition = counted.then(() => Partition.open(context, feeder, number));
+      this.partitions.set(number, partition);
+      scope.spawn(partition);
+    }
+    scope.spawn(counted.then((count) => this.followNews(count)));
+  }
+
+  async take(delivery: Delivery): Promise<void> {
+    await (await this.partitions.get(delivery.partition)!).take(delivery);
+  }
+
+  async finish(): Promise<void> {
+    await this.each((partition) => partition.commit());
+  }
+
+  private async followNews(partitions: number): Promise<never> {
+    for (let cursor = ""; ;) {
+      const news = await this.context.edge.news(cursor);
+      cursor = news.cursor;
+      for (const uid of news.stirred) this.relay(uid, partitions)?.wake();
+      if (!news.banks) continue;
+      const banks = new Set(news.banks);
+      for (const uid of this.relays.keys()) if (!banks.has(uid)) this.relays.delete(uid);
+      await this.each((partition) => partition.keepOnly(banks));
+    }
+  }
+
+  private relay(uid: string, partitions: number): Relay | undefined {
+    const { context, relays, inTurn } = this;
+    const home = this.partitions.get(partitionOf(uid, 0, partitions));
+    if (home && !relays.has(uid))
+      relays.set(uid, new Relay(context, { uid, partitions, inTurn }, new EstimateWriter(context, uid, home)));
+    return relays.get(uid);
+  }
+
+  private async each(work: (partition: Partition) => Promise<void> | void): Promise<void> {
+    await Promise.all([...this.partitions.values()].map((partition) => partition.then(work)));
+  }
+}

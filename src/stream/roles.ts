@@ -1,0 +1,41 @@
+import { hash53 } from "../formats/hash.ts";
+import { LANES } from "../formats/stream/lanes.ts";
+import { bankPath, Bridge, type BridgeRoute } from "./bridge/bridge.ts";
+import { Edge } from "./edge.ts";
+import { partitionCounts, pinStart, type Start } from "./kafka/admin.ts";
+import type { Role, Surroundings } from "./member.ts";
+import { Processor } from "./processor.ts";
+import { Scope } from "./scope.ts";
+
+/** Requests in flight to the bank. Each partition has one, which keeps a learner's responses in order. */
+const BRIDGE_CONCURRENCY = 4;
+
+export function processorRole({ names, partitions }: Surroundings): Role {
+  return {
+    group: names.processors,
+    topic: names.evidence,
+    concurrency: LANES,
+    begin: (context, held) => new Processor(context, held, partitions),
+  };
+}
+
+/** It makes the bank at the start if there is none, but never brings back one that is deleted later. */
+export function bridgeRole(surroundings: Surroundings, route: BridgeRoute, start: Start): Role {
+  const { topic, bank } = route;
+  const group = `${surroundings.names.bridge}.${topic}.${/^[\w.-]{1,64}$/.test(bank) ? bank : hash53(bank)}`;
+  let made = false;
+  return {
+    group,
+    topic,
+    concurrency: BRIDGE_CONCURRENCY,
+    async prepare(connection) {
+      const [count] = await partitionCounts(connection, [topic]);
+      if (!count) throw new Error("There is no such topic");
+      await pinStart(connection, group, topic, start);
+      if (made) return;
+      await new Edge(surroundings.edge, new Scope(connection.fail), surroundings.warn).insist("PUT", bankPath(bank));
+      made = true;
+    },
+    begin: (context) => new Bridge(context, route),
+  };
+}

@@ -1,0 +1,83 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { expect, test } from "vitest";
+import { numberedItems } from "../support/server.ts";
+import { countsIn, PATIENCE, Tally, useKafka } from "./rig.ts";
+
+const rig = useKafka();
+
+/** Keeps responses coming until the returned function is called. */
+function underLoad(...tallies: Tally[]) {
+  let going = true;
+  const writers = tallies.map(async (tally) => {
+    for (; going; await sleep(40)) await tally.send(40);
+  });
+  return async () => {
+    going = false;
+    await Promise.all(writers);
+  };
+}
+
+/** Returns once the estimates hold every response acknowledged so far, and more, so that each fault meets a working stream. */
+async function flowing(tally: Tally) {
+  const { total } = tally;
+  const counted = async () => Object.values(await countsIn(tally.bank)).reduce((sum, count) => sum + count, 0);
+  await expect.poll(counted, { ...PATIENCE, interval: 250 }).toBeGreaterThan(total + 200);
+}
+
+test("every acknowledged response is counted once, through one fault after another under load", async () => {
+  const server = await rig.server();
+  const tallies = [new Tally(await server.bank({}, numberedItems(60))), new Tally(await server.bank({ shards: 1 }))];
+  const [tally] = tallies;
+  const [first, second] = [rig.stream(server), rig.stream(server)];
+  const endLoad = underLoad(...tallies);
+  const recovered = () => Promise.all(tallies.map(flowing));
+  const sharing = /partitions (0, 2|1)\.\n$/;
+  await Promise.all([first.says(sharing), second.says(sharing)]);
+  await recovered();
+
+  await first.stop("SIGKILL");
+  await recovered();
+
+  const third = rig.stream(server);
+  await third.says(sharing);
+  await recovered();
+
+  await rig.broker.stop("SIGKILL");
+  await expect.poll(async () => (await tally.bank.status()).pending, PATIENCE).toBeGreaterThan(1000);
+  expect((await tally.bank.next({ learner: "reader" })).items).toHaveLength(1);
+  await rig.broker.start();
+  await recovered();
+
+  await server.stop("SIGKILL");
+  await server.start();
+  await recovered();
+
+  await tally.bank.recalibrate();
+  await expect.poll(async () => (await tally.bank.status()).recalibration?.state, PATIENCE).toBe("done");
+  await recovered();
+
+  await endLoad();
+  for (const each of tallies) await each.countedOnce();
+  expect(await Promise.all([second.stop(), third.stop()])).toEqual([0, 0]);
+}, 180_000);
+
+test("a processor that stalls, loses its partitions and wakes counts nothing twice", async () => {
+  const server = await rig.server();
+  const tally = new Tally(await server.bank());
+  const sleeper = rig.stream(server);
+  const endLoad = underLoad(tally);
+  await flowing(tally);
+  sleeper.child.kill("SIGSTOP");
+  const heir = rig.stream(server);
+  await heir.says("partitions 0, 1, 2.");
+  await flowing(tally);
+  sleeper.child.kill("SIGCONT");
+  await sleeper.says(/partitions (0, 2|1)\./);
+  await flowing(tally);
+  // What the state topic holds must be right too: a new process goes on from it.
+  await Promise.all([sleeper.stop("SIGKILL"), heir.stop("SIGKILL")]);
+  rig.stream(server);
+  await flowing(tally);
+  await endLoad();
+  await tally.countedOnce();
+});

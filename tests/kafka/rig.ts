@@ -1,0 +1,173 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { afterAll, afterEach, beforeAll, expect, onTestFailed } from "vitest";
+import { Broker, type BrokerOptions } from "../../scripts/kafka/broker.ts";
+import type { BankClient, LearnerResponse } from "../../src/client/index.ts";
+import { partitionCounts } from "../../src/stream/kafka/admin.ts";
+import { Connection } from "../../src/stream/kafka/connection.ts";
+import { readPartition, type Incoming } from "../../src/stream/kafka/consume.ts";
+import { BIN } from "../support/cli.ts";
+import { all, Server, settled } from "../support/server.ts";
+
+export const PATIENCE = { timeout: 60_000, interval: 100 };
+
+/** A running `itemwise stream`. */
+export class Stream {
+  log = "";
+  readonly child;
+  readonly exited;
+
+  constructor(args: string[], env: Record<string, string>) {
+    this.child = spawn(process.execPath, [BIN, "stream", ...args], { env: { ...process.env, ...env } });
+    this.child.stderr.on("data", (chunk) => (this.log += chunk));
+    this.exited = once(this.child, "close").then(([code]) => code as number | null);
+  }
+
+  stop(signal: NodeJS.Signals = "SIGTERM") {
+    this.child.kill(signal);
+    return this.exited;
+  }
+
+  async says(text: string | RegExp) {
+    await expect.poll(() => this.log, PATIENCE).toMatch(text);
+  }
+
+  /** The sum of the series whose names, after `itemwise_stream_`, begin so. */
+  async metric(name: string) {
+    await this.says("Metrics: ");
+    const text = await (await fetch(/Metrics: (\S+)/.exec(this.log)![1])).text();
+    const series = text.split("\n").filter((line) => line.startsWith(`itemwise_stream_${name}`));
+    return series.reduce((sum, line) => sum + Number(line.split(" ").at(-1)), 0);
+  }
+}
+
+/** A real broker for this file's tests. Each test gets its own prefix, and its servers and streams end with it. */
+export function useKafka(options: (folder: string) => Promise<Partial<BrokerOptions>> = async () => ({})) {
+  const folder = mkdtempSync(join(tmpdir(), "itemwise-kafka-"));
+  let [streams, servers]: [Stream[], Server[]] = [[], []];
+  let tests = 0;
+
+  const rig = {
+    broker: undefined as unknown as Broker,
+    get prefix() {
+      return `test${tests}`;
+    },
+
+    async server(viaKafka = true) {
+      const server = new Server({ ITEMWISE_KAFKA_BROKERS: viaKafka ? rig.broker.address : "" });
+      servers.push(server);
+      return server.start();
+    },
+
+    /** With only the variables that a user must set. */
+    plainStream(server: Server, args: string[] = [], env = {}) {
+      const stream = new Stream(args, { ...server.env, ITEMWISE_KAFKA_BROKERS: rig.broker.address, ...env });
+      streams.push(stream);
+      onTestFailed(() => console.error(`stream ${stream.child.pid}:\n${stream.log}\nserver:\n${server.log}`));
+      return stream;
+    },
+
+    stream(server: Server, args: string[] = [], env = {}) {
+      const quick = ["--prefix", rig.prefix, "--partitions", "3", "--session-timeout", "3", "--metrics-port", "0"];
+      return rig.plainStream(server, [...quick, ...args], env);
+    },
+
+    async connected<Result>(work: (connection: Connection) => Promise<Result>) {
+      const connection = new Connection({ brokers: [rig.broker.address] });
+      return work(connection).finally(() => connection.close());
+    },
+
+    admin<Result>(work: (admin: ReturnType<Connection["kafka"]["admin"]>) => Promise<Result>) {
+      return rig.connected(async ({ kafka }) => {
+        const admin = kafka.admin();
+        await admin.connect();
+        return work(admin);
+      });
+    },
+
+    /** A topic's committed messages. */
+    messages(topic: string) {
+      return rig.connected(async (connection) => {
+        const messages: Incoming[] = [];
+        const [count = 0] = await partitionCounts(connection, [topic]);
+        for (let partition = 0; partition < count; partition++)
+          for await (const message of readPartition(connection, topic, partition)) messages.push(message);
+        return messages;
+      });
+    },
+
+    /** The codec numbers in the record batches that the broker has stored for a topic's first partition. */
+    codecsOnDisk(topic: string) {
+      const log = readFileSync(join(folder, "data", `${topic}-0`, `${"0".repeat(20)}.log`));
+      const codecs = new Set<number>();
+      for (let at = 0; at < log.length; at += 12 + log.readInt32BE(at + 8)) codecs.add(log.readInt16BE(at + 21) & 7);
+      return [...codecs];
+    },
+
+    /** What compaction would leave of a topic. */
+    async latest(topic: string) {
+      const latest = new Map<string, Buffer>();
+      for (const { key, value } of await rig.messages(topic))
+        if (value) latest.set(String(key), value);
+        else latest.delete(String(key));
+      return latest;
+    },
+  };
+
+  beforeAll(async () => {
+    rig.broker = await new Broker({ folder, ...(await options(folder)) }).start();
+  });
+  afterEach(async () => {
+    await Promise.all([
+      ...streams.map((stream) => stream.stop("SIGKILL")),
+      ...servers.map((server) => server.remove()),
+    ]);
+    [streams, servers] = [[], []];
+    tests++;
+  });
+  afterAll(async () => {
+    await rig.broker?.stop("SIGKILL");
+    rmSync(folder, { recursive: true, force: true });
+  });
+  return rig;
+}
+
+/** Sends a bank new responses, and keeps its own count of those acknowledged. */
+export class Tally {
+  readonly counts: Record<string, number> = {};
+  total = 0;
+  private made = 0;
+
+  constructor(
+    readonly bank: BankClient,
+    private readonly items = 60,
+  ) {}
+
+  /** A batch is sent again until it is acknowledged, as a client would while the server restarts. */
+  async send(count: number) {
+    const batch: LearnerResponse[] = Array.from({ length: count }, () => {
+      const n = this.made++;
+      return {
+        id: `e${n}`,
+        learner: `u${n % 997}`,
+        item: `i${((n * n) % 1009) % this.items}`,
+        score: Number(n % 7 < 4),
+      };
+    });
+    await expect.poll(async () => (await this.bank.respond(batch)).rejected, PATIENCE).toEqual([]);
+    for (const { item } of batch) this.counts[item] = (this.counts[item] ?? 0) + 1;
+    this.total += count;
+  }
+
+  async countedOnce() {
+    expect((await settled(this.bank)).responses).toBe(this.total);
+    expect(await countsIn(this.bank)).toEqual(this.counts);
+  }
+}
+
+export async function countsIn(bank: BankClient) {
+  return Object.fromEntries((await all(bank.items())).map(({ id, responses }) => [id, responses]));
+}
