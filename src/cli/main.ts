@@ -9,12 +9,14 @@ import { addPredictorCommands } from "./commands/predictors.ts";
 import { addServe } from "./commands/serve.ts";
 import { addEpisodes } from "./commands/episodes.ts";
 import { addSimulate } from "./commands/simulate.ts";
+import { addStream } from "./commands/stream.ts";
 
 const program = new Command("itemwise").description(manifest.description).version(manifest.version).exitOverride();
 
 addCalibrate(program);
 addServe(program);
 addBankCommands(program);
+addStream(program);
 
 addBacktest(program);
 addSimulate(program);
