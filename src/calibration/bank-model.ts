@@ -11,6 +11,7 @@ import { EVIDENCE_WIDTH, evidenceItem } from "./evidence.ts";
 import { foldEvidence } from "./item-fold.ts";
 import { State, STATE_WIDTH } from "./item-state.ts";
 import { ItemTable, ROW_WIDTH } from "./item-table.ts";
+import { clamp } from "./maths/clamp.ts";
 
 export type { ItemDescription, ItemSpec };
 
@@ -26,11 +27,12 @@ export interface SavedLearning {
 
 /** The most items that one `refresh` counts, and the most that it rewrites. */
 const ITEMS_PER_REFRESH = 4000;
-/** Values are learned again once responses have grown by this share, or by the most below. */
+/** Values are learned again once responses have grown by these shares, within the intervals below. */
 const SOLVE_GROWTH = 0.02;
 const CENSUS_GROWTH = 0.05;
 const MIN_INTERVAL = 30;
-const MAX_INTERVAL = 2000;
+const MAX_SOLVE_INTERVAL = 500;
+const MAX_CENSUS_INTERVAL = 10_000;
 /** A row that only bank-wide values have moved is left alone unless a figure in it moves by more than this. */
 const ROW_TOLERANCE = 0.002;
 const EMPTY_STATE = new Float64Array(STATE_WIDTH);
@@ -44,6 +46,9 @@ export class BankModel {
   private readonly sums = new Float64Array(SUMS_WIDTH);
   private solvedAt: number;
   private countedAt: number;
+  private folded = 0;
+  /** Whether an answered item has gained, lost or changed given parameters, which may move the scale. */
+  private anchorsChanged = false;
   private readonly specs: ItemSpec[] = [];
   private readonly stale: number[] = [];
   private isStale = new Uint8Array(0);
@@ -68,7 +73,7 @@ export class BankModel {
 
   /** False while `refresh` has work left. */
   get settled(): boolean {
-    return this.stale.length === 0 && this.cursor === Infinity;
+    return this.stale.length === 0 && this.cursor === Infinity && !this.anchorsChanged;
   }
 
   /** Makes room for this many items at once. */
@@ -85,6 +90,9 @@ export class BankModel {
   /** Adds or changes an item. Its row is written at once. */
   specify(item: number, spec: ItemSpec): void {
     this.touch(item);
+    const [before, after] = [this.specs[item].parameters, spec.parameters];
+    if (before?.b !== after?.b || before?.a !== after?.a)
+      this.anchorsChanged ||= this.states[item * STATE_WIDTH + State.responses] > 0;
     this.specs[item] = spec;
     this.table.topics[item] = spec.topics;
     this.computeRow(item);
@@ -98,11 +106,13 @@ export class BankModel {
       this.touch(item);
       foldEvidence(this.states, item * STATE_WIDTH, evidence, offset);
     }
+    this.folded += end / EVIDENCE_WIDTH;
   }
 
   /** Takes an item's state from storage or from a stream processor. */
   setState(item: number, source: ArrayLike<number>, offset: number): void {
     this.touch(item);
+    this.folded += source[offset + State.responses] - this.states[item * STATE_WIDTH + State.responses];
     for (let i = 0; i < STATE_WIDTH; i++) this.states[item * STATE_WIDTH + i] = source[offset + i];
   }
 
@@ -113,13 +123,16 @@ export class BankModel {
 
   /** Does a bounded share of the learning and rewriting that is due, and gives the items whose rows it rewrote. */
   refresh(): number[] {
-    const responses = this.sums[Sum.responses];
-    if (isDue(responses, this.solvedAt, SOLVE_GROWTH, MAX_INTERVAL)) {
+    const reported = this.sums[Sum.responses];
+    if (reported - this.solvedAt >= clamp(SOLVE_GROWTH * this.solvedAt, MIN_INTERVAL, MAX_SOLVE_INTERVAL)) {
       this.values = learnFromSums(this.sums, this.values);
-      this.solvedAt = responses;
+      this.solvedAt = reported;
     }
-    const longest = Math.max(5 * MAX_INTERVAL, 2 * this.specs.length);
-    if (this.cursor === Infinity && isDue(responses, this.countedAt, CENSUS_GROWTH, longest)) {
+    // Sums and states may arrive by different roads, and a census needs both.
+    const responses = (reported + this.folded) / 2;
+    const due = Math.abs(responses - this.countedAt) >= censusInterval(this.countedAt, this.specs.length);
+    if (this.cursor === Infinity && (due || this.anchorsChanged)) {
+      this.anchorsChanged = false;
       this.census = new Census(this.values, this.topics);
       this.countedAt = responses;
       this.cursor = 0;
@@ -207,6 +220,8 @@ export class BankModel {
   }
 }
 
-function isDue(responses: number, last: number, growth: number, longest: number): boolean {
-  return responses - last >= Math.min(longest, Math.max(MIN_INTERVAL, growth * last));
+/** A census reads every item, so a large bank holds them more rarely, though at least each time its responses double. */
+function censusInterval(responses: number, items: number): number {
+  const usual = clamp(CENSUS_GROWTH * responses, MIN_INTERVAL, MAX_CENSUS_INTERVAL);
+  return Math.max(usual, Math.min(items / 2, Math.max(responses, items / 100)));
 }

@@ -44,6 +44,9 @@ export interface BankValues {
   cueWeights: number[];
 }
 
+/** The ln(seconds) assumed of a response until a bank has seen some. */
+export const USUAL_LOG_TIME = 2;
+
 /** How many cues the forecast reads. */
 export const CUES = 35;
 
@@ -80,12 +83,12 @@ export function initialValues(mode: Mode): BankValues {
     discriminationSd: 0.25,
     wander: 0,
     timed: false,
-    slownessMean: 2,
+    slownessMean: USUAL_LOG_TIME,
     slownessSd: 1,
     speedMean: 0,
     timeCorrelation: 0,
     timeNoise: 0.4,
-    pace: 2,
+    pace: USUAL_LOG_TIME,
     effects: effectPriors(mode).map(({ mean }) => mean),
     cueWeights: Array.from({ length: CUES }, () => 0),
   };

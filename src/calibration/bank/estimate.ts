@@ -18,7 +18,7 @@ export interface TopicPriors {
 /** The relative sd of a discrimination that was given, but not fixed. */
 const GIVEN_SLOPE_SD = 0.15;
 /** Prior precisions of an item's own loadings. */
-const LOADING_PRECISIONS = [4, 4, 6];
+const LOADING_PRECISIONS = [3, 3, 4];
 const MAX_GUESSING = 0.5;
 
 /** An item's current estimate: its spec, the bank's priors and its state, joined. Reused, to spare allocation. */

@@ -70,7 +70,7 @@ export function findScale(sums: Float64Array, anchors: Anchors, current: BankVal
   const k = clamp((oo * shiftK - anchors.ko * shiftO) / determinant, 1 / MAX_UNIT, 1 / MIN_UNIT);
   const o = (shiftO - anchors.ko * k) / oo;
   // Learners who meet mostly anchors are already on their scale, and moving it would only carry them off.
-  const step = 1 - anchors.anchored / anchors.responses;
+  const step = Math.min(1, 2 * (1 - anchors.anchored / anchors.responses));
   return {
     origin: current.origin + step * (o / k - current.origin),
     unit: current.unit + step * (1 / k - current.unit),

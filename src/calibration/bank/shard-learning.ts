@@ -10,8 +10,11 @@ const CUE_PRIORS: readonly WeightPrior[] = Array.from({ length: CUES }, () => ({
   low: -5,
   high: 5,
 }));
-/** The longest memory, in responses, so that an old bank still follows its learners. */
-const MAX_MEMORY = 200_000;
+/** The longest memories, in responses, so that an old bank still follows its learners. */
+const EFFECT_MEMORY = 200_000;
+const CUE_MEMORY = 12_000;
+/** The starting pace counts for this many responses: it takes a class, not a few clickers, to show that a bank is quick. */
+const PRIOR_PACED = 60;
 const START = initialValues("practice");
 
 /**
@@ -21,17 +24,21 @@ const START = initialValues("practice");
 export function addSums(total: Float64Array, sums: Float64Array): void {
   const added = sums[Sum.responses];
   if (sums.length !== SUMS_WIDTH || !(added > 0)) return;
-  const memory = Math.min(total[Sum.responses] + 1000, MAX_MEMORY);
-  const kept = memory / (memory + added);
+  const add = (from: number, to: number, longest: number): void => {
+    const memory = Math.min(total[Sum.responses] + 1000, longest);
+    const kept = memory / (memory + added);
+    for (let at = from; at < to; at++) total[at] = kept * total[at] + sums[at];
+  };
+  add(Sum.paced, CUE_SUMS, EFFECT_MEMORY);
+  add(CUE_SUMS, SUMS_WIDTH, CUE_MEMORY);
   for (let at = 0; at < Sum.paced; at++) total[at] += sums[at];
-  for (let at: number = Sum.paced; at < SUMS_WIDTH; at++) total[at] = kept * total[at] + sums[at];
 }
 
 /** The values that follow from the shards' sums. */
 export function learnFromSums(total: Float64Array, values: BankValues): BankValues {
   return {
     ...values,
-    pace: (total[Sum.pace] + 20 * START.pace) / (total[Sum.paced] + 20),
+    pace: (total[Sum.pace] + PRIOR_PACED * START.pace) / (total[Sum.paced] + PRIOR_PACED),
     speedMean: total[Sum.speeds] / (total[Sum.timed] + 10),
     timeNoise: clamp((total[Sum.timeNoise] + 10 * START.timeNoise) / (total[Sum.timed] + 10), 0.01, 4),
     effects: solveRegression(total, Sum.effects, effectPriors(values.mode), values.effects),

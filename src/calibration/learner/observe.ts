@@ -9,7 +9,7 @@ import { Cue } from "./cues.ts";
 import { Forecast } from "./forecast.ts";
 import { recordOnTopics, recordResidual, recordResult, remember } from "./history.ts";
 import { Field, type Learner, meetTopic, Memory } from "./state.ts";
-import { effortOf, observeTime } from "./timing.ts";
+import { effortOf, observePace, observeTime } from "./timing.ts";
 import { updateBeliefs } from "./update.ts";
 
 export interface Observation {
@@ -56,7 +56,8 @@ export function observe(
   const { ability } = forecast;
 
   const timeMs = observation.timeMs > 0 && observation.timeMs < Infinity ? Math.max(1, observation.timeMs) : 0;
-  const logTime = timeMs > 0 ? Math.log(timeMs / 1000) : 0;
+  const logTime = timeMs > 0 ? Math.log(timeMs / 1000) : NaN;
+  observePace(state, logTime, sums);
   const effort = timeMs > 0 ? effortOf(logTime, item, table, values) : 1;
   evidence[offset + Evidence.item] = item;
   evidence[offset + Evidence.score] = score;

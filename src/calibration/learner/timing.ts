@@ -1,4 +1,4 @@
-import { type BankValues, Sum } from "../bank-values.ts";
+import { type BankValues, Sum, USUAL_LOG_TIME } from "../bank-values.ts";
 import { type ItemTable, Row, ROW_WIDTH } from "../item-table.ts";
 import { clamp } from "../maths/clamp.ts";
 import { logistic } from "../maths/logistic.ts";
@@ -23,12 +23,17 @@ const DELAY_PERSISTENCE = 0.97;
 
 /** How likely it is that a learner who took e^`logTime` seconds tried to answer. */
 export function effortOf(logTime: number, item: number, table: ItemTable, values: BankValues): number {
-  const relative = Math.min(
-    table.rows[item * ROW_WIDTH + Row.slowness] - values.speedMean + RAPID_SHARE,
-    RAPID_CEILING,
-  );
+  const typical = values.timed ? table.rows[item * ROW_WIDTH + Row.slowness] - values.speedMean : values.pace;
+  const relative = Math.min(typical + RAPID_SHARE, RAPID_CEILING);
   const margin = logTime - Math.max(relative, Math.min(RAPID_FLOOR, values.pace + FLOOR_SHARE));
   return margin > 1 ? 1 : logistic(RAPID_SHARPNESS * margin);
+}
+
+/** Counts a response toward the bank's pace. One without a time stands for an ordinary one, as clickers may be the only ones timed. */
+export function observePace(state: Float64Array, logTime: number, sums: Float64Array): void {
+  if (state[Field.responses] >= PACED_RESPONSES) return;
+  sums[Sum.paced]++;
+  sums[Sum.pace] += logTime < HOUR ? logTime : USUAL_LOG_TIME;
 }
 
 /**
@@ -45,10 +50,6 @@ export function observeTime(
   values: BankValues,
   sums: Float64Array,
 ): number {
-  if (state[Field.responses] < PACED_RESPONSES && logTime < HOUR) {
-    sums[Sum.paced]++;
-    sums[Sum.pace] += logTime;
-  }
   const slowness = table.rows[item * ROW_WIDTH + Row.slowness];
   const speedVariance = state[Field.speedVariance] + SPEED_DRIFT;
   const variance = values.timeNoise + speedVariance + table.rows[item * ROW_WIDTH + Row.slownessVariance];

@@ -1,0 +1,74 @@
+import { randomLcg } from "d3-random";
+import { expect, test } from "vitest";
+import { flagRates, runMisKeyedBank } from "../../scripts/evaluate/mis-keyed-bank.ts";
+import { mean } from "../../src/calibration/maths/moments.ts";
+import { expectNear, simulatedClass } from "./simulated-class.ts";
+
+test.each([true, false])(
+  "nine in ten mis-keyed items are flagged by 100 responses, and under one in fifty sound ones (answers: %s)",
+  (answers) => {
+    const random = randomLcg(0.2);
+    const rates = flagRates([1, 2, 3, 4].flatMap(() => runMisKeyedBank({ adaptive: false, answers }, random)));
+    expect(rates.caught).toBeGreaterThanOrEqual(0.9);
+    expect(rates.falseAlarms).toBeLessThan(0.02);
+    if (answers) expect(rates.named).toBeGreaterThanOrEqual(0.85);
+  },
+);
+
+test("an item that barely discriminates gets a sensible difficulty and a flag", () => {
+  const { bank, teach, draw, ids, flags } = simulatedClass({ items: 20 });
+  teach(1000, 20, (item, ability) => (item === 0 ? { score: draw(1.2 + 0.03 * ability) } : {}));
+  expect(ids.filter((item) => flags(item).length > 0)).toEqual([0]);
+  expect(flags(0)).toEqual(["low_discrimination"]);
+  expectNear(bank.model.describe(0).difficulty.mean, -3, 2);
+});
+
+test("a leaked item is flagged, and its estimate follows it", () => {
+  const { teach, ids, difficulties, estimates, flags } = simulatedClass({ items: 20 });
+  difficulties[0] = 1;
+  teach(600, 20);
+  difficulties[0] = -1.5;
+  teach(200, 20);
+  expect(ids.filter((item) => flags(item).includes("drifted"))).toEqual([0]);
+  expectNear(estimates()[0].mean, -1.5, 0.5);
+});
+
+test("an item that was easy for one class only gets its evidence back", () => {
+  const { teach, difficulties, estimates, flags } = simulatedClass({ items: 20 });
+  difficulties[0] = 1;
+  teach(600, 20);
+  teach(30, 20, (item) => (item === 0 ? { score: 1 } : {}));
+  expect(flags(0)).toEqual(["drifted"]);
+  teach(150, 20);
+  expect(flags(0)).toEqual([]);
+  expectNear(estimates()[0].mean, 1, 0.3);
+  expect(estimates()[0].sd).toBeLessThan(0.15);
+});
+
+test("only an item that is far from its prediction is flagged for that", () => {
+  const { bank, teach, difficulties, flags } = simulatedClass({ items: 20 });
+  bank.specify(0, { prior: { mean: difficulties[0] + 2.5, sd: 0.6 } });
+  bank.specify(1, { prior: { mean: difficulties[1] + 0.6, sd: 0.6 } });
+  teach(150, 20);
+  expect(bank.model.describe(0).flags).toEqual([
+    { kind: "far_from_prediction", detail: expect.stringContaining("easier") },
+  ]);
+  expect(flags(1)).toEqual([]);
+});
+
+test("each option has its count and its choosers' mean ability", () => {
+  const { bank, teach } = simulatedClass();
+  bank.specify(0, { options: 3, keyOption: 0 });
+  const choosers: number[][] = [[], []];
+  teach(400, 40, (item, ability) => {
+    if (item !== 0) return {};
+    const option = ability > 0 ? 0 : 1;
+    choosers[option].push(ability);
+    return { score: 1 - option, option };
+  });
+  const { options } = bank.model.describe(0);
+  expect(options.map(({ count }) => count)).toEqual([choosers[0].length, choosers[1].length, 0]);
+  // Abilities are taken as they were believed at the time, which is nearer 0 than the truth.
+  for (const option of [0, 1]) expectNear(options[option].meanAbility! / mean(choosers[option]), 0.75, 0.25);
+  expect(options[2].meanAbility).toBeNull();
+});
