@@ -14,6 +14,7 @@ export interface Process {
 export const TRANSITION_VARIANTS = ["count", "ratio", "unique", "trigram", "trigram-dedup"] as const;
 export type TransitionVariant = (typeof TRANSITION_VARIANTS)[number];
 
+/** The paper's 83, in the order of its recipe's columns. */
 export const PROCESS_NAMES = [
   ...["total", "think", "answer"].map((part) => `length ${part}`),
   ...EPISODES.map((episode) => `count ${episode}`),
@@ -45,11 +46,6 @@ export function transitions({ sequence }: Process, variant: TransitionVariant = 
   }
   if (variant === "ratio") return counts.map((count) => count / Math.max(1, steps.length - 1));
   return variant === "unique" ? counts.map(Math.sign) : counts;
-}
-
-/** The paper's 83, in the order of `PROCESS_NAMES`. */
-export function processFeatures(process: Process): number[] {
-  return [...lengths(process), ...process.effort, ...episodeShares(process), ...transitions(process)];
 }
 
 /** The mean of vectors of one width. */

@@ -5,10 +5,11 @@ import { quantile } from "../../calibration/maths/quantile.ts";
 import type { ItemFeatures } from "../features/item-features.ts";
 import { unpack } from "../features/packing.ts";
 import { boundedSchema, fitScaling, scalingSchema, standardise } from "./scaling.ts";
+import { TRACE_COLUMNS, traceScores, usableTraces, type Solver } from "./solvers.ts";
 import { dot } from "./symmetric.ts";
 
 const checkSchema = z.object({ scaling: scalingSchema, limit: boundedSchema }).nullable();
-export const familiaritySchema = z.object({ readability: checkSchema, embedding: checkSchema });
+export const familiaritySchema = z.object({ readability: checkSchema, embedding: checkSchema, style: checkSchema });
 export type Familiarity = z.infer<typeof familiaritySchema>;
 type Check = z.infer<typeof checkSchema>;
 
@@ -27,15 +28,26 @@ function fitCheck(rows: ArrayLike<number>[]): Check {
   return { scaling, limit: Math.max(quantile(distances, 0.99), 1.25 * mean(distances)) * (1 + 10 / alike.length) };
 }
 
-export function fitFamiliarity(items: readonly ItemFeatures[]): Familiarity {
+/** The style of each trace among its solver's. It shows another solver at work under a known name. */
+function styles(solvers: readonly Solver[], { traces }: ItemFeatures): Float64Array[] {
+  return usableTraces(solvers, traces).map((trace) => traceScores(solvers, trace).slice(...TRACE_COLUMNS.style));
+}
+
+export function fitFamiliarity(solvers: readonly Solver[], items: readonly ItemFeatures[]): Familiarity {
   return {
     readability: fitCheck(items.map(({ readability }) => readability)),
     embedding: fitCheck(items.flatMap(({ embedding }) => (embedding ? unpack(embedding) : []))),
+    style: fitCheck(items.flatMap((features) => styles(solvers, features))),
   };
 }
 
-export function isUnfamiliar(familiarity: Familiarity, { readability, embedding }: ItemFeatures): boolean {
+export function isUnfamiliar(familiarity: Familiarity, solvers: readonly Solver[], features: ItemFeatures): boolean {
   const fails = (check: Check, row?: ArrayLike<number>): boolean =>
     check !== null && row?.length === check.scaling.mean.length && strangeness(row, check.scaling) > check.limit;
-  return fails(familiarity.readability, readability) || fails(familiarity.embedding, embedding && unpack(embedding));
+  const own = styles(solvers, features);
+  return (
+    fails(familiarity.readability, features.readability) ||
+    fails(familiarity.embedding, features.embedding && unpack(features.embedding)) ||
+    (own.length > 0 && own.every((style) => fails(familiarity.style, style)))
+  );
 }

@@ -74,7 +74,7 @@ function warningsFor(model: Predictor, features: ItemFeatures): Warning[] {
     truncated: traces.some(({ truncated }) => truncated),
     no_embedding: words !== "" && !embedding && model.conditions.some((condition) => condition.embedding),
     picture,
-    unfamiliar: trained && words !== "" && isUnfamiliar(model.familiarity, features),
+    unfamiliar: trained && words !== "" && isUnfamiliar(model.familiarity, model.solvers, features),
   };
   return (Object.keys(raised) as Warning[]).filter((warning) => raised[warning]);
 }

@@ -1,4 +1,5 @@
-import { mean, sd } from "../../calibration/maths/moments.ts";
+import { mean } from "../../calibration/maths/moments.ts";
+import { weightedMean } from "../../calibration/maths/weighted-mean.ts";
 import { InputError } from "../../formats/input-error.ts";
 import { FEATURES_VERSION } from "../features/item-features.ts";
 import { fixedShuffle, type Example } from "./example.ts";
@@ -13,6 +14,32 @@ function check({ features, target, variance = 0, weight = 1 }: Example): void {
   if (!Number.isFinite(target + variance + weight) || variance < 0 || weight < 0) {
     throw new InputError("A target, variance and weight must be finite, and the last two not negative.");
   }
+}
+
+/** The variance τ² of the targets without their measurement error v: the maximum likelihood fixed point, weighted by (τ² + v)⁻². */
+function trueVariance(measured: readonly { target: number; variance: number }[]): number {
+  const targets = measured.map(({ target }) => target);
+  let precisions = targets.map(() => 1);
+  let spread = 0;
+  for (let step = 0; step < 10; step++) {
+    const centre = weightedMean(targets, precisions);
+    const weights = precisions.map((precision) => precision ** 2);
+    const seen = weightedMean(
+      targets.map((target) => (target - centre) ** 2),
+      weights,
+    );
+    spread = Math.max(
+      seen -
+        weightedMean(
+          measured.map(({ variance }) => variance),
+          weights,
+        ),
+      seen / 10,
+    );
+    if (spread === 0) break;
+    precisions = measured.map(({ variance }) => spread / (spread + variance));
+  }
+  return spread;
 }
 
 /**
@@ -31,7 +58,7 @@ export function drawSample(examples: readonly Example[], cap: number): (Case & {
     .filter(({ weight }) => weight > 0);
   const meanWeight = mean(usable.map(({ weight }) => weight));
   // Taken to be what no predictor will explain.
-  const unexplained = sd(usable.map(({ target }) => target)) ** 2 / 2 || 1;
+  const unexplained = trueVariance(usable) / 2 || 1;
   const cases = usable.map((one) => {
     const weight = one.weight / meanWeight;
     return { ...one, weight, precision: 1 / (1 / weight + one.variance / unexplained) };

@@ -138,7 +138,10 @@ export function trainPredictor(examples: readonly Example[], options: TrainOptio
     skill: { skilled: fits !== undefined, ...metricsOf(scored) },
     ...body,
     solvers,
-    familiarity: fitFamiliarity(cases.map(({ features }) => features)),
+    familiarity: fitFamiliarity(
+      solvers,
+      cases.map(({ features }) => features),
+    ),
   };
   return { model, outOfFold };
 }

@@ -8,7 +8,8 @@ export const WARNINGS = {
   truncated: "A trace was cut off, so it may raise the prediction but not lower it. Allow the solver more tokens.",
   no_embedding: "The model was trained with text embeddings, and this item has none. Make MiniLM available.",
   picture: "The item refers to a picture that the solver cannot see, so the sd is wider. Describe it in the text.",
-  unfamiliar: "The item is unlike those that the model was trained on, so the sd is wider. Train on items of its kind.",
+  unfamiliar:
+    "The item or its traces are unlike those that the model was trained on, so the sd is wider. Train on items of its kind.",
 } as const;
 
 export type Warning = keyof typeof WARNINGS;

@@ -3,11 +3,12 @@ import { describe, expect, test } from "vitest";
 import { itemFeatures } from "../../../src/coldstart/features/item-features.ts";
 import { pack, packedLength, packSet, unpack, unpackSet } from "../../../src/coldstart/features/packing.ts";
 import { refersToPicture } from "../../../src/coldstart/features/picture.ts";
-import { PROCESS_NAMES, processFeatures, transitions } from "../../../src/coldstart/features/process.ts";
+import { PROCESS_NAMES, transitions } from "../../../src/coldstart/features/process.ts";
 import { solverAnswer } from "../../../src/coldstart/features/solver-answer.ts";
 import { consensusAgainstKey } from "../../../src/coldstart/features/solver-consensus.ts";
 import { STRUCTURE_NAMES, structureFeatures } from "../../../src/coldstart/features/structure.ts";
 import { vocabularyFeatures } from "../../../src/coldstart/features/vocabulary.ts";
+import { fitRecipe, recipeRow } from "../../../src/coldstart/predictors/paper/recipe.ts";
 import { solved } from "../../support/synthetic-items.ts";
 
 const options = [
@@ -21,16 +22,18 @@ const named = (names: readonly string[], values: number[]) =>
 
 describe("process features", () => {
   // Seven tokens of reading, three lines of seven, and eight in the answer.
-  const [trace] = itemFeatures(item, [solved(3)]).traces;
+  const features = itemFeatures(item, [solved(3)]);
+  const [trace] = features.traces;
 
   test("the paper's 83 match a count by hand", () => {
-    expect(processFeatures(trace)).toHaveLength(83);
-    expect(named(PROCESS_NAMES, processFeatures(trace))).toMatchObject({
+    const row = [...recipeRow(fitRecipe([{ features, target: 0 }], false, { learner: "forest" }).recipe, features)];
+    expect(row).toHaveLength(83);
+    expect(named(PROCESS_NAMES, row)).toMatchObject({
       "length total": 36,
       "length think": 28,
       "length answer": 8,
       "count implement": 21,
-      "ratio implement": 21 / 36,
+      "ratio implement": expect.closeTo(21 / 36, 6),
       "read → implement": 1,
       "implement → implement": 2,
       "implement → answer": 1,

@@ -190,6 +190,13 @@ describe.each([models.grouped, models.paper])("a trained $kind predictor", (pred
     expect(from(solved(20, "A", { model: "Lab/Solver-1" }))).toEqual(from(solved(20)));
   });
 
+  test("widens the sd when another solver writes under the known name", () => {
+    const musing = "Hmm, perhaps (although considerable uncertainty remains) this could be otherwise; however, wait.";
+    const sentences = solved(10).sentences.map((one) => (one.episode === "implement" ? { ...one, text: musing } : one));
+    expect(from(solved(10, "A", { sentences })).warnings).toEqual(["unfamiliar"]);
+    expect(from(solved(10)).warnings).toEqual([]);
+  });
+
   test("widens the sd for an item from another subject", () => {
     const passage = "Notwithstanding considerable scholarly disagreement, the epistolary tradition flourished; ".repeat(
       9,
