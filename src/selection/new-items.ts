@@ -3,6 +3,9 @@ import type { ItemTable } from "../calibration/item-table.ts";
 /** An item is new while its difficulty's sd is above this: without a prior, for about its first 30 responses. */
 export const NEW_ITEM_SD = 0.42;
 
+/** An item with an sd up to this, such as a fixed one, is an anchor: answers to it hold the bank's scale in place. */
+export const ANCHOR_SD = 0.2688;
+
 /** A learner whose ability has an sd below this tells a new item nearly as much as one known exactly. */
 export const KNOWN_ABILITY_SD = 0.7;
 

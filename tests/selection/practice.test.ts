@@ -123,6 +123,19 @@ test("a few new items in a large bank are soon measured, by learners whose abili
   expect(mean(positions.map((position) => Number(position >= 4)))).toBeGreaterThan(0.9);
 });
 
+test.each([false, true])(
+  "new items land on the scale of fixed ones, though the class is a logit above it (%#)",
+  (named) => {
+    const items = [...ladder(60), ...ladder(120, () => ({ isNew: true }))];
+    const { tutor, work, normal } = classroom(items);
+    const request = named ? { candidates: [...items.keys()] } : {};
+    for (let learner = 0; learner < 300; learner++) work(learner, 1 + normal(), 20, request);
+    tutor.bank.flush();
+    const errors = items.map(({ b }, item) => tutor.bank.table.difficulty(item) - b).slice(60);
+    expect(Math.abs(mean(errors))).toBeLessThan(0.25);
+  },
+);
+
 test.each([24, 300])("risk prefers steady or erratic efficiency among %i items, and keeps the target", (size) => {
   const items = ladder(size, (item) => ({ b: (3 * item) / size - 2.5 }));
   const { tutor, work, normal, answer } = classroom(items);

@@ -9,10 +9,13 @@ import type { Allowed, Layout, Shelf } from "../shelf.ts";
 const ROWS = 14;
 const NEW_ROWS = 5;
 const ROW_RATIO = 1.25;
+/** Anchors begin two rows after the new ones end. */
+const ANCHOR_BITS = -1 << (NEW_ROWS + 2);
 const ALL_BITS = (1 << ROWS) - 1;
 const NEW_BITS = (1 << NEW_ROWS) - 1;
-/** Among items of one difficulty, the chance of being drawn goes with the fourth power of the sd, as the gain does. */
-const ROW_WEIGHTS = Array.from({ length: ROWS }, (_, row) => ROW_RATIO ** (-4 * row));
+/** Among items of one difficulty, the least measured are by far the likeliest to be drawn. */
+const ROW_WEIGHTS = Array.from({ length: ROWS }, (_, row) => ROW_RATIO ** (-8 * row));
+const EVEN_WEIGHTS = ROW_WEIGHTS.map(() => 1);
 
 /** Half of the draws are easier than the target and half harder. Those reach further, as hard items are seldom needed. */
 const EASIER_SPREAD = 0.6;
@@ -29,11 +32,15 @@ export const targetLayout: Layout = {
   position: (table, item) => table.difficulty(item),
 };
 
-/** Appends to `found` up to `count` items drawn around the difficulty that the learner would solve at the target rate. */
+/**
+ * Appends to `found` up to `count` items drawn around the difficulty that the learner would solve at the target rate.
+ * When `linking` they are anchors, unless the shelf has so few that they would be overused.
+ */
 export function shortlist(
   context: SelectionContext,
   shelf: Shelf,
   count: number,
+  linking: boolean,
   allowed: Allowed,
   normal: () => number,
   found: number[],
@@ -41,20 +48,23 @@ export function shortlist(
   const { settings, values, learner, random } = context;
   const ability = overallAbility(learner, values);
   let fresh = 0;
+  let anchors = 0;
   let all = 0;
   for (let row = 0; row < ROWS; row++) {
     all += shelf.counts[row];
     if (row < NEW_ROWS) fresh += shelf.counts[row];
+    if ((ANCHOR_BITS >> row) & 1) anchors += shelf.counts[row];
   }
   // A few new items wait for learners who are well known. Where many are new, nobody can wait.
   const chance = Math.max(ability.sd <= KNOWN_ABILITY_SD ? settings.max_new_share : 0, (3 * fresh) / all);
-  const withNew = fresh > 0 && random() < chance;
+  const onlyAnchors = linking && random() < (10 * anchors) / all;
+  const withNew = !onlyAnchors && fresh > 0 && random() < chance;
   let open = ALL_BITS;
   let centre = ability.mean - logit(settings.target_success);
   for (let draws = 0; draws < count;) {
     const position = centre + (draws & 1 ? HARDER_SPREAD : -EASIER_SPREAD) * Math.abs(normal());
-    const wanted = withNew ? (draws % 4 === 3 ? NEW_BITS : ALL_BITS) : ~NEW_BITS;
-    let row = shelf.drawRow(position, open & wanted, ROW_WEIGHTS, random);
+    const wanted = onlyAnchors ? ANCHOR_BITS : withNew ? (draws % 4 === 3 ? NEW_BITS : ALL_BITS) : ~NEW_BITS;
+    let row = shelf.drawRow(position, open & wanted, onlyAnchors ? EVEN_WEIGHTS : ROW_WEIGHTS, random);
     if (row < 0 && (withNew || draws === 0)) row = shelf.drawRow(position, open, ROW_WEIGHTS, random);
     if (row < 0) return;
     if (shelf.nearest(row, position, 1, allowed, random, found) === 0) open &= ~(1 << row);

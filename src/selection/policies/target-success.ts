@@ -1,19 +1,22 @@
 import { randomNormal } from "d3-random";
+import type { BankValues } from "../../calibration/bank-values.ts";
 import type { Belief } from "../../calibration/belief.ts";
 import type { ItemTable } from "../../calibration/item-table.ts";
-import { learnerResponses, newLearner, overallAbility, predict } from "../../calibration/learner.ts";
+import { learnerResponses, overallAbility, predict } from "../../calibration/learner.ts";
 import { clamp } from "../../calibration/maths/clamp.ts";
 import { logistic, logit } from "../../calibration/maths/logistic.ts";
-import { isNew, varianceGain } from "../new-items.ts";
+import { ANCHOR_SD, isNew, varianceGain } from "../new-items.ts";
 import type { Scope } from "../pool.ts";
 import type { Choice, SelectionContext } from "../selection.ts";
 import type { Allowed } from "../shelf.ts";
 import { mixToTarget, type Option } from "./mixture.ts";
 import { shortlist } from "./shortlist.ts";
 
-/** The length of the shortlist. Several topics share it, three at a time. */
-const SHORTLIST = 12;
-const TOPICS_AT_ONCE = 3;
+/** The length of the shortlist. Several topics share it, two at a time. */
+const SHORTLIST = 8;
+const TOPICS_AT_ONCE = 2;
+/** Anchors have nothing to gain from an answer, so this share of picks is kept for them. */
+const LINKING_SHARE = 0.25;
 /** Ability and difficulty are drawn with this share of their sds. The gain does the rest of the exploring. */
 const DRAW_WIDTH = 0.3;
 /** Worth is measured in squared logits of distance from the target. These convert to that unit. */
@@ -46,24 +49,27 @@ export function pickForTarget(
   const { pool, settings, values, learner, memoryOf, recent, request, random, now } = context;
   const { table } = pool;
   const normal = randomNormal.source(random)();
-  const found: number[] = [];
+  const linking = random() < LINKING_SHARE;
+  let found: number[] = [];
   const share = SHORTLIST / Math.min(scopes.length, TOPICS_AT_ONCE);
   for (const { items, shelf } of scopes) {
-    if (shelf) shortlist(context, shelf, share, allowed, normal, found);
+    if (shelf) shortlist(context, shelf, share, linking, allowed, normal, found);
     else for (const item of items) if (allowed(item)) found.push(item);
     if (found.length >= SHORTLIST) break;
   }
   if (found.length === 0) return undefined;
+  const anchors = linking ? found.filter((item) => table.difficultySd(item) <= ANCHOR_SD) : [];
+  if (anchors.length > 0) found = anchors;
 
   const ability = overallAbility(learner, values);
-  const target = leaningTarget(settings.target_success, ability, overallAbility(newLearner(values), values));
+  const target = leaningTarget(settings.target_success, ability, values);
   const aim = logit(target) + DRAW_WIDTH * ability.sd * normal();
   let topGain = 1e-12;
   const options = found.map((item): ItemOption => {
     const p = clamp(predict(learner, memoryOf(item), item, table, values, now), 1e-9, 1 - 1e-9);
     const sd = table.difficultySd(item);
     const miss = logit(p) - aim + (sd > 0 ? DRAW_WIDTH * sd * normal() : 0);
-    const gain = varianceGain(table, item, p, ability.sd ** 2);
+    const gain = anchors.length > 0 ? 0 : varianceGain(table, item, p, ability.sd ** 2);
     topGain = Math.max(topGain, gain);
     // The last term breaks ties between identical items.
     return { item, p, gain, worth: -miss * miss - (recent.includes(item) ? REPEAT_COST : 0) + 1e-9 * random() };
@@ -80,9 +86,9 @@ export function pickForTarget(
  * A belief is shrunk toward the average newcomer's, by the share of its variance that is left. Aiming by it alone
  * would keep weak learners below the target and strong ones above, so the aim undoes most of that shrinkage.
  */
-function leaningTarget(target: number, ability: Belief, newcomer: Belief): number {
-  const left = Math.min(0.3, (ability.sd / newcomer.sd) ** 2);
-  const shrinkage = ((ability.mean - newcomer.mean) * left) / (1 - left);
+function leaningTarget(target: number, ability: Belief, { learnerMean, learnerSd, origin, unit }: BankValues): number {
+  const left = Math.min(0.3, ((ability.sd * unit) / learnerSd) ** 2);
+  const shrinkage = ((ability.mean - (learnerMean - origin) / unit) * left) / (1 - left);
   return logistic(logit(target) - clamp(LEAN * shrinkage, -MOST_LEAN, MOST_LEAN));
 }
 
