@@ -22,6 +22,8 @@ export interface WorkerdOptions {
   local?: Record<string, LocalBinding>;
   /** Runs it below normal priority. */
   background?: boolean;
+  /** Further arguments for workerd, such as an inspector's address. */
+  flags?: string[];
 }
 
 export interface Workerd {
@@ -41,7 +43,7 @@ process.stdin.on("close", () => { try { process.kill(Number(process.argv[1]), "S
 
 /** Runs a bundled Worker on bare workerd, and returns once it listens. */
 export async function startWorkerd(options: WorkerdOptions): Promise<Workerd> {
-  const { bundle, data, host, port, variables, local = {}, background } = options;
+  const { bundle, data, host, port, variables, local = {}, background, flags = [] } = options;
   const manifest = JSON.parse(await readFile(join(bundle, "manifest.json"), "utf8")) as WorkerManifest;
   const scratch = await mkdtemp(join(tmpdir(), "itemwise-"));
   const config = join(scratch, "config.capnp");
@@ -64,6 +66,7 @@ export async function startWorkerd(options: WorkerdOptions): Promise<Workerd> {
           : `--external-addr=${name}=${binding.address}`,
       ),
       "--control-fd=3",
+      ...flags,
     ],
     { env: { ...process.env, ...variables }, stdio: ["ignore", 2, "pipe", "pipe"] },
   );
@@ -75,7 +78,12 @@ export async function startWorkerd(options: WorkerdOptions): Promise<Workerd> {
   let complaint = "";
   const collect = (chunk: Buffer): void => void (complaint += chunk.toString());
   child.stderr!.on("data", collect);
-  const listening = once(createInterface(child.stdio[3] as Readable), "line") as Promise<[string]>;
+  const listening = new Promise<{ port: number }>((resolve) =>
+    createInterface(child.stdio[3] as Readable).on("line", (line) => {
+      const message = JSON.parse(line) as { socket?: string; port: number };
+      if (message.socket === "http") resolve(message);
+    }),
+  );
   const started = await Promise.race([listening, ended]).finally(() => rm(scratch, { recursive: true }));
   if (!started) {
     throw new InputError(
@@ -87,7 +95,7 @@ export async function startWorkerd(options: WorkerdOptions): Promise<Workerd> {
   child.stderr!.off("data", collect).pipe(process.stderr);
 
   return {
-    url: `http://${address}:${(JSON.parse(started[0]) as { port: number }).port}`,
+    url: `http://${address}:${started.port}`,
     pid: child.pid!,
     ended,
     async stop() {

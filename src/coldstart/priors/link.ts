@@ -77,11 +77,11 @@ export function fitLink(assumed: Link, pairings: readonly Pairing[], bank: Belie
   const expected = assumed.intercept + assumed.slope * x;
   const intercept = expected + ((y - expected) * count) / (count + INTERCEPT_SD ** -2) - slope * x;
 
-  const left = average(
-    (at) =>
-      (targets[at] - intercept - slope * values[at]) ** 2 - variances[at] - carriedNoise(slope, pairings[at].noise),
-  );
-  const pooled = (count * Math.max(left, 0) + ASSUMED_ITEMS * assumed.unexplained) / (count + ASSUMED_ITEMS);
-  const least = validated ? LEAST_UNEXPLAINED : assumed.unexplained;
+  // What the signal leaves is reckoned in two ways, from the errors and from what it explains. The larger stands.
+  const error = average((at) => (targets[at] - intercept - slope * values[at]) ** 2 - variances[at]);
+  const left = Math.max(error, 1 - (slope * slope * xx) / count, 0);
+  const carried = average((at) => carriedNoise(slope, pairings[at].noise));
+  const pooled = (count * (left - carried) + ASSUMED_ITEMS * assumed.unexplained) / (count + ASSUMED_ITEMS);
+  const least = validated ? LEAST_UNEXPLAINED : Math.max(assumed.unexplained, left - carried);
   return { intercept, slope, unexplained: Math.max(pooled, least), validated };
 }

@@ -34,6 +34,8 @@ interface Case extends Lesson {
 
 /** The share of the bank's variance that no predictor is expected to explain. */
 const UNEXPLAINED = 0.5;
+/** A predictor must take this share off the bank's variance. Less is worth no response, and may be a quirk of the evidence. */
+const LEAST_GAIN = 0.1;
 
 function fitLinks(
   lessons: (Lesson & Pick<Case, "signal">)[],
@@ -67,6 +69,9 @@ function exampleOf({ record: { features, group }, target, rated }: Case, bank: B
 }
 
 const trustIn = (target: Belief, bank: Belief): number => 1 / (1 + (target.sd / bank.sd) ** 2 / UNEXPLAINED);
+
+const varianceOf = ({ points }: Skill, own: Learned["own"]): number =>
+  mean(points.map(({ predicted }) => predicted.sd ** 2)) + (own?.ratingVariance ?? 0);
 
 function trainOwn(cases: Case[], bank: Belief): Learned["own"] {
   const { model, outOfFold } = trainPredictor(
@@ -114,17 +119,18 @@ export function retrain(lessons: readonly Lesson[], uploaded: Predictor | null, 
   const tested = cases.filter(({ item }) => own?.heldOut[item]);
   const ownSkill = skillOn(tested, ({ item }) => own!.heldOut[item], bank);
   const rival = skillOn(tested, (one) => linked(one) ?? bank, bank);
-  const promoted = ownSkill !== null && ownSkill.rmse < rival!.rmse;
+  const narrows = ownSkill !== null && varianceOf(ownSkill, own) < (1 - LEAST_GAIN) * bank.sd ** 2;
+  const promoted = narrows && ownSkill.rmse < rival!.rmse;
 
   const outsideKind = uploaded ? "uploaded" : "starter";
   const errors =
-    ownSkill &&
+    narrows &&
     `an out-of-fold error of ${ownSkill.rmse.toFixed(2)} logits, against ${rival!.rmse.toFixed(2)} without it`;
   const detail = !enough
     ? `Training needs ${LEAST_ITEMS} answered or labelled items with text, in at least ${LEAST_GROUPS} groups.`
     : errors
       ? `The bank's own predictor ${promoted ? "won" : "lost"}, with ${errors}.`
-      : "The bank's own predictor did not beat the mean out of fold.";
+      : "The bank's own predictor did not clearly beat the mean out of fold.";
   const labelled = cases.filter(({ rated }) => rated).length;
   return {
     learned: { links, own: promoted ? own : undefined },
@@ -139,6 +145,5 @@ export function retrain(lessons: readonly Lesson[], uploaded: Predictor | null, 
 
 /** The variance of the priors that a retraining's predictor gives, on average. */
 export function priorVariance({ learned, report }: Retraining): number | null {
-  if (!report.validated || !report.held_out) return null;
-  return mean(report.held_out.points.map(({ predicted }) => predicted.sd ** 2)) + (learned.own?.ratingVariance ?? 0);
+  return report.validated && report.held_out ? varianceOf(report.held_out, learned.own) : null;
 }

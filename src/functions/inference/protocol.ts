@@ -53,7 +53,7 @@ export const SEND_MODELS = 428;
 
 /** Each call's request and reply. */
 export interface InferenceCalls {
-  status: [request: null, reply: boolean];
+  status: [request: null, reply: { wasmBytes: number }];
   read: [
     request: Submission[],
     reply: {

@@ -5,6 +5,7 @@ import type { ItemRecord, Predictors } from "../../coldstart/priors/predictors.t
 import { door } from "./door.ts";
 import type { InferenceEnv } from "./env.ts";
 import { loadModels } from "./models.ts";
+import { wasmMemoryBytes } from "./onnx-runtime.ts";
 import { SEND_MODELS, type Envelope, type InferenceCalls } from "./protocol.ts";
 import { describeItem, readingOf, verdictOn } from "./read.ts";
 import { solve, solversOf } from "./solve.ts";
@@ -19,7 +20,7 @@ const HANDLERS: { [Name in keyof InferenceCalls]: Handler<InferenceCalls[Name]> 
   async status(_, env) {
     solversOf(env);
     await loadModels(env);
-    return true;
+    return { wasmBytes: wasmMemoryBytes() };
   },
   async read(submissions, env, predictors) {
     const solvers = solversOf(env);

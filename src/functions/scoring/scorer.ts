@@ -101,7 +101,6 @@ export class Scorer extends DurableObject<Env> {
 
   async destroy(): Promise<void> {
     await this.ctx.blockConcurrencyWhile(async () => {
-      await this.ctx.storage.deleteAlarm();
       await this.ctx.storage.deleteAll();
       migrate(this.ctx.storage, SCORER_MIGRATIONS);
       new ScorerStore(this.ctx.storage.sql).facts.set("deleted", true);

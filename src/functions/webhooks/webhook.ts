@@ -83,7 +83,6 @@ export class Webhook extends DurableObject<Env> {
 
   async destroy(): Promise<void> {
     await this.ctx.blockConcurrencyWhile(async () => {
-      await this.ctx.storage.deleteAlarm();
       await this.ctx.storage.deleteAll();
       migrate(this.ctx.storage, MIGRATIONS);
     });

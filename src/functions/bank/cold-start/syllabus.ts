@@ -13,8 +13,8 @@ import { Teaches } from "./jobs.ts";
 const RATING_RESPONSES = 8;
 /** More responses than this give an item no further preference, as adaptive serving favours the middle of the scale. */
 const ENOUGH_RESPONSES = 30;
-/** Evidence is used once its error is below this many of the bank's sds, which takes two or three responses. */
-const WIDEST_EVIDENCE = 1.5;
+/** Items are admitted by their count of responses. Going by the evidence's error would leave out the extremes. */
+const LEAST_RESPONSES = 3;
 /** Fisher information of one response, for a bank that has none to go by. */
 const USUAL_INFORMATION = 0.18;
 const MOST_FORECASTS = 1000;
@@ -111,8 +111,8 @@ export class Syllabus {
 
   /** What responses alone say of an item. Under a wrong key they say nothing about its text. */
   private evidence({ item }: StoredItem): Belief | null {
-    const { evidence, flags } = this.parts.bank.model.describe(item);
+    const { evidence, flags, responses } = this.parts.bank.model.describe(item);
     const sound = !flags.some(({ kind }) => kind === "mis_keyed");
-    return sound && evidence && evidence.sd < WIDEST_EVIDENCE * this.spread().sd ? evidence : null;
+    return sound && responses >= LEAST_RESPONSES ? evidence : null;
   }
 }
