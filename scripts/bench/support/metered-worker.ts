@@ -1,0 +1,53 @@
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { createServer, type AddressInfo } from "node:net";
+import { WebSocket } from "ws";
+import { startWorkerd, type Workerd, type WorkerdOptions } from "../../../src/cli/workerd/start.ts";
+
+export interface MeteredWorker extends Workerd {
+  /** Of the whole process so far. */
+  cpuSeconds(): number;
+  /** The process's private memory in MB: the isolate, its garbage, compiled code, SQLite's caches and workerd itself. */
+  processMegabytes(): number;
+  /** What is left in the isolate after a full collection, in MB: its heap and its array buffers. */
+  liveMegabytes(): Promise<number>;
+}
+
+async function freePort(): Promise<number> {
+  const server = createServer();
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const { port } = server.address() as AddressInfo;
+  await once(server.close(), "close");
+  return port;
+}
+
+/** A workerd that can be measured, through V8's inspector and Linux's /proc. */
+export async function startMetered(name: string, options: WorkerdOptions): Promise<MeteredWorker> {
+  const inspector = `127.0.0.1:${await freePort()}`;
+  const worker = await startWorkerd({ ...options, flags: [`--inspector-addr=${inspector}`] });
+  const proc = (file: string): string => readFileSync(`/proc/${worker.pid}/${file}`, "utf8");
+  return {
+    ...worker,
+    cpuSeconds() {
+      const [user, system] = proc("stat").split(") ")[1].split(" ").slice(11, 13);
+      return (Number(user) + Number(system)) / 100;
+    },
+    processMegabytes: () => (1024 * Number(/RssAnon:\s*(\d+)/.exec(proc("status"))![1])) / 1e6,
+    async liveMegabytes() {
+      const socket = new WebSocket(`ws://${inspector}/${name}`);
+      await once(socket, "open");
+      const ask = (id: number, method: string): Promise<Record<string, number>> =>
+        new Promise((resolve) => {
+          socket.on("message", (text: Buffer) => {
+            const reply = JSON.parse(text.toString()) as { id?: number; result: Record<string, number> };
+            if (reply.id === id) resolve(reply.result);
+          });
+          socket.send(JSON.stringify({ id, method }));
+        });
+      await ask(1, "HeapProfiler.takeHeapSnapshot");
+      const usage = await ask(2, "Runtime.getHeapUsage");
+      socket.terminate();
+      return (usage.usedSize + usage.backingStorageSize + usage.embedderHeapUsedSize) / 1e6;
+    },
+  };
+}
