@@ -13,9 +13,9 @@ import { packagePath } from "../../src/cli/package-path.ts";
 import { table } from "../../src/cli/table.ts";
 import { csvText } from "../../src/formats/write.ts";
 import { simulatedLog } from "../../src/simulation/simulated-log.ts";
+import { REPORT_MEMORY } from "./support/command.ts";
 
 const PEER_LIMIT_MS = 40_000;
-const REPORT_MEMORY = 'data:text/javascript,process.on("exit",()=>console.error(process.resourceUsage().maxRSS))';
 const data = process.argv[2];
 if (!data) throw new Error("Give the data folder.");
 const folder = packagePath(".cache/peers");

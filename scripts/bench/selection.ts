@@ -6,7 +6,7 @@ import { withDefaults } from "../../src/formats/default-settings.ts";
 import { information } from "../../src/selection/policies/information.ts";
 import type { SelectionRequest, SelectionSettings } from "../../src/selection/selection.ts";
 import { LocalTutor } from "../../src/simulation/local-tutor.ts";
-import { loadJsCat, type Zeta } from "./jscat.ts";
+import { loadJsCat, type Zeta } from "./peers/jscat.ts";
 
 const SIZES = [1000, 10_000, 100_000];
 const LENGTH = 20;

@@ -10,7 +10,7 @@ import { withDefaults } from "../../src/formats/default-settings.ts";
 import type { SelectionSettings } from "../../src/selection/selection.ts";
 import type { Session } from "../../src/selection/session.ts";
 import { LocalTutor } from "../../src/simulation/local-tutor.ts";
-import { loadJsCat, type Zeta } from "../bench/jscat.ts";
+import { loadJsCat, type Zeta } from "../bench/peers/jscat.ts";
 
 const PEOPLE = 4000;
 const LONGEST = 30;

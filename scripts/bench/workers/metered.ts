@@ -1,10 +1,10 @@
-/** The API Worker, counting what Cloudflare bills for: rows, and calls to objects. `GET /meter` reads the counts. */
-import api, { Bank as PlainBank } from "../../../src/functions/api.ts";
+/** The API Worker, counting what Cloudflare bills for: rows, calls to objects, and bytes in shards. `GET /meter` reads the counts. */
+import api, { Bank as PlainBank, Shard as PlainShard } from "../../../src/functions/api.ts";
 import type { Env } from "../../../src/functions/env.ts";
 
 export * from "../../../src/functions/api.ts";
 
-const meter = { rowsWritten: 0, rowsRead: 0, objectCalls: 0 };
+const meter = { rowsWritten: 0, rowsRead: 0, objectCalls: 0, bytes: 0 };
 const cursors: { rowsWritten: number; rowsRead: number }[] = [];
 const wrapped = new WeakSet<object>();
 
@@ -35,6 +35,15 @@ export class Bank extends PlainBank {
     // Each call to an object takes a stub of its own.
     watch(env.BANKS, "getByName", () => meter.objectCalls++);
     super(ctx, env);
+  }
+}
+
+export class Shard extends PlainShard {
+  private bytes = 0;
+
+  override status(...values: Parameters<PlainShard["status"]>): ReturnType<PlainShard["status"]> {
+    meter.bytes += -this.bytes + (this.bytes = this.ctx.storage.sql.databaseSize);
+    return super.status(...values);
   }
 }
 

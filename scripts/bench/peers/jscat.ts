@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
-import { packagePath } from "../../src/cli/package-path.ts";
+import { packagePath } from "../../../src/cli/package-path.ts";
 
 export interface Zeta {
   id: number;
