@@ -50,7 +50,7 @@ const PRACTICE: readonly WeightPrior[] = [
   { mean: 0.001, sd: 0.002, low: 0, high: 0.05, threshold },
   { mean: 0.05, sd: 0.1, low: 0, high: 2, threshold },
   { mean: 0.25, sd: 0.2, low: MIN_TOPIC_VARIANCE, high: 3 },
-  { mean: 0.8, sd: 0.7, low: 0, high: 1 },
+  { mean: 0, sd: 1, low: 0, high: 1, threshold, latchesAt: 0.5 },
 ];
 
 const ASSESSMENT = PRACTICE.map((prior, effect) => (effect <= Effect.drift ? off : prior));

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { findingsOf } from "../../src/calibration/bank/findings.ts";
+import { describeValues } from "../../src/calibration/bank/describe-values.ts";
 import { correlation, mean, sd } from "../../src/calibration/maths/moments.ts";
 import { expectNear, simulatedClass } from "./simulated-class.ts";
 
@@ -21,21 +21,21 @@ describe("a bank learns from its own data", () => {
     teach(400, 80, (item, ability, turn) => ({
       score: draw(ability + gain * Math.log1p(turn / 10) - difficulties[item]),
     }));
-    expectNear(findingsOf(bank.values).practice_gain, gain * Math.log(11), 0.2);
+    expectNear(describeValues(bank.values).practice_gain, gain * Math.log(11), 0.2);
     expect(error()).toBeLessThan(0.22);
   });
 
   test("no gain in an assessment, whatever the learners do", () => {
     const { bank, teach, draw, difficulties } = simulatedClass({ mode: "assessment" });
     teach(200, 40, (item, ability, turn) => ({ score: draw(ability + turn / 20 - difficulties[item]) }));
-    expect(findingsOf(bank.values).practice_gain).toBe(0);
+    expect(describeValues(bank.values).practice_gain).toBe(0);
   });
 
   test.each([-0.5, 0, 0.8])("a correlation of %d between time and difficulty", (rho) => {
     const { bank, teach, normal, difficulties } = simulatedClass({ items: 200 });
     const slowness = difficulties.map((b) => 0.5 * (rho * b + Math.sqrt(1 - rho * rho) * normal()));
     teach(500, 30, (item) => ({ timeMs: 20_000 * Math.exp(slowness[item] + 0.5 * normal()) }));
-    expectNear(findingsOf(bank.values).time_correlation!, correlation(slowness, difficulties), 0.1);
+    expectNear(describeValues(bank.values).time_correlation!, correlation(slowness, difficulties), 0.1);
     expectNear(bank.model.describe(0).timeMs! / (20_000 * Math.exp(slowness[0])), 1, 0.2);
   });
 
@@ -47,7 +47,7 @@ describe("a bank learns from its own data", () => {
       if (turn === 0) strengths = [0, 1, 2, 3].map(() => spread * normal());
       return { score: draw(ability + strengths[item % 4] - difficulties[item]) };
     });
-    expectNear(findingsOf(bank.values).topic_sd, spread, 0.25);
+    expectNear(describeValues(bank.values).topic_sd, spread, 0.25);
   });
 
   test.each([0, 0.25])("that four-option items are guessed with chance %d", (chance) => {

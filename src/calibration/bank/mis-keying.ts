@@ -8,7 +8,7 @@ import type { ItemSpec } from "./item-spec.ts";
 
 const MIN_RESPONSES = 12;
 /** A key is doubted at a log Bayes factor of THRESHOLD + CAUTION / responses: early looks are many, and prove little. */
-const THRESHOLD = 0.4;
+const THRESHOLD = 0.2;
 const CAUTION = 60;
 /** The key's choosers and a rival's are not independent, so the two factors count for less than their sum. */
 const OVERLAP = 0.7;
@@ -87,7 +87,7 @@ function distractorOdds(
   const spread = values.unit * Math.max(1, values.difficultySd);
   const chance = 1 / Math.max(2, options || 4);
   // The share of sound items on which guessing sets a floor.
-  const guessed = options >= 2 ? 0.1 + 0.75 * Math.min(1, values.effects[Effect.guessing]) : 0.4;
+  const guessed = 0.4 + (options >= 2 ? 0.45 * values.effects[Effect.guessing] : 0);
   const shares = options === 2 ? [1] : DISTRACTOR_SHARES;
   let right = 1e-300;
   let distractor = 1e-300;

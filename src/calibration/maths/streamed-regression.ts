@@ -8,6 +8,8 @@ export interface WeightPrior {
   high?: number;
   /** The weight is zero until the data tell it from zero by this many standard errors. */
   threshold?: number;
+  /** From this value up it has been shown, and the threshold no longer applies. */
+  latchesAt?: number;
 }
 
 const MAX_SWEEPS = 60;
@@ -67,11 +69,11 @@ export function solveRegression(
   for (let sweep = 0, moved = Infinity; sweep < MAX_SWEEPS && moved > TOLERANCE; sweep++) {
     moved = 0;
     for (let i = 1; i < size; i++) {
-      const { mean, sd, low = -Infinity, high = Infinity, threshold = 0 } = priors[i];
+      const { mean, sd, low = -Infinity, high = Infinity, threshold = 0, latchesAt = Infinity } = priors[i];
       const own = Math.max(0, matrix[i * size + i]);
       let pull = targets[i] + mean / (sd * sd) + own * weights[i];
       for (let j = 1; j < size; j++) pull -= matrix[i * size + j] * weights[j];
-      const noise = threshold * threshold * own;
+      const noise = start[i] >= latchesAt ? 0 : threshold * threshold * own;
       const weight = clamp(
         pull * pull > noise ? (pull * (1 - (noise / (pull * pull)) ** 2)) / (own + 1 / (sd * sd)) : 0,
         low,

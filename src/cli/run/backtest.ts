@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
-import { type Findings, findingsOf } from "../../calibration/bank/findings.ts";
+import { describeValues } from "../../calibration/bank/describe-values.ts";
+import type { Learned } from "../../formats/api/learned.ts";
 import { InputError } from "../../formats/input-error.ts";
 import { Backtest, type BacktestResult } from "../../simulation/backtest/backtest.ts";
 import type { Log } from "../../simulation/backtest/elo.ts";
@@ -37,7 +38,7 @@ export async function backtest(file: string, options: BacktestOptions): Promise<
   if (out !== undefined) await writeFile(out, lines);
 
   const result = run.result();
-  const findings = findingsOf(run.bank.values);
+  const findings = describeValues(run.bank.values);
   console.log(
     options.json ? JSON.stringify(toJson(run.log, result, findings, options)) : toText(run.log, result, findings),
   );
@@ -48,7 +49,7 @@ function isSameFile(one: string, other: string): boolean {
   return a !== undefined && b !== undefined && a.isFile() && a.dev === b.dev && a.ino === b.ino;
 }
 
-function toJson(log: Log, result: BacktestResult, findings: Findings, { mode }: BacktestOptions): object {
+function toJson(log: Log, result: BacktestResult, findings: Learned, { mode }: BacktestOptions): object {
   const skill = ({ auc, logLoss, rmse }: Skill): object => ({ auc, log_loss: logLoss, rmse });
   const { learnerK, learnerDecay, itemK, itemDecay } = result.tunedSteps;
   return {
@@ -71,7 +72,7 @@ function toJson(log: Log, result: BacktestResult, findings: Findings, { mode }: 
   };
 }
 
-function toText(log: Log, result: BacktestResult, findings: Findings): string {
+function toText(log: Log, result: BacktestResult, findings: Learned): string {
   const row = (name: string, { auc, logLoss, rmse }: Skill): (string | number | null)[] => [name, auc, logLoss, rmse];
   const count = (value: number): string => value.toLocaleString("en");
   const scope = result.onTestSplit ? `the ${count(result.scored)} of the test split` : "all of them";

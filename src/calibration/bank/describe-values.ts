@@ -1,0 +1,22 @@
+import type { Learned } from "../../formats/api/learned.ts";
+import type { BankValues } from "../bank-values.ts";
+import { Effect } from "../effects.ts";
+
+/** The bank-wide values as users read them, on the bank's scale. */
+export function describeValues(values: BankValues): Learned {
+  const { effects, unit } = values;
+  return {
+    difficulty_mean: values.difficultyMean,
+    difficulty_sd: values.difficultySd,
+    discrimination: unit,
+    discrimination_log_sd: values.discriminationSd,
+    guessing: effects[Effect.guessing],
+    learner_mean: (values.learnerMean - values.origin) / unit,
+    learner_sd: values.learnerSd / unit,
+    practice_gain: (effects[Effect.practiceGain] * Math.log(11) + effects[Effect.steadyGain]) / unit,
+    topic_gain: (effects[Effect.topicGain] * Math.log(11)) / unit,
+    form_sd: Math.sqrt(effects[Effect.formVariance]) / unit,
+    topic_sd: Math.sqrt(effects[Effect.topicVariance]) / unit,
+    time_correlation: values.timed ? values.timeCorrelation : null,
+  };
+}
