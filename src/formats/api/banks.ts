@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { settingsSchema } from "../settings.ts";
+import { learnedSchema } from "./learned.ts";
 
 export const recalibrationSchema = z.object({
   state: z.enum(["running", "done", "failed"]),
@@ -18,7 +19,7 @@ export const bankViewSchema = z.object({
   learners: z.int(),
   responses: z.int().describe("Responses accepted"),
   pending: z.int().describe("Responses not yet in the estimates"),
-  learned: z.record(z.string(), z.unknown()).describe("Bank-wide quantities, learned from this bank's data"),
+  learned: learnedSchema.describe("Bank-wide quantities, learned from this bank's data"),
   recalibration: recalibrationSchema.nullable().describe("The latest"),
 });
 

@@ -1,4 +1,5 @@
 import { DurableObject } from "cloudflare:workers";
+import { describeValues } from "../../calibration/bank/describe-values.ts";
 import type { BankView, RecalibrationView } from "../../formats/api/banks.ts";
 import type { ItemPage, ItemPatch, ItemsSaved, ItemView } from "../../formats/api/items.ts";
 import type { ItemContent } from "../../formats/api/next.ts";
@@ -56,7 +57,6 @@ export class Bank extends DurableObject<Env> {
     const statuses = await bank.statuses();
     const sum = (count: (status: (typeof statuses)[number], shard: number) => number): number =>
       statuses.reduce((total, status, shard) => total + count(status, shard), 0);
-    const { mode: _, ...learned } = bank.model.values;
     return {
       bank: this.facts.get("name")!,
       ...bank.settings,
@@ -64,7 +64,7 @@ export class Bank extends DurableObject<Env> {
       learners: sum(({ learners }) => learners),
       responses: sum(({ responses }) => responses),
       pending: sum(({ head, regrading }, shard) => Math.max(Number(regrading), head - bank.ledger.mark(shard))),
-      learned,
+      learned: describeValues(bank.model.values),
       recalibration: this.recalibration.view,
     };
   }
