@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { numberedItems } from "../support/server.ts";
-import { countsIn, PATIENCE, Tally, useKafka } from "./rig.ts";
+import { countsIn, PATIENCE, SHARING, Tally, useKafka } from "./rig.ts";
 
 const rig = useKafka();
 
@@ -31,15 +31,14 @@ test("every acknowledged response is counted once, through one fault after anoth
   const [first, second] = [rig.stream(server), rig.stream(server)];
   const endLoad = underLoad(...tallies);
   const recovered = () => Promise.all(tallies.map(flowing));
-  const sharing = /partitions (0, 2|1)\.\n$/;
-  await Promise.all([first.says(sharing), second.says(sharing)]);
+  await Promise.all([first.says(SHARING), second.says(SHARING)]);
   await recovered();
 
   await first.stop("SIGKILL");
   await recovered();
 
   const third = rig.stream(server);
-  await third.says(sharing);
+  await third.says(SHARING);
   await recovered();
 
   await rig.broker.stop("SIGKILL");
@@ -72,7 +71,7 @@ test("a processor that stalls, loses its partitions and wakes counts nothing twi
   await heir.says("partitions 0, 1, 2.");
   await flowing(tally);
   sleeper.child.kill("SIGCONT");
-  await sleeper.says(/partitions (0, 2|1)\./);
+  await sleeper.says(SHARING);
   await flowing(tally);
   // What the state topic holds must be right too: a new process goes on from it.
   await Promise.all([sleeper.stop("SIGKILL"), heir.stop("SIGKILL")]);

@@ -13,6 +13,8 @@ import { BIN } from "../support/cli.ts";
 import { all, Server, settled } from "../support/server.ts";
 
 export const PATIENCE = { timeout: 60_000, interval: 100 };
+/** What a stream has said last if it holds some of the three partitions, and not all. */
+export const SHARING = /partitions \d(, \d)?\.\n$/;
 
 /** A running `itemwise stream`. */
 export class Stream {

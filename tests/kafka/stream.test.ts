@@ -9,7 +9,7 @@ import { openSender } from "../../src/stream/kafka/produce.ts";
 import { itemwise, scratch } from "../support/cli.ts";
 import { ADMIN_KEY, all, numberedItems, settled, type Server } from "../support/server.ts";
 import { simulatedLog } from "../support/simulated-log.ts";
-import { countsIn, PATIENCE, Tally, useKafka } from "./rig.ts";
+import { countsIn, PATIENCE, SHARING, Tally, useKafka } from "./rig.ts";
 
 const rig = useKafka();
 const files = scratch();
@@ -243,7 +243,7 @@ test("evidence that expires before it is read is sent again, and a stray message
   const topic = `${rig.prefix}.evidence`;
   const streams = [rig.stream(server), rig.stream(server)];
   await tally.send(500);
-  for (const stream of streams) await stream.says(/partitions (0, 2|1)\.\n$/);
+  for (const stream of streams) await stream.says(SHARING);
   await tally.send(500);
   await tally.countedOnce();
 

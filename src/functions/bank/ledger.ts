@@ -11,7 +11,7 @@ import { Facts } from "../storage/facts.ts";
 import type { ItemStore } from "./item-store.ts";
 import { listingReader, specOf } from "./listing.ts";
 
-interface Checkpoint {
+interface Saved {
   /** By lane, then by shard. */
   marks: number[][];
   learning: SavedLearning;
@@ -36,7 +36,7 @@ export class Ledger {
    */
   epoch = crypto.randomUUID();
   private marks: number[][];
-  private readonly facts: Facts<{ checkpoint: Checkpoint }>;
+  private readonly facts: Facts<Saved>;
   private readonly dirtyPages = new Set<number>();
   private unsaved = 0;
   private idle: ReturnType<typeof setTimeout> | null = null;
@@ -47,9 +47,8 @@ export class Ledger {
     mode: Mode,
   ) {
     this.facts = new Facts(storage.sql);
-    const saved = this.facts.get("checkpoint");
-    this.marks = saved?.marks ?? level([]);
-    this.model = new BankModel(mode, saved?.learning);
+    this.marks = this.facts.get("marks") ?? level([]);
+    this.model = new BankModel(mode, this.facts.get("learning"));
     this.model.reserve(items.size);
     const readSpec = listingReader(specOf);
     for (const [item, , listing] of items.listings()) this.model.specify(item, readSpec(listing));
@@ -145,10 +144,22 @@ export class Ledger {
           model.states.slice(page * PAGE_LENGTH, end).buffer,
         );
       }
-      this.facts.set("checkpoint", { marks, learning: model.save() });
+      this.facts.set("marks", marks);
+      this.saveLearning();
     });
     this.dirtyPages.clear();
     this.unsaved = 0;
+  }
+
+  /** What the bank has learned comes from sums that are in no log, so a restart cannot work it out again. */
+  saveLearning(): void {
+    const learning = this.model.save();
+    if (JSON.stringify(learning) !== JSON.stringify(this.facts.get("learning"))) this.facts.set("learning", learning);
+  }
+
+  /** Whether the states have moved since the last checkpoint. */
+  get dirty(): boolean {
+    return this.unsaved > 0;
   }
 
   close(): void {

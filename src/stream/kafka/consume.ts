@@ -75,7 +75,8 @@ export async function consume(
     current?.scope.end();
     if (leaving) return;
     const scope = new Scope(connection.fail);
-    current = { scope, tenure: membership.assigned(payload.memberAssignment[topic] ?? [], scope) };
+    const partitions = (payload.memberAssignment[topic] ?? []).toSorted((a, b) => a - b);
+    current = { scope, tenure: membership.assigned(partitions, scope) };
   });
 
   const join = async (): Promise<void> => {

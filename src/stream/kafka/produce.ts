@@ -41,7 +41,16 @@ async function sendAll(sender: Pick<kafkajs.Producer, "sendBatch">, messages: Ou
       const data = value instanceof Uint8Array ? Buffer.from(value.buffer, value.byteOffset, value.length) : value;
       (byTopic.get(topic) ?? byTopic.set(topic, []).get(topic)!).push({ partition, key, value: data });
     }
-    await sender.sendBatch({ topicMessages: Array.from(byTopic, ([topic, messages]) => ({ topic, messages })) });
+    const topicMessages = Array.from(byTopic, ([topic, messages]) => ({ topic, messages }));
+    const receipts = await sender.sendBatch({ topicMessages });
+    // The library silently drops what is addressed to a partition that was added since it last looked.
+    for (const { topic, messages } of topicMessages)
+      for (const partition of new Set(messages.map((message) => message.partition)))
+        if (
+          partition !== undefined &&
+          !receipts.some((each) => each.topicName === topic && each.partition === partition)
+        )
+          throw new Error(`Partition ${partition} of ${topic} is new`);
   }
 }
 
