@@ -1,11 +1,10 @@
-import { REASONER_DEFAULTS } from "../../inference/reasoner/defaults.ts";
 import type { Commission } from "../bank/cold-start/purchases.ts";
 import type { Purchase } from "../inference/protocol.ts";
 import { logUnlessGone } from "../problem.ts";
 import type { Workbench } from "./workbench.ts";
 
 /** One fewer than the six connections that Cloudflare lets an object hold open, so that reading goes on beside. */
-const MOST_AT_ONCE = Math.min(REASONER_DEFAULTS.concurrency, 5);
+const MOST_AT_ONCE = 5;
 const FIRST_PAUSE_MS = 500;
 const LONGEST_PAUSE_MS = 30_000;
 const LONGEST_RETRY_AFTER_MS = 3_600_000;

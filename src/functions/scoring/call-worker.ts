@@ -1,9 +1,10 @@
 import type { Env } from "../env.ts";
+import { SEND_MODELS } from "../inference/protocol.ts";
 import { Problem } from "../problem.ts";
 
 const NAMES = { INFERENCE: "inference", TRAINING: "training" } as const;
 
-/** Posts to one of the other Workers. A server error, or no reply, is a 503 that says which Worker it was. */
+/** Posts to one of the other Workers. A refusal, or no reply, is a 503 that says which Worker it was. */
 export async function callWorker(
   env: Env,
   binding: keyof typeof NAMES,
@@ -17,6 +18,7 @@ export async function callWorker(
     throw new Problem(503, `${worker} did not answer (${(error as Error).message.replace(/\.$/, "")}).`);
   });
   if (!reply) throw new Problem(503, `${worker} is not bound as ${binding}. Deploy it, and add the service binding.`);
-  if (reply.status >= 500) throw new Problem(503, `${worker} failed: ${(await reply.text()).slice(0, 400)}`);
+  if (!reply.ok && reply.status !== SEND_MODELS)
+    throw new Problem(503, `${worker} failed: ${(await reply.text()).slice(0, 400)}`);
   return reply;
 }

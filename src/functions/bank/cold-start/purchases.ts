@@ -69,13 +69,14 @@ export class Purchases {
     const budget = bank.settings.daily_tokens;
     const { day, today } = this.spending();
     const due = (["solving", "waiting", "failed"] as const)
-      .flatMap((state) => jobs.due(state, Date.now(), count + underWay.length))
+      .flatMap((state) => jobs.due(state, Date.now(), JOBS_AT_ONCE))
       .filter(({ item }) => !underWay.some((one) => one.item === item))
       .sort((a, b) => a.due! - b.due!);
     let left = underWay.reduce((rest, { most }) => rest - most, budget - today);
     const commissions: Commission[] = [];
     this.exhausted = undefined;
-    for (const job of due.slice(0, count)) {
+    for (const job of due) {
+      if (commissions.length === count) break;
       const { passage, stem, options, retired } = bank.items.at(job.item).content;
       const question = { passage, stem, options };
       const prompt = PROMPT_TOKENS + Math.ceil(questionText(question).length / CHARACTERS_PER_TOKEN);
