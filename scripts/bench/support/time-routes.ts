@@ -25,6 +25,7 @@ export async function timeRoutes(
   });
   const event = (): object => ({
     id: `urn:uuid:${crypto.randomUUID()}`,
+    eventTime: new Date().toISOString(),
     type: "GradeEvent",
     action: "Graded",
     object: { type: "Attempt", assignee: learner(), assignable: { id: item(), type: "AssessmentItem" } },
@@ -70,7 +71,10 @@ export async function timeRoutes(
   };
   const times = new Map<string, number>();
   for (const [name, call] of Object.entries(calls)) {
+    const before = (await bank.status()).responses;
     await call();
+    if (/^POST (responses|xapi|caliper)/.test(name) && (await bank.status()).responses === before)
+      throw new Error(`${name} took no response.`);
     times.set(name, (await load(1, SECONDS, call)).medianMs);
   }
   return times;
