@@ -57,13 +57,15 @@ export class Bank extends DurableObject<Env> {
     const statuses = await bank.statuses();
     const sum = (count: (status: (typeof statuses)[number], shard: number) => number): number =>
       statuses.reduce((total, status, shard) => total + count(status, shard), 0);
+    const pending = sum(({ head, regrading }, shard) => Math.max(Number(regrading), head - bank.ledger.mark(shard)));
+    if (pending === 0) await bank.settle();
     return {
       bank: this.facts.get("name")!,
       ...bank.settings,
       items: bank.items.size,
       learners: sum(({ learners }) => learners),
       responses: sum(({ responses }) => responses),
-      pending: sum(({ head, regrading }, shard) => Math.max(Number(regrading), head - bank.ledger.mark(shard))),
+      pending,
       learned: describeValues(bank.model.values),
       recalibration: this.recalibration.view,
     };

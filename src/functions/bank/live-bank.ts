@@ -27,6 +27,9 @@ export interface BankFacts {
   deleted: true;
 }
 
+/** Enough to count and rewrite every item of the largest bank. */
+const SETTLING_STEPS = 200;
+
 /** A bank in memory: its items and estimates, kept level with its shards' logs and handed out to those shards. */
 export class LiveBank {
   readonly items: ItemStore;
@@ -158,6 +161,18 @@ export class LiveBank {
   publish(): void {
     this.refresh();
     if (!this.model.settled) this.publishRest().catch(logUnlessGone);
+  }
+
+  /** Leaves the estimates as they will stay, even across a restart, unless more evidence keeps coming. */
+  async settle(): Promise<void> {
+    for (let step = 0; step < SETTLING_STEPS && !this.model.settled && !this.closed; step++) {
+      this.refresh();
+      await scheduler.wait(0);
+    }
+    if (this.closed) throw bankGone();
+    // A bank that does its own folding catches up from the logs as it wakes.
+    if (this.outlet && this.ledger.dirty) this.ledger.checkpoint();
+    else this.ledger.saveLearning();
   }
 
   publishAll(): void {
