@@ -110,15 +110,30 @@ test("reads a user's own JSON through a field map, from the latest offset even a
   ]);
 });
 
+test("starts from a time, and waits for a topic that is not there yet", async () => {
+  const server = await rig.server(false);
+  const stream = bridge(server, "absent", "--bridge-only");
+  const topic = await topicOf(answers(5));
+  await sleep(5);
+  const time = new Date().toISOString();
+  await add(topic, answers(3, "later"));
+  bridge(server, topic, "--bridge-only", "--from", time);
+  const learners = (await all((await holds(server, 3)).responses())).map(({ learner }) => learner);
+  expect(learners.sort()).toEqual(["later0", "later1", "later2"]);
+  await stream.says("no such topic");
+  expect(await stream.stop()).toBe(0);
+  expect(await rig.admin((admin) => admin.listTopics())).not.toContain("absent");
+});
+
 test("a handler that outlasts the session timeout keeps its partition, and a killed one counts nothing twice", async () => {
   const topic = await topicOf(answers(10));
   const server = await rig.server(false);
-  const stream = bridge(server, topic, "--bridge-only", "--session-timeout", "2");
+  const stream = bridge(server, topic, "--bridge-only");
   await holds(server, 10);
   await server.stop("SIGKILL");
   await add(topic, answers(6000, "v"));
   await stream.says("did not answer");
-  await sleep(5000);
+  await sleep(6000);
   expect(await stream.metric("lag")).toBeGreaterThan(0);
   const group = await rig.admin((admin) => admin.describeGroups([`${rig.prefix}.bridge.${topic}.maths`]));
   expect(group.groups[0]).toMatchObject({ state: "Stable", members: [{ clientId: "itemwise" }] });

@@ -33,7 +33,7 @@ export class Bridge implements Tenure {
     const { edge, metrics } = this.context;
     const { partition, messages } = delivery;
     const { responses, indexes, items, skipped, rejected } = this.route.read(partition, messages);
-    for (const item of items) await this.offer(item);
+    for (const item of items) await this.offer(item).catch(unlessRefused);
     let sent = 0;
     for (const batch of batches(
       responses,
@@ -59,7 +59,7 @@ export class Bridge implements Tenure {
     const { edge } = this.context;
     if (this.offered.has(item.id)) return;
     const known = await edge.json<ItemView>("GET", `${this.path}/items/${encodeURIComponent(item.id)}`);
-    if (!known?.submitted) await edge.json("POST", `${this.path}/items`, JSON.stringify(item)).catch(unlessRefused);
+    if (!known?.submitted) await edge.json("POST", `${this.path}/items`, JSON.stringify(item));
     this.offered.add(item.id);
   }
 }

@@ -1,0 +1,153 @@
+/**
+ * One `itemwise stream` process on a local broker: its rate beside a kafkajs consumer that only parses the same topic, its
+ * memory, the delay from a response to its estimate, and its cost when idle. Needs a build, and Linux for /proc.
+ */
+import { readFileSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import { quantile } from "../../src/calibration/maths/quantile.ts";
+import { table, type Cell } from "../../src/cli/table.ts";
+import type { BankClient } from "../../src/client/index.ts";
+import { Connection } from "../../src/stream/kafka/connection.ts";
+import { namesUnder } from "../../src/stream/topics.ts";
+import { Deployment, KEY, type Served, type Streaming } from "../kafka/deployment.ts";
+import { parseOnly, repeatEvidence } from "./support/evidence-topic.ts";
+import { poster } from "./support/load.ts";
+import { Traffic } from "./support/traffic.ts";
+
+const EVENTS = 8_000_000;
+const REAL_EVENTS = 100_000;
+const BATCH = 1000;
+const DELAY_SECONDS = 10;
+const DELAY_LOAD = 2000;
+const PROBES = 16;
+const IDLE_SECONDS = 20;
+
+function cpuSeconds(pid: number): number {
+  const fields = readFileSync(`/proc/${pid}/stat`, "utf8").split(") ")[1].split(" ");
+  return (Number(fields[11]) + Number(fields[12])) / 100;
+}
+
+function peakMegabytes(pid: number): number {
+  return Math.round(Number(/VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))![1]) / 1024);
+}
+
+/** The seconds that some work takes, and then the CPU seconds of each process. */
+async function measured(pids: number[], work: () => Promise<unknown>): Promise<number[]> {
+  const read = (): number[] => [performance.now() / 1000, ...pids.map(cpuSeconds)];
+  const before = read();
+  await work();
+  return read().map((value, index) => value - before[index]);
+}
+
+async function folded(stream: Streaming, events: number): Promise<void> {
+  while ((await stream.count("folded")) < events) await sleep(25);
+}
+
+async function respond(server: Served, traffic: Traffic, events: number): Promise<void> {
+  const post = poster(server.url, KEY);
+  for (let sent = 0; sent < events; sent += BATCH) await post("/v1/banks/bench/responses", traffic.batch(BATCH));
+}
+
+async function stocked(deployment: Deployment, items: number): Promise<[Served, BankClient, Traffic]> {
+  const server = await deployment.serve();
+  const [bank, traffic] = [server.client.bank("bench"), new Traffic(items, 2000)];
+  await bank.configure();
+  await traffic.stock(bank);
+  return [server, bank, traffic];
+}
+
+/** Both read a backlog, and are timed from its first tenth on, when both are warm. */
+async function throughput(deployment: Deployment, items: number): Promise<Cell[]> {
+  const [server, bank, traffic] = await stocked(deployment, items);
+  await respond(server, traffic, REAL_EVENTS / 2);
+  // A bank that went to sleep would wake in a new epoch, and the backlog would be passed over.
+  const awake = setInterval(() => void bank.item("item-0"), 2000);
+  const names = namesUnder(`items${items}`);
+  const connection = new Connection({ brokers: [deployment.broker.address] });
+  await repeatEvidence(connection, names, { url: server.url, key: KEY }, EVENTS);
+
+  const rest = 0.9 * EVENTS;
+  const parser = await parseOnly(connection, names.evidence);
+  const parsedFirst = await parser.reached(EVENTS - rest);
+  const [parseSeconds, parseCpu] = await measured([process.pid], () => parser.reached(EVENTS));
+  await parser.stop();
+  connection.close();
+
+  const processor = await deployment.stream(server, `items${items}`);
+  await folded(processor, EVENTS - rest);
+  const [early, foldedFirst] = [peakMegabytes(processor.pid), await processor.count("folded")];
+  const [seconds, cpu, bankCpu] = await measured([processor.pid, server.workerdPid], () => folded(processor, EVENTS));
+  const late = peakMegabytes(processor.pid);
+  clearInterval(awake);
+  await processor.stop();
+  await server.stop();
+  const [ours, theirs] = [EVENTS - foldedFirst, EVENTS - parsedFirst];
+  const [rate, parseRate] = [ours / seconds, theirs / parseSeconds].map(Math.round);
+  const micros = [cpu / ours, parseCpu / theirs, bankCpu / ours].map((each) => 1e6 * each);
+  return [items, rate, parseRate, rate / parseRate, ...micros, early, late];
+}
+
+/** Each probe answers an item of its own, and reads the item until it counts the answer. */
+async function delays(bank: BankClient, seconds: number): Promise<number[]> {
+  const [times, end]: [number[], number] = [[], Date.now() + 1000 * seconds];
+  const probe = async (item: string): Promise<void> => {
+    for (let count = 1; Date.now() < end; count++) {
+      await sleep(200 * Math.random());
+      const sent = performance.now();
+      await bank.respond({ id: String(count), learner: `${item}-${count}`, item, score: count % 2 });
+      while ((await bank.item(item)).responses < count) await sleep(25);
+      times.push(performance.now() - sent);
+    }
+  };
+  await Promise.all(Array.from({ length: PROBES }, (_, n) => probe(`probe-${end}-${n}`)));
+  return times;
+}
+
+async function live(deployment: Deployment): Promise<string[]> {
+  const [server, bank, traffic] = await stocked(deployment, 10_000);
+  const stream = await deployment.stream(server, "live");
+  const pids = [stream.pid, server.workerdPid, deployment.broker.pid!];
+  await respond(server, traffic, REAL_EVENTS / 5);
+  await folded(stream, REAL_EVENTS / 5);
+  const [busySeconds, ...busy] = await measured(pids, async () => {
+    await respond(server, traffic, REAL_EVENTS);
+    await folded(stream, 1.2 * REAL_EVENTS);
+  });
+
+  const delayRows: Cell[][] = [];
+  for (const load of [0, DELAY_LOAD]) {
+    const post = poster(server.url, KEY);
+    const background = setInterval(
+      () => load > 0 && void post("/v1/banks/bench/responses", traffic.batch(load / 50)),
+      20,
+    );
+    const times = await delays(bank, DELAY_SECONDS);
+    clearInterval(background);
+    delayRows.push([load, times.length, ...[0.5, 0.99].map((p) => Math.round(quantile(times, p)))]);
+  }
+
+  await sleep(5000);
+  const [idleSeconds, ...idle] = await measured(pids, () => sleep(1000 * IDLE_SECONDS));
+  const costs = ["stream", "edge", "broker"].map((name, index) => [
+    name,
+    (1e6 * busy[index]) / REAL_EVENTS,
+    (100 * idle[index]) / idleSeconds,
+  ]);
+  return [
+    table(["other responses/s", "probes", "median delay ms", "p99 ms"], delayRows),
+    table(
+      ["process", `CPU µs a response, at ${Math.round(REAL_EVENTS / busySeconds)}/s`, "idle, % of a core"],
+      costs,
+      2,
+    ),
+  ];
+}
+
+await Deployment.during(async (deployment) => {
+  const rows: Cell[][] = [];
+  for (const items of [1000, 100_000]) rows.push(await throughput(deployment, items));
+  const rates = ["items", "folded/s", "parsed/s", "ratio", "CPU µs, folding", "parsing", "the bank"];
+  console.log(table([...rates, `peak MB, ${EVENTS / 1e7}M events`, `${EVENTS / 1e6}M`], rows, 2));
+  console.log(`\n${(await live(deployment)).join("\n\n")}`);
+});
+process.exit(0);
