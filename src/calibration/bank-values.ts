@@ -25,7 +25,8 @@ export interface BankValues {
   discriminationSd: number;
   /** The logits by which items move for no lasting reason. Only a larger change counts as a drift. */
   wander: number;
-  /** Whether any response has had a usable time. */
+  /** Whether any answered item has a topic, and whether any response has had a usable time. */
+  topical: boolean;
   timed: boolean;
   /** The mean and the sd, over items, of the typical ln(seconds). */
   slownessMean: number;
@@ -82,6 +83,7 @@ export function initialValues(mode: Mode): BankValues {
     difficultySd: 1.2,
     discriminationSd: 0.25,
     wander: 0,
+    topical: false,
     timed: false,
     slownessMean: USUAL_LOG_TIME,
     slownessSd: 1,

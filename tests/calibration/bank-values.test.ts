@@ -47,7 +47,7 @@ describe("a bank learns from its own data", () => {
       if (turn === 0) strengths = [0, 1, 2, 3].map(() => spread * normal());
       return { score: draw(ability + strengths[item % 4] - difficulties[item]) };
     });
-    expectNear(describeValues(bank.values).topic_sd, spread, 0.25);
+    expectNear(describeValues(bank.values).topic_sd!, spread, 0.25);
   });
 
   test.each([0, 0.25])("that four-option items are guessed with chance %d", (chance) => {

@@ -33,6 +33,7 @@ export class Census {
   private jointReliability = 0;
   private products = 0;
   private returns = 0;
+  private topical = false;
 
   /** Deviations are measured from the values as they stood when the pass began. */
   constructor(
@@ -46,6 +47,7 @@ export class Census {
     const { posterior } = estimate;
     const { origin, unit, difficultyMean, difficultySd, discriminationSd, slownessSd } = values;
     this.anchors.count(spec, state);
+    this.topical ||= spec.topics.length > 0;
     this.returns += state[State.returns];
 
     const variance = (unit * difficultySd) ** 2;
@@ -115,6 +117,7 @@ export class Census {
           0.8,
         ),
         wander: usualWander(this.returns, this.anchors.responses),
+        topical: this.topical,
         timed,
         slownessMean: values.slownessMean + timeShift,
         slownessSd: timed ? slownessSd : START.slownessSd,

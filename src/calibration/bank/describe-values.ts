@@ -16,7 +16,7 @@ export function describeValues(values: BankValues): Learned {
     practice_gain: (effects[Effect.practiceGain] * Math.log(11) + effects[Effect.steadyGain]) / unit,
     topic_gain: (effects[Effect.topicGain] * Math.log(11)) / unit,
     form_sd: Math.sqrt(effects[Effect.formVariance]) / unit,
-    topic_sd: Math.sqrt(effects[Effect.topicVariance]) / unit,
+    topic_sd: values.topical ? Math.sqrt(effects[Effect.topicVariance]) / unit : null,
     time_correlation: values.timed ? values.timeCorrelation : null,
   };
 }
