@@ -66,8 +66,7 @@ export interface InferenceCalls {
   solve: [request: Order, reply: Purchase];
 }
 
-/** A training request is JSON Lines: the bank's `Predictors` without what was learned, and then one of these for each item. */
-export type LessonLine = Omit<Lesson, "record"> & { record: Json<ItemRecord> };
+export type Sample = [Omit<Predictors, "learned">, ...Lesson[]];
 
 export type TrainingReport = Pick<PredictorView, "kind" | "validated" | "held_out"> & {
   training: Omit<TrainingView, "finished_at">;

@@ -1,6 +1,6 @@
 import type { Belief } from "../../calibration/belief.ts";
 import type { Outlook } from "../bank/cold-start/cold-start.ts";
-import type { LessonLine, TrainingReport } from "../inference/protocol.ts";
+import type { TrainingReport } from "../inference/protocol.ts";
 import { callWorker } from "./call-worker.ts";
 import type { Workbench } from "./workbench.ts";
 
@@ -64,20 +64,21 @@ export class Trainer {
     store.restamp();
   }
 
-  /** A page at a time, so that this isolate never holds the sample. */
+  /** A `Sample` as JSON, a page at a time, so that this isolate never holds the sample. */
   private async *sample(bank: Belief): AsyncGenerator<string> {
     const { bench } = this;
-    yield `{"bank":${JSON.stringify(bank)},"uploaded":${bench.store.text("uploaded")}}`;
+    yield `[{"bank":${JSON.stringify(bank)},"uploaded":${bench.store.text("uploaded")}}`;
     const items = await bench.bank("syllabus").choose(MOST_ITEMS);
     for (let first = 0, characters = 0; first < items.length && characters < MOST_CHARACTERS; first += PAGE_ITEMS) {
       const lessons = await bench.bank("syllabus").lessons(items.slice(first, first + PAGE_ITEMS));
       const lines = lessons.map((lesson) => {
         const record = bench.store.record(lesson.item);
-        return record ? `\n${JSON.stringify({ ...lesson, record } satisfies LessonLine)}` : "";
+        return record ? `,{"record":${record},${JSON.stringify(lesson).slice(1)}` : "";
       });
       const page = lines.join("");
       characters += page.length;
       if (page !== "") yield page;
     }
+    yield "]";
   }
 }
