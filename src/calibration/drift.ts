@@ -1,21 +1,21 @@
 import { State } from "./item-state.ts";
 
-/** The change, in logits, that the test looks for. */
-const DRIFT_STEP = 1.5;
-const DRIFT_ODDS = Math.exp(DRIFT_STEP);
-/** A drift is believed at a log likelihood ratio of DRIFT_THRESHOLD + DRIFT_CAUTION·ln(1 + responses / 100). */
-const DRIFT_THRESHOLD = 7;
-const DRIFT_CAUTION = 2;
+/** The factor on the odds of success that the test looks for: 1.5 logits. */
+const DRIFT_ODDS = 4.5;
+/** An alarm needs a likelihood ratio of this times (1 + responses / 100)², as each response is a chance of a false one. */
+const DRIFT_THRESHOLD = 1100;
 /** The precision about d that the evidence from before a drift keeps. */
 const KEPT_PRECISION = 0.3;
 /** A drift is over once the item is back within this many logits of where it was, by a standard error. */
 const RETURN_GAP = 0.8;
 /** The rate of passing alarms, a response, that chance explains. */
 const CHANCE_RETURNS = 5e-5;
+/** The logits of wander for each e-fold by which they exceed that, and the most. */
+const WANDER_SCALE = 1.5;
 const MAX_WANDER = 2.2;
 
 /**
- * Page's cumulative sum test, both ways, on the odds of success having moved by DRIFT_STEP logits. After an alarm the
+ * Page's test, both ways, in its product form, on the odds of success having moved by DRIFT_ODDS. After an alarm the
  * earlier evidence about d is set aside, so that the estimate follows. One unusual class can raise an alarm, so that
  * evidence comes back if the item does.
  */
@@ -24,14 +24,15 @@ export function watchForDrift(states: Float64Array, s: number, expected: number,
     undoDrift(states, s);
     states[s + State.returns]++;
   }
-  const up = DRIFT_STEP * score - Math.log(1 + expected * (DRIFT_ODDS - 1));
-  const down = DRIFT_STEP * (1 - score) - Math.log(DRIFT_ODDS - expected * (DRIFT_ODDS - 1));
-  const easier = (states[s + State.easier] = Math.max(0, states[s + State.easier] + effort * up));
-  const harder = (states[s + State.harder] = Math.max(0, states[s + State.harder] + effort * down));
-  const strongest = Math.max(easier, harder);
-  if (strongest < DRIFT_THRESHOLD) return;
+  const step = DRIFT_ODDS - 1;
+  const surprise = effort * step * (score - expected);
+  const easier = Math.max(1, (1 + states[s + State.easier]) * (1 + surprise / (1 + step * expected)));
+  const harder = Math.max(1, (1 + states[s + State.harder]) * (1 - surprise / (DRIFT_ODDS - step * expected)));
+  states[s + State.easier] = easier - 1;
+  states[s + State.harder] = harder - 1;
   const responses = states[s + State.responses];
-  if (strongest < DRIFT_THRESHOLD + DRIFT_CAUTION * Math.log(1 + responses / 100)) return;
+  const looks = 1 + responses / 100;
+  if (Math.max(easier, harder) < DRIFT_THRESHOLD * looks * looks) return;
   states[s + State.easier] = states[s + State.harder] = 0;
   states[s + State.driftedAt] = easier > harder ? -responses : responses;
   const share = Math.max(0, 1 - KEPT_PRECISION / states[s + State.precisionDD]);
@@ -65,7 +66,7 @@ export function isWandering(states: Float64Array, s: number, wander: number): bo
  */
 export function usualWander(returns: number, responses: number): number {
   const excess = Math.max(1, (returns - 3) / (CHANCE_RETURNS * responses + 1e-9));
-  return Math.min(MAX_WANDER, DRIFT_STEP * Math.log(excess));
+  return Math.min(MAX_WANDER, WANDER_SCALE * Math.log(excess));
 }
 
 /** Brings back the evidence that was set aside. */

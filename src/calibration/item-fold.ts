@@ -18,7 +18,10 @@ const LOADING_PERSISTENCE = 0.995;
 
 const likelihood = new Likelihood();
 
-/** Adds one row of evidence to an item's state. A newer key revision starts the state again; an older one is ignored. */
+/**
+ * Adds one row of evidence to an item's state. A newer key revision starts the state again; an older one is ignored.
+ * It uses only arithmetic and square roots, so that every runtime gives the same bits.
+ */
 export function foldEvidence(states: Float64Array, s: number, evidence: Float64Array, e: number): void {
   const keyRevision = evidence[e + Evidence.keyRevision];
   if (keyRevision < states[s + State.keyRevision]) return;
@@ -36,8 +39,8 @@ function foldOutcome(states: Float64Array, s: number, evidence: Float64Array, e:
   const ability = evidence[e + Evidence.ability];
   const centre = evidence[e + Evidence.priorMean];
   const priorSlope = evidence[e + Evidence.priorSlope];
-  const slopePrecision = 1 / (priorSlope * SLOPE_SD) ** 2;
-  const centrePrecision = 1 / (priorSlope * DIFFICULTY_SD) ** 2;
+  const slopePrecision = 1 / (priorSlope * priorSlope * SLOPE_SD * SLOPE_SD);
+  const centrePrecision = 1 / (priorSlope * priorSlope * DIFFICULTY_SD * DIFFICULTY_SD);
   const aa = states[s + State.precisionAA] + slopePrecision + centre * centre * centrePrecision;
   const ad = states[s + State.precisionAD] - centre * centrePrecision;
   const dd = states[s + State.precisionDD] + centrePrecision;

@@ -24,7 +24,7 @@ export const enum State {
   efficiencies,
   efficiencyMean,
   efficiencySquares,
-  /** Running log likelihood ratios for the item having turned easier or harder. */
+  /** Running likelihood ratios, less 1, for the item having turned easier or harder. */
   easier,
   harder,
   /** The count of responses at the latest drift, negative if the item turned easier; 0 if none stands. */

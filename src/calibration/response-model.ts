@@ -1,5 +1,5 @@
 import { attenuation } from "./maths/logistic-normal.ts";
-import { logistic } from "./maths/logistic.ts";
+import { portableLogistic } from "./maths/portable-logistic.ts";
 
 /** The slope and the curvature of a response's log likelihood in the mean of its logit. Reused, to spare allocation. */
 export class Likelihood {
@@ -14,7 +14,7 @@ export class Likelihood {
    */
   match(mean: number, variance: number, guessing: number, score: number, weight: number): void {
     const kappa = attenuation(variance);
-    const known = logistic(Math.max(-30, kappa * mean));
+    const known = portableLogistic(Math.max(-30, kappa * mean));
     const expected = guessing + (1 - guessing) * known;
     const share = (kappa * known) / expected;
     this.slope = weight * share * (score - expected);

@@ -8,6 +8,8 @@ import { Anchors } from "./scale.ts";
 
 /** The starting values count for as much as this many well-measured items. */
 const PRIOR_ITEMS = 3;
+/** However alike a bank's items have been, the next one may differ. */
+const MIN_DIFFICULTY_SD = 0.5;
 const MAX_CORRELATION = 0.95;
 const START = initialValues("practice");
 
@@ -102,7 +104,7 @@ export class Census {
     const { values } = this;
     const shift = this.deviations / (this.reliability + 1) - values.difficultyMean / (this.reliability + 1);
     const spread = this.squares - (shift * shift * this.reliability ** 2) / Math.max(1, this.anchors.items);
-    const difficultySd = clamp(pooledSd(spread, this.reliability, START.difficultySd), 0.3, 5);
+    const difficultySd = clamp(pooledSd(spread, this.reliability, START.difficultySd), MIN_DIFFICULTY_SD, 5);
     const timeShift = this.timeDeviations / (this.timeReliability + 0.1);
     const slownessSd = clamp(pooledSd(this.timeSquares, this.timeReliability, 0.6), 0.05, 3);
     const correlation = this.products / ((this.jointReliability + PRIOR_ITEMS) * difficultySd * slownessSd);
@@ -140,7 +142,10 @@ export class Census {
     });
     // Each topic's mean was fitted to its own items, which uses up some of their freedom.
     const freedom = Math.max(0, this.inTopics - explained);
-    return { offsets: learned, sd: clamp(pooledSd(this.inTopicSquares, freedom, difficultySd), 0.3, difficultySd) };
+    return {
+      offsets: learned,
+      sd: clamp(pooledSd(this.inTopicSquares, freedom, difficultySd), MIN_DIFFICULTY_SD, difficultySd),
+    };
   }
 }
 
