@@ -1,4 +1,5 @@
 import type { Item } from "./item.ts";
+import { matchOptions } from "./match-options.ts";
 
 /** How one revision of an item is marked. */
 export interface AnswerKey {
@@ -38,18 +39,12 @@ export function optionsChosen(options: AnswerKey["options"], answer: string): nu
   return slots.includes(undefined) ? [] : [...new Set(slots as number[])].sort((a, b) => a - b);
 }
 
-/** The key of an item, with its options matched to those of its previous revision: by text, and then by letter. */
+/** The key of an item, with its options matched to those of its previous revision. */
 export function answerKey(item: Item, previous: AnswerKey = NO_KEY): AnswerKey {
-  const free = new Set(previous.options);
-  const options = (item.options ?? []).map((option) => ({ ...option, slot: -1 }));
+  const { options: given = [] } = item;
+  const earlier = matchOptions(given, previous.options);
   let { slots } = previous;
-  for (const fields of [["text", "key"], ["text"], ["key"]] as const) {
-    for (const option of options.filter(({ slot }) => slot < 0)) {
-      const match = [...free].find((old) => fields.every((field) => old[field] === option[field]));
-      if (match && free.delete(match)) option.slot = match.slot;
-    }
-  }
-  for (const option of options) if (option.slot < 0) option.slot = slots++;
+  const options = given.map((option) => ({ ...option, slot: earlier.get(option)?.slot ?? slots++ }));
 
   const answers = [item.answer ?? [], item.also_accept ?? []].flat();
   const right = answers.map((answer) => optionsChosen(options, answer));
@@ -67,14 +62,22 @@ export function hasKey(key: AnswerKey): boolean {
 
 /** Whether some answer that was marked under `before` would be marked differently under `after`. */
 export function keyCorrected(before: AnswerKey, after: AnswerKey): boolean {
-  const marking = ({ right, accepted }: AnswerKey): string =>
-    JSON.stringify([[...new Set(right.map(String))].sort(), accepted.toSorted()]);
-  return hasKey(before) && hasKey(after) && marking(before) !== marking(after);
+  if (!hasKey(before) || !hasKey(after)) return false;
+  // A typed answer that was right may name an option that has come since.
+  const named = before.accepted.map((answer) => {
+    const slots = optionsChosen(after.options, answer);
+    return slots.length > 0 && slots.every((slot) => slot >= before.slots) ? slots : answer;
+  });
+  const marking = (right: (number[] | string)[]): string =>
+    String([...new Set(right.map((answer) => JSON.stringify(answer)))].sort());
+  return marking([...before.right, ...named]) !== marking([...after.right, ...after.accepted]);
 }
 
-/** 1 or 0. `chosen` are the slots that the answer named in the revision that the learner saw. */
+/**
+ * 1 or 0. `chosen` are the slots that the answer named in the revision that the learner saw. If it named none there, it
+ * may name an option that has come since.
+ */
 export function grade(key: AnswerKey, answer: string, chosen: number[]): number {
-  return Number(
-    key.right.some((slots) => String(slots) === String(chosen)) || key.accepted.includes(normalise(answer)),
-  );
+  const slots = String(chosen.length > 0 ? chosen : optionsChosen(key.options, answer));
+  return Number(key.right.some((right) => String(right) === slots) || key.accepted.includes(normalise(answer)));
 }

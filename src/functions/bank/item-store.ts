@@ -1,5 +1,6 @@
 import type { ItemPatch } from "../../formats/api/items.ts";
-import { answerKey, keyCorrected, NO_KEY, type AnswerKey } from "../../formats/grading.ts";
+import type { ItemContent } from "../../formats/api/next.ts";
+import { answerKey, hasKey, keyCorrected, NO_KEY, type AnswerKey } from "../../formats/grading.ts";
 import type { Item, Trace } from "../../formats/item.ts";
 import { LIMITS } from "../../formats/limits.ts";
 import { Problem } from "../problem.ts";
@@ -21,6 +22,8 @@ export interface ItemChange extends StoredItem {
   keyCorrected: boolean;
 }
 
+/** Far inside the 32 MiB that a call between objects may carry. */
+const KEY_PAGE_CHARACTERS = 2_000_000;
 const encoder = new TextEncoder();
 
 function stored({ item, id, listing, content }: ItemRow): StoredItem {
@@ -70,6 +73,24 @@ export class ItemStore {
     if (revision === 0) return NO_KEY;
     const query = "SELECT json FROM answer_keys WHERE item = ? AND revision = ?";
     return JSON.parse(this.sql.exec<{ json: string }>(query, item, revision).one().json) as AnswerKey;
+  }
+
+  /** The keys of the first of these revisions: as many as one reply should carry. */
+  answerKeys(revisions: [item: number, revision: number][]): AnswerKey[] {
+    const keys: AnswerKey[] = [];
+    for (let characters = 0; keys.length < revisions.length && characters < KEY_PAGE_CHARACTERS;) {
+      const key = this.answerKey(...revisions[keys.length]);
+      characters += JSON.stringify(key).length;
+      keys.push(key);
+    }
+    return keys;
+  }
+
+  /** What a learner is shown. The options are those of the revision that the answer will be read against. */
+  content(item: number, revision: number): ItemContent {
+    const { id, passage, stem } = this.at(item).content;
+    const options = this.answerKey(item, revision).options.map(({ key, text }) => ({ key, text }));
+    return { id, passage, stem, options: options.length > 0 ? options : undefined };
   }
 
   /** Creates or updates items, all or none. Gives what changed, and nothing for an item that did not. */
@@ -134,7 +155,10 @@ export class ItemStore {
     const revision = before.revision + Number(JSON.stringify(key) !== JSON.stringify(oldKey));
     if (revision > before.revision)
       this.sql.exec("INSERT INTO answer_keys VALUES (?, ?, ?)", item, revision, JSON.stringify(key));
-    const corrected = keyCorrected(oldKey, key);
+    let marked = oldKey;
+    for (let earlier = before.revision - 1; earlier > 0 && hasKey(key) && !hasKey(marked); earlier--)
+      marked = this.answerKey(item, earlier);
+    const corrected = keyCorrected(marked, key);
     const listing: Listing = {
       ...before,
       submitted: true,

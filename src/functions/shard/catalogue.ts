@@ -8,6 +8,9 @@ import { Pool } from "../../selection/pool.ts";
 import { listingReader, type Listing } from "../bank/listing.ts";
 import type { Delta } from "../bank/publisher.ts";
 
+/** Fetched answer keys, or contents, are dropped once their JSON passes this length. An isolate has 128 MB. */
+const FETCHED_CHARACTERS = 4_000_000;
+
 const catalogues = new Map<string, WeakRef<Catalogue>>();
 
 /** An isolate's copy of one bank's settings, values and item table. All of that bank's shards in the isolate share it. */
@@ -29,6 +32,7 @@ export class Catalogue {
   /** Fetched when needed. Answer keys are by `revisionKey`. */
   readonly answerKeys = new Map<number, AnswerKey>();
   readonly contents = new Map<number, ItemContent>();
+  private readonly fetched = { answerKeys: 0, contents: 0 };
   private readonly groups = new Map<string, number>();
   /** Shards renew side by side, so an older page may arrive after a newer one. */
   private readonly appliedAt: number[] = [];
@@ -45,6 +49,15 @@ export class Catalogue {
   lacks(id: string, topic?: string): boolean {
     const item = this.numbers.get(id);
     return item === undefined || (topic !== undefined && this.listings[item].topics.length === 0);
+  }
+
+  /** Call it before keeping something that was just fetched. */
+  makeRoom(kind: "answerKeys" | "contents", value: unknown): void {
+    if (this.fetched[kind] > FETCHED_CHARACTERS) {
+      this[kind].clear();
+      this.fetched[kind] = 0;
+    }
+    this.fetched[kind] += JSON.stringify(value).length;
   }
 
   /** A topic that no item has takes a number that none can have. */

@@ -126,7 +126,8 @@ export class Intake {
     const [served, current] = revisionsFor(this.catalogue, item, learner).map((revision): AnswerKey =>
       this.catalogue.answerKeys.get(revisionKey(item, revision))!,
     );
-    const chosen = optionsChosen(served.options, answer);
+    const { options } = served.options.length > 0 ? served : current;
+    const chosen = optionsChosen(options, answer);
     if (given !== undefined) return { score: given, chosen };
     if (!hasKey(current))
       return {
@@ -137,7 +138,9 @@ export class Intake {
       const keys = served.options.map(({ key }) => key).join(", ");
       return { status: 422, detail: `answer: it is none of the item's options. Send one of ${keys}, or omitted.` };
     }
-    return { score: grade(current, answer, chosen), chosen };
+    // Once the options have been taken away, only the key that went with them can mark a choice.
+    const key = chosen.length > 0 && current.options.length === 0 && hasKey(served) ? served : current;
+    return { score: grade(key, answer, chosen), chosen };
   }
 
   private answerInTest(learner: StoredLearner, record: LogRecord, item: number, score: number): void {

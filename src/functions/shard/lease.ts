@@ -6,9 +6,6 @@ import type { Remote } from "../objects.ts";
 import { singleFlight } from "../single-flight.ts";
 import { Catalogue, fromRevisionKey } from "./catalogue.ts";
 
-/** Fetched answer keys and contents are dropped once there are this many. */
-const MOST_FETCHED = 5000;
-
 /** Keeps a shard's catalogue fresh, and fetches from the bank what the catalogue does not hold. */
 export class Lease {
   readonly catalogue: Catalogue;
@@ -51,27 +48,37 @@ export class Lease {
   }
 
   async fetchKeys(revisions: Set<number>): Promise<void> {
-    const { answerKeys } = this.catalogue;
-    const held = new Map([...revisions].map((revision) => [revision, answerKeys.get(revision)]));
+    const { catalogue } = this;
+    const held = new Map([...revisions].map((revision) => [revision, catalogue.answerKeys.get(revision)]));
     const missing = [...revisions].filter((revision) => !held.get(revision));
-    const fetched = await this.bank().answerKeys(missing.map(fromRevisionKey));
+    const fetched = await this.answerKeys(missing.map(fromRevisionKey));
     for (const [index, revision] of missing.entries()) held.set(revision, fetched[index]);
-    if (answerKeys.size > MOST_FETCHED) answerKeys.clear();
-    for (const [revision, key] of held) answerKeys.set(revision, key!);
+    catalogue.makeRoom("answerKeys", fetched);
+    for (const [revision, key] of held) catalogue.answerKeys.set(revision, key!);
   }
 
   async currentKeys(items: number[]): Promise<Map<number, AnswerKey>> {
-    const keys = await this.bank().answerKeys(items.map((item) => [item, this.catalogue.listings[item].revision]));
+    const keys = await this.answerKeys(items.map((item) => [item, this.catalogue.listings[item].revision]));
     return new Map(items.map((item, index) => [item, keys[index]]));
   }
 
+  /** An item in the revision that the catalogue has now, whatever the bank has by the time it is asked. */
   async content(item: number): Promise<ItemContent> {
-    const { contents, listings } = this.catalogue;
-    const listing = listings[item];
-    const content = contents.get(item) ?? (await this.bank().content(item));
-    if (contents.size > MOST_FETCHED) contents.clear();
-    if (listings[item] === listing) contents.set(item, content);
+    const { catalogue } = this;
+    const held = catalogue.contents.get(item);
+    if (held) return held;
+    const listing = catalogue.listings[item];
+    const content = await this.bank().content(item, listing.revision);
+    catalogue.makeRoom("contents", content);
+    if (catalogue.listings[item] === listing) catalogue.contents.set(item, content);
     return content;
+  }
+
+  private async answerKeys(revisions: [item: number, revision: number][]): Promise<AnswerKey[]> {
+    let keys: AnswerKey[] = [];
+    while (keys.length < revisions.length)
+      keys = keys.concat(await this.bank().answerKeys(revisions.slice(keys.length)));
+    return keys;
   }
 
   private async fetchChanges(): Promise<void> {

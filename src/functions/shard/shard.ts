@@ -182,12 +182,16 @@ export class Shard extends DurableObject<Env> {
   }
 
   private commit<Result>(work: (stores: Stores) => Result): Result {
-    const { stores } = this;
-    const before = stores.log.head;
+    const { log } = this.stores;
+    const before = log.head;
+    const result = this.transact(work);
+    this.nudger.added(log.head - before);
+    return result;
+  }
+
+  private transact<Result>(work: (stores: Stores) => Result): Result {
     try {
-      const result = stores.commit(work);
-      this.nudger.added(stores.log.head - before);
-      return result;
+      return this.stores.commit(work);
     } catch (error) {
       this.opened = undefined;
       throw error;
@@ -234,13 +238,18 @@ export class Shard extends DurableObject<Env> {
     return keys;
   }
 
+  /**
+   * The bank is nudged only at the end. It answers a nudge with a call, and Cloudflare counts whatever an object does
+   * next as part of the latest call to it: nudging at each step would soon pass its limit on the depth of calls.
+   */
   private async regradeAll(): Promise<void> {
+    const before = this.stores.regrading.entries;
     for (;;) {
       const due = this.stores.regrading.due(this.catalogue.corrected);
-      if (due.length === 0) return;
+      if (due.length === 0) return this.nudger.added(this.stores.regrading.entries - before);
       // Asking the bank at every step also lets other requests in between the steps.
       const keys = await this.lease.currentKeys(due.map(([item]) => item));
-      this.commit(({ regrading }) => regrading.step(due, keys));
+      this.transact(({ regrading }) => regrading.step(due, keys));
     }
   }
 }
