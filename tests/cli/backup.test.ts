@@ -105,3 +105,32 @@ test("a backup that is cut short, damaged or from a newer version makes no bank"
     });
   expect(await server.client().banks()).not.toContain("bad");
 });
+
+test("a backup that is left in the middle of a table holds up neither an erasure nor the next backup", async () => {
+  const bank = await server.bank({ shards: 1 });
+  await bank.respond(responses.slice(0, 1000).map((response) => ({ ...response, answer: "x".repeat(4000) })));
+  const abandon = async () => {
+    const { id } = await bank.send<{ id: string }>("POST", "/backups");
+    expect(await bank.send("GET", `/backups/${id}?part=shard-0&table=log`)).toMatchObject({ next: expect.any(Number) });
+  };
+  await abandon();
+  await abandon();
+  await bank.erase(responses[0].learner);
+  await expect(bank.learner(responses[0].learner)).rejects.toMatchObject({ status: 404 });
+});
+
+test("the end of a restore can be sent again, and cannot rename or give up the bank that it opened", async () => {
+  const bank = await server.bank({}, numberedItems(3));
+  await run("backup", files.path("twice.gz"), "--bank", bank.name);
+  const lines = gunzipSync(readFileSync(files.path("twice.gz"))).toString();
+  const [contents, ...pages] = lines.trim().split("\n");
+  const { id } = (await server.call("POST", "/v1/banks/twice/restores", contents)).body;
+  const call = (method: string, name: string, path: string, body?: string) =>
+    server.call(method, `/v1/banks/${name}/restores/${id}${path}`, body);
+  for (const page of pages) await call("POST", "twice", "/pages", page);
+  const first = await call("POST", "twice", "/finish", contents);
+  expect(await call("POST", "twice", "/finish", contents)).toMatchObject({ status: 200, body: first.body });
+  expect((await call("POST", "alias", "/finish", contents)).status).toBe(404);
+  expect((await call("DELETE", "twice", "?shards=4")).status).toBe(404);
+  expect(await server.client().bank("twice").status()).toMatchObject({ bank: "twice", items: 3 });
+});

@@ -36,16 +36,20 @@ export class Frozen {
     if (!entry) throw new Problem(409, "This backup was ended by an erasure or by a newer backup. Take it again.");
     const rows: Cell[][] = [];
     let characters = 0;
-    const query = `SELECT rowid, * FROM ${entry.source} WHERE rowid > ? AND rowid <= ? ORDER BY rowid`;
-    for (const [rowid, ...values] of this.sql.exec(query, after, entry.last).raw()) {
+    // One row to a query: a cursor that is left unfinished would keep every table from being dropped.
+    const query = `SELECT rowid, * FROM ${entry.source} WHERE rowid > ? AND rowid <= ? ORDER BY rowid LIMIT 1`;
+    while (characters < PAGE_CHARACTERS) {
+      const [found] = [...this.sql.exec(query, after, entry.last).raw()];
+      if (!found) return { rows, next: null };
+      const [rowid, ...values] = found;
       const row = values.map((value) =>
         value instanceof ArrayBuffer ? { base64: new Uint8Array(value).toBase64() } : value,
       );
       rows.push(row);
       characters += JSON.stringify(row).length;
-      if (characters > PAGE_CHARACTERS) return { rows, next: rowid as number };
+      after = rowid as number;
     }
-    return { rows, next: null };
+    return { rows, next: after };
   }
 
   /** Drops the copies of backup `id`, or of any backup. */

@@ -24,7 +24,7 @@ export class Restoring {
 
   /** Every table has a primary key, so loading a page again changes nothing. */
   load(table: string, rows: Cell[][]): void {
-    this.requireBegun();
+    if (!this.underWay()) throw noRestore();
     if (!tablesOf(this.sql).includes(table)) throw damaged(`there is no table ${JSON.stringify(table)}`);
     try {
       for (const row of rows) {
@@ -39,8 +39,9 @@ export class Restoring {
     }
   }
 
+  /** Finishing again changes nothing. */
   finish(rows: Record<string, number>): void {
-    this.requireBegun();
+    if (!this.underWay()) return;
     for (const table of tablesOf(this.sql))
       if (count(this.sql, table) !== rows[table])
         throw damaged(`the table ${table} has ${count(this.sql, table)} of its ${rows[table]} rows`);
@@ -48,10 +49,13 @@ export class Restoring {
     migrate(this.storage, this.migrations);
   }
 
-  requireBegun(): void {
-    if (!allTables(this.sql).includes("restoring"))
-      throw new Problem(404, "No such restore is under way. Begin again.");
+  private underWay(): boolean {
+    return allTables(this.sql).includes("restoring");
   }
+}
+
+export function noRestore(): Problem {
+  return new Problem(404, "No such restore is under way. Begin again.");
 }
 
 export function damaged(cause: string): Problem {

@@ -7,7 +7,7 @@ import {
 } from "../../formats/api/backups.ts";
 import { bankViewSchema } from "../../formats/api/banks.ts";
 import type { Archived } from "../backup/archive.ts";
-import { damaged } from "../backup/restoring.ts";
+import { damaged, noRestore } from "../backup/restoring.ts";
 import type { Env } from "../env.ts";
 import { bankLeases } from "../http/leases.ts";
 import { route } from "../http/route.ts";
@@ -39,6 +39,19 @@ function taken(name: string): Problem {
     409,
     `There is already a bank ${JSON.stringify(name)}. Restore under another name, or delete it first.`,
   );
+}
+
+async function nameOf(env: Env, uid: string): Promise<string | undefined> {
+  return (await directoryOf(env).banks()).find((bank) => bank.uid === uid)?.name;
+}
+
+/** Each step can be taken again, so a request that failed halfway can be sent again. */
+async function open(env: Env, name: string, uid: string, { parts }: BackupContents): Promise<void> {
+  for (const { part, rows } of parts) await partOf(env, uid, part).archive("finish", rows);
+  const { shards } = await bankOf(env, uid).restored(name);
+  if ((await directoryOf(env).enterBank(name, shards, uid)).uid === uid) return;
+  await bankOf(env, uid).destroy(shards);
+  throw taken(name);
 }
 
 const backups = "/v1/banks/{bank}/backups";
@@ -129,14 +142,10 @@ export const backupRoutes = [
     async handle({ env, params, body }) {
       checkParts(body);
       const uid = restoreId(params.id);
-      for (const { part, rows } of body.parts) await partOf(env, uid, part).archive("finish", rows);
-      const bank = await bankOf(env, uid).restored(params.bank);
-      const directory = directoryOf(env);
-      if ((await directory.enterBank(params.bank, bank.shards, uid)).uid !== uid) {
-        await bankOf(env, uid).destroy(bank.shards);
-        throw taken(params.bank);
-      }
-      await directory.updateBank(uid, bank.shards, bank.cors_origins);
+      const opened = await nameOf(env, uid);
+      if (opened === undefined) await open(env, params.bank, uid, body);
+      else if (opened !== params.bank) throw noRestore();
+      const bank = await bankOf(env, uid).configure(params.bank, {});
       bankLeases.clear();
       return bank;
     },
@@ -150,7 +159,7 @@ export const backupRoutes = [
     query: z.object({ shards: z.coerce.number().pipe(backupContentsSchema.shape.shards) }),
     async handle({ env, params, query }) {
       const uid = restoreId(params.id);
-      await partOf(env, uid, "bank").archive("requireBegun");
+      if ((await nameOf(env, uid)) !== undefined) throw noRestore();
       await bankOf(env, uid).destroy(query.shards);
     },
   }),
