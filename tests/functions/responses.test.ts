@@ -33,7 +33,7 @@ test("a duplicate or a bad response never sinks the others, and the reply says w
   expect(body.rejected).toEqual([
     { index: 2, detail: expect.stringMatching(/score.*0 to 1.*max_marks/) },
     { index: 3, detail: expect.stringContaining("an id or an at") },
-    { index: 4, detail: expect.stringContaining("expected object") },
+    { index: 4, detail: "must be an object." },
     { index: 5, detail: expect.stringContaining("no outcome") },
     { index: 6, detail: expect.stringContaining("max_marks") },
     { index: 7, detail: expect.stringMatching(/^at: /) },

@@ -6,6 +6,7 @@ import type { Env } from "../env.ts";
 import { Problem } from "../problem.ts";
 import { findBank, identify, type Caller } from "./caller.ts";
 import { withCors } from "./cors.ts";
+import { drain } from "./drain.ts";
 import { problemReply } from "./problem-reply.ts";
 import type { Access, Route } from "./route.ts";
 import { validate } from "./validate.ts";
@@ -70,9 +71,14 @@ async function answer(route: Route, context: Context<{ Bindings: Env }>): Promis
 export function mount(app: App, routes: Route[]): void {
   for (const [path, alike] of Map.groupBy(routes, (route) => route.path)) {
     const allow = alike.map(({ method }) => method.toUpperCase());
-    app.all(path.replace(/\{(\w+)\}/g, ":$1"), (context) => {
+    app.all(path.replace(/\{(\w+)\}/g, ":$1"), async (context) => {
       const route = alike[allow.indexOf(context.req.method === "HEAD" ? "GET" : context.req.method)];
-      return withCors(context, () => (route ? answer(route, context) : refuseMethod(allow)));
+      try {
+        return await withCors(context, () => (route ? answer(route, context) : refuseMethod(allow)));
+      } finally {
+        const { raw } = context.req;
+        if (!raw.bodyUsed && raw.body) await drain(raw.body);
+      }
     });
   }
 }

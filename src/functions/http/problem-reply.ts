@@ -14,20 +14,20 @@ const TITLES: Record<ProblemStatus, string> = {
   507: "Insufficient Storage",
 };
 
-/** An object that was overloaded, reset, or unable to write. The runtime marks some of these and only words the rest. */
-function isPassing(
-  error: Error & { retryable?: boolean; overloaded?: boolean; durableObjectReset?: boolean },
-): boolean {
-  return (
-    Boolean(error.retryable || error.overloaded || error.durableObjectReset) ||
-    /SQLITE_(FULL|IOERR|BUSY|CANTOPEN|NOMEM)|^internal error/.test(error.message)
-  );
-}
+type RuntimeError = Error & { retryable?: boolean; overloaded?: boolean; durableObjectReset?: boolean };
 
-function asProblem(error: Error): Problem {
+/** Faults that pass: a full disk, an object that was overloaded or reset. The runtime marks some, and only words the rest. */
+const PASSING =
+  /SQLITE_(FULL|IOERR|BUSY|CANTOPEN|NOMEM)|^internal error|^Durable Object|^Network connection lost|^Subrequest depth limit/i;
+/** Cloudflare warns that a quick retry makes an overload worse. */
+const RETRY_SECONDS = { overloaded: 5, otherwise: 1 };
+
+function asProblem(error: RuntimeError): Problem {
   if (isProblem(error)) return error;
+  if (error.message.startsWith("Serialized RPC arguments"))
+    return new Problem(413, "The request holds more than can be passed on in one piece. Send it in smaller batches.");
   console.error(error);
-  return isPassing(error)
+  return error.retryable || error.overloaded || error.durableObjectReset || PASSING.test(error.message)
     ? new Problem(
         503,
         "Storage is full, overloaded or restarting. Send the request again: a response never counts twice.",
@@ -36,10 +36,10 @@ function asProblem(error: Error): Problem {
 }
 
 /** Any error as an RFC 9457 problem document. */
-export function problemReply(error: Error): Response {
+export function problemReply(error: RuntimeError): Response {
   const { problemStatus: status, message: detail } = asProblem(error);
   const headers = new Headers({ "content-type": "application/problem+json" });
   if (status === 401) headers.set("www-authenticate", 'Bearer realm="itemwise"');
-  if (status === 503) headers.set("retry-after", "1");
+  if (status === 503) headers.set("retry-after", String(RETRY_SECONDS[error.overloaded ? "overloaded" : "otherwise"]));
   return Response.json({ type: "about:blank", title: TITLES[status], status, detail }, { status, headers });
 }

@@ -28,10 +28,8 @@ export const bankRoutes = [
     body: settingsSchema.partial(),
     reply: bankViewSchema,
     async handle({ env, params, body }) {
-      const directory = directoryOf(env);
-      const { uid } = await directory.enterBank(params.bank, withDefaults(body).shards);
+      const { uid } = await directoryOf(env).enterBank(params.bank, withDefaults(body).shards);
       const bank = await bankOf(env, uid).configure(params.bank, body);
-      await directory.updateBank(uid, bank.shards, bank.cors_origins);
       bankLeases.clear();
       return bank;
     },

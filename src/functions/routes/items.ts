@@ -4,10 +4,19 @@ import { pageQuerySchema } from "../../formats/api/page.ts";
 import { itemSchema } from "../../formats/item.ts";
 import { batchSchema, oneOrMany } from "../http/batch.ts";
 import { route } from "../http/route.ts";
-import { validate } from "../http/validate.ts";
+import { noSuchField, validate } from "../http/validate.ts";
 import { bankOf } from "../objects.ts";
+import { Problem } from "../problem.ts";
 
 const path = "/v1/banks/{bank}/items";
+
+const MOST_IGNORED = 20;
+
+/** Fields that will not be stored. An item that was read back may be sent again with its estimates. */
+function strayFields(item: object): string[] {
+  const { shape } = "submitted" in item ? itemViewSchema : itemSchema;
+  return Object.keys(item).filter((field) => !Object.hasOwn(shape, field));
+}
 
 export const itemRoutes = [
   route({
@@ -17,11 +26,14 @@ export const itemRoutes = [
     access: "write",
     body: batchSchema,
     documentedBody: oneOrMany(itemSchema),
-    reply: itemsSavedSchema,
-    handle: ({ env, bank, body }) =>
-      bankOf(env, bank.uid).saveItems(
-        body.map((item, index) => validate(itemSchema, item, body.length > 1 ? [index] : [])),
-      ),
+    reply: itemsSavedSchema.extend({
+      ignored: z.array(z.string()).optional().describe("Fields that were sent, but that items do not have"),
+    }),
+    async handle({ env, bank, body }) {
+      const items = body.map((item, index) => validate(itemSchema, item, body.length > 1 ? [index] : []));
+      const ignored = [...new Set((body as object[]).flatMap(strayFields))].slice(0, MOST_IGNORED);
+      return { ...(await bankOf(env, bank.uid).saveItems(items)), ignored: ignored.length > 0 ? ignored : undefined };
+    },
   }),
   route({
     method: "get",
@@ -46,9 +58,14 @@ export const itemRoutes = [
     path: `${path}/{id}`,
     summary: "Change an item. A field that is null is removed",
     access: "write",
-    body: itemPatchSchema,
+    body: z.looseObject({}),
+    documentedBody: itemPatchSchema,
     reply: itemViewSchema,
-    handle: ({ env, bank, params, body }) => bankOf(env, bank.uid).patchItem(params.id, body),
+    handle({ env, bank, params, body }) {
+      const [stray] = strayFields(body);
+      if (stray !== undefined) throw new Problem(422, `${noSuchField(stray, Object.keys(itemPatchSchema.shape))}.`);
+      return bankOf(env, bank.uid).patchItem(params.id, validate(itemPatchSchema, body));
+    },
   }),
   route({
     method: "delete",
