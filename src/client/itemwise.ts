@@ -29,6 +29,6 @@ export class Itemwise {
   }
 
   revokeKey(id: string): Promise<void> {
-    return this.transport.send("DELETE", `/v1/keys/${encodeURIComponent(id)}`);
+    return this.transport.remove(`/v1/keys/${encodeURIComponent(id)}`);
   }
 }

@@ -3,7 +3,7 @@ export interface TransportOptions {
   url: string;
   /** The admin key, a bank's key, or a learner token. */
   key: string;
-  /** How many times to try again after a lost connection, a time-out, 429 or 502 to 504. 5 by default. */
+  /** How many times to try again after a fault that may pass, such as a lost connection or 503. 5 by default. */
   retries?: number;
   /** For each try. 30,000 by default. */
   timeoutMs?: number;
@@ -13,6 +13,8 @@ export interface TransportOptions {
 /** A refusal, with its problem document's status and detail. The status is 0 if there was no reply. */
 export class ItemwiseError extends Error {
   override readonly name = "ItemwiseError";
+  /** Whether an earlier try of the same call may have taken effect. */
+  retried = false;
 
   constructor(
     readonly status: number,
@@ -23,7 +25,10 @@ export class ItemwiseError extends Error {
   }
 }
 
-const PASSING = new Set([0, 429, 502, 503, 504]);
+type Outcome = { reply: unknown } | { error: ItemwiseError; retryAfterMs?: number };
+
+/** 520 to 524 are Cloudflare's words for a server behind it that did not answer. */
+const PASSING = new Set([0, 408, 429, 502, 503, 504, 520, 521, 522, 523, 524]);
 const FIRST_WAIT_MS = 100;
 const LONGEST_WAIT_MS = 30_000;
 
@@ -36,38 +41,56 @@ export class Transport {
     for (let tried = 0; ; tried++) {
       const outcome = await this.attempt(method, path, json);
       if ("reply" in outcome) return outcome.reply as Reply;
-      if (!repeatable || !PASSING.has(outcome.error.status) || tried >= (this.options.retries ?? 5))
-        throw outcome.error;
-      const wait = Math.max(outcome.retryAfterMs, FIRST_WAIT_MS * 2 ** tried * (0.5 + Math.random()));
+      const { error, retryAfterMs = 0 } = outcome;
+      error.retried = tried > 0;
+      if (!repeatable || !PASSING.has(error.status) || tried >= (this.options.retries ?? 5)) throw error;
+      const wait = retryAfterMs + FIRST_WAIT_MS * 2 ** tried * (0.5 + Math.random());
       await new Promise((resolve) => setTimeout(resolve, Math.min(wait, LONGEST_WAIT_MS)));
     }
   }
 
-  private async attempt(
-    method: string,
-    path: string,
-    body?: string,
-  ): Promise<{ reply: unknown } | { error: ItemwiseError; retryAfterMs: number }> {
+  /** Deletes something. If it is gone at a second try, the first one worked and only its reply was lost. */
+  async remove(path: string): Promise<void> {
+    await this.send("DELETE", path).catch((error: ItemwiseError) => {
+      if (error.status !== 404 || !error.retried) throw error;
+    });
+  }
+
+  private async attempt(method: string, path: string, body?: string): Promise<Outcome> {
     const { url, key, timeoutMs = 30_000, fetch: send = fetch } = this.options;
-    const headers = { authorization: `Bearer ${key}`, "content-type": "application/json" };
+    if (/[^ -~]/.test(key.trim()))
+      throw new ItemwiseError(401, "The key has a character that a header cannot carry. Copy it again.");
+    const headers = { authorization: `Bearer ${key.trim()}`, "content-type": "application/json" };
+    const signal = AbortSignal.timeout(timeoutMs);
     try {
-      const reply = await send(url.replace(/\/$/, "") + path, {
-        method,
-        headers,
-        body,
-        signal: AbortSignal.timeout(timeoutMs),
-      });
-      if (reply.ok) return { reply: reply.status === 204 ? undefined : await reply.json() };
-      const problem = (await reply.json().catch(() => ({}))) as { detail?: string };
-      return {
-        error: new ItemwiseError(
-          reply.status,
-          problem.detail ?? `${url} answered ${reply.status} ${reply.statusText}.`,
-        ),
-        retryAfterMs: 1000 * Number(reply.headers.get("retry-after")) || 0,
-      };
+      // Following a redirect would turn a POST into a GET, whose reply would pass for an acknowledgement.
+      const reply = await send(url.replace(/\/+$/, "") + path, { method, headers, body, signal, redirect: "manual" });
+      return read(url, reply, await reply.text());
     } catch (cause) {
-      return { error: new ItemwiseError(0, `Itemwise did not answer at ${url}.`, { cause }), retryAfterMs: 0 };
+      const limit = signal.aborted ? ` within ${timeoutMs / 1000} s` : "";
+      return { error: new ItemwiseError(0, `Itemwise did not answer at ${url}${limit}.`, { cause }) };
     }
   }
+}
+
+function read(url: string, { status, statusText, ok, type, headers }: Response, text: string): Outcome {
+  if (status === 204) return { reply: undefined };
+  // A browser shows nothing of a redirect, not even its status.
+  if (type === "opaqueredirect" || (status >= 300 && status < 400)) {
+    const target = headers.get("location") ?? "another address";
+    return { error: new ItemwiseError(status || 302, `${url} redirects to ${target}. Give the server's own address.`) };
+  }
+  let json: { detail?: string } | undefined;
+  try {
+    json = JSON.parse(text) as typeof json;
+  } catch {
+    if (ok)
+      return { error: new ItemwiseError(status, `${url} answered, but not as Itemwise does. Check the address.`) };
+  }
+  if (ok) return { reply: json };
+  const after = headers.get("retry-after") ?? "";
+  return {
+    error: new ItemwiseError(status, json?.detail ?? `${url} answered ${status} ${statusText}.`),
+    retryAfterMs: Math.max(0, /^\d+$/.test(after) ? 1000 * Number(after) : Date.parse(after) - Date.now()) || 0,
+  };
 }
