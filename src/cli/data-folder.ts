@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
-import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { connect, createServer } from "node:net";
 import { join } from "node:path";
 import { InputError } from "../formats/input-error.ts";
@@ -12,6 +12,8 @@ const LOCK = "serve.lock";
  * stops answering the moment its holder dies; its path is relative because socket paths are limited to about 100 bytes.
  */
 export async function holdDataFolder(folder: string): Promise<() => void> {
+  if (statSync(folder, { throwIfNoEntry: false })?.isDirectory() === false)
+    throw new InputError(`${folder} is a file. Pass another --data folder.`);
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   process.chdir(folder);
   const probe = connect(LOCK);
@@ -35,7 +37,7 @@ export function keyFile(folder: string): string {
 /** The admin key: ITEMWISE_API_KEY, or else the one kept in the data folder. */
 export function findAdminKey(folder: string): string | undefined {
   if (process.env.ITEMWISE_API_KEY) return process.env.ITEMWISE_API_KEY;
-  return existsSync(keyFile(folder)) ? readFileSync(keyFile(folder), "utf8").trim() : undefined;
+  return (existsSync(keyFile(folder)) && readFileSync(keyFile(folder), "utf8").trim()) || undefined;
 }
 
 export function makeAdminKey(folder: string): string {

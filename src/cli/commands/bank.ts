@@ -45,7 +45,7 @@ export function addBankCommands(program: Command): void {
     .action(async (options: BankOptions) => (await import("../run/recalibrate.ts")).runRecalibrate(options));
 
   addBankOptions(program.command("backup").description("write an exact copy of a live bank to a file"))
-    .argument("<file>", "gzipped JSON Lines")
+    .argument("<file>", "gzipped JSON Lines; - is standard output")
     .option("--json", "print the result as JSON")
     .action(async (file: string, options: BankOptions) => (await import("../run/backup.ts")).runBackup(file, options));
 

@@ -46,13 +46,16 @@ async function backUp(bank: BankClient, file: string, tries: number): Promise<Ba
     if (tries > 1 && error instanceof ItemwiseError && error.status === 409) return await backUp(bank, file, tries - 1);
     throw error;
   } finally {
-    await bank.send("DELETE", `/backups/${contents.id}`);
+    // A copy that cannot be dropped now goes with the next backup.
+    await Promise.allSettled([bank.send("DELETE", `/backups/${contents.id}`)]);
   }
 }
 
 export async function runBackup(file: string, options: BankOptions): Promise<void> {
-  const { bank, taken_at } = await connected(options, (client) => backUp(client.bank(options.bank), file, TRIES));
-  console.log(
+  const { bank, taken_at } = await connected(options, (client) =>
+    backUp(client.bank(options.bank), file, file === "-" ? 1 : TRIES),
+  );
+  console[file === "-" ? "error" : "log"](
     options.json
       ? JSON.stringify({ bank, taken_at, file })
       : printable(`${bank}: backed up to ${file}, as it stood at ${taken_at}.`),

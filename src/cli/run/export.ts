@@ -1,4 +1,3 @@
-import { pipeline } from "node:stream/promises";
 import type { BankClient } from "../../client/index.ts";
 import { ITEM_COLUMNS, recordWriter, RESPONSE_COLUMNS } from "../../formats/write.ts";
 import { connected } from "../connect.ts";
@@ -49,7 +48,7 @@ async function* text(what: ExportKind, records: AsyncIterable<object>, options: 
   const named = /\.(csv|jsonl|json)(\.gz)?$/i.exec(options.out ?? "")?.[1].toLowerCase();
   const format = options.json ? "json" : (options.format ?? named ?? (what === "items" ? "jsonl" : "csv"));
   const writer = recordWriter(format === "csv" ? "csv" : "jsonl", EXPORTS[what].columns);
-  const bar = options.out || !process.stdout.isTTY ? progress(`Exporting ${what}:`) : undefined;
+  const bar = (options.out ?? "-") !== "-" || !process.stdout.isTTY ? progress(`Exporting ${what}:`) : undefined;
   let chunk = format === "json" ? `{"${what === "estimates" ? "items" : what}": [\n` : writer.header;
   let count = 0;
   try {
@@ -72,7 +71,7 @@ export function runExport(what: ExportKind, options: ExportOptions): Promise<voi
     const bank = client.bank(options.bank);
     await bank.status();
     const chunks = text(what, EXPORTS[what].records(bank), options);
-    if (!options.out) return pipeline(chunks, process.stdout, { end: false });
-    await writeWhole(options.out, chunks, { gzip: options.out.endsWith(".gz") });
+    const { out = "-" } = options;
+    await writeWhole(out, chunks, { gzip: out.endsWith(".gz") });
   });
 }

@@ -11,6 +11,10 @@ export interface ImportOptions extends BankOptions, ReadOptions {
   mode?: Mode;
 }
 
+const STUCK_MS = 15_000;
+const STUCK =
+  "Everything is stored, but the estimates are not moving. A server that uses Kafka needs `itemwise stream` running.";
+
 const count = (number: number): string => number.toLocaleString("en");
 
 export function runImport(path: string, options: ImportOptions): Promise<void> {
@@ -24,7 +28,16 @@ export function runImport(path: string, options: ImportOptions): Promise<void> {
       return bank;
     };
     const bar = progress(`Importing ${file.kind}:`);
-    const result = await importFile(file, open, (records) => bar.update(records)).finally(() => bar.stop());
+    let sent = 0;
+    const result = await importFile(file, open, (records) => bar.update((sent = records)))
+      .finally(() => bar.stop())
+      .catch((error: unknown) => {
+        if (sent > 0)
+          console.error(
+            `Stopped after ${count(sent)} ${file.kind}. Mend the cause and import again: none counts twice.`,
+          );
+        throw error;
+      });
     console.error(describeSummary(file.summary));
     for (const { line, detail } of result.rejections)
       console.error(printable(`${file.summary.file}, line ${line}: ${detail}`));
@@ -48,9 +61,16 @@ async function applied(bank: BankClient): Promise<void> {
   const { responses, pending } = await bank.status();
   if (pending === 0) return;
   const bar = progress("Waiting for the estimates", pending);
+  const hint = setTimeout(() => console.error(STUCK), STUCK_MS);
+  let least = pending;
   await statusWhen(bank, (now) => {
     const left = now.pending - (now.responses - responses);
+    if (left < least) hint.refresh();
+    least = Math.min(least, left);
     bar.update(pending - left);
     return left <= 0;
-  }).finally(() => bar.stop());
+  }).finally(() => {
+    clearTimeout(hint);
+    bar.stop();
+  });
 }
