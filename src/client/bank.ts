@@ -10,23 +10,18 @@ import type { Item } from "../formats/item.ts";
 import type { LearnerResponse } from "../formats/response.ts";
 import type { Settings } from "../formats/settings.ts";
 import { batches } from "./batches.ts";
-import type { Transport } from "./transport.ts";
+import { withIds } from "./response-ids.ts";
+import { ItemwiseError, type Transport } from "./transport.ts";
 import { WebhooksClient } from "./webhooks.ts";
 
-const part = encodeURIComponent;
-
-/** A response that has neither an id nor a time gets an id here, once, so that every retry carries the same one. */
-function identified<Fields extends { id?: string; at?: string }>(response: Fields): Fields {
-  if (response.id !== undefined || response.at !== undefined) return response;
-  // Not randomUUID, which browsers withhold from pages served over plain HTTP.
-  return {
-    ...response,
-    id: Array.from(crypto.getRandomValues(new Uint32Array(3)), (word) => word.toString(36)).join("-"),
-  };
+/** An id in a path. A URL reads `.` and `..` as steps between folders, however they are written. */
+function part(id: string): string {
+  if (/^\.{0,2}$/.test(id)) throw new ItemwiseError(422, `A URL cannot carry the id ${JSON.stringify(id)}.`);
+  return encodeURIComponent(id);
 }
 
-function responseSize({ id = "", learner = "", item = "", answer = "" }: Partial<LearnerResponse>): number {
-  return id.length + learner.length + item.length + answer.length;
+function responseSize({ id, learner, item, answer }: Partial<LearnerResponse>): number {
+  return `${id}${learner}${item}${answer}`.length;
 }
 
 /** One bank. Lists of any length are sent in as many requests as they need. */
@@ -52,7 +47,7 @@ export class BankClient {
   }
 
   delete(): Promise<void> {
-    return this.send("DELETE", "");
+    return this.transport.remove(this.path);
   }
 
   /** Starts a refit from the stored responses. `status` shows how it stands. */
@@ -114,17 +109,19 @@ export class BankClient {
   }
 
   /** Records responses. Look at `rejected`: a bad response does not make this throw. */
-  async respond(responses: LearnerResponse | readonly LearnerResponse[]): Promise<Receipt> {
-    const total: Receipt = { accepted: 0, duplicates: 0, rejected: [] };
-    let sent = 0;
-    for (const batch of batches([responses].flat(), responseSize)) {
-      const receipt = await this.send<Receipt>("POST", "/responses", batch.map(identified));
-      total.accepted += receipt.accepted;
-      total.duplicates += receipt.duplicates;
-      for (const { index, detail } of receipt.rejected) total.rejected.push({ index: sent + index, detail });
-      sent += batch.length;
-    }
-    return total;
+  respond(responses: LearnerResponse | readonly LearnerResponse[]): Promise<Receipt> {
+    return withIds([responses].flat(), async (identified) => {
+      const total: Receipt = { accepted: 0, duplicates: 0, rejected: [] };
+      let sent = 0;
+      for (const batch of batches(identified, responseSize)) {
+        const receipt = await this.send<Receipt>("POST", "/responses", batch);
+        total.accepted += receipt.accepted;
+        total.duplicates += receipt.duplicates;
+        for (const { index, detail } of receipt.rejected) total.rejected.push({ index: sent + index, detail });
+        sent += batch.length;
+      }
+      return total;
+    });
   }
 
   responses(): AsyncGenerator<LearnerResponse> {
@@ -132,7 +129,9 @@ export class BankClient {
   }
 
   next(request: NextRequest = {}): Promise<NextReply> {
-    return this.send("POST", "/next", { ...request, response: request.response && identified(request.response) });
+    return withIds(request.response ? [request.response] : [], ([response]) =>
+      this.send("POST", "/next", { ...request, response }),
+    );
   }
 
   learner(id: string): Promise<LearnerView> {

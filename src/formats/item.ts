@@ -4,6 +4,13 @@ import { LIMITS } from "./limits.ts";
 
 const text = z.string().max(LIMITS.textLength);
 
+function within(value: unknown, levels: number): boolean {
+  if (typeof value !== "object" || value === null) return true;
+  return (
+    levels > 0 && (Array.isArray(value) ? value : Object.values(value)).every((inner) => within(inner, levels - 1))
+  );
+}
+
 export const traceSchema = z.object({
   model: z.string().max(LIMITS.idLength).optional(),
   profile: z.string().max(LIMITS.idLength).optional().describe("direct, weak, medium or strong"),
@@ -44,7 +51,13 @@ export const itemSchema = z.object({
   facility: z.number().min(0).max(1).optional().describe("An outside share correct"),
   parameters: parametersSchema.optional(),
   traces: z.array(traceSchema).max(LIMITS.traces).optional(),
-  metadata: z.record(z.string(), z.unknown()).optional(),
+  metadata: z
+    .record(z.string(), z.unknown())
+    .refine(
+      (metadata) => within(metadata, LIMITS.metadataLevels),
+      `must nest at most ${LIMITS.metadataLevels} levels deep`,
+    )
+    .optional(),
   retired: z.boolean().optional().describe("A retired item keeps its estimate and is never served"),
 });
 

@@ -10,6 +10,9 @@ export const LIMITS = {
   traceLength: 400_000,
   /** One item as JSON, traces included. A Durable Object row holds 2 MB. */
   itemBytes: 1_500_000,
+  /** How deep an item's metadata may nest. */
+  metadataLevels: 32,
+  quotas: 1000,
   options: 26,
   traces: 32,
   topicsPerItem: 16,

@@ -3,6 +3,7 @@ import { idSchema } from "./id.ts";
 import { LIMITS } from "./limits.ts";
 
 const marks = z.number().min(-1e6).max(1e6);
+const TIME_FORM = "must be a time such as 2027-01-02T10:00:00Z";
 const SCORE_RANGE = "must be from 0 to 1; for other ranges send marks with max_marks";
 
 /** The fields of one response. `outcomeFault` checks that they hold an outcome. */
@@ -22,7 +23,7 @@ export const responseSchema = z.object({
     .describe("Graded against the key if there is no other outcome"),
   omitted: z.boolean().optional(),
   time_ms: z.number().optional().describe("Time taken. Zero or less counts as unknown"),
-  at: z.iso.datetime({ offset: true, error: "must be a time such as 2027-01-02T10:00:00Z" }).optional(),
+  at: z.iso.datetime({ offset: true, error: TIME_FORM }).max(64, TIME_FORM).optional(),
   topic: idSchema.optional().describe("Becomes the topic of an item that the bank has not seen"),
   session: idSchema.optional().describe("The test that this response belongs to"),
 });

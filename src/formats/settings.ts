@@ -4,6 +4,15 @@ import { LIMITS } from "./limits.ts";
 
 export const modeSchema = z.enum(["practice", "assessment"]);
 
+/** As a browser sends it, since the two are compared as text. */
+const originSchema = z
+  .string()
+  .max(LIMITS.idLength)
+  .regex(
+    /^(\*|null|[a-z][a-z0-9+.-]*:\/\/[a-z0-9._:[\]-]+)$/,
+    "must be * or an origin such as https://tutor.example: in lower case, with no path, closing slash or wildcard",
+  );
+
 /** A bank's settings, complete. A request gives any of them. */
 export const settingsSchema = z.strictObject({
   mode: modeSchema.describe("Learners improve in practice; an assessment measures them as they are"),
@@ -17,12 +26,16 @@ export const settingsSchema = z.strictObject({
       cut: z.number().min(-10).max(10).optional().describe("Stop once ability is clearly above or below this"),
       confidence: z.number().gt(0.5).lt(1).optional().describe("How sure a pass or a fail must be; 0.95 if left out"),
     })
+    .refine(({ min_items = 1, max_items = Infinity }) => min_items <= max_items, "min_items is above max_items")
     .describe("When a test ends"),
   max_exposure: z.number().gt(0).max(1).describe("The largest share of tests that one item may appear in"),
-  quotas: z.record(idSchema, z.number().min(0).max(1000)).describe("Each topic's weight in a test"),
+  quotas: z
+    .record(idSchema, z.number().min(0).max(1000))
+    .refine((quotas) => Object.keys(quotas).length <= LIMITS.quotas, `must name at most ${LIMITS.quotas} topics`)
+    .describe("Each topic's weight in a test"),
   max_new_share: z.number().min(0).max(1).describe("The largest share of a test that barely measured items may take"),
   shards: z.int().min(1).max(LIMITS.shards).describe("How many objects hold the learners. Set when the bank is made"),
-  cors_origins: z.array(z.string().max(LIMITS.idLength)).max(100).describe("Sites that may call with learner tokens"),
+  cors_origins: z.array(originSchema).max(100).describe("Sites that may call with learner tokens"),
   daily_tokens: z.int().min(0).describe("Reasoning tokens that scoring new items may spend in a UTC day"),
 });
 

@@ -11,8 +11,9 @@ import { LIMITS } from "../../formats/limits.ts";
 import type { Settings } from "../../formats/settings.ts";
 import type { Frame } from "../../formats/stream/frame.ts";
 import { runArchiveStep, type ArchiveStep } from "../backup/archive.ts";
+import { noRestore } from "../backup/restoring.ts";
 import type { Env } from "../env.ts";
-import { shardsOf } from "../objects.ts";
+import { directoryOf, shardsOf } from "../objects.ts";
 import { bankGone, logUnlessGone, Problem } from "../problem.ts";
 import { Facts } from "../storage/facts.ts";
 import { migrate } from "../storage/migrate.ts";
@@ -33,6 +34,7 @@ export class Bank extends DurableObject<Env> {
   private readonly uid = this.ctx.id.name!;
   private readonly facts = new Facts<BankFacts>(this.ctx.storage.sql);
   private readonly recalibration = new Recalibration(this.ctx.storage);
+  private configured = Promise.resolve();
   private opening: Promise<LiveBank> | undefined;
 
   constructor(ctx: DurableObjectState, env: Env) {
@@ -40,14 +42,20 @@ export class Bank extends DurableObject<Env> {
     migrate(ctx.storage, BANK_MIGRATIONS);
   }
 
-  /** Makes the bank, or changes its settings. */
+  /** Makes the bank, or changes its settings. Changes take turns, so that none undoes another here or in the directory. */
   async configure(name: string, given: Partial<Settings>): Promise<BankView> {
-    if (this.facts.get("deleted")) throw new Problem(409, "This bank is half deleted. Send the DELETE again first.");
-    if (this.facts.get("settings")) await configure(await this.live(), given);
-    else {
-      this.facts.set("name", name);
-      this.facts.set("settings", withDefaults(given));
-    }
+    const turn = this.configured.then(async () => {
+      if (this.facts.get("deleted")) throw new Problem(409, "This bank is half deleted. Send the DELETE again first.");
+      if (this.facts.get("settings")) await configure(await this.live(), given);
+      else {
+        this.facts.set("name", name);
+        this.facts.set("settings", withDefaults(given));
+      }
+      const { shards, cors_origins } = this.facts.get("settings")!;
+      await directoryOf(this.env).updateBank(this.uid, shards, cors_origins);
+    });
+    this.configured = turn.catch(() => {});
+    await turn;
     return this.status();
   }
 
@@ -134,6 +142,7 @@ export class Bank extends DurableObject<Env> {
 
   /** Opens a bank whose tables have just been restored. It takes over no webhook, and no refit that was running. */
   async restored(name: string): Promise<BankView> {
+    if (!this.facts.get("settings")) throw noRestore();
     this.facts.set("name", name);
     this.ctx.storage.sql.exec("DELETE FROM facts WHERE name IN ('webhooks', 'recalibration'); DELETE FROM outbox;");
     return this.status();
@@ -203,13 +212,11 @@ export class Bank extends DurableObject<Env> {
   }
 
   async answerKeys(revisions: [item: number, revision: number][]): Promise<AnswerKey[]> {
-    const { items } = await this.live();
-    return revisions.map(([item, revision]) => items.answerKey(item, revision));
+    return (await this.live()).items.answerKeys(revisions);
   }
 
-  async content(item: number): Promise<ItemContent> {
-    const { id, passage, stem, options } = (await this.live()).items.at(item).content;
-    return { id, passage, stem, options };
+  async content(item: number, revision: number): Promise<ItemContent> {
+    return (await this.live()).items.content(item, revision);
   }
 
   private async change(bank: LiveBank, patches: (ItemPatch & { id: string })[]): Promise<ItemChange[]> {

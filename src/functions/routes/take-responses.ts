@@ -3,7 +3,7 @@ import { outcomeFault } from "../../formats/outcome.ts";
 import { responseSchema, type LearnerResponse } from "../../formats/response.ts";
 import type { Caller } from "../http/caller.ts";
 import type { Call } from "../http/route.ts";
-import { describeFaults } from "../http/validate.ts";
+import { check } from "../http/validate.ts";
 import type { Refusal } from "../shard/intake.ts";
 import { scatter } from "./sharding.ts";
 
@@ -31,10 +31,9 @@ export async function takeResponses({ env, bank, caller }: Call<unknown, unknown
   const receipt: Receipt = { accepted: 0, duplicates: 0, rejected: [] };
   const token = caller.scope === "learner";
   const responses = batch.map((given, index) => {
-    const { data, error } = responseSchema.safeParse(
-      token ? { learner: caller.learner, session: caller.session, ...(given as object) } : given,
-    );
-    const detail = error ? describeFaults(error) : refusalOf(data, caller)?.detail;
+    const { data, fault } = check(responseSchema, token ? { learner: caller.learner, ...(given as object) } : given);
+    if (data && token) data.session ??= caller.session;
+    const detail = data ? refusalOf(data, caller)?.detail : fault;
     if (detail === undefined) return data;
     receipt.rejected.push({ index, detail });
     return undefined;
