@@ -3,7 +3,7 @@ import { FEATURES_VERSION } from "../../coldstart/features/item-features.ts";
 import type { Claim } from "../bank/cold-start/readings.ts";
 import type { Workbench } from "./workbench.ts";
 
-const REFRESH_ITEMS = 32;
+const PAUSE_MS = 20;
 /** An item fails once it has brought down a working inference Worker this many times running, alone in its batch. */
 const MOST_CRASHES = 3;
 
@@ -16,9 +16,10 @@ export class Reader {
   /** Does one batch. False when there was nothing to do. */
   async step(): Promise<boolean> {
     await this.upgrade();
-    const { claims, bank } = await this.bench.bank("readings").claim(this.crashes > 0 ? 1 : undefined);
-    if (claims.length === 0) return this.refresh(bank);
-    await this.read(claims, bank);
+    const { claims, bank, most, gently } = await this.bench.bank("readings").claim(this.crashes > 0);
+    if (claims.length > 0) await this.read(claims, bank);
+    else if (!(await this.refresh(bank, most))) return false;
+    if (gently) await scheduler.wait(PAUSE_MS);
     return true;
   }
 
@@ -43,18 +44,18 @@ export class Reader {
     await bench.bank("readings").settle(outcomes);
   }
 
-  private async refresh(bank: Belief): Promise<boolean> {
+  private async refresh(bank: Belief, most: number): Promise<boolean> {
     const { bench } = this;
     const [first, stamp] = [bench.store.facts.get("refreshFrom"), bench.store.facts.get("stamp")];
     if (typeof first !== "number") return false;
-    const records = bench.store.records(first, REFRESH_ITEMS);
+    const records = bench.store.records(first, most);
     if (records.length > 0) {
       const verdicts = await bench.infer("predict", records, bank);
       await bench.bank("readings").refresh(verdicts.map((verdict, at) => ({ ...verdict, item: records[at].item })));
     }
     // Newer models have begun a refresh of their own.
     if (bench.store.facts.get("stamp") === stamp)
-      bench.store.facts.set("refreshFrom", records.length < REFRESH_ITEMS ? null : records.at(-1)!.item + 1);
+      bench.store.facts.set("refreshFrom", records.length < most ? null : records.at(-1)!.item + 1);
     return true;
   }
 

@@ -6,6 +6,7 @@ import type { Env } from "../env.ts";
 import { isProblem, logUnlessGone } from "../problem.ts";
 import { armAlarm } from "../storage/arm-alarm.ts";
 import { migrate } from "../storage/migrate.ts";
+import { wipe } from "../storage/wipe.ts";
 import { Buyer } from "./buyer.ts";
 import { Line } from "./line.ts";
 import { predictorView } from "./predictor-view.ts";
@@ -101,8 +102,7 @@ export class Scorer extends DurableObject<Env> {
 
   async destroy(): Promise<void> {
     await this.ctx.blockConcurrencyWhile(async () => {
-      await this.ctx.storage.deleteAll();
-      migrate(this.ctx.storage, SCORER_MIGRATIONS);
+      await wipe(this.ctx, SCORER_MIGRATIONS);
       new ScorerStore(this.ctx.storage.sql).facts.set("deleted", true);
     });
   }

@@ -5,6 +5,7 @@ import { Problem } from "../problem.ts";
 import { armAlarm } from "../storage/arm-alarm.ts";
 import { Facts, FACTS_TABLE } from "../storage/facts.ts";
 import { migrate } from "../storage/migrate.ts";
+import { wipe } from "../storage/wipe.ts";
 import { waitAfter } from "./back-off.ts";
 import { Deliveries, DELIVERIES_TABLE, type DueMessage, type Message } from "./deliveries.ts";
 import { send } from "./send.ts";
@@ -82,10 +83,7 @@ export class Webhook extends DurableObject<Env> {
   }
 
   async destroy(): Promise<void> {
-    await this.ctx.blockConcurrencyWhile(async () => {
-      await this.ctx.storage.deleteAll();
-      migrate(this.ctx.storage, MIGRATIONS);
-    });
+    await this.ctx.blockConcurrencyWhile(() => wipe(this.ctx, MIGRATIONS));
   }
 
   override alarm(): Promise<void> {

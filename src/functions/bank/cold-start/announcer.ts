@@ -11,7 +11,8 @@ interface Announced {
 }
 
 /** How many items are looked at before other requests get a turn. */
-const ITEMS_AT_ONCE = 20;
+const ITEMS_AT_ONCE = 10;
+const GROWTH = 0.05;
 
 /**
  * Announces items that learners have measured or that are flagged, each once for each key. It compares how an item
@@ -32,14 +33,18 @@ export class Announcer {
     return this.events.wanted("item.calibrated") || this.events.wanted("item.flagged");
   }
 
-  /** Looks at the items that were answered since the last look. With `silently`, their news only counts as told. */
-  async review(silently = false): Promise<void> {
+  /**
+   * Looks at the items that were answered since the last look: `every` one, or those whose responses have `grown` enough
+   * to matter. With `silently`, their news only counts as told.
+   */
+  async review(manner: "every" | "grown" | "silently"): Promise<void> {
     const { bank, seen } = this;
     for (let item = 0, looked = 0; item < bank.items.size && !bank.closed; item++) {
       const responses = bank.model.table.responses(item);
-      if (responses === (seen[item] ??= 0)) continue;
+      const before = (seen[item] ??= 0);
+      if (Math.abs(responses - before) <= (manner === "grown" ? GROWTH * before : 0)) continue;
       seen[item] = responses;
-      this.look(item, silently);
+      this.look(item, manner === "silently");
       if (++looked % ITEMS_AT_ONCE === 0) await scheduler.wait(1);
     }
   }

@@ -33,6 +33,7 @@ export interface Agenda extends Outlook {
 
 export type ColdStartPart = "desk" | "readings" | "purchases" | "syllabus" | "events";
 
+const STILL_MS = 1000;
 const REST_MS = 3000;
 
 /**
@@ -57,6 +58,8 @@ export class ColdStart {
         throw error;
       });
   });
+  /** When a shard last renewed its lease, which it does only while it has learners. */
+  servedAt = 0;
   private attended = false;
   private stirredAt = 0;
 
@@ -87,7 +90,7 @@ export class ColdStart {
 
   async agenda(): Promise<Agenda> {
     const began = Date.now();
-    if (this.announcer.listening) await this.announcer.review();
+    if (this.announcer.listening) await this.announcer.review(began - this.stirredAt > STILL_MS ? "every" : "grown");
     await this.events.flush();
     const resting = began - this.stirredAt > REST_MS;
     this.attended = !resting;
@@ -105,7 +108,7 @@ export class ColdStart {
 
   /** What happened before a bank's first listener is not announced to it. */
   async addWebhook(webhook: NewWebhook): Promise<WebhookInfo> {
-    if (!this.announcer.listening) await this.announcer.review(true);
+    if (!this.announcer.listening) await this.announcer.review("silently");
     return this.events.add(webhook);
   }
 }

@@ -16,10 +16,21 @@ export interface Claim extends Submission {
   edition: number;
 }
 
+export interface Batch {
+  claims: Claim[];
+  bank: Belief;
+  /** How many items a batch may hold just now. */
+  most: number;
+  /** Set while learners are about. They may share the bank's thread, so work then comes in small pieces, with pauses. */
+  gently: boolean;
+}
+
 export type Outcome = Pick<Claim, "item" | "edition"> & ({ reading: Reading } | { detail: string });
 
-/** A batch is about a quarter of a second of inference, and a millisecond of the bank's time. */
+/** A full batch is a few tenths of a second of inference. */
 const BATCH_ITEMS = 32;
+const GENTLE_ITEMS = 4;
+const SERVING_MS = 1500;
 const BATCH_CHARACTERS = 200_000;
 /** Embedding a text takes as long as labelling this many characters. */
 const EMBEDDING_CHARACTERS = 25_000;
@@ -64,9 +75,11 @@ export class Readings {
   }
 
   /** The next items to read. They stay queued until they are settled. */
-  claim(most = BATCH_ITEMS): { claims: Claim[]; bank: Belief } {
+  claim(alone: boolean): Batch {
     const { bank, jobs } = this.parts;
     const claims: Claim[] = [];
+    const gently = Date.now() - this.parts.servedAt < SERVING_MS;
+    const most = alone ? 1 : gently ? GENTLE_ITEMS : BATCH_ITEMS;
     let characters = 0;
     for (const { item, edition } of jobs.due("queued", Number.MAX_SAFE_INTEGER, most)) {
       const { metadata: _, ...content } = bank.items.at(item).content;
@@ -78,9 +91,9 @@ export class Readings {
       claims.push({ item, edition, mayBuy, content: { ...content, traces } });
       if (text !== "") characters += text.length + EMBEDDING_CHARACTERS;
       for (const { text, reasoning = "" } of traces ?? []) characters += text.length + reasoning.length;
-      if (characters >= BATCH_CHARACTERS) break;
+      if (characters >= (gently ? EMBEDDING_CHARACTERS : BATCH_CHARACTERS)) break;
     }
-    return { claims, bank: this.parts.syllabus.spread() };
+    return { claims, bank: this.parts.syllabus.spread(), most, gently };
   }
 
   settle(outcomes: Outcome[]): void {
