@@ -115,6 +115,7 @@ export class LiveBank {
 
   lease(shard: number, request: DeltaRequest): Delta {
     this.leasedAt.set(shard, Date.now());
+    this.coldStart.servedAt = Date.now();
     return this.delta(request);
   }
 
