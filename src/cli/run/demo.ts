@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Itemwise } from "../../client/index.ts";
 import { SAMPLE } from "../demo/sample-bank.ts";
 import { SimulatedClass } from "../demo/simulated-class.ts";
+import { showcase } from "../demo/showcase.ts";
 import { startLocalServer } from "../local-server.ts";
 import type { ServeOptions } from "../server-options.ts";
 
@@ -9,18 +10,30 @@ const BANK = "demo";
 const TURN_MS = 100;
 /** A demo left running does not fill the disk: the class goes home after an hour. */
 const TURNS = 36_000;
+/** The first turns are taken at full speed, so that the dashboard has something to show at once. */
+const HEAD_START = 2400;
+
+/** On loopback, the key that the server made for itself goes in the fragment, which a browser never sends. */
+function dashboardAddress(url: string, key: string): string {
+  const loopback = /^(127(\.\d+){3}|localhost|\[::1\])$/.test(new URL(url).hostname);
+  const signedIn = loopback && !process.env.ITEMWISE_API_KEY;
+  return `${url}/#${new URLSearchParams({ bank: BANK, ...(signedIn && { key }) }).toString()}`;
+}
 
 export async function runDemo(options: ServeOptions): Promise<void> {
-  const { url, key, stopping, ended } = await startLocalServer(options);
+  const { url, key, stopping, ended } = await startLocalServer(options, { dashboard: false });
   const bank = new Itemwise({ url, key, retries: 0 }).bank(BANK);
   try {
-    if ((await bank.configure()).items === 0) await bank.submit(SAMPLE.map(({ item }) => item));
+    const { items, responses } = await bank.configure();
+    if (items === 0) await bank.submit(SAMPLE.map(({ item }) => showcase(item)));
     if (!options.json)
       console.log(
-        `Bank "${BANK}": ${SAMPLE.length} school-maths items, answered live by simulated learners. Ctrl-C stops it.`,
+        `Bank "${BANK}": ${SAMPLE.length} school-maths items, answered live by simulated learners. Ctrl-C stops it.\n` +
+          `Dashboard: ${dashboardAddress(url, key)}`,
       );
     const simulated = new SimulatedClass(bank);
-    for (let turn = 0; turn < TURNS && !stopping.aborted; turn++) await Promise.all([simulated.turn(), sleep(TURN_MS)]);
+    for (let turn = 0; turn < TURNS && !stopping.aborted; turn++)
+      await Promise.all([simulated.turn(), responses + turn < HEAD_START || sleep(TURN_MS)]);
   } catch (error) {
     if (!stopping.aborted) console.error(`The simulated class has stopped. ${(error as Error).message}`);
   }

@@ -1,0 +1,26 @@
+import type { Belief } from "../calibration/belief.ts";
+
+/** Every interval on the pages is a 90% one. */
+const Z_90 = 1.645;
+
+const whole = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
+
+export const count = (number: number): string => whole.format(number);
+export const percent = (share: number): string => `${Math.round(100 * share)}%`;
+export const margin = (sd: number): string => `± ${(Z_90 * sd).toFixed(2)}`;
+export const interval = ({ mean, sd }: Belief): [number, number] => [mean - Z_90 * sd, mean + Z_90 * sd];
+export const sum = (numbers: number[]): number => numbers.reduce((total, number) => total + number, 0);
+
+export function counted(number: number, noun: string): string {
+  return `${count(number)} ${noun}${Math.round(number) === 1 ? "" : "s"}`;
+}
+
+export function signed(number: number, digits = 2): string {
+  const size = Math.abs(number).toFixed(digits);
+  return Number(size) === 0 ? size : (number < 0 ? "−" : "+") + size;
+}
+
+export function duration(ms: number): string {
+  const [amount, unit] = ms < 100_000 ? [ms / 1000, "s"] : [ms / 60_000, "min"];
+  return `${Number(amount.toFixed(amount < 10 ? 1 : 0))} ${unit}`;
+}

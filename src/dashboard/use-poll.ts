@@ -1,0 +1,66 @@
+import { createContext } from "preact";
+import { useContext, useEffect, useRef, useState } from "preact/hooks";
+
+/** False while the visitor has paused live updates. */
+export const Live = createContext(true);
+
+export interface Polled<Data> {
+  data?: Data;
+  error?: Error;
+  /** True while `data` is still that of earlier inputs. */
+  stale: boolean;
+  reload: () => void;
+}
+
+/** A slow answer is asked for less often, so that watching a bank takes a small share of its time. */
+const REST_PER_WAIT = 5;
+const RETRY_MS = 3000;
+
+/**
+ * Loads at once, whenever `inputs` change, and then `every` so many ms while the page is seen. A function gives the wait
+ * from the last answer, and 0 if that answer was only a part. `held` skips a turn.
+ */
+export function usePoll<Data>(
+  load: () => Promise<Data>,
+  inputs: unknown[],
+  every: number | ((data: Data) => number) = Infinity,
+  held = (): boolean => false,
+): Polled<Data> {
+  const live = useRef(true);
+  live.current = useContext(Live);
+  const asked = JSON.stringify(inputs);
+  const [state, setState] = useState<{ data?: Data; error?: Error; asked?: string }>({});
+  const [reloads, setReloads] = useState(0);
+  useEffect(() => {
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    let ended = false;
+    const again = (wait: number): void => {
+      if (wait === Infinity) return;
+      timer = setTimeout(() => {
+        if (wait > 0 && (document.hidden || !live.current || held())) again(Math.min(wait, 500));
+        else void run();
+      }, wait);
+    };
+    const run = async (): Promise<void> => {
+      const began = performance.now();
+      try {
+        const data = await load();
+        if (ended) return;
+        setState({ data, asked });
+        const wait = typeof every === "number" ? every : every(data);
+        again(wait === 0 ? 0 : Math.max(wait, REST_PER_WAIT * (performance.now() - began)));
+      } catch (error) {
+        if (ended) return;
+        setState((last) => ({ ...last, error: error as Error }));
+        again(RETRY_MS);
+      }
+    };
+    void run();
+    return () => {
+      ended = true;
+      clearTimeout(timer);
+    };
+  }, [asked, reloads]);
+  const { data, error } = state;
+  return { data, error, stale: state.asked !== asked, reload: () => setReloads((count) => count + 1) };
+}

@@ -1,0 +1,79 @@
+import * as z from "zod";
+import { idSchema } from "../id.ts";
+import { beliefSchema } from "./belief.ts";
+import { itemViewSchema } from "./items.ts";
+
+/** A flag's place here is its bit in the bank's index. */
+export const FLAG_KINDS = ["mis_keyed", "low_discrimination", "drifted", "far_from_prediction", "picture"] as const;
+export const SORTS = ["added", "id", "difficulty", "sd", "discrimination", "responses"] as const;
+const STATUSES = ["flagged", ...FLAG_KINDS, "retired", "unsubmitted"] as const;
+
+const gapSchema = z.object({
+  from: z.number(),
+  to: z.number().describe("With `from`, the difficulties that these learners need"),
+  learners: z.number().describe("Their share of the learners"),
+});
+
+export const overviewQuerySchema = z.object({ topic: idSchema.optional() });
+
+/** GET /v1/banks/{bank}/overview */
+export const overviewSchema = z.object({
+  scale: z.object({ from: z.number(), step: z.number() }).describe("Of the counts. The end bins take all beyond them"),
+  learners: z.array(z.int()).describe("By ability: the latest 2,000 or so that have answered"),
+  items: z.array(z.int()).describe("By difficulty: those in service, of the topic if one is given"),
+  unknown: z.int().describe("Items in service that are not on the scale yet, having no response and no prior"),
+  enough: z.int().describe("How many items a learner should have near the difficulty that suits them"),
+  gaps: z.array(gapSchema),
+  topics: z
+    .array(z.object({ topic: z.string(), items: z.array(z.int()), gaps: z.array(gapSchema) }))
+    .describe("The 100 largest"),
+  statuses: z.record(z.enum(STATUSES), z.int()).describe("Retired items do not count as flagged"),
+});
+
+export const searchQuerySchema = z.object({
+  q: z.string().max(200).default("").describe("Words that must all be in the id, passage, stem, options or topics"),
+  topic: idSchema.optional(),
+  status: z.enum(STATUSES).optional(),
+  sort: z.enum(SORTS).default("added"),
+  order: z.enum(["asc", "desc"]).default("asc"),
+  offset: z.coerce.number().int().min(0).default(0),
+  limit: z.coerce.number().int().min(1).max(200).default(50),
+});
+
+const itemRowSchema = itemViewSchema
+  .pick({
+    id: true,
+    topics: true,
+    retired: true,
+    submitted: true,
+    difficulty: true,
+    discrimination: true,
+    responses: true,
+    level: true,
+    flags: true,
+  })
+  .extend({ text: z.string().describe("The start of the stem, or else of the passage") });
+
+/** GET /v1/banks/{bank}/search */
+export const searchPageSchema = z.object({ total: z.int(), items: z.array(itemRowSchema) });
+
+/** GET /v1/banks/{bank}/items/{id}/history */
+export const historySchema = z.object({
+  progress: z.number().describe("The share of the bank's log that has been read. Below 1, ask again"),
+  beliefs: z
+    .array(beliefSchema.extend({ responses: z.int() }))
+    .describe("The difficulty after so many responses, from today's prior and on today's scale"),
+  success: z
+    .array(z.object({ ability: z.number(), responses: z.number(), observed: z.number(), expected: z.number() }))
+    .describe("For groups of learners, by what was believed of them before they answered"),
+  times: z.array(z.object({ from_ms: z.number(), to_ms: z.number(), right: z.int(), wrong: z.int() })),
+});
+
+export type FlagKind = (typeof FLAG_KINDS)[number];
+export type Status = (typeof STATUSES)[number];
+export type Gap = z.infer<typeof gapSchema>;
+export type Overview = z.infer<typeof overviewSchema>;
+export type SearchQuery = z.infer<typeof searchQuerySchema>;
+export type ItemRow = z.infer<typeof itemRowSchema>;
+export type SearchPage = z.infer<typeof searchPageSchema>;
+export type ItemHistory = z.infer<typeof historySchema>;

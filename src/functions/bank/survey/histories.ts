@@ -1,0 +1,88 @@
+import { describeItem } from "../../../calibration/bank/describe.ts";
+import { EVIDENCE_WIDTH } from "../../../calibration/evidence.ts";
+import { Replay } from "../../../calibration/review/replay.ts";
+import type { ItemHistory } from "../../../formats/api/survey.ts";
+import { singleFlight } from "../../single-flight.ts";
+import type { StoredItem } from "../item-store.ts";
+import { specOf } from "../listing.ts";
+import type { LiveBank } from "../live-bank.ts";
+
+const MOST_KEPT = 32;
+/** One request asks the shards for this many stretches in all, each of a few milliseconds. */
+const STRETCHES = 64;
+const STRETCH_ENTRIES = 4000;
+
+/** One item's replay, and how far into each shard's log it has come. */
+class Reading {
+  readonly advance = singleFlight(() => this.read());
+  progress = 0;
+  private marks: number[] = [];
+
+  constructor(
+    private readonly bank: LiveBank,
+    private readonly item: number,
+    readonly replay: Replay,
+  ) {}
+
+  private async read(): Promise<void> {
+    const { bank, item, replay } = this;
+    const shards = bank.shards();
+    this.marks = shards.map((_, shard) => this.marks[shard] ?? 0);
+    const ends = this.marks.map((mark, shard) => Math.max(mark, bank.ledger.mark(shard)));
+    const { responses } = bank.model.describe(item);
+    const left = (): number => Math.max(...ends.map((end, shard) => end - this.marks[shard]));
+    for (let asked = 0; asked < STRETCHES && replay.responses < responses && left() > 0; asked += shards.length)
+      await this.round(ends, Math.ceil(left() / STRETCH_ENTRIES));
+    // Once it has as many responses as the bank counts, the rest of the log holds none.
+    if (replay.responses >= responses) this.marks = ends;
+    this.progress = left() > 0 ? sum(this.marks) / sum(ends) : 1;
+  }
+
+  /** Evidence has no clock. Shards fill at about one rate, so reading them in step keeps close to the order of arrival. */
+  private async round(ends: number[], roundsLeft: number): Promise<void> {
+    const { marks } = this;
+    const stretches = await Promise.all(
+      this.bank.shards().map((shard, number) => {
+        const share = Math.ceil((ends[number] - marks[number]) / roundsLeft);
+        return shard.evidenceOn(this.item, marks[number], marks[number] + share);
+      }),
+    );
+    const rows = stretches.flatMap(({ evidence, sequence }, shard) =>
+      sequence.map((number, row) => ({ place: number / ends[shard], evidence, row })),
+    );
+    for (const { evidence, row } of rows.sort((a, b) => a.place - b.place))
+      this.replay.add(evidence, row * EVIDENCE_WIDTH);
+    this.marks = stretches.map(({ last }) => last);
+  }
+}
+
+/** Items' histories, worked out from the shards' logs. The latest few are kept, so that asking again reads only what is new. */
+export class Histories {
+  private readonly readings = new Map<number, Reading>();
+
+  constructor(private readonly bank: LiveBank) {}
+
+  async of({ item, listing }: StoredItem): Promise<ItemHistory> {
+    const { bank, readings } = this;
+    let reading = readings.get(item);
+    if (reading?.replay.keyRevision !== listing.keyRevision)
+      reading = new Reading(bank, item, new Replay(listing.keyRevision));
+    readings.delete(item);
+    readings.set(item, reading);
+    if (readings.size > MOST_KEPT) readings.delete(readings.keys().next().value!);
+
+    await reading.advance();
+    const { values, topics } = bank.model.save();
+    const spec = specOf(listing);
+    const view = reading.replay.view(
+      (state) => describeItem(spec, state, values, topics),
+      bank.model.describe(item),
+      values,
+    );
+    return { progress: reading.progress, ...view };
+  }
+}
+
+function sum(numbers: number[]): number {
+  return numbers.reduce((total, number) => total + number, 0);
+}

@@ -1,0 +1,110 @@
+import { FLAG_KINDS, type FlagKind, type Status } from "../../../formats/api/survey.ts";
+import { LIMITS } from "../../../formats/limits.ts";
+import { singleFlight } from "../../single-flight.ts";
+import { contentFlags } from "../cold-start/job-view.ts";
+import type { ListingRow } from "../item-store.ts";
+import { listingReader } from "../listing.ts";
+import type { LiveBank } from "../live-bank.ts";
+import { pause } from "./pause.ts";
+import type { Queries } from "./queries.ts";
+
+export const enum Mark {
+  retired = 1,
+  unsubmitted = 2,
+  /** It has a prior of its own. */
+  foreseen = 4,
+  /** Its scoring job has something to flag. */
+  doubted = 8,
+}
+
+const FLAG_STEP = 250;
+const JOB_STEP = 10_000;
+/** Jobs do not say when they change, so they are read again: at once in a small bank, every 10 s at 100,000 items. */
+const ITEMS_PER_STALE_MS = 10;
+
+const bitOf = (kind: string): number => 1 << FLAG_KINDS.indexOf(kind as FlagKind);
+
+/** Two bytes for each item, with all that filtering needs beyond the item table. It follows the bank's deltas. */
+export class ItemIndex {
+  size = 0;
+  readonly marks = new Uint8Array(LIMITS.itemsPerBank);
+  readonly update = singleFlight(async () => {
+    await this.readJobs();
+    await this.followDeltas();
+  });
+  private readonly flags = new Uint8Array(LIMITS.itemsPerBank);
+  private version = 0;
+  private jobsReadAt = 0;
+
+  constructor(
+    private readonly bank: LiveBank,
+    private readonly queries: Queries,
+  ) {}
+
+  test(status: Status): (item: number) => boolean {
+    const { marks, flags } = this;
+    if (status === "retired") return (item) => (marks[item] & Mark.retired) !== 0;
+    if (status === "unsubmitted") return (item) => (marks[item] & Mark.unsubmitted) !== 0;
+    const bits = status === "flagged" ? 255 : bitOf(status);
+    return (item) => (flags[item] & bits) !== 0 && (marks[item] & Mark.retired) === 0;
+  }
+
+  private async followDeltas(): Promise<void> {
+    const { bank } = this;
+    const [version, size] = [bank.version, bank.items.size];
+    for (let from: number | undefined = 0; from !== undefined;) {
+      const { listings, moved, next } = bank.delta({ since: this.version, from, topics: bank.items.topics.length });
+      this.mark(listings);
+      // A new prediction moves an item without listing it again, and matters here only until it is answered.
+      const listed = new Set(listings.map(([item]) => item));
+      const unanswered = moved.filter((item) => !listed.has(item) && bank.model.table.responses(item) === 0);
+      this.mark(bank.items.listings(unanswered));
+      await this.flag(moved);
+      if ((from = next) !== undefined) await pause(bank);
+    }
+    [this.version, this.size] = [version, size];
+  }
+
+  private mark(listings: Iterable<ListingRow>): void {
+    const marksOf = listingReader(
+      ({ retired, submitted, parameters }, prediction) =>
+        (retired ? Mark.retired : 0) |
+        (submitted ? 0 : Mark.unsubmitted) |
+        (parameters || prediction ? Mark.foreseen : 0),
+    );
+    for (const [item, , listing] of listings) this.marks[item] = marksOf(listing) | (this.marks[item] & Mark.doubted);
+  }
+
+  private async flag(items: number[]): Promise<void> {
+    const { bank } = this;
+    let described = 0;
+    for (const item of items) {
+      const doubted = this.marks[item] & Mark.doubted;
+      if (!doubted && bank.model.table.responses(item) === 0) {
+        this.flags[item] = 0;
+        continue;
+      }
+      const known = bank.model.describe(item);
+      const flags = doubted ? [...known.flags, ...contentFlags(bank.coldStart.jobs.get(item), known)] : known.flags;
+      this.flags[item] = flags.reduce((bits, { kind }) => bits | bitOf(kind), 0);
+      if (++described % FLAG_STEP === 0) await pause(bank);
+    }
+  }
+
+  private async readJobs(): Promise<void> {
+    const { bank, marks } = this;
+    if (!bank.coldStart.jobs.any || Date.now() - this.jobsReadAt < bank.items.size / ITEMS_PER_STALE_MS) return;
+    for (let from = 0; from < bank.items.size; from += JOB_STEP) {
+      const doubted = new Set(this.queries.doubted(from, from + JOB_STEP));
+      const changed: number[] = [];
+      for (let item = from; item < Math.min(from + JOB_STEP, bank.items.size); item++) {
+        if (doubted.has(item) === Boolean(marks[item] & Mark.doubted)) continue;
+        marks[item] ^= Mark.doubted;
+        changed.push(item);
+      }
+      await this.flag(changed);
+      await pause(bank);
+    }
+    this.jobsReadAt = Date.now();
+  }
+}
