@@ -20,6 +20,7 @@ await build({
   logLevel: "warning",
 });
 
+await import("./build-dashboard.ts");
 await bundleWorker("wrangler.toml", "dist/api");
 await bundleWorker("wrangler.inference.toml", "dist/inference");
 await bundleWorker("wrangler.training.toml", "dist/training");

@@ -12,12 +12,12 @@ interface WranglerConfig {
   durable_objects?: { bindings: { name: string; class_name: string }[] };
 }
 
-/** Leaves imports of WebAssembly and ONNX files to workerd, as wrangler does, and notes their paths by name. */
+/** Leaves imports of WebAssembly, ONNX and data files to workerd, as wrangler does, and notes their paths by name. */
 function binaryModules(paths: Map<string, string>): Plugin {
   return {
     name: "binary modules",
     setup: (bundler) =>
-      bundler.onResolve({ filter: /\.(wasm|onnx)$/ }, ({ path, resolveDir }) => {
+      bundler.onResolve({ filter: /\.(wasm|onnx|bin)$/ }, ({ path, resolveDir }) => {
         paths.set(basename(path), resolve(resolveDir, path));
         return { path: `./${basename(path)}`, external: true };
       }),

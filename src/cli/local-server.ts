@@ -14,7 +14,7 @@ export interface LocalServer {
 }
 
 /** Starts the whole product on this machine, says where it is, and stops it cleanly on SIGINT or SIGTERM. */
-export async function startLocalServer(options: ServeOptions): Promise<LocalServer> {
+export async function startLocalServer(options: ServeOptions, { dashboard = true } = {}): Promise<LocalServer> {
   const folder = resolve(options.data);
   const release = await holdDataFolder(folder);
   process.once("exit", release);
@@ -54,5 +54,6 @@ export async function startLocalServer(options: ServeOptions): Promise<LocalServ
         })
       : `Itemwise is serving at ${api.url}\nData: ${folder}\nAdmin key: in ${keySource}`,
   );
+  if (dashboard && !options.json) console.log(`Dashboard: ${api.url}/`);
   return { url: api.url, key, stopping: stopping.signal, ended };
 }

@@ -6,6 +6,7 @@ import type { NextReply, NextRequest } from "../formats/api/next.ts";
 import type { PredictorView } from "../formats/api/predictor.ts";
 import type { Receipt } from "../formats/api/responses.ts";
 import type { BankScoring, Rescore } from "../formats/api/scoring.ts";
+import type { ItemHistory, Overview, SearchPage, SearchQuery } from "../formats/api/survey.ts";
 import type { Item } from "../formats/item.ts";
 import type { LearnerResponse } from "../formats/response.ts";
 import type { Settings } from "../formats/settings.ts";
@@ -18,6 +19,11 @@ import { WebhooksClient } from "./webhooks.ts";
 function part(id: string): string {
   if (/^\.{0,2}$/.test(id)) throw new ItemwiseError(422, `A URL cannot carry the id ${JSON.stringify(id)}.`);
   return encodeURIComponent(id);
+}
+
+function queryOf(fields: Record<string, string | number | undefined>): string {
+  const given = Object.entries(fields).filter(([, value]) => value !== undefined);
+  return `?${given.map(([name, value]) => `${name}=${encodeURIComponent(value!)}`).join("&")}`;
 }
 
 function responseSize({ id, learner, item, answer }: Partial<LearnerResponse>): number {
@@ -70,6 +76,19 @@ export class BankClient {
 
   items({ traces = false } = {}): AsyncGenerator<ItemView> {
     return this.list("items", `&traces=${traces}`);
+  }
+
+  search(query: Partial<SearchQuery> = {}): Promise<SearchPage> {
+    return this.send("GET", `/search${queryOf(query)}`);
+  }
+
+  overview(topic?: string): Promise<Overview> {
+    return this.send("GET", `/overview${queryOf({ topic })}`);
+  }
+
+  /** On a long log, ask again until `progress` is 1. */
+  history(id: string): Promise<ItemHistory> {
+    return this.send("GET", `/items/${part(id)}/history`);
   }
 
   change(id: string, patch: ItemPatch): Promise<ItemView> {

@@ -7,6 +7,7 @@ export type { NextReply, NextRequest } from "../formats/api/next.ts";
 export type { PredictorView, Skill } from "../formats/api/predictor.ts";
 export type { Receipt } from "../formats/api/responses.ts";
 export type { BankScoring, ItemScoring } from "../formats/api/scoring.ts";
+export type { ItemHistory, ItemRow, Overview, SearchPage, SearchQuery } from "../formats/api/survey.ts";
 export type { Delivery, EventType, WebhookEvent, WebhookView } from "../formats/api/webhooks.ts";
 export type { Item, Trace } from "../formats/item.ts";
 export type { LearnerResponse } from "../formats/response.ts";

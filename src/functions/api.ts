@@ -1,5 +1,6 @@
 import { Hono } from "hono";
 import { requireAdminKey } from "./http/caller.ts";
+import { dashboardFile } from "./http/dashboard.ts";
 import { mount, type App } from "./http/mount.ts";
 import { openApiDocument } from "./http/openapi.ts";
 import { problemReply } from "./http/problem-reply.ts";
@@ -18,6 +19,7 @@ app.get("/health", (context) => {
   requireAdminKey(context.env);
   return context.json({ ok: true });
 });
+app.on("GET", ["/", "/assets/:name"], dashboardFile);
 app.get("/openapi.json", (context) => context.json(openApiDocument(ROUTES)));
 app.use("/v1/banks/:bank/xapi/*", xapiVersion);
 mount(app, ROUTES);

@@ -4,6 +4,7 @@ import type { BankView, RecalibrationView } from "../../formats/api/banks.ts";
 import type { ItemPage, ItemPatch, ItemsSaved, ItemView } from "../../formats/api/items.ts";
 import type { ItemContent } from "../../formats/api/next.ts";
 import type { EstimatePage, LaneStates, Standing } from "../../formats/api/stream.ts";
+import type { ItemHistory, Overview, SearchPage, SearchQuery } from "../../formats/api/survey.ts";
 import { withDefaults } from "../../formats/default-settings.ts";
 import type { AnswerKey } from "../../formats/grading.ts";
 import type { Item } from "../../formats/item.ts";
@@ -25,6 +26,7 @@ import type { Outlet } from "./outlet.ts";
 import type { Delta, DeltaRequest } from "./publisher.ts";
 import { Recalibration } from "./recalibration.ts";
 import { BANK_MIGRATIONS } from "./schema.ts";
+import { surveyOf } from "./survey/survey.ts";
 
 /** A page ends early once it holds this many characters, as items with traces are large. */
 const PAGE_CHARACTERS = 4_000_000;
@@ -119,6 +121,19 @@ export class Bank extends DurableObject<Env> {
       characters += JSON.stringify([stored.content, traces]).length;
     }
     return { items, cursor: null };
+  }
+
+  async overview(topic?: string): Promise<Overview> {
+    return surveyOf(await this.live(), this.ctx.storage.sql).overview(topic);
+  }
+
+  async search(query: SearchQuery): Promise<SearchPage> {
+    return surveyOf(await this.live(), this.ctx.storage.sql).search(query);
+  }
+
+  async history(id: string): Promise<ItemHistory> {
+    const bank = await this.live();
+    return surveyOf(bank, this.ctx.storage.sql).history(found(bank, id));
   }
 
   async recalibrate(): Promise<RecalibrationView> {

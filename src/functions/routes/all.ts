@@ -9,6 +9,7 @@ import { responseRoutes } from "./responses.ts";
 import { scoringRoutes } from "./scoring.ts";
 import { standardRoutes } from "./standards.ts";
 import { streamRoutes } from "./stream.ts";
+import { surveyRoutes } from "./survey.ts";
 import { webhookRoutes } from "./webhooks.ts";
 
 /** Every route that needs a key. */
@@ -23,5 +24,6 @@ export const ROUTES: Route[] = [
   ...webhookRoutes,
   ...keyRoutes,
   ...backupRoutes,
+  ...surveyRoutes,
   ...streamRoutes,
 ];

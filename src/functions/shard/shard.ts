@@ -12,6 +12,7 @@ import { singleFlight } from "../single-flight.ts";
 import { migrate } from "../storage/migrate.ts";
 import { revisionKey } from "./catalogue.ts";
 import { choose } from "./choose.ts";
+import { evidenceOn, type ItemEvidence } from "./evidence-on.ts";
 import { Intake, revisionsFor, type IntakeOptions, type Verdict } from "./intake.ts";
 import { Lease } from "./lease.ts";
 import type { Outbox } from "./log.ts";
@@ -137,6 +138,11 @@ export class Shard extends DurableObject<Env> {
   /** For the bank: the evidence that follows a high-water mark. */
   outbox(after: number, until?: number): Outbox {
     return this.stores.log.outbox(after, until);
+  }
+
+  /** For an item's history: its rows in a stretch of the log. */
+  evidenceOn(item: number, after: number, until: number): ItemEvidence {
+    return evidenceOn(item, this.outbox(after, until));
   }
 
   /** For recalibration: who scored what, under the keys as they stand. */
