@@ -2,7 +2,6 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { mean, sd } from "../src/calibration/maths/moments.ts";
-import { quantile } from "../src/calibration/maths/quantile.ts";
 import { loadFeatures } from "../src/cli/load-features.ts";
 import { packagePath } from "../src/cli/package-path.ts";
 import { readItemFile } from "../src/cli/read-file.ts";
@@ -20,6 +19,8 @@ import { trainedOn } from "../src/coldstart/predictors/train.ts";
 const LEVEL_SD = Math.sqrt(2 / 3);
 /** What is kept of each coefficient, as other subjects and solvers will follow it less closely. */
 const TRANSFER = 0.7;
+/** A third of a normal distribution lies beyond this many sds. */
+const THIRD = 0.4307;
 
 const file = await readItemFile(join(process.argv[2] ?? "DATA", "items/math500.jsonl.gz"));
 const items = file.items.filter(({ traces }) => traces?.length);
@@ -55,10 +56,9 @@ const shrunk = ({ scaling, weights }: Linear): Linear => ({
   scaling,
   weights: [rounded(weights[0].map((w) => w * TRANSFER))],
 });
-const predictions = leaveOneOut(thinking).map((score) => onScale(TRANSFER * score));
 const [easy, hard, wide, baselineSd] = rounded([
-  quantile(predictions, 1 / 3),
-  quantile(predictions, 2 / 3),
+  onScale(-THIRD),
+  onScale(THIRD),
   LEVEL_SD * Math.sqrt(1 - TRANSFER ** 2 * Math.min(skill.r2, solutionSkill.r2)),
   LEVEL_SD,
 ]);

@@ -41,13 +41,14 @@ export function fitFamiliarity(solvers: readonly Solver[], items: readonly ItemF
   };
 }
 
-export function isUnfamiliar(familiarity: Familiarity, solvers: readonly Solver[], features: ItemFeatures): boolean {
+/** In how many of three ways the item is unlike the training items: its surface, its meaning, and its traces. */
+export function unfamiliarity(familiarity: Familiarity, solvers: readonly Solver[], features: ItemFeatures): number {
   const fails = (check: Check, row?: ArrayLike<number>): boolean =>
     check !== null && row?.length === check.scaling.mean.length && strangeness(row, check.scaling) > check.limit;
   const own = styles(solvers, features);
-  return (
-    fails(familiarity.readability, features.readability) ||
-    fails(familiarity.embedding, features.embedding && unpack(features.embedding)) ||
-    (own.length > 0 && own.every((style) => fails(familiarity.style, style)))
-  );
+  return [
+    fails(familiarity.readability, features.readability),
+    fails(familiarity.embedding, features.embedding && unpack(features.embedding)),
+    own.length > 0 && own.every((style) => fails(familiarity.style, style)),
+  ].filter(Boolean).length;
 }

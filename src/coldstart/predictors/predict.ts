@@ -4,7 +4,7 @@ import { InputError } from "../../formats/input-error.ts";
 import { levelSchema, type Level } from "../../formats/item.ts";
 import { FEATURES_VERSION, type ItemFeatures, type TraceFeatures } from "../features/item-features.ts";
 import { conditionFor, levelOf } from "./conditions.ts";
-import { isUnfamiliar } from "./familiarity.ts";
+import { unfamiliarity } from "./familiarity.ts";
 import { groupedScore } from "./grouped/score.ts";
 import type { Predictor } from "./model.ts";
 import { learnerOutput } from "./paper/learner.ts";
@@ -62,7 +62,7 @@ function estimate(model: Predictor, features: ItemFeatures, traces: TraceFeature
   return { mean: meanAt(sum), sd, effects };
 }
 
-function warningsFor(model: Predictor, features: ItemFeatures): Warning[] {
+function warningsFor(model: Predictor, features: ItemFeatures, oddities: number): Warning[] {
   if (!model.skill.skilled) return ["no_skill"];
   const { traces, embedding, picture, words } = features;
   const trained = model.kind !== "starter";
@@ -74,7 +74,7 @@ function warningsFor(model: Predictor, features: ItemFeatures): Warning[] {
     truncated: traces.some(({ truncated }) => truncated),
     no_embedding: words !== "" && !embedding && model.conditions.some((condition) => condition.embedding),
     picture,
-    unfamiliar: trained && words !== "" && isUnfamiliar(model.familiarity, model.solvers, features),
+    unfamiliar: oddities > 0,
   };
   return (Object.keys(raised) as Warning[]).filter((warning) => raised[warning]);
 }
@@ -84,7 +84,18 @@ export function predict(model: Predictor, features: ItemFeatures): Prediction {
   if (features.version !== FEATURES_VERSION)
     throw new InputError("These features are another version's. Make them again.");
   const { baseline } = model;
-  const warnings = warningsFor(model, features);
+  const checked = model.kind !== "starter" && model.skill.skilled && features.words !== "";
+  const oddities = checked ? unfamiliarity(model.familiarity, model.solvers, features) : 0;
+  const warnings = warningsFor(model, features, oddities);
+  const uninformed = (sd: number): Prediction => ({
+    mean: baseline.mean,
+    sd,
+    level: null,
+    warnings,
+    contributions: [],
+  });
+  // An item of the same kind is now and then odd in one way. Odd in two, it is from another subject.
+  if (oddities > 1) return uninformed(UNVALIDATED * baseline.sd);
   const traces = model.kind === "starter" ? features.traces : usableTraces(model.solvers, features.traces);
   const complete = traces.filter(({ truncated }) => !truncated);
   let best = estimate(model, features, complete);
@@ -94,7 +105,7 @@ export function predict(model: Predictor, features: ItemFeatures): Prediction {
     if (withCutOff && withCutOff.mean > (best ?? baseline).mean) best = { ...withCutOff, sd: (best ?? baseline).sd };
   }
   const doubtful = (["picture", "unfamiliar", "no_text"] as const).some((warning) => warnings.includes(warning));
-  if (!best) return { mean: baseline.mean, sd: baseline.sd, level: null, warnings, contributions: [] };
+  if (!best) return uninformed(baseline.sd);
   const bounded = clamp(best.mean, ...model.range);
   return {
     mean: bounded,

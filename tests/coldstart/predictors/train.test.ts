@@ -195,6 +195,8 @@ describe.each([models.grouped, models.paper])("a trained $kind predictor", (pred
     const sentences = solved(10).sentences.map((one) => (one.episode === "implement" ? { ...one, text: musing } : one));
     expect(from(solved(10, "A", { sentences })).warnings).toEqual(["unfamiliar"]);
     expect(from(solved(10)).warnings).toEqual([]);
+    const foreign = itemFeatures({ id: "q", stem: musing.repeat(9) }, [solved(10, "A", { sentences })]);
+    expect(predict(predictor, foreign)).toMatchObject({ mean: predictor.baseline.mean, level: null });
   });
 
   test("widens the sd for an item from another subject", () => {
