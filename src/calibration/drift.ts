@@ -11,7 +11,7 @@ const RETURN_GAP = 0.8;
 /** The rate of passing alarms, a response, that chance explains. */
 const CHANCE_RETURNS = 5e-5;
 /** The logits of wander for each e-fold by which they exceed that, and the most. */
-const WANDER_SCALE = 1.5;
+const WANDER_SCALE = 2;
 const MAX_WANDER = 2.2;
 
 /**
@@ -50,14 +50,17 @@ function driftSize(states: Float64Array, s: number, errors: number): number {
   const ad = states[s + State.precisionAD];
   const dd = states[s + State.precisionDD];
   const shift = states[s + State.shiftD];
-  const a = (states[s + State.shiftA] - (ad * shift) / dd + 1) / (states[s + State.precisionAA] - (ad * ad) / dd + 1);
-  const former = (states[s + State.formerShift] - a * states[s + State.formerAD]) / states[s + State.formerDD];
-  return Math.abs((shift - a * ad) / dd - former) + errors / Math.sqrt(dd);
+  const slopeVariance = 1 / (states[s + State.precisionAA] - (ad * ad) / dd + 1);
+  const a = (states[s + State.shiftA] - (ad * shift) / dd + 1) * slopeVariance;
+  // Where the learners since are stronger or weaker than those before, an error in the slope looks like a move.
+  const lever = states[s + State.formerAD] / states[s + State.formerDD] - ad / dd;
+  const move = shift / dd - states[s + State.formerShift] / states[s + State.formerDD] + a * lever;
+  return Math.abs(move) + errors * Math.sqrt(1 / dd + lever * lever * slopeVariance);
 }
 
 /** Whether the item has an alarm that is not clearly larger than the bank's items usually `wander`. */
 export function isWandering(states: Float64Array, s: number, wander: number): boolean {
-  return wander > 0 && states[s + State.driftedAt] !== 0 && !(driftSize(states, s, -1) > wander);
+  return wander > 0 && states[s + State.driftedAt] !== 0 && !(driftSize(states, s, -2) > wander);
 }
 
 /**
