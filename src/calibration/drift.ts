@@ -8,8 +8,9 @@ const DRIFT_THRESHOLD = 1100;
 const KEPT_PRECISION = 0.3;
 /** A drift is over once the item is back within this many logits of where it was, by a standard error. */
 const RETURN_GAP = 0.8;
-/** The rate of passing alarms, a response, that chance explains. */
+/** The rate of passing alarms, a response, that chance explains, and a number that is too few to judge by. */
 const CHANCE_RETURNS = 5e-5;
+const FEW_RETURNS = 8;
 /** The logits of wander for each e-fold by which they exceed that, and the most. */
 const WANDER_SCALE = 2;
 const MAX_WANDER = 2.2;
@@ -68,7 +69,7 @@ export function isWandering(states: Float64Array, s: number, wander: number): bo
  * nothing. It is 0 where chance explains those.
  */
 export function usualWander(returns: number, responses: number): number {
-  const excess = Math.max(1, (returns - 3) / (CHANCE_RETURNS * responses + 1e-9));
+  const excess = Math.max(1, (returns - FEW_RETURNS) / (CHANCE_RETURNS * responses + 1e-9));
   return Math.min(MAX_WANDER, WANDER_SCALE * Math.log(excess));
 }
 
