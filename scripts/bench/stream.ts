@@ -5,6 +5,7 @@
 import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { quantile } from "../../src/calibration/maths/quantile.ts";
+import { statusWhen } from "../../src/cli/connect.ts";
 import { table, type Cell } from "../../src/cli/table.ts";
 import type { BankClient } from "../../src/client/index.ts";
 import { Connection } from "../../src/stream/kafka/connection.ts";
@@ -17,7 +18,7 @@ import { Traffic } from "./support/traffic.ts";
 const EVENTS = 8_000_000;
 const REAL_EVENTS = 100_000;
 const BATCH = 1000;
-const DELAY_SECONDS = 10;
+const DELAY_SECONDS = 6;
 const DELAY_LOAD = 2000;
 const PROBES = 16;
 const IDLE_SECONDS = 20;
@@ -48,21 +49,26 @@ async function respond(server: Served, traffic: Traffic, events: number): Promis
   for (let sent = 0; sent < events; sent += BATCH) await post("/v1/banks/bench/responses", traffic.batch(BATCH));
 }
 
-async function stocked(deployment: Deployment, items: number): Promise<[Served, BankClient, Traffic]> {
-  const server = await deployment.serve();
+async function stocked(deployment: Deployment, items: number, viaKafka = true): Promise<[Served, BankClient, Traffic]> {
+  const server = await deployment.serve(viaKafka);
   const [bank, traffic] = [server.client.bank("bench"), new Traffic(items, 2000)];
   await bank.configure();
   await traffic.stock(bank);
   return [server, bank, traffic];
 }
 
-/** Both read a backlog, and are timed from its first tenth on, when both are warm. */
+/** The processor takes over from another. It and the parser read one backlog, and are timed from its first tenth on, when both are warm. */
 async function throughput(deployment: Deployment, items: number): Promise<Cell[]> {
   const [server, bank, traffic] = await stocked(deployment, items);
-  await respond(server, traffic, REAL_EVENTS / 2);
+  await respond(server, traffic, Math.max(REAL_EVENTS / 5, items));
   // A bank that went to sleep would wake in a new epoch, and the backlog would be passed over.
   const awake = setInterval(() => void bank.item("item-0"), 2000);
   const names = namesUnder(`items${items}`);
+  const earlier = await deployment.stream(server, `items${items}`);
+  await statusWhen(bank, ({ pending }) => pending === 0);
+  while ((await earlier.count("estimates")) < items) await sleep(100);
+  await sleep(500);
+  await earlier.stop();
   const connection = new Connection({ brokers: [deployment.broker.address] });
   await repeatEvidence(connection, names, { url: server.url, key: KEY }, EVENTS);
 
@@ -95,12 +101,19 @@ async function delays(bank: BankClient, seconds: number): Promise<number[]> {
       await sleep(200 * Math.random());
       const sent = performance.now();
       await bank.respond({ id: String(count), learner: `${item}-${count}`, item, score: count % 2 });
-      while ((await bank.item(item)).responses < count) await sleep(25);
+      while ((await bank.item(item)).responses < count) await sleep(40);
       times.push(performance.now() - sent);
     }
   };
   await Promise.all(Array.from({ length: PROBES }, (_, n) => probe(`probe-${end}-${n}`)));
   return times;
+}
+
+async function delaysUnder(load: number, server: Served, bank: BankClient, traffic: Traffic): Promise<number[]> {
+  const post = poster(server.url, KEY);
+  const send = (): void => void (load > 0 && post("/v1/banks/bench/responses", traffic.batch(load / 20)));
+  const background = setInterval(send, 50);
+  return delays(bank, DELAY_SECONDS).finally(() => clearInterval(background));
 }
 
 async function live(deployment: Deployment): Promise<string[]> {
@@ -114,17 +127,16 @@ async function live(deployment: Deployment): Promise<string[]> {
     await folded(stream, 1.2 * REAL_EVENTS);
   });
 
+  const [embedded, embeddedBank, embeddedTraffic] = await stocked(deployment, 10_000, false);
+  await respond(embedded, embeddedTraffic, REAL_EVENTS / 5);
   const delayRows: Cell[][] = [];
   for (const load of [0, DELAY_LOAD]) {
-    const post = poster(server.url, KEY);
-    const background = setInterval(
-      () => load > 0 && void post("/v1/banks/bench/responses", traffic.batch(load / 50)),
-      20,
-    );
-    const times = await delays(bank, DELAY_SECONDS);
-    clearInterval(background);
-    delayRows.push([load, times.length, ...[0.5, 0.99].map((p) => Math.round(quantile(times, p)))]);
+    const baseline = await delaysUnder(load, embedded, embeddedBank, embeddedTraffic);
+    const times = await delaysUnder(load, server, bank, traffic);
+    const figures = [times, baseline].flatMap((each) => [0.5, 0.99].map((p) => Math.round(quantile(each, p))));
+    delayRows.push([load, times.length, ...figures]);
   }
+  await embedded.stop();
 
   await sleep(5000);
   const [idleSeconds, ...idle] = await measured(pids, () => sleep(1000 * IDLE_SECONDS));
@@ -134,7 +146,7 @@ async function live(deployment: Deployment): Promise<string[]> {
     (100 * idle[index]) / idleSeconds,
   ]);
   return [
-    table(["other responses/s", "probes", "median delay ms", "p99 ms"], delayRows),
+    table(["other responses/s", "probes", "median delay ms", "p99 ms", "without Kafka: median", "p99"], delayRows),
     table(
       ["process", `CPU µs a response, at ${Math.round(REAL_EVENTS / busySeconds)}/s`, "idle, % of a core"],
       costs,

@@ -30,9 +30,10 @@ export class EstimateWriter {
   private async write(): Promise<void> {
     const { edge, names, metrics } = this.context;
     const { bank, epoch, version } = this.latest;
-    const since = epoch === this.done.epoch ? this.done.version : 0;
     // The partition is claimed before the estimates are read, so none that is older can follow them.
     const home = await this.home;
+    const before = home.published(this.uid);
+    const since = epoch === before.epoch ? before.version : 0;
     for (let from: number | undefined = 0; from !== undefined;) {
       const page = await edge.estimates(this.uid, since, from);
       if (!page) return;
@@ -44,9 +45,11 @@ export class EstimateWriter {
           messages.push({ topic: names.estimates, key: `${this.uid}/${number}`, value });
         this.written[number] = hash;
       }
-      if (messages.length > 0) await home.publish(this.uid, this.written.length, messages);
-      metrics.estimates.inc(messages.length);
       from = page.next;
+      const count = Math.max(before.count, this.written.length);
+      const published = from === undefined ? { count, epoch, version } : { ...before, count };
+      if (messages.length > 0 || (from === undefined && since === 0)) await home.publish(this.uid, messages, published);
+      metrics.estimates.inc(messages.length);
     }
     this.done = { epoch, version };
   }

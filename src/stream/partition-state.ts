@@ -5,13 +5,20 @@ import type { Names } from "./topics.ts";
 
 const KEY = /^([\w-]+)\/(?:published|(\d)(?:\/(\d{1,4}))?)$/;
 
+/** How far a bank's estimates have been written: the items below `count`, as they stood at this version. */
+export interface Published {
+  count: number;
+  epoch: string;
+  version: number;
+}
+
 /**
  * All that a processor knows of one partition, and its form in the state topic: `UID/LANE` is a lane's head,
- * `UID/LANE/PAGE` a page of its states, and `UID/published` the number of the bank's items in the estimates topic.
+ * `UID/LANE/PAGE` a page of its states, and `UID/published` how far the bank's estimates have been written.
  */
 export class PartitionState {
   private readonly lanes = new Map<string, Lane>();
-  private readonly published = new Map<string, number>();
+  private readonly published = new Map<string, Published>();
   private readonly changed = new Set<Lane>();
   private deletions: Outgoing[] = [];
 
@@ -26,7 +33,7 @@ export class PartitionState {
       const [known, uid, number, page] = KEY.exec(key?.toString() ?? "") ?? [];
       if (!known) continue;
       if (number === undefined) {
-        if (value) this.published.set(uid, Number(value.toString()));
+        if (value) this.published.set(uid, JSON.parse(value.toString()) as Published);
         else this.published.delete(uid);
       } else if (!value) this.lanes.delete(`${uid}/${number}`);
       else if (page !== undefined) this.lane(uid, Number(number)).restorePage(Number(page), value);
@@ -48,11 +55,14 @@ export class PartitionState {
     this.changed.add(lane);
   }
 
-  /** What to write with estimates for the items below `count`, so that they can be deleted with their bank. */
-  publishing(uid: string, count: number): Outgoing[] {
-    if (count <= (this.published.get(uid) ?? 0)) return [];
-    this.published.set(uid, count);
-    return [this.record(`${uid}/published`, String(count))];
+  publishedOf(uid: string): Published {
+    return this.published.get(uid) ?? { count: 0, epoch: "", version: 0 };
+  }
+
+  /** The message to commit with a bank's estimates. */
+  publishing(uid: string, published: Published): Outgoing {
+    this.published.set(uid, published);
+    return this.record(`${uid}/published`, JSON.stringify(published));
   }
 
   /** Forgets every other bank, with its estimates. */
@@ -64,7 +74,7 @@ export class PartitionState {
       this.lanes.delete(key);
       this.changed.delete(lane);
     }
-    for (const [uid, count] of this.published) {
+    for (const [uid, { count }] of this.published) {
       if (banks.has(uid)) continue;
       for (let item = 0; item < count; item++)
         this.deletions.push({ topic: this.names.estimates, key: `${uid}/${item}`, value: null });

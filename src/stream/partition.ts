@@ -5,10 +5,12 @@ import type { Feeder } from "./feeder.ts";
 import { readPartition, type Delivery } from "./kafka/consume.ts";
 import { claim, type Claim, type Outgoing } from "./kafka/produce.ts";
 import type { Lane } from "./lane.ts";
-import { PartitionState } from "./partition-state.ts";
+import { PartitionState, type Published } from "./partition-state.ts";
 
 /** A takeover folds again what came after the last commit, so commits can be rare. The bank does not wait for them. */
 const COMMIT_REST = { idle: 20, leastMs: 2000, mostMs: 15_000 };
+/** States are far larger than evidence, so a processor that is catching up hands them on only this often. */
+const CATCHING_UP_MS = 5000;
 /** How long the bank's word that an epoch has ended is relied on. */
 const ENDED_MS = 3000;
 
@@ -17,6 +19,8 @@ export class Partition {
   private readonly read = evidenceReader();
   private readonly ended = new Map<string, { epoch: string; until: number }>();
   private readonly commitSoon: () => void;
+  private readonly moved = new Set<Lane>();
+  private handedOnAt = Date.now();
   private offset: number | undefined;
 
   private constructor(
@@ -39,8 +43,9 @@ export class Partition {
     return new Partition(context, feeder, number, claimed, state);
   }
 
-  async take({ messages }: Delivery): Promise<void> {
+  async take({ messages, lag }: Delivery): Promise<void> {
     const { metrics, names } = this.context;
+    let rows = 0;
     for (const incoming of messages) {
       const message = this.read(incoming);
       if (message) {
@@ -50,9 +55,9 @@ export class Partition {
         const folded = folding?.fold(message);
         if (folded === "gap") await this.renew(message);
         else if (folding) {
-          metrics.folded.inc(folded);
+          rows += folded!;
           this.state.touch(folding);
-          this.feeder.due(folding);
+          this.moved.add(folding);
         }
       } else {
         const cause = "The message is not Itemwise evidence.";
@@ -61,6 +66,11 @@ export class Partition {
       }
       this.offset = Number(incoming.offset) + 1;
     }
+    metrics.folded.inc(rows);
+    if (lag > 0 && Date.now() - this.handedOnAt < CATCHING_UP_MS) return;
+    this.handedOnAt = Date.now();
+    for (const lane of this.moved) this.feeder.due(lane);
+    this.moved.clear();
     this.commitSoon();
   }
 
@@ -74,9 +84,13 @@ export class Partition {
     );
   }
 
-  /** Writes estimates for items below `count`. A processor that has lost the partition cannot write older ones over them. */
-  publish(uid: string, count: number, estimates: Outgoing[]): Promise<void> {
-    return this.claimed.commit([...estimates, ...this.state.publishing(uid, count)]);
+  published(uid: string): Published {
+    return this.state.publishedOf(uid);
+  }
+
+  /** A processor that has lost the partition is fenced off, so it cannot write older estimates over these. */
+  publish(uid: string, estimates: Outgoing[], published: Published): Promise<void> {
+    return this.claimed.commit([...estimates, this.state.publishing(uid, published)]);
   }
 
   keepOnly(banks: Set<string>): void {

@@ -36,7 +36,7 @@ export async function repeatEvidence(
   const send = await openSender(connection);
   const waiting = [];
   for (let n = 0; n < events / STRETCH; n++) {
-    const after = Math.floor(n / shards.length) * STRETCH;
+    const after = shards[n % shards.length].head + Math.floor(n / shards.length) * STRETCH;
     const start = (n % stretches) * STRETCH * EVIDENCE_WIDTH;
     const stretch = { epoch, shard: n % shards.length, after, last: after + STRETCH };
     waiting.push(...evidenceMessages(to, stretch, evidence.subarray(start, start + STRETCH * EVIDENCE_WIDTH)));

@@ -27,7 +27,8 @@ export interface Claim {
 
 /** Inside a broker's default limit of 1 MiB. */
 const REQUEST_BYTES = 900_000;
-const RECORD_OVERHEAD = 32;
+/** Charged for each message. It also keeps their number down, as the library sorts them into partitions in quadratic time. */
+const RECORD_OVERHEAD = 700;
 const TRANSACTION_MS = 60_000;
 const OPTIONS = { allowAutoTopicCreation: false, createPartitioner: kafkajs.Partitioners.DefaultPartitioner };
 
