@@ -132,7 +132,7 @@ test("given parameters stay fixed unless they have an sd", async () => {
     { id: "q", parameters: { a: 1.5, b: -0.4, c: 0.2 } },
     { id: "loose", parameters: { b: -0.4, sd: 0.5 } },
   ]);
-  await bank.respond([...answers(50, { score: 0 }), ...answers(50, { score: 0, item: "loose" }, "v")]);
+  await bank.respond([...answers(50, { score: 1 }), ...answers(50, { score: 0, item: "loose" })]);
   await settled(bank);
   expect(await bank.item("q")).toMatchObject({
     difficulty: { mean: -0.4, sd: 0 },

@@ -1,17 +1,21 @@
 import { SUMS_WIDTH } from "../../calibration/bank-values.ts";
-import { logUnlessGone } from "../problem.ts";
+import { isProblem, logUnlessGone } from "../problem.ts";
 
 const DELAY_MS = 250;
 /** With this much evidence waiting, as in an import, the estimates are worth more than the saved call. */
 const URGENT_ENTRIES = 200;
+/** With the wait doubling, these span about four minutes. */
+const MOST_RETRIES = 9;
 
 /**
  * Tells the bank that there is evidence to fetch, and hands over the sums that bank-wide values are learned from.
- * A lost nudge loses no evidence: the bank knows where it stands in each log, and looks again whenever it is read.
+ * A nudge that fails is sent again without its sums, which the bank may have had. Even one that is lost for good loses no
+ * evidence: the bank knows where it stands in each log, and looks again whenever it is read.
  */
 export class Nudger {
   sums = new Float64Array(SUMS_WIDTH);
   private waiting = 0;
+  private failures = 0;
   private sent = Promise.resolve();
   private timer: ReturnType<typeof setTimeout> | null = null;
 
@@ -20,7 +24,13 @@ export class Nudger {
   added(entries: number): void {
     this.waiting += entries;
     if (this.waiting >= URGENT_ENTRIES) void this.flush();
-    else if (entries > 0) this.timer ??= setTimeout(() => void this.flush(), DELAY_MS);
+    else if (entries > 0) this.owe(DELAY_MS);
+  }
+
+  /** Has a nudge sent after this long, unless one is due anyway. */
+  owe(ms = DELAY_MS): void {
+    this.waiting ||= 1;
+    this.timer ??= setTimeout(() => void this.flush(), ms);
   }
 
   cancel(): void {
@@ -35,8 +45,18 @@ export class Nudger {
       this.cancel();
       this.sums = new Float64Array(SUMS_WIDTH);
       this.waiting = 0;
-      this.sent = Promise.all([this.sent, this.nudge(sums).catch(logUnlessGone)]).then(() => {});
+      this.sent = Promise.all([this.sent, this.send(sums)]).then(() => {});
     }
     return this.sent;
+  }
+
+  private async send(sums: Float64Array): Promise<void> {
+    try {
+      await this.nudge(sums);
+      this.failures = 0;
+    } catch (error) {
+      logUnlessGone(error);
+      if (!isProblem(error) && this.failures < MOST_RETRIES) this.owe(DELAY_MS * 2 ** ++this.failures);
+    }
   }
 }

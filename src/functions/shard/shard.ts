@@ -52,6 +52,7 @@ export class Shard extends DurableObject<Env> {
   private readonly regrade = singleFlight(() => this.regradeAll());
   private opened: Stores | undefined;
   private destroyed = false;
+  private leased = false;
   private full = false;
 
   async respond(routing: Routing, responses: LearnerResponse[]): Promise<Verdict[]> {
@@ -212,6 +213,9 @@ export class Shard extends DurableObject<Env> {
   private async refresh(): Promise<void> {
     if (this.lease.valid) return;
     await this.lease.renew();
+    // The shard's last life may have ended between a write and its nudge.
+    if (!this.leased && this.stores.log.head > 0) this.nudger.owe();
+    this.leased = true;
     this.full = this.ctx.storage.sql.databaseSize > FULL_BYTES;
     if (this.catalogue.corrected.size > 0) this.regrade().catch(logUnlessGone);
   }
