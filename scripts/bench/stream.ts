@@ -57,7 +57,10 @@ async function stocked(deployment: Deployment, items: number, viaKafka = true): 
   return [server, bank, traffic];
 }
 
-/** The processor takes over from another. It and the parser read one backlog, and are timed from its first tenth on, when both are warm. */
+/**
+ * The processor takes over from another. It and the parser read one backlog, and are timed from its first tenth on, when
+ * both are warm. The processor is timed until the bank has the last of its states.
+ */
 async function throughput(deployment: Deployment, items: number): Promise<Cell[]> {
   const [server, bank, traffic] = await stocked(deployment, items);
   await respond(server, traffic, Math.max(REAL_EVENTS / 5, items));
@@ -70,7 +73,7 @@ async function throughput(deployment: Deployment, items: number): Promise<Cell[]
   await sleep(500);
   await earlier.stop();
   const connection = new Connection({ brokers: [deployment.broker.address] });
-  await repeatEvidence(connection, names, { url: server.url, key: KEY }, EVENTS);
+  const inBank = await repeatEvidence(connection, names, { url: server.url, key: KEY }, EVENTS);
 
   const rest = 0.9 * EVENTS;
   const parser = await parseOnly(connection, names.evidence);
@@ -82,7 +85,7 @@ async function throughput(deployment: Deployment, items: number): Promise<Cell[]
   const processor = await deployment.stream(server, `items${items}`);
   await folded(processor, EVENTS - rest);
   const [early, foldedFirst] = [peakMegabytes(processor.pid), await processor.count("folded")];
-  const [seconds, cpu, bankCpu] = await measured([processor.pid, server.workerdPid], () => folded(processor, EVENTS));
+  const [seconds, cpu, bankCpu] = await measured([processor.pid, server.workerdPid], inBank);
   const late = peakMegabytes(processor.pid);
   clearInterval(awake);
   await processor.stop();

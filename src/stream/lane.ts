@@ -23,6 +23,8 @@ export class Lane {
   epoch = "";
   marks: number[] = [];
   readonly savedPages = new Set<number>();
+  /** Keeps the compiler from dropping the reads in `prefetch`. */
+  prefetched = 0;
   private states = new Float64Array(0);
   private flags = new Uint8Array(0);
 
@@ -35,6 +37,7 @@ export class Lane {
   fold({ header: { shard, after, last }, numbers }: Frame<Stretch>): number | "gap" {
     const mark = this.marks[shard] ?? 0;
     if (after > mark) return "gap";
+    this.prefetch(numbers);
     let folded = 0;
     for (let offset = 0; offset < numbers.length; offset += NUMBERED_WIDTH) {
       if (numbers[offset + EVIDENCE_WIDTH] <= mark) continue;
@@ -99,6 +102,17 @@ export class Lane {
     [this.epoch, this.marks] = [epoch, marks];
     for (let at = 0; at < this.states.length; at++)
       if (this.states[at] !== 0) this.flags[Math.floor(at / STATE_WIDTH)] = UNFED;
+  }
+
+  /** Reads the rows' states once, which lets their cache misses overlap. The fold would wait for each in turn. */
+  private prefetch(rows: Float64Array): void {
+    const { states } = this;
+    let sum = 0;
+    for (let offset = 0; offset < rows.length; offset += NUMBERED_WIDTH) {
+      const start = ((evidenceItem(rows, offset) / LANES) | 0) * STATE_WIDTH;
+      if (start < states.length) for (let at = 0; at < STATE_WIDTH; at += 8) sum += states[start + at];
+    }
+    this.prefetched = sum;
   }
 
   private take(flag: number): number[] {

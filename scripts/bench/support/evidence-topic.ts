@@ -12,13 +12,16 @@ import { ensureTopics, type Names } from "../../../src/stream/topics.ts";
 const STRETCH = 1000;
 const STRETCHES_A_SEND = 20;
 
-/** Fills an evidence topic with the real evidence of a server's only bank, over and over under new sequence numbers. */
+/**
+ * Fills an evidence topic with the real evidence of a server's only bank, over and over under new sequence numbers.
+ * Gives a function that waits until the bank holds it all.
+ */
 export async function repeatEvidence(
   connection: Connection,
   names: Names,
   address: EdgeAddress,
   events: number,
-): Promise<void> {
+): Promise<() => Promise<void>> {
   const edge = new Edge(address, new Scope(console.error), console.error);
   const [uid] = (await edge.news("")).banks!;
   const { epoch, shards } = (await edge.standing(uid, "", 0))!;
@@ -43,6 +46,13 @@ export async function repeatEvidence(
     if ((n + 1) % STRETCHES_A_SEND === 0) await send(waiting.splice(0));
   }
   await send(waiting);
+  return async () => {
+    for (let cursor = "", held = 0; held < events;) {
+      const standing = (await edge.standing(uid, cursor, 1000))!;
+      cursor = standing.cursor;
+      held = standing.shards.reduce((sum, { head, mark }) => sum + mark - head, 0);
+    }
+  };
 }
 
 export interface Parser {
