@@ -5,7 +5,8 @@ export type Place = Partial<
   Record<"bank" | "page" | "item" | "q" | "topic" | "status" | "sort" | "order" | "offset", string>
 >;
 
-const here = (): Place => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+const here = (): Place =>
+  Object.fromEntries([...new URLSearchParams(location.hash.slice(1))].filter(([, value]) => value));
 
 export function href(place: Place): string {
   return `#${new URLSearchParams(Object.entries(place).filter(([, value]) => value)).toString()}`;

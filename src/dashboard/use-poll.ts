@@ -14,6 +14,7 @@ export interface Polled<Data> {
 
 /** A slow answer is asked for less often, so that watching a bank takes a small share of its time. */
 const REST_PER_WAIT = 5;
+const LONGEST_REST_MS = 10_000;
 const RETRY_MS = 3000;
 
 /**
@@ -48,7 +49,7 @@ export function usePoll<Data>(
         if (ended) return;
         setState({ data, asked });
         const wait = typeof every === "number" ? every : every(data);
-        again(wait === 0 ? 0 : Math.max(wait, REST_PER_WAIT * (performance.now() - began)));
+        again(wait === 0 ? 0 : Math.max(wait, Math.min(LONGEST_REST_MS, REST_PER_WAIT * (performance.now() - began))));
       } catch (error) {
         if (ended) return;
         setState((last) => ({ ...last, error: error as Error }));

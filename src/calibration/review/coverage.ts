@@ -21,6 +21,14 @@ export function leadFor(success: number, discrimination: number, guessing: numbe
   return Math.log(known / (1 - known)) / discrimination;
 }
 
+/** Measured from the middle of a bin, the reach takes in half of each bin at its ends. */
+function suiting(items: number[], bin: number): number {
+  let count = 0;
+  for (let step = -REACH; step <= REACH; step++)
+    count += (items[bin + step] ?? 0) * (Math.abs(step) === REACH ? 0.5 : 1);
+  return count;
+}
+
 /** The stretches of difficulty at which learners should be served, and find fewer than `enough` items that suit them. */
 export function findGaps(learners: number[], items: number[], lead: number, enough: number): Gap[] {
   const total = learners.reduce((sum, count) => sum + count, 0);
@@ -29,11 +37,7 @@ export function findGaps(learners: number[], items: number[], lead: number, enou
   let open: Gap | undefined;
   for (const [bin, count] of learners.entries()) {
     const wanted = bin - shift;
-    // Measured from the middle of a bin, the reach takes in half of each bin at its ends.
-    let suited = 0;
-    for (let step = -REACH; step <= REACH; step++)
-      suited += (items[wanted + step] ?? 0) * (Math.abs(step) === REACH ? 0.5 : 1);
-    if (suited >= enough) open = undefined;
+    if (suiting(items, wanted) >= enough) open = undefined;
     else if (count > 0) {
       const from = SCALE.from + wanted * SCALE.step;
       if (!open) gaps.push((open = { from, to: from, learners: 0 }));
@@ -41,5 +45,8 @@ export function findGaps(learners: number[], items: number[], lead: number, enou
       open.learners += count / total;
     }
   }
-  return gaps.filter((gap) => gap.learners >= LEAST_SHARE);
+  // One bin that falls just short, between two that do not, comes and goes with every response.
+  const isBorderline = ({ from, to }: Gap): boolean =>
+    to - from <= SCALE.step && suiting(items, binOf(from)) > enough / 2;
+  return gaps.filter((gap) => gap.learners >= LEAST_SHARE && !isBorderline(gap));
 }

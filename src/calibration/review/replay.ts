@@ -19,7 +19,7 @@ interface Takers {
 const GROWTH = 1.04;
 const ABILITY_STEP = 0.1;
 const MOST_GROUPS = 8;
-const LEAST_GROUP = 15;
+const LEAST_GROUP = 8;
 const TIME_BINS_PER_DOUBLING = 3;
 const SHORTEST_MS = 125;
 const LONGEST_MS = 3_600_000;

@@ -7,11 +7,12 @@ export const WINDOW_S = 60;
 /** Responses a second, at so many seconds before now. */
 export function RateChart({ rates }: { rates: [ago: number, rate: number][] }): VNode {
   const most = Math.max(4, ...rates.map(([, rate]) => rate));
+  const span = [15, 30, WINDOW_S].find((seconds) => seconds >= (rates[0]?.[0] ?? 0))!;
   return (
     <Frame
       summary="Responses a second over the last minute"
       height={150}
-      x={{ domain: [WINDOW_S, 0], ticks: [60, 45, 30, 15, 0], format: (ago) => (ago ? `${ago} s` : "now") }}
+      x={{ domain: [span, 0], ticks: [span, (2 * span) / 3, span / 3, 0], format: (ago) => (ago ? `${ago} s` : "now") }}
       y={{ domain: [0, 1.25 * most], format: (rate) => (rate < 1000 ? count(rate) : `${rate / 1000}k`) }}
     >
       {(x, y) => {

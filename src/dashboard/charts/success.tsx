@@ -28,6 +28,9 @@ export function SuccessChart({ groups }: { groups: Group[] }): VNode {
             {groups.map((group) => (
               <path class="range" d={path(allowed(group).map((share) => [x(group.ability), y(share)]))} />
             ))}
+            {groups.map(({ ability, expected }) => (
+              <circle cx={x(ability)} cy={y(expected)} r={2.5} />
+            ))}
             <path class="line" d={path(groups.map(({ ability, expected }) => [x(ability), y(expected)]))} />
           </g>
           {groups.map((group) => (

@@ -16,7 +16,7 @@ interface Sitting {
   abilities: Belief[];
   /** Each item as it stood when it was served, newest first. */
   answered: { item: ItemView; score: number }[];
-  served?: { item: ItemView; chance: number; at: number };
+  served?: { item: ItemView; chance: number };
   /** Why there is no next item. */
   reason?: string;
 }
@@ -31,11 +31,11 @@ function newSitting(): Sitting {
 /** Records the answer to the item served, if there is one, and gets the next. */
 async function advance(bank: BankClient, sitting: Sitting, outcome?: Outcome): Promise<Sitting> {
   const { learner, served, answered, abilities } = sitting;
-  // The id is the same if the visitor tries again after an error, so the answer counts once.
+  // The id is the same if the visitor tries again after an error, so the answer counts once. No time is sent: a
+  // visitor who tries buttons would be taken for a learner who is not trying, and move nothing.
   const response: NextRequest["response"] = served && {
     id: String(answered.length),
     item: served.item.id,
-    time_ms: Math.round(performance.now() - served.at),
     ...outcome,
   };
   const reply = await bank.next({ learner, response });
@@ -44,7 +44,7 @@ async function advance(bank: BankClient, sitting: Sitting, outcome?: Outcome): P
     learner,
     abilities: [...abilities, reply.ability!],
     answered: served ? [{ item: served.item, score: reply.response?.score ?? NaN }, ...answered] : answered,
-    served: next && { item: await bank.item(next.id), chance: next.p_correct!, at: performance.now() },
+    served: next && { item: await bank.item(next.id), chance: next.p_correct! },
     reason: reply.reason,
   };
 }
@@ -77,7 +77,7 @@ export function AnswerPage({ bank }: PageProps): VNode {
           {sitting.served ? (
             <Card
               title={`Question ${sitting.answered.length + 1}`}
-              note={`Itemwise gives you a ${percent(sitting.served.chance)} chance.`}
+              note={`Your chance of a right answer: ${percent(sitting.served.chance)}`}
             >
               <AnswerForm
                 key={sitting.answered.length}

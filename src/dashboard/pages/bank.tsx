@@ -108,7 +108,7 @@ function Gaps({ overview, topic }: { overview: Overview; topic?: string }): VNod
   return (
     <Card
       title={topic === undefined ? "Where the bank lacks items" : `Where ${topic} lacks items`}
-      note={`Each learner should have ${enough} within half a logit of the difficulty that suits them.`}
+      note={`Each learner should have ${counted(enough, "item")} within half a logit of the difficulty that suits them.`}
     >
       {gaps.length === 0 ? (
         <Empty>
@@ -153,7 +153,7 @@ function Flagged({ bank, statuses }: { bank: string; statuses: Overview["statuse
 function Topics({ bank, overview }: { bank: string; overview: Overview }): VNode {
   const domain = occupied(overview);
   return (
-    <Card title="Topics">
+    <Card title="Topics" note="A learner is short if the topic has no item near the difficulty that suits them.">
       <div class="scroll short">
         <table class="topics">
           <thead>

@@ -5,7 +5,7 @@ import { Mark, type ItemIndex } from "./item-index.ts";
 
 const SAMPLED_LEARNERS = 2000;
 const MOST_TOPICS = 100;
-const ENOUGH = { bank: 10, topic: 2 };
+const ENOUGH = { bank: 10, topic: 1 };
 
 /** A bank's items and learners on one scale, and the stretches of it that are short of items. */
 export async function overview(bank: LiveBank, index: ItemIndex, topic?: string): Promise<Overview> {

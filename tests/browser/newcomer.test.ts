@@ -1,0 +1,67 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { createInterface } from "node:readline";
+import { expect, onTestFinished, test } from "vitest";
+import { BIN, scratch } from "../support/cli.ts";
+import { ADMIN_KEY, all, numberedItems, useServer } from "../support/server.ts";
+import { button, eventually, follow, textOf, tile, useBrowser } from "./browser.ts";
+
+const server = useServer();
+const { open } = useBrowser(server);
+const folder = scratch();
+
+/** Runs a program for the length of the test, and gives the address that it prints after `label`. */
+async function addressFrom(label: string, args: string[], env: Record<string, string>) {
+  const child = spawn(process.execPath, args, {
+    env: { ...process.env, ...env },
+    stdio: ["ignore", "pipe", "inherit"],
+  });
+  const closed = once(child, "exit");
+  onTestFinished(async () => {
+    child.kill();
+    await closed;
+  });
+  for await (const line of createInterface(child.stdout)) if (line.startsWith(label)) return line.slice(label.length);
+  throw new Error(`It ended without printing "${label}".`);
+}
+
+const demo = (data: string, key: string) =>
+  addressFrom("Dashboard: ", [BIN, "demo", "--port", "0", "--data", folder.path(data)], { ITEMWISE_API_KEY: key });
+
+test("the demo's address signs a newcomer in, and the key leaves the address bar", async () => {
+  const address = await demo("fresh", "");
+  const { origin } = new URL(address);
+  const key = readFileSync(folder.path("fresh/admin.key"), "utf8").trim();
+  const page = await open(address, [origin]);
+  await textOf(tile(page, "Responses")).toMatch(/^[1-9]/);
+  expect(page.url()).toBe(`${origin}/#bank=demo`);
+  expect(await (await fetch(origin)).text()).not.toContain(key);
+  await follow(page, "Items");
+  await page.getByText("of 60 items").first().waitFor();
+});
+
+test("the demo never prints a key that the user set", async () => {
+  expect(await demo("keyed", ADMIN_KEY)).toMatch(/\/#bank=demo$/);
+});
+
+test("the example tutor runs on a learner token, from another origin", async () => {
+  const options = ["<i>4</i>", "5"].map((text, index) => ({ key: "AB"[index], text }));
+  const bank = await server.bank(
+    {},
+    numberedItems(30, () => ({ passage: "<i>2 + 2</i>", options, answer: "A" })),
+  );
+  const args = ["--import", "tsx", "examples/tutor/server.ts", bank.name, "0"];
+  const address = await addressFrom("The tutor is at ", args, server.env);
+  const page = await open(address, [address, server.url]);
+  await textOf(page.locator("legend")).toContain("<i>2 + 2</i>");
+  await page.getByLabel("<i>4</i>").check();
+  const [request] = await Promise.all([page.waitForRequest("**/next"), button(page, "Answer").click()]);
+  expect(await request.headerValue("authorization")).toMatch(/^Bearer iw_learner_/);
+  await textOf(page.locator("output")).toBe("Right!");
+  await page.reload();
+  await page.getByLabel("5").check();
+  await page.keyboard.press("Enter");
+  await textOf(page.locator("output")).toBe("Not quite.");
+  await eventually(() => all(bank.learners())).toMatchObject([{ responses: 2 }]);
+});
