@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { numberedItems, useServer } from "../support/server.ts";
+import { ADMIN_KEY, numberedItems, useServer } from "../support/server.ts";
 
 const server = useServer();
 const response = { id: "1", learner: "u", item: "i0", score: 1 };
@@ -78,4 +78,41 @@ test("an endless fraction of a second is rejected, and the others are taken", as
     accepted: 1,
     rejected: [{ index: 1, detail: expect.stringMatching(/^at: /) }],
   });
+});
+
+test("a body in Latin-1 is refused, as its learners could not be told apart, and a byte order mark is no fault", async () => {
+  const { name } = await server.bank();
+  const post = (body: Buffer<ArrayBuffer>) =>
+    fetch(`${server.url}/v1/banks/${name}/responses`, {
+      method: "POST",
+      headers: { authorization: `Bearer ${ADMIN_KEY}` },
+      body,
+    });
+  const json = JSON.stringify(["José", "Josè"].map((learner) => ({ ...response, learner })));
+  expect(await (await post(Buffer.from(json, "latin1"))).json()).toMatchObject({
+    status: 400,
+    detail: expect.stringContaining("UTF-8"),
+  });
+  expect(await (await post(Buffer.from(`\ufeff${json}`))).json()).toMatchObject({ accepted: 2 });
+});
+
+test("xAPI statements that come with an attachment count", async () => {
+  const bank = await server.bank();
+  const statement = {
+    actor: { mbox: "mailto:ada@example.org" },
+    verb: { id: "http://adlnet.gov/expapi/verbs/answered" },
+    object: { id: "https://example.org/q" },
+    result: { success: true },
+  };
+  const parts = [
+    `Content-Type: application/json\r\n\r\n${JSON.stringify([statement])}`,
+    "Content-Type: text/plain\r\n\r\nWorkings",
+  ];
+  const body = `${parts.map((part) => `--a(b)?\r\n${part}\r\n`).join("")}--a(b)?--`;
+  const post = (boundary: string) =>
+    server.call("POST", `/v1/banks/${bank.name}/xapi/statements`, body, ADMIN_KEY, {
+      "content-type": `multipart/mixed; boundary=${boundary}`,
+    });
+  expect((await post('"a(b)?"')).headers.get("itemwise-accepted")).toBe("1");
+  expect((await post("other")).body).toMatchObject({ status: 400, detail: expect.stringContaining("boundary") });
 });

@@ -1,13 +1,12 @@
 import type { Context, Hono } from "hono";
-import { bodyLimit } from "hono/body-limit";
 import { idSchema } from "../../formats/id.ts";
-import { LIMITS } from "../../formats/limits.ts";
 import type { Env } from "../env.ts";
 import { Problem } from "../problem.ts";
 import { findBank, identify, type Caller } from "./caller.ts";
 import { withCors } from "./cors.ts";
 import { drain } from "./drain.ts";
 import { problemReply } from "./problem-reply.ts";
+import { readBody } from "./read-body.ts";
 import type { Access, Route } from "./route.ts";
 import { validate } from "./validate.ts";
 
@@ -20,13 +19,6 @@ const ADMITTED: Record<Access, Caller["scope"][]> = {
   learner: ["admin", "write", "learner"],
 };
 
-const limitBody = bodyLimit({
-  maxSize: LIMITS.bodyBytes,
-  onError: () => {
-    throw new Problem(413, `The body is over ${LIMITS.bodyBytes / 2 ** 20} MiB. Send it in smaller batches.`);
-  },
-});
-
 function authorise(caller: Caller, access: Access, bank: string | undefined): void {
   if (!ADMITTED[access].includes(caller.scope)) {
     const needed = access === "admin" ? "the admin key" : `a ${access === "read" ? "read" : "write"} key`;
@@ -37,17 +29,6 @@ function authorise(caller: Caller, access: Access, bank: string | undefined): vo
   }
   if (caller.scope !== "admin" && bank !== undefined && caller.bank !== bank)
     throw new Problem(403, "This key is for another bank.");
-}
-
-/** The body as JSON, whatever its Content-Type says. No body is an empty object. */
-async function readBody(context: Context): Promise<unknown> {
-  let text = "";
-  await limitBody(context, async () => void (text = await context.req.text()));
-  try {
-    return text === "" ? {} : JSON.parse(text);
-  } catch (error) {
-    throw new Problem(400, `The body is not JSON: ${(error as Error).message}.`);
-  }
 }
 
 async function answer(route: Route, context: Context<{ Bindings: Env }>): Promise<Response> {
