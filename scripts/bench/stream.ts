@@ -11,17 +11,18 @@ import type { BankClient } from "../../src/client/index.ts";
 import { Connection } from "../../src/stream/kafka/connection.ts";
 import { namesUnder } from "../../src/stream/topics.ts";
 import { Deployment, KEY, type Served, type Streaming } from "../kafka/deployment.ts";
-import { parseOnly, repeatEvidence } from "./support/evidence-topic.ts";
+import { parseOnly, relayRepeatedly, repeatEvidence } from "./support/evidence-topic.ts";
 import { poster } from "./support/load.ts";
 import { Traffic } from "./support/traffic.ts";
 
 const EVENTS = 8_000_000;
 const REAL_EVENTS = 100_000;
+const RELAYS = 8;
 const BATCH = 1000;
 const DELAY_SECONDS = 6;
 const DELAY_LOAD = 2000;
 const PROBES = 16;
-const IDLE_SECONDS = 20;
+const IDLE_SECONDS = 15;
 
 function cpuSeconds(pid: number): number {
   const fields = readFileSync(`/proc/${pid}/stat`, "utf8").split(") ")[1].split(" ");
@@ -121,40 +122,45 @@ async function delaysUnder(load: number, server: Served, bank: BankClient, traff
 
 async function live(deployment: Deployment): Promise<string[]> {
   const [server, bank, traffic] = await stocked(deployment, 10_000);
+  await respond(server, traffic, REAL_EVENTS / 5);
+  const intake = await measured([server.workerdPid], () => respond(server, traffic, REAL_EVENTS));
+  const backlog = (await bank.status()).pending;
+  const connection = new Connection({ brokers: [deployment.broker.address] });
+  const relay = (times: number): Promise<void> =>
+    relayRepeatedly(connection, namesUnder("relayed"), { url: server.url, key: KEY }, times);
+  await relay(1);
+  const [, ...relaying] = await measured([process.pid, server.workerdPid, deployment.broker.pid!], () => relay(RELAYS));
+  connection.close();
+
   const stream = await deployment.stream(server, "live");
   const pids = [stream.pid, server.workerdPid, deployment.broker.pid!];
-  await respond(server, traffic, REAL_EVENTS / 5);
-  await folded(stream, REAL_EVENTS / 5);
-  const [busySeconds, ...busy] = await measured(pids, async () => {
-    await respond(server, traffic, REAL_EVENTS);
-    await folded(stream, 1.2 * REAL_EVENTS);
-  });
+  await statusWhen(bank, ({ pending }) => pending === 0);
 
   const [embedded, embeddedBank, embeddedTraffic] = await stocked(deployment, 10_000, false);
   await respond(embedded, embeddedTraffic, REAL_EVENTS / 5);
   const delayRows: Cell[][] = [];
+  let [busySeconds, ...busy]: number[] = [];
   for (const load of [0, DELAY_LOAD]) {
     const baseline = await delaysUnder(load, embedded, embeddedBank, embeddedTraffic);
-    const times = await delaysUnder(load, server, bank, traffic);
+    let times: number[] = [];
+    [busySeconds, ...busy] = await measured(pids, async () => (times = await delaysUnder(load, server, bank, traffic)));
     const figures = [times, baseline].flatMap((each) => [0.5, 0.99].map((p) => Math.round(quantile(each, p))));
     delayRows.push([load, times.length, ...figures]);
   }
   await embedded.stop();
 
-  await sleep(5000);
+  await sleep(6000);
   const [idleSeconds, ...idle] = await measured(pids, () => sleep(1000 * IDLE_SECONDS));
   const costs = ["stream", "edge", "broker"].map((name, index) => [
     name,
-    (1e6 * busy[index]) / REAL_EVENTS,
+    name === "edge" ? (1e6 * intake[1]) / REAL_EVENTS : null,
+    (1e6 * relaying[index]) / (RELAYS * backlog),
+    (100 * busy[index]) / busySeconds,
     (100 * idle[index]) / idleSeconds,
   ]);
   return [
     table(["other responses/s", "probes", "median delay ms", "p99 ms", "without Kafka: median", "p99"], delayRows),
-    table(
-      ["process", `CPU µs a response, at ${Math.round(REAL_EVENTS / busySeconds)}/s`, "idle, % of a core"],
-      costs,
-      2,
-    ),
+    table(["process", "CPU µs a response: taking", "relaying", `% of a core: at ${DELAY_LOAD}/s`, "idle"], costs, 2),
   ];
 }
 

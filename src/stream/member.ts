@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { InputError } from "../formats/input-error.ts";
 import type { Context } from "./context.ts";
 import { Edge, type EdgeAddress } from "./edge.ts";
-import { Connection, refusalIn } from "./kafka/connection.ts";
+import { Connection, isWarmingUp, refusalIn } from "./kafka/connection.ts";
 import { consume, type Tenure } from "./kafka/consume.ts";
 import { openSender } from "./kafka/produce.ts";
 import type { Metrics } from "./metrics.ts";
@@ -51,9 +51,10 @@ export async function keepMember(surroundings: Surroundings, role: Role): Promis
       if (refusal && (!joined || error instanceof InputError)) throw refusal;
       if (stopping.aborted) return;
       metrics.restarts.inc();
-      warn(
-        `${role.topic} at ${kafka.brokers.join(",")}: ${(error as Error).message.replace(/\.$/, "")}. Trying again.`,
-      );
+      if (!isWarmingUp(error))
+        warn(
+          `${role.topic} at ${kafka.brokers.join(",")}: ${(error as Error).message.replace(/\.$/, "")}. Trying again.`,
+        );
     } finally {
       connection.close();
     }

@@ -26,7 +26,7 @@ export class Relay {
   constructor(
     private readonly context: Context,
     private readonly route: Route,
-    private readonly estimates: EstimateWriter,
+    private readonly estimates: Pick<EstimateWriter, "update">,
   ) {
     this.wake = context.scope.paced(() => this.watch(), { idle: 0, leastMs: 0, mostMs: 0 });
   }

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
+import { claim } from "../../src/stream/kafka/produce.ts";
 import { numberedItems } from "../support/server.ts";
 import { countsIn, PATIENCE, SHARING, Tally, useKafka } from "./rig.ts";
 
@@ -56,6 +57,10 @@ test("every acknowledged response is counted once, through one fault after anoth
   await recovered();
 
   await endLoad();
+  await tallies[1].bank.delete();
+  await tallies[1].bank.configure();
+  tallies[1] = new Tally(tallies[1].bank);
+  await tallies[1].send(500);
   for (const each of tallies) await each.countedOnce();
   expect(await Promise.all([second.stop(), third.stop()])).toEqual([0, 0]);
 }, 180_000);
@@ -79,4 +84,20 @@ test("a processor that stalls, loses its partitions and wakes counts nothing twi
   await flowing(tally);
   await endLoad();
   await tally.countedOnce();
+});
+
+test("claiming a partition undoes its last holder's open transaction, and that holder can write no more", async () => {
+  const topic = "fenced";
+  await rig.admin((admin) => admin.createTopics({ topics: [{ topic, numPartitions: 1 }], waitForLeaders: false }));
+  const message = (value: string) => ({ topic, partition: 0, key: "k", value });
+  await rig.connected(async (connection) => {
+    const first = await vi.waitFor(() => claim(connection, "holder"), PATIENCE);
+    await first.commit([message("first")]);
+    const stalled = connection.kafka.producer({ transactionalId: "holder" });
+    await stalled.connect();
+    await (await stalled.transaction()).send({ topic, messages: [{ value: "never committed" }] });
+    await (await claim(connection, "holder")).commit([message("heir")]);
+    await expect(first.commit([message("late")])).rejects.toThrow(/epoch|fenced/);
+  });
+  expect((await rig.messages(topic)).map(({ value }) => String(value))).toEqual(["first", "heir"]);
 });

@@ -72,12 +72,18 @@ export class Connection {
 
 const REFUSALS: [RegExp, string][] = [
   [/SASL/i, "Check ITEMWISE_KAFKA_USERNAME, _PASSWORD and _SASL."],
+  [/before secure TLS connection|wrong version number/i, "If that port has no TLS, set ITEMWISE_KAFKA_TLS=false."],
   [/certificate|altnames/i, "Check the broker's name, and give its authority's certificate in ITEMWISE_KAFKA_CA."],
   [
     /not authorized|authorization failed/i,
     "Grant access to the topics, groups and transactional ids under the prefix.",
   ],
 ];
+
+/** A broker is like this for a moment whenever it starts, and when its first group or transaction begins. */
+export function isWarmingUp(error: unknown): boolean {
+  return (error as Error).message.includes("coordinator is loading");
+}
 
 /** The error as the user's to fix, if trying again cannot help. */
 export function refusalIn(error: unknown): InputError | undefined {
