@@ -13,7 +13,7 @@ const TURNS = 36_000;
 /** The first turns are taken at full speed, so that the dashboard has something to show at once. */
 const HEAD_START = 2400;
 /** The longest that the class waits for the items to be scored. */
-const SCORING_MS = 3000;
+const SCORING_MS = 6000;
 
 /** On loopback, the key that the server made for itself goes in the fragment, which a browser never sends. */
 function dashboardAddress(url: string, key: string): string {
@@ -34,8 +34,8 @@ export async function runDemo(options: ServeOptions): Promise<void> {
           `Dashboard: ${dashboardAddress(url, key)}`,
       );
     // Priors come first, so that they can be compared with what the class goes on to find.
-    for (let waited = 0; waited < SCORING_MS && (await bank.scoring()).jobs.queued > 0; waited += TURN_MS)
-      await sleep(TURN_MS);
+    const latest = Date.now() + SCORING_MS;
+    while (Date.now() < latest && (await bank.scoring()).jobs.queued > 0) await sleep(TURN_MS);
     const simulated = new SimulatedClass(bank);
     for (let turn = 0; turn < TURNS && !stopping.aborted; turn++)
       await Promise.all([simulated.turn(), responses + turn < HEAD_START || sleep(TURN_MS)]);

@@ -10,7 +10,7 @@ import { useAction } from "../use-action.ts";
 import { usePoll } from "../use-poll.ts";
 
 const KINDS = { starter: "Starter", uploaded: "Uploaded", bank: "The bank's own" };
-const STATES = { idle: "Retrain now", training: "Training…", refreshing: "Updating priors…" };
+const STATES = { idle: "", training: "Training…", refreshing: "Updating priors…" };
 const MISSES_SHOWN = 5;
 
 export function PredictorPage({ bank }: PageProps): VNode {
@@ -24,14 +24,10 @@ export function PredictorPage({ bank }: PageProps): VNode {
   return (
     <>
       <Heading title="Predictor" lead="It gives a new item a difficulty before anyone has answered it.">
-        {predictor && (
-          <button
-            aria-disabled={predictor.state !== "idle"}
-            onClick={() => predictor.state === "idle" && action.run(() => bank.retrain().then(reload))}
-          >
-            {STATES[predictor.state]}
-          </button>
-        )}
+        <span class="muted" role="status">
+          {predictor && STATES[predictor.state]}
+        </span>
+        <button onClick={() => action.run(() => bank.retrain().then(reload))}>Retrain now</button>
       </Heading>
       <Trouble error={action.error ?? error} />
       {predictor && scoring && (
@@ -48,10 +44,18 @@ export function PredictorPage({ bank }: PageProps): VNode {
           )}
           <div class="columns">
             <Card title="On held-out items" note="The predictor in use, on items that it was not fitted to.">
-              <SkillView bank={bank.name} skill={predictor.held_out} />
+              <SkillView
+                bank={bank.name}
+                skill={predictor.held_out}
+                lacking="This shows once a predictor has been tested on enough answered items with text."
+              />
             </Card>
             <Card title="Before any response" note="Each item's prior as it stood then, against what learners found.">
-              <SkillView bank={bank.name} skill={predictor.before_responses} />
+              <SkillView
+                bank={bank.name}
+                skill={predictor.before_responses}
+                lacking="This shows once enough items have been scored first and answered afterwards."
+              />
             </Card>
           </div>
         </>
@@ -81,9 +85,8 @@ function Figures({ predictor, scoring }: { predictor: PredictorView; scoring: Ba
   );
 }
 
-function SkillView({ bank, skill }: { bank: string; skill: Skill | null }): VNode {
-  if (!skill?.points.length)
-    return <Empty>This shows once enough items have both a prediction and a measurement.</Empty>;
+function SkillView({ bank, skill, lacking }: { bank: string; skill: Skill | null; lacking: string }): VNode {
+  if (!skill?.points.length) return <Empty>{lacking}</Empty>;
   const miss = ({ predicted, measured }: Skill["points"][number]): number => Math.abs(predicted.mean - measured.mean);
   const misses = skill.points.toSorted((a, b) => miss(b) - miss(a)).slice(0, MISSES_SHOWN);
   const figures = {

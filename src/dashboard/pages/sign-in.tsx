@@ -17,7 +17,7 @@ export function SignIn({ onKey }: { onKey: (key: string) => void }): VNode {
     <main class="door">
       <form class="card" onSubmit={submit}>
         <Brand />
-        <h1>See how your items are doing</h1>
+        <h1>Open the dashboard</h1>
         <label class="field">
           Key
           <input

@@ -16,7 +16,8 @@ export function Heading(props: { title: string; lead?: ComponentChildren; childr
   useEffect(() => {
     document.title = `${props.title} · Itemwise`;
     scrollTo(0, 0);
-    if (arrived) heading.current?.focus({ preventScroll: true });
+    // The arrow keys step through the banks, so that list keeps the focus.
+    if (arrived && !document.activeElement?.matches("select")) heading.current?.focus({ preventScroll: true });
     arrived = true;
   }, [props.title]);
   return (
