@@ -12,7 +12,7 @@ const PAGE_ITEMS = 20;
 const LEAST_MATERIAL = 6;
 /** The growth in material that calls for training at once, and that does so once it has stopped or been left waiting. */
 const LARGE_GROWTH = 0.25;
-const SMALL_GROWTH = 0.01;
+const SMALL_GROWTH = 0.03;
 const STILL_MS = 1500;
 const PATIENCE_MS = 600_000;
 /** Training takes at most about this share of the time while material keeps coming. */

@@ -36,14 +36,20 @@ const BATCH_CHARACTERS = 200_000;
 const EMBEDDING_CHARACTERS = 25_000;
 /** A refreshed prior is announced again if it moves the item's estimate by this many of its sds. */
 const NEWSWORTHY = 0.5;
+/** A prior that has moved by less, in logits, is not written again. */
+const TOLERANCE = 0.02;
+const LEAST_SD = 0.05;
 
 const isRated = ({ label, facility }: Item): boolean => label !== undefined || facility !== undefined;
 
-/** To a thousandth of a logit, so that a prior that has not really changed is not written again. */
 const rounded = ({ mean, sd }: Belief): Belief => ({
-  mean: Number(mean.toFixed(3)),
-  sd: Math.max(Number(sd.toFixed(3)), 0.05),
+  mean: Number(mean.toFixed(4)),
+  sd: Math.max(Number(sd.toFixed(4)), LEAST_SD),
 });
+
+function differ(a: Belief | undefined, b: Belief | undefined): boolean {
+  return a && b ? Math.max(Math.abs(a.mean - b.mean), Math.abs(a.sd - b.sd)) > TOLERANCE : a !== b;
+}
 
 /** The bank's side of reading items: it queues them, hands them out, and takes in their priors. */
 export class Readings {
@@ -128,7 +134,9 @@ export class Readings {
   refresh(verdicts: (Verdict & { item: number })[]): void {
     const { bank, jobs, events, announcer } = this.parts;
     for (const { item, ...verdict } of verdicts) {
-      const job = jobs.get(item)!;
+      const job = jobs.get(item);
+      // A restored scorer may be a moment ahead of its bank.
+      if (!job?.teaches) continue;
       const before = bank.model.table.difficulty(item);
       if (!this.adopt(job, bank.items.at(item), verdict, JSON.stringify(job))) continue;
       const moved = Math.abs(bank.model.table.difficulty(item) - before);
@@ -155,8 +163,8 @@ export class Readings {
   /** Swaps the item's prior, which leaves its evidence alone, and stores the job. Says whether the prior changed. */
   private adopt(job: Job, stored: StoredItem, { prior, ...rest }: Verdict, storedJob?: string): boolean {
     const { bank, jobs } = this.parts;
-    const prediction = prior ? rounded(prior) : undefined;
-    const changed = JSON.stringify(prediction) !== JSON.stringify(stored.listing.prediction);
+    const changed = differ(prior ?? undefined, stored.listing.prediction);
+    const prediction = changed ? (prior ? rounded(prior) : undefined) : stored.listing.prediction;
     if (changed) {
       const listing = { ...stored.listing, prediction };
       bank.items.write({ ...stored, listing });
