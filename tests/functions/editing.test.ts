@@ -105,3 +105,11 @@ test("settings that are changed at the same moment all hold, and the bank goes o
     expect(await bank.respond(answers(9, { score: 1 }, "u"))).toMatchObject({ accepted: 9 });
   }
 });
+
+test("practice after a change of mode does not answer a test that was left open", async () => {
+  const bank = await server.bank({ mode: "assessment" }, [{ id: "q" }]);
+  await bank.next({ learner: "u", session: "exam" });
+  await bank.configure({ mode: "practice" });
+  await bank.next({ learner: "u", response: { item: "q", score: 1 } });
+  expect((await bank.session("u", "exam")).items).toMatchObject([{ id: "q", score: null }]);
+});

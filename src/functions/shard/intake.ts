@@ -108,7 +108,8 @@ export class Intake {
     const { learner: _, ...fields } = response;
     const record: LogRecord = fields;
     if (chosen?.length) record.chosen = chosen;
-    if (learner.test) this.answerInTest(learner, record, item, score);
+    if (learner.test && (catalogue.settings.mode === "assessment" || record.session !== undefined))
+      this.answerInTest(learner, record, item, score);
     this.owners.push(learner.serial);
     this.records.push(record);
     return score;
