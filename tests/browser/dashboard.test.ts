@@ -18,7 +18,7 @@ beforeAll(async () => {
 });
 
 const rows = (page: Page) => eventually(() => page.locator("table.items tbody small").allInnerTexts());
-const upload = (page: Page, name: string, content: string | Buffer) =>
+const upload = (page: Page, name: string, content: string | Uint8Array) =>
   page.getByLabel("File", { exact: true }).setInputFiles({ name, mimeType: "", buffer: Buffer.from(content) });
 
 test("a wrong key is refused, a right one lasts over a reload, and signing out forgets it", async () => {
