@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { packagePath } from "./package-path.ts";
 import type { LocalBinding } from "./workerd/config.ts";
 import { onDemand } from "./workerd/on-demand.ts";
@@ -14,7 +14,7 @@ export interface BackgroundWorkers {
 
 /**
  * The inference and training Workers, each in a low-priority process of its own. Neither runs, and MiniLM is not
- * fetched, until a bank has something for it to do.
+ * fetched, until a bank has something for it to do. Call this before the working directory changes.
  */
 export async function startBackgroundWorkers(
   folder: string,
@@ -26,6 +26,14 @@ export async function startBackgroundWorkers(
   // A mistake in these settings is refused now, and not with the first item.
   if (Object.keys(reasoner).length > 0)
     (await import("../inference/reasoner/configuration.ts")).configuredReasoner(reasoner);
+
+  // The server works in its data folder, and looks for MiniLM only later.
+  const { ITEMWISE_CACHE, ITEMWISE_EMBEDDER } = process.env;
+  if (ITEMWISE_CACHE) process.env.ITEMWISE_CACHE = resolve(ITEMWISE_CACHE);
+  if (ITEMWISE_EMBEDDER && ITEMWISE_EMBEDDER !== "off") {
+    process.env.ITEMWISE_EMBEDDER = resolve(ITEMWISE_EMBEDDER);
+    await (await import("./minilm-files.ts")).miniLmFiles();
+  }
 
   const secret = randomBytes(24).toString("hex");
   const options = (name: string, own = {}): WorkerdOptions => ({

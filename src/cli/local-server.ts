@@ -16,12 +16,12 @@ export interface LocalServer {
 /** Starts the whole product on this machine, says where it is, and stops it cleanly on SIGINT or SIGTERM. */
 export async function startLocalServer(options: ServeOptions, { dashboard = true } = {}): Promise<LocalServer> {
   const folder = resolve(options.data);
-  const release = await holdDataFolder(folder);
-  process.once("exit", release);
-  const key = findAdminKey(folder) ?? makeAdminKey(folder);
   const settings = Object.entries(process.env).filter(([name, value]) => name.startsWith("ITEMWISE_") && value);
   const variables = Object.fromEntries(settings) as Record<string, string>;
   const background = await startBackgroundWorkers(folder, variables);
+  const release = await holdDataFolder(folder);
+  process.once("exit", release);
+  const key = findAdminKey(folder) ?? makeAdminKey(folder);
   const api = await startWorkerd({
     bundle: packagePath("dist/api"),
     data: join(folder, "objects"),

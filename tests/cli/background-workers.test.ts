@@ -38,8 +38,12 @@ test("neither Worker answers without the secret, which is not the admin key", as
       expect((await fetch(`http://${address}/status`, { method: "POST", body: "{}", headers })).status).toBe(401);
 });
 
-test("a reasoner that is half configured is refused at the start", async () => {
+test("a reasoner that is half configured, or a folder without MiniLM, is refused at the start", async () => {
   const env = { ITEMWISE_REASONER_URL: `${server.url}/v1`, ITEMWISE_REASONER_MODEL: "" };
   const result = await itemwise(["serve", "--port", "0", "--data", files.path("data")], { env });
   expect(result).toMatchObject({ code: 2, stderr: expect.stringContaining("ITEMWISE_REASONER_MODEL") });
+  const empty = await itemwise(["serve", "--port", "0", "--data", files.path("data")], {
+    env: { ITEMWISE_EMBEDDER: "nowhere" },
+  });
+  expect(empty).toMatchObject({ code: 2, stderr: expect.stringContaining(`${process.cwd()}/nowhere, which has no`) });
 });
