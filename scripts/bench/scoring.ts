@@ -4,7 +4,6 @@
  */
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { quantile } from "../../src/calibration/maths/quantile.ts";
 import { readItemFile } from "../../src/cli/read-file.ts";
 import { table, type Cell } from "../../src/cli/table.ts";
 import { eventSink } from "./support/event-sink.ts";
@@ -14,8 +13,7 @@ import { Traffic } from "./support/traffic.ts";
 import { KEY } from "./support/workers.ts";
 
 const SCORED = 1000;
-const SECONDS = 1;
-const WINDOWS = 6;
+const SECONDS = 6;
 
 const { items } = await readItemFile(join(process.argv[2], "items/sat-math.jsonl.gz"), {});
 // Named as the traffic expects, as they are served while they are scored.
@@ -34,20 +32,17 @@ for (const embedder of [process.env.ITEMWISE_EMBEDDER ?? "", "off"]) {
         await traffic.stock(bank);
         const events = await eventSink(bank);
         const scored = (): number => events.filter(({ type }) => type === "item.scored").length;
-        /** The middle p99 of some windows, which end early once the scoring has. */
-        async function p99(windows = WINDOWS): Promise<number> {
-          const found: number[] = [];
-          do found.push((await load(connections, SECONDS, () => traffic.answerAndNext(post, bank.name))).p99Ms);
-          while (found.length < windows && scored() < SCORED);
-          return quantile(found, 0.5);
-        }
+        const p99 = async (seconds = SECONDS): Promise<number> =>
+          (await load(connections, seconds, () => traffic.answerAndNext(post, bank.name))).p99Ms;
         await p99(2);
         const idle = await p99();
         await bank.submit(fresh);
         while (scored() === 0) await sleep(20);
+        const before = scored();
         const busy = await p99();
+        if (scored() === SCORED) throw new Error("Scoring ended before the measurement did. Shorten SECONDS.");
         const minilm = (await bank.scoring()).inference!.embeddings ? "yes" : "no";
-        rows.push([minilm, connections, idle, busy, busy / idle, scored()]);
+        rows.push([minilm, connections, idle, busy, busy / idle, scored() - before]);
         await bank.delete();
       }
       const bank = client.bank("alone");

@@ -20,7 +20,7 @@ await withServe(async (client) => {
   for (const [name, mode] of Object.entries(SETS)) {
     const { items } = await readItemFile(join(process.argv[2], `items/${name}.jsonl.gz`), {});
     const log: LearnerResponse[] = [];
-    for await (const batch of (await readResponseFile(join(process.argv[2], `logs/${name}.csv.gz`), {})).batches)
+    for await (const batch of readResponseFile(join(process.argv[2], `logs/${name}.csv.gz`), {}).batches)
       for (const { line, split: _, ...response } of batch) log.push({ ...response, id: String(line) });
 
     async function bankOf(title: string, stock: Item[], hidden: Item[] = []): Promise<BankClient> {

@@ -25,7 +25,7 @@ export class WebhooksClient {
   }
 
   remove(id: string): Promise<void> {
-    return this.transport.send("DELETE", this.pathOf(id));
+    return this.transport.remove(this.pathOf(id));
   }
 
   /** Makes a new secret. The old one also signs for a day, or for `overlap_seconds`. */

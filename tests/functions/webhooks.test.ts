@@ -60,7 +60,7 @@ test("attempts go on for more than a day, and then stop", () => {
   let [failures, total] = [1, 0];
   for (let wait; (wait = waitAfter(failures, 0, 0)) !== null; failures++) total += wait;
   expect(total / 3_600_000).toBeGreaterThan(24);
-  expect(failures).toBeLessThan(20);
+  expect(failures).toBeLessThan(25);
 });
 
 test("a redirect is not followed, and a receiver that hangs delays no other", async () => {

@@ -6,5 +6,5 @@ export async function wipe({ storage }: DurableObjectState, migrations: Migratio
   await storage.deleteAll();
   migrate(storage, migrations);
   // Local workerd logs a warning if an alarm vanishes with the data.
-  if (alarm !== null) await storage.setAlarm(Date.now());
+  if (alarm !== null) await storage.setAlarm(alarm);
 }

@@ -4,9 +4,11 @@ import type { Delivery } from "../../formats/api/webhooks.ts";
 export type Attempt = Delivery["attempts"][number];
 
 const TIMEOUT_MS = 15_000;
+const LONGEST_RETRY_AFTER_MS = 6 * 3_600_000;
 
 function retryAfterMs(header: string | null): number {
-  return (/^\d+$/.test(header ?? "") ? 1000 * Number(header) : Date.parse(header ?? "") - Date.now()) || 0;
+  const asked = (/^\d+$/.test(header ?? "") ? 1000 * Number(header) : Date.parse(header ?? "") - Date.now()) || 0;
+  return Math.min(asked, LONGEST_RETRY_AFTER_MS);
 }
 
 /** One attempt at one delivery, signed with each secret. Nothing of the reply is kept but its status. */

@@ -35,10 +35,14 @@ export class Webhook extends DurableObject<Env> {
   private readonly facts = new Facts<{ receiver: Receiver }>(this.ctx.storage.sql);
   private readonly deliveries = new Deliveries(this.ctx.storage.sql);
   private readonly busy = new Set<string>();
+  /** A `Retry-After` holds back every delivery, not only the one that got it. */
+  private pausedUntil = 0;
 
   constructor(ctx: DurableObjectState, env: Env) {
     super(ctx, env);
     migrate(ctx.storage, MIGRATIONS);
+    // An alarm that keeps failing, as on a full disk, is dropped. Any call then sets it again.
+    if (this.deliveries.next([])) armAlarm(ctx.storage, Date.now() + WATCHDOG_MS).catch(console.error);
   }
 
   /** Gives the secret. */
@@ -77,6 +81,7 @@ export class Webhook extends DurableObject<Env> {
 
   async redeliver(ids?: string[]): Promise<number> {
     this.facts.set("receiver", { ...this.receiver(), disabled: false });
+    this.pausedUntil = 0;
     const queued = this.deliveries.requeue(ids, Date.now());
     await this.pump();
     return queued;
@@ -99,12 +104,15 @@ export class Webhook extends DurableObject<Env> {
   /** Starts what is due, and sets the alarm for the rest. A delivery stays pending until its outcome is stored. */
   private async pump(): Promise<void> {
     const now = Date.now();
-    let next;
-    while (this.busy.size < MOST_AT_ONCE && (next = this.deliveries.next(this.busy)) && next.due <= now) {
+    let later = Infinity;
+    while (this.busy.size < MOST_AT_ONCE) {
+      const next = this.deliveries.next(this.busy);
+      later = Math.max(next?.due ?? Infinity, this.pausedUntil);
+      if (!next || later > now) break;
+      later = Infinity;
       this.busy.add(next.id);
       this.deliver(next).catch(console.error);
     }
-    const later = next && next.due > now ? next.due : Infinity;
     const at = Math.min(later, this.busy.size > 0 ? now + WATCHDOG_MS : Infinity);
     if (at < Infinity) await armAlarm(this.ctx.storage, at);
   }
@@ -117,6 +125,7 @@ export class Webhook extends DurableObject<Env> {
       const receiver = this.facts.get("receiver");
       if (!receiver) return;
       const delivered = attempt.status !== null && attempt.status >= 200 && attempt.status < 300;
+      if (!delivered) this.pausedUntil = Math.max(this.pausedUntil, Date.now() + retryAfterMs);
       const wait = delivered ? null : waitAfter(message.failures + 1, retryAfterMs, Math.random());
       const state = delivered ? "delivered" : wait === null ? "failed" : "pending";
       this.deliveries.record(message, attempt, state, wait && Date.now() + wait);
