@@ -1,5 +1,26 @@
-// Lets `npm start` and `npm test` work on a fresh clone. Plain JavaScript, as nothing is installed yet when it runs.
+// Installs and builds whatever is missing or stale, so that `npm start` and `npm test` work on a fresh clone. It is plain
+// JavaScript, as nothing may be installed yet. `npx itemwise` runs it too, and must not rebuild under a running server.
 import { execSync } from "node:child_process";
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync, statSync, writeFileSync } from "node:fs";
 
-execSync(existsSync("node_modules/.bin/tsx") ? "npm run --silent build" : "npm ci --include=dev", { stdio: "inherit" });
+const BUILT = "dist/.built";
+
+function stale() {
+  const within = (folder) => readdirSync(folder, { recursive: true }).map((name) => `${folder}/${name}`);
+  const sources = [
+    ...["src", "scripts", "models"].flatMap(within),
+    ...readdirSync(".").filter((name) => /\.(json|toml)$/.test(name)),
+  ];
+  const builtAt = existsSync(BUILT) ? statSync(BUILT).mtimeMs : -1;
+  return sources.some((source) => statSync(source).mtimeMs > builtAt);
+}
+
+if (!existsSync("node_modules/.bin/tsx")) {
+  console.error("Installing packages…");
+  // Warnings would only be of Wrangler and Hono asking for Node 22, and neither runs on Node here.
+  execSync("npm ci --include=dev --loglevel=error", { stdio: "inherit" });
+}
+if (stale()) {
+  execSync("npm run --silent build", { stdio: ["ignore", 2, 2] });
+  writeFileSync(BUILT, "");
+}

@@ -40,6 +40,8 @@ export async function runDemo(options: ServeOptions): Promise<void> {
     for (let turn = 0; turn < TURNS && !stopping.aborted; turn++)
       await Promise.all([simulated.turn(), responses + turn < HEAD_START || sleep(TURN_MS)]);
   } catch (error) {
+    // Ctrl-C reaches workerd too, and its connection may break before the signal is seen here.
+    await sleep(TURN_MS);
     if (!stopping.aborted) console.error(`The simulated class has stopped. ${(error as Error).message}`);
   }
   await ended;
