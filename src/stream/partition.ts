@@ -10,7 +10,7 @@ import { PartitionState, type Published } from "./partition-state.ts";
 /** A takeover folds again what came after the last commit, so commits can be rare. The bank does not wait for them. */
 const COMMIT_REST = { idle: 20, leastMs: 2000, mostMs: 15_000 };
 /** States are far larger than evidence, so a processor that is catching up hands them on only this often. */
-const CATCHING_UP_MS = 5000;
+const CATCHING_UP_MS = 10_000;
 /** How long the bank's word that an epoch has ended is relied on. */
 const ENDED_MS = 3000;
 

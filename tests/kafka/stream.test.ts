@@ -4,7 +4,6 @@ import { expect, test } from "vitest";
 import { correlation } from "../../src/calibration/maths/moments.ts";
 import { unpackFrame } from "../../src/formats/stream/frame.ts";
 import { LANES } from "../../src/formats/stream/lanes.ts";
-import { evidenceMessages } from "../../src/stream/evidence-message.ts";
 import { openSender } from "../../src/stream/kafka/produce.ts";
 import { itemwise, scratch } from "../support/cli.ts";
 import { ADMIN_KEY, all, numberedItems, settled, type Server } from "../support/server.ts";
@@ -176,6 +175,7 @@ test("a recalibration outlasts a broker that lost its data and a change of trans
   await later("3");
   await settled(bank);
   await restart(server, true);
+  await settled(bank);
   const counts = await countsIn(bank);
   expect([counts.new, counts.i0]).toEqual([3, 200]);
   const kept = new Set(await statesIn(server));
@@ -220,6 +220,24 @@ test("a server restored from an older copy of its data counts what that copy and
   await tally.countedOnce();
 });
 
+test("a backup taken with evidence on its way is restored whole", async () => {
+  const server = await rig.server();
+  const tally = new Tally(await server.bank());
+  const stream = rig.stream(server);
+  await tally.send(1000);
+  await tally.countedOnce();
+  await stream.stop();
+  await tally.send(1000);
+  const [file, { env }] = [files.path("bank.backup.gz"), server];
+  expect((await itemwise(["backup", file, "--bank", tally.bank.name], { env })).code).toBe(0);
+  rig.stream(server);
+  expect((await itemwise(["restore", file, "--bank", "copy"], { env })).code).toBe(0);
+  const copy = server.client().bank("copy");
+  await settled(copy);
+  expect(await countsIn(copy)).toEqual(tally.counts);
+  await tally.countedOnce();
+});
+
 test("topics made beforehand are used, and adding partitions loses nothing", async () => {
   const evidence = `${rig.prefix}.evidence`;
   await rig.admin((admin) =>
@@ -241,50 +259,33 @@ test("evidence that expires before it is read is sent again, and a stray message
   const server = await rig.server();
   const tally = new Tally(await server.bank({ shards: 1 }));
   const topic = `${rig.prefix}.evidence`;
-  const streams = [rig.stream(server), rig.stream(server)];
+  const streams = [0, 1].map(() => rig.stream(server, ["--session-timeout", "6"]));
   await tally.send(500);
   for (const stream of streams) await stream.says(SHARING);
   await tally.send(500);
   await tally.countedOnce();
 
-  // The process that does not relay this bank sleeps while its evidence comes and goes.
+  // The process that does not relay this bank dies, and its evidence is gone before the other takes over.
   const relayed = () => Promise.all(streams.map((stream) => stream.metric("relayed")));
   const before = await relayed();
   await tally.send(1);
   await tally.countedOnce();
   const relays = (await relayed()).findIndex((count, index) => count > before[index]);
-  const [relay, sleeper] = [streams[relays], streams[1 - relays]];
-  await sleeper.stop("SIGKILL");
+  const [relay, victim] = [streams[relays], streams[1 - relays]];
+  await victim.stop("SIGKILL");
   await tally.send(500);
   await expect.poll(() => relay.metric("relayed"), PATIENCE).toBe(before[relays] + 501);
-  await rig.admin((admin) =>
-    admin.deleteTopicRecords({ topic, partitions: [0, 1, 2].map((partition) => ({ partition, offset: "-1" })) }),
-  );
+  await rig.admin(async (admin) => {
+    await admin.fetchTopicMetadata({ topics: [topic] });
+    await admin.deleteTopicRecords({ topic, partitions: [0, 1, 2].map((partition) => ({ partition, offset: "-1" })) });
+  });
   await rig.connected(async (connection) => (await openSender(connection))([{ topic, key: "k", value: "hello" }]));
-  await tally.send(500);
   await tally.countedOnce();
+  expect(await relay.metric("gaps")).toBeGreaterThan(0);
   const letters = await rig.latest(`${rig.prefix}.dead-letters`);
   expect([...letters.values()].map((value) => JSON.parse(String(value)))).toMatchObject([
     { topic, cause: "The message is not Itemwise evidence." },
   ]);
-});
-
-test("a gap in a lane's evidence begins a new epoch, and nothing is lost", async () => {
-  const server = await rig.server();
-  const tally = new Tally(await server.bank({ shards: 1 }));
-  const stream = rig.stream(server);
-  await tally.send(500);
-  await tally.countedOnce();
-  const [uid] = (await server.call("GET", "/v1/stream")).body.banks;
-  const epoch = async () => (await server.call("GET", `/v1/stream/${uid}`)).body.epoch;
-  const first = await epoch();
-  const to = { topic: `${rig.prefix}.evidence`, partitions: 3, uid };
-  const afterLoss = evidenceMessages(to, { epoch: first, shard: 0, after: 600, last: 600 }, new Float64Array(0));
-  await rig.connected(async (connection) => (await openSender(connection))(afterLoss));
-  await expect.poll(() => stream.metric("gaps"), PATIENCE).toBeGreaterThan(0);
-  expect(await epoch()).not.toBe(first);
-  await tally.send(500);
-  await tally.countedOnce();
 });
 
 test("a late write never replaces newer states, and one from an ended epoch is refused", async () => {

@@ -105,7 +105,13 @@ export async function parseOnly({ kafka }: Connection, topic: string): Promise<P
     },
   });
   return {
-    reached: (events) => new Promise((resolve) => (check = () => void (parsed >= events && resolve(parsed)))()),
+    reached: (events) =>
+      new Promise((resolve) => {
+        check = () => {
+          if (parsed >= events) resolve(parsed);
+        };
+        check();
+      }),
     stop: () => consumer.disconnect(),
   };
 }

@@ -1,16 +1,20 @@
 import type { RecalibrationView } from "../../formats/api/banks.ts";
-import { isProblem, logUnlessGone } from "../problem.ts";
+import { problemReply } from "../http/problem-reply.ts";
+import { isProblem } from "../problem.ts";
 import { Facts } from "../storage/facts.ts";
 import type { LiveBank } from "./live-bank.ts";
 import { refit, type RefitResult, type Steps } from "./refit.ts";
 
 /** How long one alarm works, far inside the 30 s of CPU that it may use. */
 const ALARM_MS = 2000;
+/** A refit begins again this often, and this much later, when a shard is overloaded or restarting. */
+const [RETRIES, RETRY_MS] = [5, 5000];
 
 /** Runs a bank's refit from its alarm. The work is held in memory, so after a restart it begins again from the log. */
 export class Recalibration {
   private readonly facts: Facts<{ recalibration: RecalibrationView }>;
   private steps: Steps<RefitResult> | undefined;
+  private retried = 0;
 
   constructor(private readonly storage: DurableObjectStorage) {
     this.facts = new Facts(storage.sql);
@@ -41,14 +45,17 @@ export class Recalibration {
       }
       await this.storage.setAlarm(Date.now());
     } catch (error) {
-      logUnlessGone(error);
+      if (problemReply(error as Error).status === 503 && this.retried++ < RETRIES) {
+        this.steps = undefined;
+        return this.storage.setAlarm(Date.now() + RETRY_MS);
+      }
       const cause = isProblem(error) ? error.message : "The cause is in the server's log.";
       this.finish({ state: "failed", detail: `The estimates are as they were. ${cause}` });
     }
   }
 
   private finish(outcome: Omit<RecalibrationView, "started_at">): void {
-    this.steps = undefined;
+    [this.steps, this.retried] = [undefined, 0];
     if (this.running)
       this.facts.set("recalibration", { ...this.view!, ...outcome, finished_at: new Date().toISOString() });
   }
