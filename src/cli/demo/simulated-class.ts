@@ -35,7 +35,11 @@ function answer({ ability, speed }: Pupil, id: string): NextRequest["response"] 
 
 /** Simulated learners who practise on the sample items through the API. One who has finished makes way for another. */
 export class SimulatedClass {
-  private readonly pupils = Array.from({ length: SEATS }, newPupil);
+  /** The first pupils are at different points of their visits, so that the class does not change over all at once. */
+  private readonly pupils = Array.from({ length: SEATS }, (_, seat) => ({
+    ...newPupil(),
+    answers: seat % ANSWERS_EACH,
+  }));
   private turns = 0;
 
   constructor(private readonly bank: BankClient) {}
