@@ -1,6 +1,6 @@
 /** Five-fold accuracy against trace tokens on SAT Math. Usage: npx tsx scripts/evaluate/predictor-tokens.ts DATA */
 import { join } from "node:path";
-import { loadFolded } from "../../src/cli/load-examples.ts";
+import { loadFolded } from "../../src/cli/predictors/load-examples.ts";
 import { table } from "../../src/cli/table.ts";
 import { groupedMethod, paperMethod } from "../../src/coldstart/evaluation/methods.ts";
 import { runTrial } from "../../src/coldstart/evaluation/trial.ts";

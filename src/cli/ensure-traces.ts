@@ -1,5 +1,6 @@
 import { PROFILES } from "../coldstart/traces/profiles.ts";
 import { questionText } from "../coldstart/traces/question-text.ts";
+import { counted } from "../formats/counted.ts";
 import { InputError } from "../formats/input-error.ts";
 import type { Item, Trace } from "../formats/item.ts";
 import { LIMITS } from "../formats/limits.ts";
@@ -45,7 +46,7 @@ function retryNotices(): (error: ReasonerError, waitMs: number) => void {
 
 function report({ traces, refused, stopped }: Solved, items: Item[], wanted: number, spent: number): void {
   const got = traces.flat();
-  const account = `${got.length} of ${wanted} traces, for ${spent.toLocaleString("en")} new tokens`;
+  const account = `${got.length} of ${wanted} traces, for ${counted(spent, "new token")}`;
   if (stopped instanceof ReasonerError) {
     const kept = got.length > 0 ? ` Kept ${account}: the same command goes on from there.` : "";
     throw new InputError(`${stopped.message}. ${FIXES[stopped.fault]}.${kept}`);

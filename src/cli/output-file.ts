@@ -1,14 +1,56 @@
-import { mkdir, stat, writeFile } from "node:fs/promises";
-import { dirname } from "node:path";
+import { createWriteStream, fstatSync, type Stats } from "node:fs";
+import { mkdir, stat } from "node:fs/promises";
+import { dirname, resolve } from "node:path";
+import { pipeline } from "node:stream/promises";
+import { createGzip } from "node:zlib";
 import { InputError } from "../formats/input-error.ts";
 
-/** Checks, before any long work, that `path` is no folder and none of the `inputs`. Gives the function that writes it. */
-export async function outputFile(path: string, inputs: string[]): Promise<(content: string) => Promise<void>> {
-  const [own, ...others] = await Promise.all([path, ...inputs].map((file) => stat(file).catch(() => undefined)));
-  if (own?.isDirectory()) throw new InputError("is a folder. Give a file to write.", { file: path });
-  if (own && others.some((other) => other?.ino === own.ino && other.dev === own.dev)) {
-    throw new InputError("is also an input, and would be overwritten. Give another file to write.", { file: path });
+/** An option that was not given is undefined. */
+type Paths = (string | undefined)[];
+
+const given = (paths: Paths): string[] => paths.filter((path) => path !== undefined);
+const statOf = (path: string): Promise<Stats | undefined> => stat(path).catch(() => undefined);
+
+/** The same for two names of one file. */
+function identity(path: string, stats: Stats | undefined): string {
+  return stats?.isFile() ? `${stats.dev} ${stats.ino}` : resolve(path);
+}
+
+export async function makeFolder(path: string): Promise<void> {
+  try {
+    await mkdir(path, { recursive: true });
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    if (code !== "EEXIST" && code !== "ENOTDIR") throw error;
+    throw new InputError("cannot be a folder, as a file is in the way. Give another path.", { file: path });
   }
-  await mkdir(dirname(path), { recursive: true });
-  return (content) => writeFile(path, content);
+}
+
+/**
+ * Checks, before any long work, that no output is a folder, an input or another output, and makes the outputs' folders.
+ * Gives the function that prints the command's result: on standard error, if `-` has taken standard output for a file.
+ */
+export async function prepareOutputs(inputs: Paths, outputs: Paths, json = false): Promise<(text: string) => void> {
+  const piped = outputs.filter((path) => path === "-").length;
+  if (piped + Number(json) > 1)
+    throw new InputError("Standard output can take only one of --json and the files named -. Give a file to write.");
+  const used = new Set<string>();
+  for (const path of given(inputs)) used.add(identity(path, path === "-" ? fstatSync(0) : await statOf(path)));
+  for (const path of given(outputs).filter((output) => output !== "-")) {
+    const stats = await statOf(path);
+    if (stats?.isDirectory()) throw new InputError("is a folder. Give a file to write.", { file: path });
+    if (used.has(identity(path, stats)))
+      throw new InputError("is named twice, and would be overwritten. Give another file to write.", { file: path });
+    used.add(identity(path, stats));
+    await makeFolder(dirname(path));
+  }
+  return piped > 0 ? console.error : console.log;
+}
+
+/** Writes one of the outputs that `prepareOutputs` has checked, gzipped if its name ends in `.gz`. */
+export async function writeOutput(path: string, content: string | string[]): Promise<void> {
+  const pieces = [content].flat();
+  if (path === "-") await pipeline(pieces, process.stdout, { end: false });
+  else if (path.endsWith(".gz")) await pipeline(pieces, createGzip(), createWriteStream(path));
+  else await pipeline(pieces, createWriteStream(path));
 }

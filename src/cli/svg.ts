@@ -1,7 +1,8 @@
-import { mkdir, writeFile } from "node:fs/promises";
+import { writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import * as Plot from "@observablehq/plot";
 import { parseHTML } from "linkedom";
+import { makeFolder } from "./output-file.ts";
 
 /** Plot wraps a chart that has a title, caption or legend in HTML. Label the axes and the lines instead. */
 export type ChartOptions = Omit<Plot.PlotOptions, "title" | "subtitle" | "caption" | "figure" | "document" | "style">;
@@ -31,6 +32,6 @@ export function renderSvg(options: ChartOptions, style?: string): string {
 
 /** Writes a chart to an SVG file, dark on white, and makes its folder if need be. */
 export async function writeSvg(path: string, options: ChartOptions): Promise<void> {
-  await mkdir(dirname(path), { recursive: true });
+  await makeFolder(dirname(path));
   await writeFile(path, `${renderSvg(options, "background: white; color: #1b1e23")}\n`);
 }

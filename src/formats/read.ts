@@ -8,7 +8,7 @@ import { newSummary, type ReadSummary } from "./files/summary.ts";
 import type { Item } from "./item.ts";
 import { LIMITS } from "./limits.ts";
 
-export type { Contents, FileItem, FileLearner, FileResponse } from "./files/contents.ts";
+export type { Contents, FileItem, FileResponse } from "./files/contents.ts";
 export type { ReadOptions } from "./files/options.ts";
 export { blobSource, type Source } from "./files/source.ts";
 export { describeSummary, type ReadSummary } from "./files/summary.ts";

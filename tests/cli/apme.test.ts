@@ -31,7 +31,7 @@ test("efficiency is marks a second, lifted under negative marking, and an untime
 test("the bandit favours the best arm, learns the chances and draws well-formed figures", async () => {
   const input = `${HEADER}A&B,1,0,100,80,\n<C>,1,0,100,50,\nD,1,0,100,20,\n`;
   const { items, bandit } = await apme(
-    ["-", "--counts", "--scaling", "share", "--steps", "500", "--plots", folder.path("plots")],
+    ["-", "--scaling", "share", "--steps", "500", "--plots", folder.path("plots")],
     input,
   );
   // ψ is in proportion to √(p/(1 − p)): 2, 1 and 0.5.
@@ -49,7 +49,7 @@ test.each([
   ["Q1,3,-1,10,5,", "wrong or unattempted"],
   ["Q1,1,0,10,many,", "whole number"],
 ])("the counts %s are refused with their line", async (row, cause) => {
-  const { code, stderr } = await itemwise(["apme", "-", "--counts"], { input: HEADER + row });
+  const { code, stderr } = await itemwise(["apme", "-"], { input: HEADER + row });
   expect(code).toBe(2);
   expect(stderr).toMatch(new RegExp(`line 2: .*${cause}`));
 });

@@ -74,7 +74,7 @@ test("refuses a log without scores, and never writes over the log", async () => 
   });
   expect(await itemwise(["backtest", log, "--predictions", log])).toMatchObject({
     code: 2,
-    stderr: expect.stringContaining("overwrite"),
+    stderr: expect.stringContaining("overwritten"),
   });
   expect(readFileSync(log, "utf8")).toBe(text);
 });

@@ -1,32 +1,21 @@
-import { readFile, stat } from "node:fs/promises";
-import { buffer } from "node:stream/consumers";
-import { gunzipSync } from "node:zlib";
 import Papa from "papaparse";
 import type { Attempt, Paper } from "../../calibration/apme/arms.ts";
 import { InputError } from "../../formats/input-error.ts";
 
 type Row = Record<string, string | undefined>;
 
-/** A count table has a row an item, so a larger file holds responses. */
-const MOST_BYTES = 4 * 1024 * 1024;
+const HEADER_WITHIN = 20;
 const ID_COLUMNS = ["question", "item", "id"];
 const REST_COLUMNS = ["candidates", "not_correct", "wrong"];
-const SHAPE = "a count table has the columns question, correct, and wrong, not_correct or candidates.";
 
-/** Reads a table of how many got each item right. Undefined if the file is something else, unless it is `required`. */
-export async function readCountTable(path: string, required: boolean): Promise<Paper | undefined> {
-  const file = path === "-" ? "standard input" : path;
-  const stats = path === "-" ? undefined : await stat(path).catch(() => undefined);
-  if (!required && !(stats?.isFile() && stats.size <= MOST_BYTES)) return undefined;
-  const rows = parseRows(path === "-" ? await buffer(process.stdin) : await readFile(path));
-  const top = rows.findIndex(
-    (cells, line) =>
-      line < 20 &&
-      [ID_COLUMNS, ["correct"], REST_COLUMNS].every((names) => cells.some((cell) => names.includes(nameOf(cell)))),
+/** Reads a table of how many got each item right. Undefined if the text is something else. */
+export function readCountTable(text: string, file: string): Paper | undefined {
+  const top = Papa.parse<string[]>(text, { preview: HEADER_WITHIN }).data.findIndex((cells) =>
+    [ID_COLUMNS, ["correct"], REST_COLUMNS].every((names) => cells.some((cell) => names.includes(nameOf(cell)))),
   );
-  if (top < 0 && required) throw new InputError(SHAPE, { file });
   if (top < 0) return undefined;
 
+  const rows = Papa.parse<string[]>(text).data;
   const header = rows[top].map(nameOf);
   const paper: Paper = { items: new Map(), lowestMarks: 0 };
   rows.forEach((cells, index) => {
@@ -46,16 +35,6 @@ export async function readCountTable(path: string, required: boolean): Promise<P
 }
 
 const nameOf = (cell: string): string => cell.trim().toLowerCase().replace(/[ -]/g, "_");
-
-function parseRows(bytes: Uint8Array): string[][] {
-  try {
-    const plain = bytes[0] === 0x1f && bytes[1] === 0x8b ? gunzipSync(bytes, { maxOutputLength: MOST_BYTES }) : bytes;
-    return Papa.parse<string[]>(new TextDecoder().decode(plain)).data;
-  } catch {
-    // Too large or damaged to be a count table. The response reader says which.
-    return [];
-  }
-}
 
 function attemptsOf(row: Row, fault: (cause: string) => InputError): Attempt[] {
   const read = (name: string, pattern: RegExp, clean: (text: string) => string, wanted: string): number | undefined => {

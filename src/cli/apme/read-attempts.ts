@@ -1,11 +1,10 @@
 import type { Paper } from "../../calibration/apme/arms.ts";
 import { countSkipped } from "../../formats/files/summary.ts";
 import { modulatedMarks, scoreOf } from "../../formats/outcome.ts";
-import { describeSummary, type ReadOptions, readResponseFile } from "../read-file.ts";
+import { describeSummary, type ResponseFile } from "../../formats/read.ts";
 
 /** A response file's marks and times, by item. */
-export async function readAttempts(path: string, options: ReadOptions): Promise<Paper> {
-  const { batches, summary } = readResponseFile(path, options);
+export async function readAttempts({ batches, summary }: ResponseFile): Promise<Paper> {
   const paper: Paper = { items: new Map(), lowestMarks: 0 };
   for await (const batch of batches) {
     for (const response of batch) {

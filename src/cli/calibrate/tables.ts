@@ -1,3 +1,4 @@
+import { counted } from "../../formats/counted.ts";
 import { csvText } from "../../formats/write.ts";
 import { type Cell, table } from "../table.ts";
 import type { CalibratedItem, Calibration } from "./calibration.ts";
@@ -41,7 +42,7 @@ export function describeCalibration(calibration: Calibration): string {
       ? [`… and ${items.length - ITEMS_SHOWN} more. --out and --json give them all.`]
       : []),
     "",
-    `${model.toUpperCase()} (a: discrimination, b: difficulty), log likelihood ${calibration.log_likelihood.toFixed(3)} after ${calibration.iterations} iterations.`,
-    `${learners} learners with mean ${population.mean.toFixed(2)} and sd ${population.sd.toFixed(2)}; reliability ${calibration.reliability.toFixed(3)}. --scores writes their scores.`,
+    `${model.toUpperCase()} (a: discrimination, b: difficulty), log likelihood ${calibration.log_likelihood.toFixed(3)} after ${counted(calibration.iterations, "iteration")}.`,
+    `${counted(learners, "learner")} with mean ${population.mean.toFixed(2)} and sd ${population.sd.toFixed(2)}; reliability ${calibration.reliability.toFixed(3)}. --scores writes their scores.`,
   ].join("\n");
 }

@@ -4,7 +4,6 @@ import { numberOption } from "../number-option.ts";
 import { addReadOptions, type ReadOptions } from "../read-options.ts";
 
 export interface ApmeOptions extends ReadOptions {
-  counts?: boolean;
   alpha?: number;
   items: number;
   scaling: Scaling;
@@ -18,9 +17,8 @@ export interface ApmeOptions extends ReadOptions {
 export function addApme(program: Command): void {
   const command = program
     .command("apme")
-    .description("Run the APME paper's method: efficiency statistics, a Thompson-sampling bandit and its figures")
-    .argument("<file>", "responses, or a table of counts with a row an item")
-    .option("--counts", "read a table of counts, as is needed for standard input")
+    .description("run the APME method: efficiency and a bandit")
+    .argument("<file>", "responses, or a table of counts with a row an item; - is standard input")
     .option(
       "--alpha <n>",
       "multiplies efficiency (default: 1, or the paper's 100000 for counts)",
@@ -40,9 +38,9 @@ export function addApme(program: Command): void {
     .option("--steps <n>", "pulls in one run", numberOption(1, 1e7, "whole"), 10_000)
     .option("--runs <n>", "runs of the bandit", numberOption(1, 1e6, "whole"), 100)
     .option("--seed <n>", "the same seed gives the same result", numberOption(0, 2 ** 31 - 1, "whole"), 1)
-    .option("--plots <dir>", "write SVG figures to this folder")
+    .option("--plots <folder>", "write SVG plots to this folder")
     .option("--json", "print one JSON document");
   addReadOptions(command, "responses").action(async (file: string, options: ApmeOptions) =>
-    (await import("../run/apme.ts")).apme(file, options),
+    (await import("../run/apme.ts")).runApme(file, options),
   );
 }

@@ -12,19 +12,19 @@ export interface BacktestOptions extends ReadOptions {
 export function addBacktest(program: Command): void {
   const command = program
     .command("backtest")
-    .description("Replay a log through the online model, predicting each response before seeing it, beside Elo")
-    .argument("<file>", "responses in time order; rows whose split is test are the ones scored, if there are any")
+    .description("replay a log through the online model, beside Elo")
+    .argument("<file>", "responses in time order; - is standard input")
     .addOption(
       new Option("--mode <mode>", "learners improve in practice, and not in an assessment")
         .choices(["practice", "assessment"])
         .default("practice"),
     )
-    .option("--predictions <out>", "write one probability a line, one line for each response")
+    .option("--predictions <file>", "write one probability a line, one line for each response")
     .option("--lag <n>", "responses that pass before items' estimates see them", numberOption(1, 1e6, "whole"), 1)
     .option("--json", "print one JSON document");
-  addReadOptions(command, "responses");
-  command.action(async (file: string, options: BacktestOptions) => {
-    const { backtest } = await import("../run/backtest.ts");
-    await backtest(file, options);
-  });
+  addReadOptions(command, "responses")
+    .addHelpText("after", "\nIf any row's split is test, only those rows are scored.")
+    .action(async (file: string, options: BacktestOptions) =>
+      (await import("../run/backtest.ts")).runBacktest(file, options),
+    );
 }

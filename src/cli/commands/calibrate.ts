@@ -16,10 +16,10 @@ export interface CalibrateOptions extends ReadOptions {
 export function addCalibrate(program: Command): void {
   const command = program
     .command("calibrate")
-    .description("Fit item parameters and learners' scores to a file of responses, with no server")
-    .argument("<file>", "responses; may be gzipped, or - for standard input")
+    .description("fit item parameters and learners' scores")
+    .argument("<file>", "responses; - is standard input")
     .addOption(new Option("--model <model>", "the response model").choices(["1pl", "2pl", "3pl"]).default("2pl"))
-    .option("--no-priors", "plain marginal maximum likelihood")
+    .option("--no-priors", "fit by plain marginal maximum likelihood")
     .addOption(
       new Option("--repeats <which>", "what counts of a learner's attempts at one item")
         .choices(["first", "last", "mean"])
@@ -31,6 +31,6 @@ export function addCalibrate(program: Command): void {
     .option("--report <html>", "write an item analysis as one standalone page")
     .option("--json", "print one JSON document");
   addReadOptions(command, "responses").action(async (file: string, options: CalibrateOptions) =>
-    (await import("../run/calibrate.ts")).calibrate(file, options),
+    (await import("../run/calibrate.ts")).runCalibrate(file, options),
   );
 }

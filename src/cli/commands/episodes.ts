@@ -12,14 +12,14 @@ export interface EpisodesOptions extends ReadOptions, ReasonerOptions {
 export function addEpisodes(program: Command): void {
   const command = program
     .command("episodes")
-    .description("Label each sentence of reasoning traces with its problem-solving episode")
+    .description("label each sentence of a trace with its episode")
     .argument("<file>", "items, or JSON Lines of {stem, sentences: [{text, part}]}; - is standard input")
     .option("--item <id>", "only this item; may be repeated", (id, ids: string[] = []) => [...ids, id])
     .option("--trace", "show each trace, coloured by episode, and its trajectory (the default on a terminal)")
     .option("--trajectory", "show only each trace's episodes, with runs collapsed")
-    .option("--json", "print one JSON array (the default in a pipe is JSON Lines)")
+    .option("--json", "print one JSON document (the default in a pipe is JSON Lines)")
     .action(async (file: string, options: EpisodesOptions) =>
-      (await import("../run/episodes.ts")).episodes(file, options),
+      (await import("../run/episodes.ts")).runEpisodes(file, options),
     );
   addReasonerOptions(addReadOptions(command, "items"));
 }

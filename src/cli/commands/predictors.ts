@@ -24,8 +24,8 @@ export function addPredictorCommands(program: Command): void {
     program
       .command(name)
       .description(about)
-      .argument("<items>", "a file of items, or -")
-      .option("--json", "print JSON");
+      .argument("<items>", "a file of items; - is standard input")
+      .option("--json", "print one JSON document");
   const withTraces = (command: Command): Command => addReadOptions(addReasonerOptions(command), "items");
   const fitting = (command: Command): Command =>
     withTraces(
@@ -37,19 +37,19 @@ export function addPredictorCommands(program: Command): void {
     );
 
   fitting(
-    onItems("train", "Fit a difficulty predictor on items that have a label")
+    onItems("train", "fit a predictor on items that have a label")
       .requiredOption("--out <model>", "where to write the model")
       .addOption(kindOption("the grouped ridge, or the paper's recipe")),
   ).action(async (path, options) => (await import("../run/train.ts")).runTrain(path, options));
 
   withTraces(
-    onItems("predict", "Predict the difficulty of items")
-      .option("--model <model>", "a model from `train` (default: the starter predictor)")
+    onItems("predict", "predict each item's difficulty")
+      .option("--model <model>", "a model from train (default: the starter predictor)")
       .option("--out <csv>", "also write the predictions as CSV"),
   ).action(async (path, options) => (await import("../run/predict.ts")).runPredict(path, options));
 
   fitting(
-    onItems("evaluate", "Cross-validate the predictors beside their baselines")
+    onItems("evaluate", "cross-validate the predictors, beside baselines")
       .option("--ablate <what>", `all, or some of ${ABLATIONS.join(",")}`, ablationList)
       .addOption(kindOption("the predictor to ablate"))
       .option("--train-size <n>", "train on only so many items in each fold", numberOption(5, 1e6, "whole"))
@@ -57,13 +57,13 @@ export function addPredictorCommands(program: Command): void {
   ).action(async (path, options) => (await import("../run/evaluate.ts")).runEvaluate(path, options));
 
   fitting(
-    onItems("explain", "Show which features predict difficulty, and in which direction")
-      .option("--plots <folder>", "write plots of lengths, episodes and transitions by level")
+    onItems("explain", "show which features predict difficulty, and how")
+      .option("--plots <folder>", "write SVG plots of lengths, episodes and transitions by level")
       .addOption(foldsOption()),
   ).action(async (path, options) => (await import("../run/explain.ts")).runExplain(path, options));
 
   addReadOptions(
-    onItems("audit", "Test whether the surface of the text alone predicts difficulty")
+    onItems("audit", "test whether surface features predict difficulty")
       .option("--permutations <n>", "label shuffles in the test", numberOption(20, 10_000, "whole"), 200)
       .addOption(foldsOption()),
     "items",

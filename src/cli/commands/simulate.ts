@@ -30,7 +30,7 @@ export function addSimulate(program: Command): void {
   const worlds = Object.entries(WORLDS).map(([name, about]) => `  ${name.padEnd(16)}${about}`);
   program
     .command("simulate")
-    .description("study a policy on simulated learners, beside Elo and other baselines")
+    .description("study a policy on simulated learners, beside Elo")
     .addOption(new Option("--mode <mode>", "the bank's mode").choices(["practice", "assessment"]).default("practice"))
     .addOption(new Option("--policy <policy>", "the practice policy").choices(["thompson", "apme"]).default("thompson"))
     .addOption(
@@ -56,8 +56,8 @@ export function addSimulate(program: Command): void {
     .option("--lag <n>", "responses before selection sees their effect on items", numberOption(1, 1e5, "whole"), 20)
     .option("--seed <n>", "the same seed gives the same result", numberOption(0, 2 ** 31 - 1, "whole"), 1)
     .option("--no-baselines", "run Itemwise alone")
-    .option("--plots <dir>", "write SVG plots to this folder")
+    .option("--plots <folder>", "write SVG plots to this folder")
     .option("--json", "print one JSON document")
     .addHelpText("after", `\nWorlds:\n${worlds.join("\n")}`)
-    .action(async (options: SimulateOptions) => (await import("../run/simulate.ts")).simulate(options));
+    .action(async (options: SimulateOptions) => (await import("../run/simulate.ts")).runSimulate(options));
 }

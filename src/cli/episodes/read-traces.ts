@@ -1,12 +1,10 @@
 import * as z from "zod";
 import { jsonRecords } from "../../formats/files/json.ts";
-import { atLeast, peek } from "../../formats/files/peek.ts";
-import { Reading } from "../../formats/files/reading.ts";
-import { decode, unpack } from "../../formats/files/source.ts";
-import { newSummary } from "../../formats/files/summary.ts";
+import { decode } from "../../formats/files/source.ts";
 import { LIMITS } from "../../formats/limits.ts";
 import type { ItemFile } from "../../formats/read.ts";
-import { nameOf, sourceAt } from "../read-file.ts";
+import { peekFile } from "../peek-file.ts";
+import { nameOf } from "../read-file.ts";
 import type { ReadOptions } from "../read-options.ts";
 
 /** A trace that is already split. Fields that are not named here are kept. */
@@ -25,15 +23,12 @@ const TRACES_FIELD = /"traces"\s*:\s*\[/;
 
 /** A file's split traces, as a stream, or else its items. */
 export async function readTraces(path: string, options: ReadOptions): Promise<AsyncIterable<SplitTrace> | ItemFile> {
-  const source = sourceAt(path);
-  const reading = new Reading(options, newSummary(nameOf(path)));
-  const { head, all: bytes } = await peek((await unpack(source, reading)).bytes, atLeast(LIMITS.itemBytes));
-  const start = new TextDecoder(options.encoding).decode(Buffer.concat(head));
+  const { start, source, reading } = await peekFile(path, LIMITS.itemBytes, options);
   if (!/^\s*[[{]/.test(start) || !SENTENCES_FIELD.test(start) || TRACES_FIELD.test(start))
-    return (await import("../../formats/read.ts")).readItems(nameOf(path), { ...source, bytes }, options);
+    return (await import("../../formats/read.ts")).readItems(nameOf(path), source, options);
 
   async function* traces(): AsyncIterable<SplitTrace> {
-    for await (const { records, lines } of jsonRecords(decode(bytes, reading), reading))
+    for await (const { records, lines } of jsonRecords(decode(source.bytes, reading), reading))
       for (const [index, record] of records.entries()) {
         const [issue] = splitTraceSchema.safeParse(record).error?.issues ?? [];
         if (issue) throw reading.fault(`${issue.path.join(".")}: ${issue.message}.`, lines[index]);

@@ -2,25 +2,33 @@ import { randomLcg } from "d3-random";
 import { armProbabilities } from "../../calibration/apme/arm-probabilities.ts";
 import { armsOf } from "../../calibration/apme/arms.ts";
 import { studyBandit } from "../../calibration/apme/bandit.ts";
+import { counted } from "../../formats/counted.ts";
 import { InputError } from "../../formats/input-error.ts";
+import { readResponses } from "../../formats/read.ts";
 import { readCountTable } from "../apme/count-table.ts";
 import { readAttempts } from "../apme/read-attempts.ts";
 import type { ApmeOptions } from "../commands/apme.ts";
+import { peekFile } from "../peek-file.ts";
 import { progress } from "../progress.ts";
+import { nameOf } from "../read-file.ts";
 import { table } from "../table.ts";
 
 /** The scale of the paper's figures for JEE, whose counts have no times. */
 const COUNTS_ALPHA = 100_000;
+/** A count table has a row an item, so a larger file holds responses. */
+const COUNTS_BYTES = 4 * 1024 * 1024;
 
-export async function apme(file: string, options: ApmeOptions): Promise<void> {
+export async function runApme(path: string, options: ApmeOptions): Promise<void> {
   const { scaling, steps, runs, seed } = options;
-  const counts = await readCountTable(file, options.counts ?? false);
-  const paper = counts ?? (await readAttempts(file, options));
+  const file = nameOf(path);
+  const { start, complete, source } = await peekFile(path, COUNTS_BYTES, options);
+  const counts = complete ? readCountTable(start, file) : undefined;
+  const paper = counts ?? (await readAttempts(readResponses(file, source, options)));
   const alpha = options.alpha ?? (counts ? COUNTS_ALPHA : 1);
   const { arms: all, timed, untimed } = armsOf(paper, alpha);
   if (all.length === 0) throw new InputError("has no scored responses.", { file });
   if (!timed) console.error("There are no times, so every response counts as one second.");
-  if (untimed > 0) console.error(`Left out ${untimed} responses with no time.`);
+  if (untimed > 0) console.error(`Left out ${counted(untimed, "response")} with no time.`);
 
   const arms = all.toSorted((first, second) => second.responses - first.responses).slice(0, options.items);
   const chances = armProbabilities(
@@ -65,13 +73,13 @@ export async function apme(file: string, options: ApmeOptions): Promise<void> {
     ]);
   console.log(table(["item", "responses", "mean η", "sd η", "ψ", "chance", "learned", "pulls"], rows, 4));
   console.log(
-    `\nη = ${alpha} × (marks + ${modulator}) / seconds. ${arms.length} arms, ${scaling} scaling, ${steps} steps a run.\n`,
+    `\nη = ${alpha} × (marks + ${modulator}) / seconds. ${counted(arms.length, "arm")}, ${scaling} scaling, ${counted(steps, "step")} a run.\n`,
   );
   console.log(
     table(
       ["learned from", "R²", "RMSE"],
       [
-        [`${runs} runs together`, r2, rmse],
+        [`${counted(runs, "run")} together`, r2, rmse],
         ["one run", oneRun.r2, oneRun.rmse],
       ],
       4,

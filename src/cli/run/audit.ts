@@ -4,9 +4,9 @@ import { assignFolds } from "../../coldstart/evaluation/cross-validate.ts";
 import { structureFeatures } from "../../coldstart/features/structure.ts";
 import { LEAST_ITEMS } from "../../coldstart/predictors/validation.ts";
 import { InputError } from "../../formats/input-error.ts";
-import { readRated } from "../load-examples.ts";
+import { readRated } from "../predictors/load-examples.ts";
 import { progress } from "../progress.ts";
-import type { ReadOptions } from "../read-file.ts";
+import { nameOf, type ReadOptions } from "../read-file.ts";
 import { table } from "../table.ts";
 
 interface AuditOptions extends ReadOptions {
@@ -26,13 +26,13 @@ export async function runAudit(path: string, options: AuditOptions): Promise<voi
   const { rated } = await readRated(path, options, MOST_ITEMS);
   if (rated.length < LEAST_ITEMS) {
     throw new InputError(`an audit needs ${LEAST_ITEMS} labelled items, and there are ${rated.length}.`, {
-      file: path,
+      file: nameOf(path),
     });
   }
   const folds = assignFolds(
     rated.map(({ item }) => item),
     options.folds,
-    { file: path },
+    { file: nameOf(path) },
   );
   const rows = rated.map(({ item, target }, at) => ({
     row: Float32Array.from(structureFeatures(item)),

@@ -49,7 +49,7 @@ function forPeople(trace: Labelled, number: number, withSentences: boolean): str
   );
 }
 
-export async function episodes(path: string, options: EpisodesOptions): Promise<void> {
+export async function runEpisodes(path: string, options: EpisodesOptions): Promise<void> {
   const [file, labeller] = await Promise.all([readTraces(path, options), loadLabeller()]);
   const traces = "items" in file ? labelItems(file, labeller, options) : labelSplit(file, labeller, options.item);
   const { json, trace: asTrace, trajectory } = options;

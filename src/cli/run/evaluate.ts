@@ -1,7 +1,8 @@
 import type { Ablation } from "../../coldstart/evaluation/ablation-names.ts";
 import { runTrial, type TrialResult } from "../../coldstart/evaluation/trial.ts";
 import { trialsFor } from "../../coldstart/evaluation/trials.ts";
-import { loadFolded, type ExampleOptions } from "../load-examples.ts";
+import { counted } from "../../formats/counted.ts";
+import { loadFolded, type ExampleOptions } from "../predictors/load-examples.ts";
 import { progress } from "../progress.ts";
 import { table } from "../table.ts";
 
@@ -57,5 +58,9 @@ export async function runEvaluate(path: string, options: EvaluateOptions): Promi
       results.filter(({ section }) => section === name),
     ),
   );
-  console.log([`${examples.length} items, each predicted from the other ${folds - 1} folds.`, ...tables].join("\n\n"));
+  console.log(
+    [`${counted(examples.length, "item")} in ${folds} folds, each fold predicted from the rest.`, ...tables].join(
+      "\n\n",
+    ),
+  );
 }

@@ -3,8 +3,9 @@ import { explain } from "../../coldstart/evaluation/explain.ts";
 import type { Importance } from "../../coldstart/evaluation/importance.ts";
 import { levelContrasts } from "../../coldstart/evaluation/level-contrasts.ts";
 import { InputError } from "../../formats/input-error.ts";
-import { loadFolded, type ExampleOptions } from "../load-examples.ts";
+import { loadFolded, type ExampleOptions } from "../predictors/load-examples.ts";
 import { progress } from "../progress.ts";
+import { nameOf } from "../read-file.ts";
 import { table } from "../table.ts";
 
 const SHOWN = 8;
@@ -25,8 +26,8 @@ export async function runExplain(
   const contrasts = levelContrasts(examples, scale);
   if (options.plots) {
     if (contrasts.lengths.length === 0)
-      throw new InputError("the plots are of traces, and no item has any.", { file: path });
-    const { writeContrastPlots } = await import("../contrast-plots.ts");
+      throw new InputError("the plots are of traces, and no item has any.", { file: nameOf(path) });
+    const { writeContrastPlots } = await import("../predictors/contrast-plots.ts");
     console.error(`Wrote ${(await writeContrastPlots(options.plots, contrasts)).join(", ")}.`);
   }
   const bar = progress("Folds", new Set(examples.map(({ fold }) => fold)).size);

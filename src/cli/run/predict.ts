@@ -1,14 +1,12 @@
-import { readFile } from "node:fs/promises";
 import { consensusAgainstKey } from "../../coldstart/features/solver-consensus.ts";
-import { predictorSchema, type Predictor } from "../../coldstart/predictors/model.ts";
 import { predict } from "../../coldstart/predictors/predict.ts";
 import { STARTER } from "../../coldstart/predictors/starter.ts";
 import { WARNINGS } from "../../coldstart/predictors/warnings.ts";
-import { InputError } from "../../formats/input-error.ts";
 import { csvText } from "../../formats/write.ts";
 import { ensureTraces } from "../ensure-traces.ts";
-import { loadFeatures } from "../load-features.ts";
-import { outputFile } from "../output-file.ts";
+import { loadFeatures } from "../predictors/load-features.ts";
+import { prepareOutputs, writeOutput } from "../output-file.ts";
+import { readModel } from "../predictors/read-model.ts";
 import { describeSummary, readItemFile, type ReadOptions } from "../read-file.ts";
 import type { ReasonerOptions } from "../reasoner-options.ts";
 import { printable, table } from "../table.ts";
@@ -19,24 +17,9 @@ interface PredictOptions extends ReadOptions, ReasonerOptions {
   json?: boolean;
 }
 
-async function readModel(file: string): Promise<Predictor> {
-  const text = new TextDecoder().decode(await readFile(file));
-  const fault = (cause: string): InputError =>
-    new InputError(`this is not a model from \`itemwise train\`: ${cause}.`, { file });
-  let json: unknown;
-  try {
-    json = JSON.parse(text);
-  } catch {
-    throw fault("it is not JSON");
-  }
-  const { data, error } = predictorSchema.safeParse(json);
-  if (data) return data;
-  throw fault([error.issues[0].path.join("."), error.issues[0].message].filter(Boolean).join(": "));
-}
-
 export async function runPredict(path: string, options: PredictOptions): Promise<void> {
   const model = options.model ? await readModel(options.model) : STARTER;
-  const write = options.out ? await outputFile(options.out, [path, options.model ?? path]) : undefined;
+  const print = await prepareOutputs([path, options.model], [options.out], options.json);
   const file = await readItemFile(path, options);
   console.error(describeSummary(file.summary));
   const readsTraces = model.conditions.some(({ traces }) => traces > 0);
@@ -58,8 +41,8 @@ export async function runPredict(path: string, options: PredictOptions): Promise
     level ?? "",
     warnings.join(" "),
   ]);
-  await write?.(csvText(header, rows));
-  console.log(options.json ? JSON.stringify({ items: results }) : table(header, rows, 2));
+  if (options.out !== undefined) await writeOutput(options.out, csvText(header, rows));
+  print(options.json ? JSON.stringify({ items: results }) : table(header, rows, 2));
   if (model === STARTER)
     console.error("These are the starter predictor's, which is not validated on your items. See `itemwise train`.");
   for (const warning of new Set(results.flatMap(({ warnings }) => warnings))) {

@@ -1,9 +1,11 @@
+import { grouped } from "../../formats/counted.ts";
 import { InputError } from "../../formats/input-error.ts";
 import type { SelectionSettings } from "../../selection/selection.ts";
 import { type Scenario, scenarioWith } from "../../simulation/closed-loop/scenario.ts";
 import { runStudy, STUDY_LOOPS } from "../../simulation/closed-loop/study.ts";
 import type { TrueItem } from "../../simulation/closed-loop/world.ts";
 import type { SimulateOptions } from "../commands/simulate.ts";
+import { makeFolder } from "../output-file.ts";
 import { progress } from "../progress.ts";
 import { studyJson, studyText } from "../simulate/report.ts";
 import { printable } from "../table.ts";
@@ -12,15 +14,16 @@ import { printable } from "../table.ts";
 const MOST_RESPONSES = 5_000_000;
 const MOST_VISITS = 500_000;
 
-export async function simulate(options: SimulateOptions): Promise<void> {
+export async function runSimulate(options: SimulateOptions): Promise<void> {
   const scenario = await scenarioFrom(options);
+  if (options.plots !== undefined) await makeFolder(options.plots);
   const bar = progress("Simulating", options.baselines ? STUDY_LOOPS : 1);
   let loops = 0;
   const study = runStudy(scenario, options.baselines, () => bar.update(++loops));
   bar.stop();
   if (options.plots !== undefined) {
     const paths = await (await import("../simulate/plots.ts")).writePlots(options.plots, scenario, study);
-    console.error(`Wrote ${paths.join(", ")}`);
+    console.error(`Wrote ${paths.join(", ")}.`);
   }
   console.log(options.json ? JSON.stringify(studyJson(scenario, study)) : studyText(scenario, study));
 }
@@ -32,7 +35,7 @@ async function scenarioFrom(options: SimulateOptions): Promise<Scenario> {
   const length = options.mode === "practice" ? answers : (options.maxItems ?? Infinity);
   const limit = Math.min(MOST_RESPONSES, MOST_VISITS * length);
   if (size * responsesPerItem > limit) {
-    const [asked, most] = [size * responsesPerItem, limit].map((count) => count.toLocaleString("en"));
+    const [asked, most] = [size * responsesPerItem, limit].map(grouped);
     throw new InputError(
       `That is ${asked} responses, and this run holds ${most}. Lower --items or --responses-per-item.`,
     );
@@ -42,12 +45,13 @@ async function scenarioFrom(options: SimulateOptions): Promise<Scenario> {
 }
 
 async function readTrueItems(path: string): Promise<TrueItem[]> {
-  const { items } = await (await import("../read-file.ts")).readItemFile(path, {});
+  const { items, summary } = await (await import("../read-file.ts")).readItemFile(path, {});
+  const place = { file: summary.file };
   if (items.length < 2)
-    throw new InputError(`${path}: a simulation needs at least 2 items, and this has ${items.length}.`);
+    throw new InputError(`a simulation needs at least 2 items, and this has ${items.length}.`, place);
   const numbers = new Map<string, number>();
   return items.map(({ id, parameters, topics = [] }) => {
-    if (!parameters) throw new InputError(`${path}: item ${printable(id)} has no difficulty. Give each item a b.`);
+    if (!parameters) throw new InputError(`item ${printable(id)} has no difficulty. Give each item a b.`, place);
     for (const topic of topics) if (!numbers.has(topic)) numbers.set(topic, numbers.size);
     return { a: parameters.a ?? 1, b: parameters.b, c: parameters.c ?? 0, topics: topics.map((t) => numbers.get(t)!) };
   });

@@ -3,8 +3,10 @@ import { sdWithTraces } from "../../coldstart/predictors/conditions.ts";
 import type { Predictor } from "../../coldstart/predictors/model.ts";
 import { trainPredictor } from "../../coldstart/predictors/train.ts";
 import { LEAST_GROUPS, LEAST_ITEMS } from "../../coldstart/predictors/validation.ts";
-import { loadExamples, type ExampleOptions } from "../load-examples.ts";
-import { outputFile } from "../output-file.ts";
+import { counted } from "../../formats/counted.ts";
+import { loadExamples, type ExampleOptions } from "../predictors/load-examples.ts";
+import { prepareOutputs, writeOutput } from "../output-file.ts";
+import { nameOf } from "../read-file.ts";
 import { table } from "../table.ts";
 
 interface TrainCommandOptions extends ExampleOptions {
@@ -16,7 +18,7 @@ function describe(model: Predictor): string {
   const { skill, baseline, trained_on: trainedOn } = model;
   if (!skill.skilled) {
     return (
-      `No skill: on ${trainedOn.items} items the predictor did not beat the mean out of fold, so the model predicts the mean, ` +
+      `No skill: on ${counted(trainedOn.items, "item")} the predictor did not beat the mean out of fold, so the model predicts the mean, ` +
       `${baseline.mean.toFixed(2)}, with sd ${baseline.sd.toFixed(2)}.\n` +
       `More items or traces may help. It takes at least ${LEAST_ITEMS} items, in ${LEAST_GROUPS} groups or more.`
     );
@@ -24,7 +26,7 @@ function describe(model: Predictor): string {
   const name = model.kind === "paper" ? `the paper's recipe (${model.recipe.learner.name})` : "the grouped ridge";
   const counts = [...new Set(model.conditions.map(({ traces }) => traces))];
   return [
-    `Trained ${name} on ${trainedOn.items} items, ${trainedOn.embeddings > 0 ? "with" : "without"} embeddings. Out of fold:`,
+    `Trained ${name} on ${counted(trainedOn.items, "item")}, ${trainedOn.embeddings > 0 ? "with" : "without"} embeddings. Out of fold:`,
     table(
       ["R²", "RMSE", "Spearman", "accuracy", "macro-F1", "90% coverage"],
       [[skill.r2, skill.rmse, skill.spearman, skill.accuracy, skill.macro_f1, skill.coverage]],
@@ -33,10 +35,7 @@ function describe(model: Predictor): string {
       ["predicting from", "sd"],
       [
         ["the mean", baseline.sd],
-        ...counts.map((count) => [
-          count === 0 ? "text alone" : `${count} trace${count > 1 ? "s" : ""}`,
-          sdWithTraces(model, count),
-        ]),
+        ...counts.map((count) => [count === 0 ? "text alone" : counted(count, "trace"), sdWithTraces(model, count)]),
       ],
     ),
   ].join("\n\n");
@@ -44,12 +43,12 @@ function describe(model: Predictor): string {
 
 export async function runTrain(path: string, options: TrainCommandOptions): Promise<void> {
   const { out, predictor: kind, learner, maxItems } = options;
-  const write = await outputFile(out, [path]);
+  const print = await prepareOutputs([path], [out], options.json);
   const { scale, examples } = await loadExamples(path, options);
-  const { model } = trainPredictor(examples, { scale, kind, learner, maxItems, source: basename(path) });
-  await write(`${JSON.stringify(model)}\n`);
+  const { model } = trainPredictor(examples, { scale, kind, learner, maxItems, source: basename(nameOf(path)) });
+  await writeOutput(out, `${JSON.stringify(model)}\n`);
   const { trained_on, baseline, skill, conditions } = model;
   const sds = conditions.map(({ traces, embedding, items, sd }) => ({ traces, embedding, items, sd }));
   const summary = { out, kind: model.kind, scale, trained_on, baseline, skill, conditions: sds };
-  console.log(options.json ? JSON.stringify(summary) : `${describe(model)}\n\nWrote ${out}.`);
+  print(options.json ? JSON.stringify(summary) : `${describe(model)}\n\nWrote ${out === "-" ? "the model" : out}.`);
 }

@@ -1,3 +1,4 @@
+import { counted } from "../../formats/counted.ts";
 import type { Accuracy } from "../../simulation/closed-loop/accuracy.ts";
 import type { LoopResult } from "../../simulation/closed-loop/run-loop.ts";
 import type { Scenario } from "../../simulation/closed-loop/scenario.ts";
@@ -26,7 +27,7 @@ export function studyText(scenario: Scenario, { methods, headStart, leak }: Stud
   const { world, responsesPerItem, settings, calibrated } = scenario;
   const loops = methods.filter((method): method is Method & { loop: LoopResult } => method.loop !== undefined);
   const parts = [
-    `Simulated ${settings.mode}: ${itemCount(scenario).toLocaleString("en")} items, ${responsesPerItem} responses ` +
+    `Simulated ${settings.mode}: ${counted(itemCount(scenario), "item")}, ${counted(responsesPerItem, "response")} ` +
       `per item, seed ${scenario.seed}.\nWorld: ${WORLDS[world]}. Errors are RMSE, in logits.`,
   ];
   if (!calibrated) {

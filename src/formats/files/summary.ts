@@ -1,3 +1,5 @@
+import { counted, grouped } from "../counted.ts";
+
 /** Records left out for one reason. */
 export interface Skipped {
   reason: string;
@@ -50,15 +52,12 @@ export function listed(names: string[]): string {
   );
 }
 
-/** 1,234. `toLocaleString` would spend 10 ms loading its locale. */
-const grouped = (count: number): string => String(count).replace(/\B(?=(?:\d{3})+$)/g, ",");
-
 /** The summary in a few lines, for people. */
 export function describeSummary(summary: ReadSummary): string {
   const { file, format, kind, read, skipped, ignored_columns: ignored, notes } = summary;
   const renamed = Object.entries(summary.columns).map(([field, column]) => `${field} from "${column}"`);
   const lines = [
-    `Read ${grouped(read)} ${read === 1 ? kind.slice(0, -1) : kind} from ${file} (${format}).`,
+    `Read ${counted(read, kind.slice(0, -1))} from ${file} (${format}).`,
     ...(renamed.length > 0 ? [`Took ${renamed.join(", ")}.`] : []),
     ...(ignored.length > 0 ? [`Ignored columns: ${listed(ignored)}.`] : []),
     ...skipped.map(({ reason, count, examples }) => {

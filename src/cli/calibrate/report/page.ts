@@ -3,6 +3,7 @@ import type { Fit } from "../../../calibration/batch/fit.ts";
 import { analyseItems, cronbachAlpha, type ItemAnalysis } from "../../../calibration/batch/item-analysis.ts";
 import { mean } from "../../../calibration/maths/moments.ts";
 import { quantile } from "../../../calibration/maths/quantile.ts";
+import { grouped } from "../../../formats/counted.ts";
 import type { CalibratedItem, Calibration } from "../calibration.ts";
 import { curveChart, precisionChart, scaleChart } from "./charts.ts";
 import type { Choice, ResponseDetails } from "./response-details.ts";
@@ -18,7 +19,6 @@ const MOST_CHOICES = 8;
 
 const fixed = (value: number, digits = 2): string =>
   Number.isFinite(value) ? value.toFixed(digits).replace(/^-(?=[0.]+$)/, "") : "–";
-const count = (value: number): string => value.toLocaleString("en");
 const withError = (value: number, sd: number): string => (sd > 0 ? `${fixed(value)} ± ${fixed(sd)}` : fixed(value));
 const percent = (share: number): string => `${fixed(100 * share, 0)}%`;
 
@@ -40,7 +40,7 @@ export function reportPage(file: string, calibration: Calibration, fit: Fit, det
   const cards = shown(MOST_CARDS);
   const limit = (most: number): string =>
     entries.length > most
-      ? `Of ${count(entries.length)} items, these are ${count(most)}: the flagged, then the most answered.`
+      ? `Of ${grouped(entries.length)} items, these are ${grouped(most)}: the flagged, then the most answered.`
       : "Flagged items come first.";
   const page = html`<!doctype html>
     <html lang="en">
@@ -82,10 +82,10 @@ export function reportPage(file: string, calibration: Calibration, fit: Fit, det
 function overview(calibration: Calibration, fit: Fit): Markup {
   const { alpha, items } = cronbachAlpha(fit);
   const figures = [
-    ["Responses", count(calibration.responses)],
-    ["Learners", count(calibration.learners)],
-    ["Items", count(calibration.items.length)],
-    ["Flagged", count(calibration.items.filter(({ flags }) => flags.length > 0).length)],
+    ["Responses", grouped(calibration.responses)],
+    ["Learners", grouped(calibration.learners)],
+    ["Items", grouped(calibration.items.length)],
+    ["Flagged", grouped(calibration.items.filter(({ flags }) => flags.length > 0).length)],
     ["Reliability of scores", fixed(calibration.reliability)],
     ...(Number.isNaN(alpha) ? [] : [[`Cronbach's α (${items} items that all met)`, fixed(alpha)]]),
   ];
@@ -135,7 +135,7 @@ function itemTable(entries: Entry[], carded: Set<Entry>): Markup {
   ];
   const rows = entries.map((entry) => [
     carded.has(entry) ? html`<a href="#item-${entry.number}">${entry.id}</a>` : entry.id,
-    count(entry.responses),
+    grouped(entry.responses),
     percent(entry.facility),
     withError(entry.difficulty.mean, entry.difficulty.sd),
     withError(entry.discrimination, entry.discrimination_sd),

@@ -1,15 +1,16 @@
-import { assignFolds, type Folded } from "../coldstart/evaluation/cross-validate.ts";
-import { fixedShuffle, type Example } from "../coldstart/predictors/example.ts";
-import type { Predictor } from "../coldstart/predictors/model.ts";
-import type { LearnerName } from "../coldstart/predictors/paper/learner-names.ts";
-import { modelName } from "../coldstart/predictors/solvers.ts";
-import { targetsOf, type Targets } from "../coldstart/predictors/targets.ts";
-import { InputError } from "../formats/input-error.ts";
-import type { Trace } from "../formats/item.ts";
-import { ensureTraces } from "./ensure-traces.ts";
+import { assignFolds, type Folded } from "../../coldstart/evaluation/cross-validate.ts";
+import { fixedShuffle, type Example } from "../../coldstart/predictors/example.ts";
+import type { Predictor } from "../../coldstart/predictors/model.ts";
+import type { LearnerName } from "../../coldstart/predictors/paper/learner-names.ts";
+import { modelName } from "../../coldstart/predictors/solvers.ts";
+import { targetsOf, type Targets } from "../../coldstart/predictors/targets.ts";
+import { counted } from "../../formats/counted.ts";
+import { InputError } from "../../formats/input-error.ts";
+import type { Trace } from "../../formats/item.ts";
+import { ensureTraces } from "../ensure-traces.ts";
 import { loadFeatures } from "./load-features.ts";
-import { describeSummary, readItemFile, type FileItem, type ReadOptions } from "./read-file.ts";
-import type { ReasonerOptions } from "./reasoner-options.ts";
+import { describeSummary, nameOf, readItemFile, type FileItem, type ReadOptions } from "../read-file.ts";
+import type { ReasonerOptions } from "../reasoner-options.ts";
 
 export interface ExampleOptions extends ReadOptions, ReasonerOptions {
   onlyModels?: string[];
@@ -25,10 +26,10 @@ const FIELDS = { parameters: "parameters", facility: "share correct, as logits" 
 export async function readRated(path: string, options: ReadOptions, most: number): Promise<Targets<FileItem>> {
   const { items, summary } = await readItemFile(path, options);
   console.error(describeSummary(summary));
-  const { scale, field, rated } = targetsOf(items, { file: path });
+  const { scale, field, rated } = targetsOf(items, { file: nameOf(path) });
   if (field !== "label") console.error(`No item has a label, so difficulty is taken from their ${FIELDS[field]}.`);
   if (rated.length < items.length)
-    console.error(`Left out ${items.length - rated.length} items that have no ${field}.`);
+    console.error(`Left out ${counted(items.length - rated.length, "item")} with no ${field}.`);
   if (rated.length <= most) return { scale, field, rated };
   console.error(`Using a random ${most} of the ${rated.length} items.`);
   return { scale, field, rated: fixedShuffle(rated).slice(0, most) };
@@ -58,7 +59,7 @@ export async function loadExamples(
       options,
     ),
     options,
-    path,
+    nameOf(path),
   );
   const features = await loadFeatures(items, true);
   const examples = rated.map(({ item: { group, fold }, target, variance }, at) => ({
@@ -76,8 +77,9 @@ export async function loadFolded(
   options: ExampleOptions & { folds: number },
 ): Promise<{ scale: Predictor["scale"]; examples: Folded[] }> {
   const { scale, examples } = await loadExamples(path, options);
-  const folds = assignFolds(examples, options.folds, { file: path });
+  const folds = assignFolds(examples, options.folds, { file: nameOf(path) });
   const moved = examples.filter(({ fold }, at) => fold !== undefined && fold !== folds[at]).length;
-  if (moved > 0) console.error(`Gave ${moved} items another fold, so that groups stay whole and no fold stands alone.`);
+  if (moved > 0)
+    console.error(`Gave ${counted(moved, "item")} another fold, so that groups stay whole and no fold stands alone.`);
   return { scale, examples: examples.map((example, at) => ({ ...example, fold: folds[at] })) };
 }

@@ -1,9 +1,9 @@
-import { labelTrace } from "../coldstart/episodes/label-trace.ts";
-import { itemFeatures, type ItemFeatures } from "../coldstart/features/item-features.ts";
-import { questionText } from "../coldstart/traces/question-text.ts";
-import type { Item } from "../formats/item.ts";
-import { loadEmbedder, loadLabeller } from "./load-models.ts";
-import { progress } from "./progress.ts";
+import { labelTrace } from "../../coldstart/episodes/label-trace.ts";
+import { itemFeatures, type ItemFeatures } from "../../coldstart/features/item-features.ts";
+import { questionText } from "../../coldstart/traces/question-text.ts";
+import type { Item } from "../../formats/item.ts";
+import { loadEmbedder, loadLabeller } from "../load-models.ts";
+import { progress } from "../progress.ts";
 
 /** Each item's features, from the traces that it has. A model is loaded only if something needs it. */
 export async function loadFeatures(items: readonly Item[], embed: boolean): Promise<ItemFeatures[]> {
