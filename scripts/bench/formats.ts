@@ -14,6 +14,7 @@ import Papa from "papaparse";
 import { readAnyFile } from "../../src/cli/read-file.ts";
 import { table } from "../../src/cli/table.ts";
 import { numberRepeats } from "../../src/formats/number-repeats.ts";
+import { cpuTime } from "./support/cpu-time.ts";
 
 interface Cost {
   seconds: number;
@@ -129,10 +130,12 @@ async function compare(rows: number): Promise<void> {
 const [first = "2000000", path] = process.argv.slice(2);
 if (path === undefined) await compare(Number(first));
 else {
-  const before = process.cpuUsage();
+  const before = cpuTime();
   await READERS[first as Reader](path);
-  const { user, system } = process.cpuUsage(before);
   console.log(
-    JSON.stringify({ seconds: (user + system) / 1e6, megabytes: Math.round(process.resourceUsage().maxRSS / 1024) }),
+    JSON.stringify({
+      seconds: (cpuTime() - before) / 1e6,
+      megabytes: Math.round(process.resourceUsage().maxRSS / 1024),
+    }),
   );
 }

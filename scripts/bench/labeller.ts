@@ -12,6 +12,7 @@ import { labelTrace, traceSentences } from "../../src/coldstart/episodes/label-t
 import { parseTrace } from "../../src/coldstart/traces/parse-trace.ts";
 import type { Item, Trace } from "../../src/formats/item.ts";
 import { readJsonLines } from "../labeller/corpus.ts";
+import { cpuTime } from "./support/cpu-time.ts";
 
 const PEER_SENTENCES = 128;
 
@@ -51,11 +52,10 @@ function casesOf(file: string): Case[] {
 
 /** From raw text to episodes, by the CPU time of all the process's threads. */
 async function measure(cases: Case[]): Promise<[number, number]> {
-  const before = process.cpuUsage();
+  const before = cpuTime();
   let sentences = 0;
   for (const [item, trace] of cases) sentences += (await labelTrace(labeller, item, trace)).sentences.length;
-  const { user, system } = process.cpuUsage(before);
-  return [sentences, sentences / ((user + system) / 1e6)];
+  return [sentences, sentences / ((cpuTime() - before) / 1e6)];
 }
 
 const [maths, reading] = ["sat-math", "sat-reading"].map(casesOf);

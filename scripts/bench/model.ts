@@ -9,6 +9,7 @@ import { MEMORY_WIDTH, newLearner, type Observation, observe, predict } from "..
 import { logistic } from "../../src/calibration/maths/logistic.ts";
 import { type Cell, table } from "../../src/cli/table.ts";
 import { eloPredictions, USUAL_STEPS } from "../../src/simulation/backtest/elo.ts";
+import { cpuTime } from "./support/cpu-time.ts";
 
 const SIZES = [1000, 10_000, 100_000];
 const RESPONSES = 400_000;
@@ -21,10 +22,9 @@ const normal = randomNormal.source(random)();
 
 /** Milliseconds of CPU. */
 function cpu(work: () => void): number {
-  const before = process.cpuUsage();
+  const before = cpuTime();
   work();
-  const { user, system } = process.cpuUsage(before);
-  return (user + system) / 1000;
+  return (cpuTime() - before) / 1000;
 }
 
 function settle(model: BankModel): void {

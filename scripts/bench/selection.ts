@@ -1,12 +1,14 @@
 /** Times selection beside jsCAT and a plain scan: npx tsx scripts/bench/selection.ts */
 import { randomLcg, randomNormal } from "d3-random";
 import { logistic } from "../../src/calibration/maths/logistic.ts";
+import { quantile } from "../../src/calibration/maths/quantile.ts";
 import { table } from "../../src/cli/table.ts";
 import { withDefaults } from "../../src/formats/default-settings.ts";
 import { information } from "../../src/selection/policies/information.ts";
 import type { SelectionRequest, SelectionSettings } from "../../src/selection/selection.ts";
 import { LocalTutor } from "../../src/simulation/local-tutor.ts";
 import { loadJsCat, type Zeta } from "./peers/jscat.ts";
+import { cpuTime } from "./support/cpu-time.ts";
 
 const SIZES = [1000, 10_000, 100_000];
 const LENGTH = 20;
@@ -24,15 +26,7 @@ function answer({ a, b, c }: Zeta, ability: number): number {
   return Number(random() < c + (1 - c) * logistic(a * (ability - b)));
 }
 
-/** In microseconds. Unlike the clock, it stands still while other programs have the processor. */
-function cpuTime(): number {
-  const { user, system } = process.cpuUsage();
-  return user + system;
-}
-
-function median(values: number[]): number {
-  return values.toSorted((one, other) => one - other)[values.length >> 1];
-}
+const median = (values: number[]): number => quantile(values, 0.5);
 
 /** Microseconds for a selection, and for a selection with the ability update and the item's. */
 interface Cost {

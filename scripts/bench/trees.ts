@@ -6,13 +6,14 @@ import { execFileSync } from "node:child_process";
 import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { randomLcg, randomNormal } from "d3-random";
-import { loadExamples } from "../../src/cli/load-examples.ts";
+import { loadExamples } from "../../src/cli/predictors/load-examples.ts";
 import { packagePath } from "../../src/cli/package-path.ts";
 import { table } from "../../src/cli/table.ts";
 import { metricsOf } from "../../src/coldstart/predictors/metrics.ts";
 import { learnerOutput } from "../../src/coldstart/predictors/paper/learner.ts";
 import { fitRecipe, recipeRow } from "../../src/coldstart/predictors/paper/recipe.ts";
 import { boost, BOOSTING } from "../../src/coldstart/predictors/trees/boost.ts";
+import { cpuTime } from "./support/cpu-time.ts";
 
 interface Row {
   row: Float32Array;
@@ -54,10 +55,9 @@ function race(name: string, all: Row[], levels: boolean, options = BOOSTING): (s
   const design = { rows: training.map(({ row }) => row), targets, weights: column(() => 1) };
   const repeats = count > 5000 ? 1 : 3;
   const runs = Array.from({ length: repeats }, () => {
-    const start = process.cpuUsage();
+    const start = cpuTime();
     const trees = boost(design, options);
-    const { user, system } = process.cpuUsage(start);
-    return { trees, seconds: (user + system) / 1e6 };
+    return { trees, seconds: (cpuTime() - start) / 1e6 };
   });
   const seconds = Math.min(...runs.map((run) => run.seconds));
 

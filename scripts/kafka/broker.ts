@@ -2,11 +2,11 @@ import { execFile, spawn, type ChildProcess } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { createServer, type AddressInfo } from "node:net";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { packagePath } from "../../src/cli/package-path.ts";
 import { hash53 } from "../../src/formats/hash.ts";
+import { freePort } from "../free-port.ts";
 
 const run = promisify(execFile);
 const POM = packagePath("scripts/kafka/pom.xml");
@@ -29,14 +29,6 @@ export interface BrokerOptions {
   properties?: Record<string, string | number>;
   /** For `kafka-storage format`. */
   formatArguments?: string[];
-}
-
-export async function freePort(): Promise<number> {
-  const server = createServer();
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), "close");
-  return port;
 }
 
 /** Fetches Apache Kafka's jars with Maven, unless they are there already. */

@@ -28,7 +28,7 @@ export const enum Effect {
 }
 
 export const MEAN_EFFECTS = Effect.drift;
-export const MIN_TOPIC_VARIANCE = 0.01;
+const MIN_TOPIC_VARIANCE = 0.01;
 
 /** Most effects are off until the data show them, as noise in one would move the whole scale. */
 const threshold = 2.5;

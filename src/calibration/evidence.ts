@@ -1,6 +1,3 @@
-import type { BankValues } from "./bank-values.ts";
-import type { Belief } from "./belief.ts";
-
 export const EVIDENCE_WIDTH = 16;
 
 /** Where each figure lies in a row of evidence: a response, and what was believed just before it, on the working scale. */
@@ -38,14 +35,6 @@ export function evidenceScore(evidence: Float64Array, offset: number): number {
 /** How likely it is that the learner tried: near 0 for a rapid click, and otherwise 1. */
 export function evidenceEffort(evidence: Float64Array, offset: number): number {
   return evidence[offset + Evidence.effort];
-}
-
-/** What was believed of the learner's ability on the item before the response, on the bank's scale. */
-export function evidenceAbility(evidence: Float64Array, offset: number, { origin, unit }: BankValues): Belief {
-  return {
-    mean: (evidence[offset + Evidence.ability] - origin) / unit,
-    sd: Math.sqrt(evidence[offset + Evidence.abilityVariance]) / unit,
-  };
 }
 
 /** Restamps a copy of a stored row after its item's key is corrected. */

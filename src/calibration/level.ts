@@ -1,7 +1,7 @@
 import type { Level } from "../formats/item.ts";
 
 /** Half the width of "medium", in logits: an average learner gets such an item right 38% to 62% of the time. */
-export const MEDIUM_REACH = 0.5;
+const MEDIUM_REACH = 0.5;
 
 export function levelOf(difficulty: number): Level {
   if (difficulty < -MEDIUM_REACH) return "easy";

@@ -1,12 +1,11 @@
 import { randomNormal } from "d3-random";
 import { learnerTopics, overallAbility, topicAbility } from "../calibration/learner.ts";
 import { clamp } from "../calibration/maths/clamp.ts";
-import type { Random } from "../calibration/random.ts";
+import { shuffle } from "../calibration/maths/shuffled.ts";
 import { countItems, type Filters } from "./filters.ts";
 import { efficiencyLayout, pickEfficient } from "./policies/efficiency.ts";
 import { targetLayout } from "./policies/shortlist.ts";
 import { pickForTarget } from "./policies/target-success.ts";
-import type { Scope } from "./pool.ts";
 import { type Choice, RECENT_LIMIT, type SelectionContext } from "./selection.ts";
 import type { Allowed } from "./shelf.ts";
 
@@ -74,11 +73,4 @@ function weakestTopics({ learner, values, request, random }: SelectionContext): 
     .sort((one, other) => one.draw - other.draw)
     .slice(0, WEAK_TOPICS_TRIED)
     .map(({ topic }) => topic);
-}
-
-function shuffle(scopes: Scope[], random: Random): void {
-  for (let last = scopes.length - 1; last > 0; last--) {
-    const other = Math.floor(random() * (last + 1));
-    [scopes[last], scopes[other]] = [scopes[other], scopes[last]];
-  }
 }

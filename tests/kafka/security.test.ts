@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { freePort } from "../../scripts/kafka/broker.ts";
+import { freePort } from "../../scripts/free-port.ts";
 import { Tally, useKafka } from "./rig.ts";
 
 const PASSWORD = "correct-horse";

@@ -2,10 +2,10 @@ import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { mkdir, rename, rm, writeFile } from "node:fs/promises";
-import { createServer, type AddressInfo } from "node:net";
 import { delimiter, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
+import { freePort } from "../../scripts/free-port.ts";
 import { packagePath } from "../../src/cli/package-path.ts";
 import { toGguf } from "./gguf.ts";
 
@@ -48,14 +48,6 @@ async function modelFile(folder: Promise<string>) {
   await run(join(await folder, "llama-quantize"), [full, small, "Q8_0"]);
   await Promise.all([rename(small, path), rm(full)]);
   return path;
-}
-
-async function freePort() {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), "close");
-  return port;
 }
 
 /** A real llama.cpp server on loopback, with a small chat model. `env` points Itemwise at it. */

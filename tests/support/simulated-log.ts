@@ -1,20 +1,18 @@
-import { randomLcg, randomNormal } from "d3-random";
+import { randomLcg } from "d3-random";
+import { simulatedLog as simulatedColumns } from "../../src/simulation/simulated-log.ts";
 
-/** A fixed test that every learner sits, from a 2PL whose true difficulties are returned with it. */
+/** A fixed test that every learner sits, as responses for the API, with its items' true parameters. */
 export function simulatedLog(learners: number, items: number, seed = 1) {
-  const random = randomLcg(seed);
-  const normal = randomNormal.source(random)();
-  const truth = Array.from({ length: items }, (_, n) => ({ id: `i${n}`, a: Math.exp(0.25 * normal()), b: normal() }));
-  const responses = Array.from({ length: learners }, (_, n) => {
-    const ability = normal();
-    return truth.map(({ id, a, b }) => ({
+  const { columns, items: parameters } = simulatedColumns({ learners, items, slopeSpread: 0.25 }, randomLcg(seed));
+  return {
+    truth: parameters.map(({ a, b }, item) => ({ id: `i${item}`, a, b })),
+    responses: Array.from(columns.score, (score, at) => ({
       id: "1",
-      learner: `u${n}`,
-      item: id,
-      score: Number(random() < 1 / (1 + Math.exp(-a * (ability - b)))),
-    }));
-  }).flat();
-  return { truth, responses };
+      learner: `u${columns.learner[at]}`,
+      item: `i${columns.item[at]}`,
+      score,
+    })),
+  };
 }
 
 export function rootMeanSquare(errors: number[]) {

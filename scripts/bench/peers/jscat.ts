@@ -12,7 +12,7 @@ export interface Zeta {
   d: number;
 }
 
-export interface Cat {
+interface Cat {
   theta: number;
   updateAbilityEstimate(zeta: Zeta | Zeta[], answer: number | number[]): void;
   findNextItem(items: Zeta[], selector: "MFI", deepCopy: boolean): { nextStimulus: Zeta; remainingStimuli: Zeta[] };

@@ -1,8 +1,8 @@
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
-import { createServer, type AddressInfo } from "node:net";
 import { WebSocket } from "ws";
 import { startWorkerd, type Workerd, type WorkerdOptions } from "../../../src/cli/workerd/start.ts";
+import { freePort } from "../../free-port.ts";
 
 export interface MeteredWorker extends Workerd {
   /** Of the whole process so far. */
@@ -11,14 +11,6 @@ export interface MeteredWorker extends Workerd {
   processMegabytes(): number;
   /** What is left in the isolate after a full collection, in MB: its heap and its array buffers. */
   liveMegabytes(): Promise<number>;
-}
-
-async function freePort(): Promise<number> {
-  const server = createServer();
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), "close");
-  return port;
 }
 
 /** A workerd that can be measured, through V8's inspector and Linux's /proc. */

@@ -2,7 +2,7 @@ import { mean, sd } from "../maths/moments.ts";
 import type { Random } from "../random.ts";
 import { armSampler, thompsonArm } from "./thompson.ts";
 
-export interface Agreement {
+interface Agreement {
   /** NaN where the arms' chances do not differ. */
   r2: number;
   rmse: number;
@@ -21,7 +21,7 @@ export interface BanditStudy extends Agreement {
 const COURSE_POINTS = 100;
 
 /** R² = 1 − Σ(y − ŷ)²/Σ(y − ȳ)², and RMSE = √(Σ(y − ŷ)²/n). */
-export function agreement(actual: number[], learned: number[]): Agreement {
+function agreement(actual: number[], learned: number[]): Agreement {
   const error = mean(actual.map((value, arm) => (value - learned[arm]) ** 2));
   const variance = sd(actual) ** 2;
   return { r2: variance > 1e-20 ? 1 - error / variance : NaN, rmse: Math.sqrt(error) };

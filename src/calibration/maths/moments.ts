@@ -6,7 +6,7 @@ export function mean(values: ArrayLike<number>): number {
 }
 
 /** The population covariance: it divides by n. */
-export function covariance(xs: ArrayLike<number>, ys: ArrayLike<number>): number {
+function covariance(xs: ArrayLike<number>, ys: ArrayLike<number>): number {
   const [x, y] = [mean(xs), mean(ys)];
   let sum = 0;
   for (let i = 0; i < xs.length; i++) sum += (xs[i] - x) * (ys[i] - y);

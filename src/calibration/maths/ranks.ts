@@ -1,7 +1,7 @@
 import { correlation } from "./moments.ts";
 
 /** Ranks from 0. Ties share the mean of their ranks. */
-export function ranks(values: ArrayLike<number>): Float64Array {
+function ranks(values: ArrayLike<number>): Float64Array {
   const order = Int32Array.from(values, (_, at) => at).sort((a, b) => values[a] - values[b]);
   const result = new Float64Array(values.length);
   for (let start = 0, end = 1; start < order.length; start = end++) {

@@ -1,11 +1,15 @@
 import type { Random } from "../random.ts";
 
-/** A copy in random order (Fisher–Yates). */
-export function shuffled<T>(values: Iterable<T>, random: Random): T[] {
-  const result = [...values];
-  for (let at = result.length - 1; at > 0; at--) {
+/** Puts the values in random order, in place (Fisher–Yates). */
+export function shuffle<T>(values: T[], random: Random): T[] {
+  for (let at = values.length - 1; at > 0; at--) {
     const other = Math.floor(random() * (at + 1));
-    [result[at], result[other]] = [result[other], result[at]];
+    [values[at], values[other]] = [values[other], values[at]];
   }
-  return result;
+  return values;
+}
+
+/** A copy in random order. */
+export function shuffled<T>(values: Iterable<T>, random: Random): T[] {
+  return shuffle([...values], random);
 }

@@ -1,6 +1,6 @@
 type Vector = Float32Array | Float64Array;
 
-export function dot(first: Vector, second: Vector): number {
+export function dot(first: ArrayLike<number>, second: ArrayLike<number>): number {
   let sum = 0;
   for (let index = 0; index < first.length; index++) sum += first[index] * second[index];
   return sum;

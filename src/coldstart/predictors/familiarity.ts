@@ -2,11 +2,11 @@
 import * as z from "zod";
 import { mean } from "../../calibration/maths/moments.ts";
 import { quantile } from "../../calibration/maths/quantile.ts";
+import { dot } from "../../calibration/maths/vectors.ts";
 import type { ItemFeatures } from "../features/item-features.ts";
 import { unpack } from "../features/packing.ts";
 import { boundedSchema, fitScaling, scalingSchema, standardise } from "./scaling.ts";
 import { TRACE_COLUMNS, traceScores, usableTraces, type Solver } from "./solvers.ts";
-import { dot } from "./symmetric.ts";
 
 const checkSchema = z.object({ scaling: scalingSchema, limit: boundedSchema }).nullable();
 export const familiaritySchema = z.object({ readability: checkSchema, embedding: checkSchema, style: checkSchema });

@@ -1,11 +1,11 @@
 /** Ridge and logistic regression on standardised features. */
 import * as z from "zod";
+import { dot } from "../../calibration/maths/vectors.ts";
 import { weightedMean } from "../../calibration/maths/weighted-mean.ts";
 import { rounded } from "../features/packing.ts";
 import type { Design } from "./design.ts";
 import { fitScaling, scalingSchema, standardise, vectorSchema } from "./scaling.ts";
 import { softmax } from "./softmax.ts";
-import { dot } from "./symmetric.ts";
 
 /** Each output's weights, with its intercept last. */
 export const linearSchema = z

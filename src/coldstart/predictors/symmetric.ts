@@ -86,9 +86,3 @@ export function multiply(matrix: Float64Array, vector: ArrayLike<number>): Float
   }
   return product;
 }
-
-export function dot(a: ArrayLike<number>, b: ArrayLike<number>): number {
-  let sum = 0;
-  for (let at = 0; at < a.length; at++) sum += a[at] * b[at];
-  return sum;
-}

@@ -16,7 +16,7 @@ import { fitSolvers, usableTraces } from "./solvers.ts";
 import { beatsMean, canValidate, errorSd, type Case } from "./validation.ts";
 
 /** The default cap on the sample, which suits a Worker. Time grows with its cube, and memory with its square. */
-export const SAMPLE_CAP = 1000;
+const SAMPLE_CAP = 1000;
 
 export interface TrainOptions extends RecipeOptions {
   /** `numbers` by default. With `levels`, targets must be 0, 1 or 2. */

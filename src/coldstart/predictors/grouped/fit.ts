@@ -1,9 +1,10 @@
 /** Ridge regression with one learned weight for each feature group, solved as a Gaussian process. */
 import * as z from "zod";
 import { mean } from "../../../calibration/maths/moments.ts";
+import { dot } from "../../../calibration/maths/vectors.ts";
 import { dealFolds, heldOutSets } from "../example.ts";
 import { boundedSchema } from "../scaling.ts";
-import { dot, entry, invert, multiply, rowStart } from "../symmetric.ts";
+import { entry, invert, multiply, rowStart } from "../symmetric.ts";
 import { GROUPS, type GroupName, type Reading } from "./groups.ts";
 import { kernelOf, type Kernel } from "./kernel.ts";
 import { INTERCEPT, learnShares, noiseOf, type Problem, type Shares } from "./shares.ts";

@@ -1,8 +1,9 @@
 /** How alike items are in the eyes of one feature group. Rows are made when asked for, and no matrix is kept. */
+import { dot } from "../../../calibration/maths/vectors.ts";
 import { pack, rounded } from "../../features/packing.ts";
 import { meanBag, WORD_BUCKETS } from "../../features/words.ts";
 import { fitScaling, standardise } from "../scaling.ts";
-import { dot, fourDots, type Rows } from "../symmetric.ts";
+import { fourDots, type Rows } from "../symmetric.ts";
 import { GROUPS, type ColumnGroup, type GroupName, type Reading, type WordGroup } from "./groups.ts";
 import { closeness, type TermBody } from "./term.ts";
 

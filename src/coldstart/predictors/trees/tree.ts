@@ -12,7 +12,7 @@ export const treeSchema = z
   );
 export type Tree = z.infer<typeof treeSchema>;
 
-export function treeValue({ feature, value, right }: Tree, row: Float32Array): number {
+function treeValue({ feature, value, right }: Tree, row: Float32Array): number {
   let node = 0;
   while (feature[node] >= 0) node = row[feature[node]] <= value[node] ? node + 1 : right[node];
   return value[node];
