@@ -2,27 +2,39 @@ import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { InputError } from "../formats/input-error.ts";
 import { addApme } from "./commands/apme.ts";
-import { addCalibrate } from "./commands/calibrate.ts";
 import { addBacktest } from "./commands/backtest.ts";
 import { addBankCommands } from "./commands/bank.ts";
+import { addCalibrate } from "./commands/calibrate.ts";
+import { addEpisodes } from "./commands/episodes.ts";
 import { addPredictorCommands } from "./commands/predictors.ts";
 import { addServe } from "./commands/serve.ts";
-import { addEpisodes } from "./commands/episodes.ts";
 import { addSimulate } from "./commands/simulate.ts";
 import { addStream } from "./commands/stream.ts";
 
-const program = new Command("itemwise").description(manifest.description).version(manifest.version).exitOverride();
+const program = new Command("itemwise")
+  .description(manifest.description)
+  .version(manifest.version)
+  .configureHelp({ subcommandTerm: (command) => command.name() })
+  .exitOverride();
 
-addCalibrate(program);
+program.commandsGroup("Run the service:");
 addServe(program);
-addBankCommands(program);
 addStream(program);
 
+program.commandsGroup("Work on a bank of a running service:");
+addBankCommands(program);
+
+program.commandsGroup("Study responses, with no server:");
+addCalibrate(program);
 addBacktest(program);
 addSimulate(program);
 addApme(program);
+
+program.commandsGroup("Predict difficulty before anyone has answered:");
 addPredictorCommands(program);
 addEpisodes(program);
+
+program.commandsGroup("Help:").helpCommand("help [command]", "list a command's options");
 
 // A reader that leaves early, such as `head`, is no fault.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

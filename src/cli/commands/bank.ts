@@ -9,13 +9,13 @@ import { addBankOptions, addConnectOptions, type BankOptions } from "../server-o
 export function addBankCommands(program: Command): void {
   const importing = program
     .command("import")
-    .description("send a file of items, responses or learners to a bank, which is made if need be")
-    .argument("<file>", "the file; - is standard input");
+    .description("send items, responses or learners to a bank, making it if need be")
+    .argument("<file>", "items, responses or learners; - is standard input");
   addBankOptions(importing)
     .addOption(
       new Option("--mode <mode>", "the bank's mode; practice for a new one").choices(["practice", "assessment"]),
     )
-    .option("--json", "print the counts as JSON");
+    .option("--json", "print one JSON document");
   addReadOptions(importing).action(async (file: string, options: ImportOptions) =>
     (await import("../run/import.ts")).runImport(file, options),
   );
@@ -41,18 +41,18 @@ export function addBankCommands(program: Command): void {
     );
 
   addBankOptions(program.command("recalibrate").description("refit a live bank from its stored responses"))
-    .option("--json", "print the result as JSON")
+    .option("--json", "print one JSON document")
     .action(async (options: BankOptions) => (await import("../run/recalibrate.ts")).runRecalibrate(options));
 
   addBankOptions(program.command("backup").description("write an exact copy of a live bank to a file"))
     .argument("<file>", "gzipped JSON Lines; - is standard output")
-    .option("--json", "print the result as JSON")
+    .option("--json", "print one JSON document")
     .action(async (file: string, options: BankOptions) => (await import("../run/backup.ts")).runBackup(file, options));
 
   addConnectOptions(program.command("restore").description("make a new bank from a backup"))
     .argument("<file>", "what backup wrote; - is standard input")
     .option("--bank <name>", "the new bank's name, if not the one in the backup")
-    .option("--json", "print the bank as JSON")
+    .option("--json", "print one JSON document")
     .action(async (file: string, options: RestoreOptions) =>
       (await import("../run/restore.ts")).runRestore(file, options),
     );

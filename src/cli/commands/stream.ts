@@ -21,16 +21,16 @@ function startOf(text: string): StreamOptions["from"] {
 export function addStream(program: Command): void {
   const stream = program
     .command("stream")
-    .description("carry a server's evidence through Kafka and fold it; and read responses from your own topic");
+    .description("fold evidence through Kafka, and read responses from your own topic");
   addConnectOptions(stream)
     .addOption(
-      new Option("--prefix <name>", "of the topics and groups; one for each server")
+      new Option("--prefix <name>", "starts the names of topics and groups; one for each server")
         .env("ITEMWISE_KAFKA_PREFIX")
         .argParser(topicName)
         .default("itemwise"),
     )
-    .option("--partitions <n>", "for topics that have to be made", numberOption(1, 1024, "whole"), 8)
-    .option("--session-timeout <s>", "before a silent process loses its partitions", numberOption(1, 600), 10)
+    .option("--partitions <n>", "partitions of a topic that has to be made", numberOption(1, 1024, "whole"), 8)
+    .option("--session-timeout <seconds>", "how long a silent process keeps its partitions", numberOption(1, 600), 10)
     .option("--metrics-port <n>", "serve Prometheus metrics at /metrics", numberOption(0, 65_535, "whole"))
     .option("--metrics-host <address>", "0.0.0.0 serves other machines too", "127.0.0.1")
     .optionsGroup("Reading your own topic:")
