@@ -2,7 +2,7 @@
 import { randomLcg } from "d3-random";
 import { fit, type Model } from "../../src/calibration/batch/fit.ts";
 import type { Belief } from "../../src/calibration/belief.ts";
-import { mean } from "../../src/calibration/maths/moments.ts";
+import { mean, rootMeanSquare } from "../../src/calibration/maths/moments.ts";
 import { table } from "../../src/cli/table.ts";
 import { type LogDesign, simulatedLog } from "../../src/simulation/simulated-log.ts";
 
@@ -16,8 +16,7 @@ const STUDIES: [name: string, model: Model, design: LogDesign, repeats: number][
   ["2,000 learners, 50 of 10,000 items", "2pl", { learners: 2000, items: 10_000, length: 50 }, 1],
 ];
 
-const rmse = (pairs: [Belief, number][]): number =>
-  Math.sqrt(mean(pairs.map(([belief, truth]) => (belief.mean - truth) ** 2)));
+const rmse = (pairs: [Belief, number][]): number => rootMeanSquare(pairs.map(([belief, truth]) => belief.mean - truth));
 const coverage = (pairs: [Belief, number][]): number =>
   mean(pairs.map(([belief, truth]) => Number(Math.abs(belief.mean - truth) < 1.645 * belief.sd)));
 

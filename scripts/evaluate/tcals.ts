@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { randomLcg, randomNormal } from "d3-random";
 import Papa from "papaparse";
 import { logistic } from "../../src/calibration/maths/logistic.ts";
-import { mean } from "../../src/calibration/maths/moments.ts";
+import { mean, rootMeanSquare } from "../../src/calibration/maths/moments.ts";
 import { table } from "../../src/cli/table.ts";
 import { withDefaults } from "../../src/formats/default-settings.ts";
 import type { SelectionSettings } from "../../src/selection/selection.ts";
@@ -73,7 +73,7 @@ function sit(settings: Partial<SelectionSettings>, from = 0, to = PEOPLE, togeth
 
 const meanLength = (sessions: Session[]): number => mean(sessions.map((session) => session.items.length));
 const rmse = (sessions: Session[]): number =>
-  Math.sqrt(mean(sessions.map((session, person) => (session.ability.mean - people[person].ability) ** 2)));
+  rootMeanSquare(sessions.map((session, person) => session.ability.mean - people[person].ability));
 
 function topCount(sessions: Session[]): number {
   const counts = items.map(() => 0);

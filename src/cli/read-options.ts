@@ -10,7 +10,7 @@ export function addMapping(text: string, map: Record<string, string> = {}): Reco
   return { ...map, ...Object.fromEntries(pairs as string[][]) };
 }
 
-function addToList(text: string, list: string[] = []): string[] {
+export function addToList(text: string, list: string[] = []): string[] {
   return [...list, text];
 }
 

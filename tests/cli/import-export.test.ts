@@ -1,8 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { rootMeanSquare } from "../../src/calibration/maths/moments.ts";
 import { itemwise, scratch } from "../support/cli.ts";
 import { all, numberedItems, settled, useServer } from "../support/server.ts";
-import { rootMeanSquare, simulatedLog } from "../support/simulated-log.ts";
+import { simulatedLog } from "../support/simulated-log.ts";
 
 const server = useServer();
 const files = scratch();

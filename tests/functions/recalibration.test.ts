@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
+import { rootMeanSquare } from "../../src/calibration/maths/moments.ts";
 import { itemwise } from "../support/cli.ts";
 import { all, settled, useServer } from "../support/server.ts";
-import { rootMeanSquare, simulatedLog } from "../support/simulated-log.ts";
+import { simulatedLog } from "../support/simulated-log.ts";
 
 const server = useServer();
 const { truth, responses } = simulatedLog(800, 25);

@@ -14,7 +14,3 @@ export function simulatedLog(learners: number, items: number, seed = 1) {
     })),
   };
 }
-
-export function rootMeanSquare(errors: number[]) {
-  return Math.sqrt(errors.reduce((sum, error) => sum + error ** 2, 0) / errors.length);
-}

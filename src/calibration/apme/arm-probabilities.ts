@@ -1,3 +1,5 @@
+import { sum } from "../maths/moments.ts";
+
 /**
  * How ψ becomes an arm's chance of reward. The paper describes two steps: "min-max" maps ψ onto 0 to 1, and "share"
  * divides by the sum (its equation for pᵢ). "min-max-share" applies both, in that order.
@@ -8,7 +10,7 @@ export type Scaling = "share" | "min-max" | "min-max-share";
 export function armProbabilities(psis: readonly number[], scaling: Scaling = "share"): number[] {
   const values = scaling === "share" ? psis : minMax(psis);
   if (scaling === "min-max") return [...values];
-  const total = values.reduce((sum, value) => sum + value, 0);
+  const total = sum(values);
   return values.map((value) => (total > 0 ? value / total : 1 / values.length));
 }
 

@@ -1,3 +1,6 @@
+/** A 90% interval reaches this many sds to each side of the mean. */
+export const Z_90 = 1.6449;
+
 /** Φ(x), the standard normal distribution function, to within 1e-7 (Abramowitz and Stegun 26.2.17). */
 export function normalCdf(x: number): number {
   const t = 1 / (1 + 0.2316419 * Math.abs(x));

@@ -1,7 +1,7 @@
 import type { Paper } from "../../calibration/apme/arms.ts";
-import { countSkipped } from "../../formats/files/summary.ts";
 import { modulatedMarks, scoreOf } from "../../formats/outcome.ts";
 import { describeSummary, type ResponseFile } from "../../formats/read.ts";
+import { skipUngraded } from "../skip-ungraded.ts";
 
 /** A response file's marks and times, by item. */
 export async function readAttempts({ batches, summary }: ResponseFile): Promise<Paper> {
@@ -10,7 +10,7 @@ export async function readAttempts({ batches, summary }: ResponseFile): Promise<
     for (const response of batch) {
       const score = scoreOf(response);
       if (score === undefined) {
-        countSkipped(summary.skipped, "an answer with no score to say if it is right", () => `line ${response.line}`);
+        skipUngraded(summary, response.line);
         continue;
       }
       const { item, min_marks: lowest = 0, time_ms: timeMs } = response;

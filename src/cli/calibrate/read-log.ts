@@ -1,7 +1,6 @@
 import { efficiency } from "../../calibration/apme/efficiency.ts";
 import { EfficiencyMoments } from "../../calibration/apme/moments.ts";
 import type { ResponseColumns } from "../../calibration/batch/fit.ts";
-import { countSkipped } from "../../formats/files/summary.ts";
 import { InputError } from "../../formats/input-error.ts";
 import { modulatedMarks, scoreOf } from "../../formats/outcome.ts";
 import { progress } from "../progress.ts";
@@ -12,6 +11,7 @@ import {
   type ReadSummary,
   readResponseFile,
 } from "../read-file.ts";
+import { skipUngraded } from "../skip-ungraded.ts";
 
 export interface LogItem {
   id: string;
@@ -70,7 +70,7 @@ class LogBuilder {
       const response = batch[index];
       const score = scoreOf(response);
       if (score === undefined) {
-        this.skipUngraded(response.line);
+        skipUngraded(this.summary, response.line);
         continue;
       }
       if (response.learner !== learnerId) {
@@ -103,10 +103,6 @@ class LogBuilder {
       items: this.items.size,
     };
     return { columns, learners: [...this.learners.keys()], items: [...this.items.values()], summary };
-  }
-
-  private skipUngraded(line: number): void {
-    countSkipped(this.summary.skipped, "an answer with no score to say if it is right", () => `line ${line}`);
   }
 
   private newItem(id: string): LogItem {

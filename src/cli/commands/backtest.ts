@@ -1,9 +1,10 @@
 import { type Command, Option } from "commander";
+import type { Mode } from "../../formats/settings.ts";
 import { numberOption } from "../number-option.ts";
 import { addReadOptions, type ReadOptions } from "../read-options.ts";
 
 export interface BacktestOptions extends ReadOptions {
-  mode: "practice" | "assessment";
+  mode: Mode;
   predictions?: string;
   lag: number;
   json?: boolean;

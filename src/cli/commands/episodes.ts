@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { addReadOptions, type ReadOptions } from "../read-options.ts";
+import { addReadOptions, addToList, type ReadOptions } from "../read-options.ts";
 import { addReasonerOptions, type ReasonerOptions } from "../reasoner-options.ts";
 
 export interface EpisodesOptions extends ReadOptions, ReasonerOptions {
@@ -14,7 +14,7 @@ export function addEpisodes(program: Command): void {
     .command("episodes")
     .description("label each sentence of a trace with its episode")
     .argument("<file>", "items, or JSON Lines of {stem, sentences: [{text, part}]}; - is standard input")
-    .option("--item <id>", "only this item; may be repeated", (id, ids: string[] = []) => [...ids, id])
+    .option("--item <id>", "only this item; may be repeated", addToList)
     .option("--trace", "show each trace, coloured by episode, and its trajectory (the default on a terminal)")
     .option("--trajectory", "show only each trace's episodes, with runs collapsed")
     .option("--json", "print one JSON document (the default in a pipe is JSON Lines)")

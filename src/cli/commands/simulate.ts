@@ -1,10 +1,11 @@
 import { type Command, Option } from "commander";
 import { LIMITS } from "../../formats/limits.ts";
+import type { Mode } from "../../formats/settings.ts";
 import { WORLDS, type WorldName } from "../../simulation/closed-loop/world-names.ts";
 import { numberOption } from "../number-option.ts";
 
 export interface SimulateOptions {
-  mode: "practice" | "assessment";
+  mode: Mode;
   policy: "thompson" | "apme";
   world: WorldName;
   items: number;

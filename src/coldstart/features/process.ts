@@ -1,4 +1,5 @@
 /** Epi2Diff's process features: the scale of a trace, where its effort goes, and how it moves between episodes. */
+import { sum } from "../../calibration/maths/moments.ts";
 import { EPISODES } from "../episodes/episode.ts";
 
 export interface Process {
@@ -23,7 +24,7 @@ export const PROCESS_NAMES = [
 ];
 
 export function tokenCount({ effort }: Process): number {
-  return effort.reduce((sum, tokens) => sum + tokens, 0);
+  return sum(effort);
 }
 
 export function lengths(process: Process): number[] {

@@ -1,3 +1,4 @@
+import { sum } from "../../calibration/maths/moments.ts";
 import type { Item } from "../../formats/item.ts";
 import { isNumber, isWord, overlap, tokenize } from "./surface.ts";
 
@@ -21,7 +22,6 @@ const NEGATION = /\b(?:not|no|never|except|none|neither|nor|cannot|without)\b|n[
 const STARTERS = ["what", "which", "how", "why", "when", "where", "who"];
 
 const wordsOf = (text: string): string[] => tokenize(text.toLowerCase()).filter((t) => isWord(t) || isNumber(t));
-const total = (values: number[]): number => values.reduce((sum, value) => sum + value, 0);
 
 /** Runs of vowels, less a silent final e. */
 function syllables(word: string): number {
@@ -39,19 +39,19 @@ export function structureFeatures(item: Item): number[] {
   const count = Math.max(1, words.length);
   const options = (item.options ?? []).map(({ text }) => text);
   const lengths = options.map((text) => Math.max(1, text.length));
-  const shares = lengths.map((length) => length / total(lengths));
+  const shares = lengths.map((length) => length / sum(lengths));
   const sentences = Math.max(1, question.match(/[.?!](?=\s|$)/g)?.length ?? 0);
   const starter = wordsOf(item.stem ?? "").find((word) => STARTERS.includes(word));
   return [
     question.length,
     words.length,
-    total(words.map((word) => word.length)) / count,
-    total(shares.map((share) => share * Math.log2(1 / share))),
+    sum(words.map((word) => word.length)) / count,
+    sum(shares.map((share) => share * Math.log2(1 / share))),
     options.length,
     overlap(words, wordsOf(options.join(" "))),
     question.match(NEGATION)?.length ?? 0,
     starter ? STARTERS.indexOf(starter) : STARTERS.length,
-    (0.39 * words.length) / sentences + (11.8 * total(words.map(syllables))) / count - 15.59,
+    (0.39 * words.length) / sentences + (11.8 * sum(words.map(syllables))) / count - 15.59,
     new Set(words).size / count,
     lengths.length > 0 ? Math.max(...lengths) / Math.min(...lengths) : 1,
     overlap(words, wordsOf(keyText(item))),

@@ -19,10 +19,5 @@ export function sdWithTraces(
   return conditionFor(model, traces, embedding)?.sd ?? model.baseline.sd;
 }
 
-/** The most traces for which the sd was measured. To learn whether more would help, some items must be given more. */
-export function mostTracesValidated(model: Pick<Predictor, "conditions">): number {
-  return Math.max(0, ...model.conditions.map(({ traces }) => traces));
-}
-
 export const levelOf = ([easy, hard]: Predictor["cuts"], mean: number): number =>
   Number(mean > easy) + Number(mean > hard);

@@ -1,4 +1,5 @@
 import { mean } from "../../calibration/maths/moments.ts";
+import { Z_90 } from "../../calibration/maths/normal.ts";
 import { spearman } from "../../calibration/maths/ranks.ts";
 import { weightedMean } from "../../calibration/maths/weighted-mean.ts";
 
@@ -23,8 +24,6 @@ export interface Metrics {
   /** The share of targets inside their 90% intervals. */
   coverage: number | null;
 }
-
-const Z_90 = 1.6449;
 
 function macroF1(scored: readonly Scored[]): number {
   const scores = [0, 1, 2].flatMap((level) => {

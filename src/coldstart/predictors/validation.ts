@@ -1,4 +1,5 @@
 /** What held-out errors say: whether a predictor beats the mean, and how wide its sd must be. */
+import { sum } from "../../calibration/maths/moments.ts";
 import { weightedMean } from "../../calibration/maths/weighted-mean.ts";
 import { heldOutSets, type Example } from "./example.ts";
 import { metricsOf } from "./metrics.ts";
@@ -21,8 +22,7 @@ const LEAST_GAIN = 0.015;
 /** Kish's effective sample size, and no more than the number of groups. */
 function effectiveSize(cases: readonly Case[]): number {
   const precisions = cases.map(({ precision }) => precision);
-  const total = precisions.reduce((sum, precision) => sum + precision, 0);
-  return Math.min(total / weightedMean(precisions, precisions), heldOutSets(cases).length);
+  return Math.min(sum(precisions) / weightedMean(precisions, precisions), heldOutSets(cases).length);
 }
 
 export function canValidate(cases: readonly Example[]): boolean {

@@ -1,5 +1,6 @@
 import type { Belief } from "../../calibration/belief.ts";
-import { correlation, mean, sd } from "../../calibration/maths/moments.ts";
+import { correlation, mean, rootMeanSquare, sd } from "../../calibration/maths/moments.ts";
+import { Z_90 } from "../../calibration/maths/normal.ts";
 
 /** How estimates compare with the truth. A figure that does not apply is NaN. */
 export interface Accuracy {
@@ -13,17 +14,17 @@ export interface Accuracy {
   coverage: number;
 }
 
-const Z90 = 1.6449;
-
 export function accuracy(estimates: readonly Belief[], truths: readonly number[]): Accuracy {
   const means = estimates.map((estimate) => estimate.mean);
   const errors = means.map((value, i) => value - truths[i]);
   const r = correlation(means, truths);
   return {
-    rmse: Math.sqrt(mean(errors.map((error) => error * error))),
+    rmse: rootMeanSquare(errors),
     correlation: r,
     slope: (r * sd(means)) / sd(truths),
     shift: mean(errors),
-    coverage: mean(estimates.map(({ sd: width }, i) => (width > 0 ? Number(Math.abs(errors[i]) <= Z90 * width) : NaN))),
+    coverage: mean(
+      estimates.map(({ sd: width }, i) => (width > 0 ? Number(Math.abs(errors[i]) <= Z_90 * width) : NaN)),
+    ),
   };
 }

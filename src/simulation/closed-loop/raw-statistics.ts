@@ -1,4 +1,5 @@
-import { efficiency, psi, sampleSd } from "../../calibration/apme/efficiency.ts";
+import { efficiency } from "../../calibration/apme/efficiency.ts";
+import { EfficiencyMoments } from "../../calibration/apme/moments.ts";
 import { logit } from "../../calibration/maths/logistic.ts";
 import type { Estimator } from "./engine.ts";
 
@@ -17,16 +18,9 @@ export function shareCorrect(items: number): Estimator {
 
 /** Difficulty as −ψ, which is not in logits: only its correlation with the truth means anything. */
 export function negativePsi(items: number): Estimator {
-  const counts = new Float64Array(items);
-  const means = new Float64Array(items);
-  const squares = new Float64Array(items);
+  const moments = Array.from({ length: items }, () => new EfficiencyMoments());
   return {
-    record(_learner, item, { score, timeMs }) {
-      const eta = efficiency(score, timeMs);
-      const gap = eta - means[item];
-      means[item] += gap / ++counts[item];
-      squares[item] += gap * (eta - means[item]);
-    },
-    difficulty: (item) => ({ mean: -psi(means[item], sampleSd(squares[item], counts[item])), sd: NaN }),
+    record: (_learner, item, { score, timeMs }) => moments[item].add(efficiency(score, timeMs)),
+    difficulty: (item) => ({ mean: -(moments[item].statistics().psi ?? 0), sd: NaN }),
   };
 }

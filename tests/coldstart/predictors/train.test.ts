@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { mean } from "../../../src/calibration/maths/moments.ts";
 import { shuffled } from "../../../src/calibration/maths/shuffled.ts";
 import { itemFeatures } from "../../../src/coldstart/features/item-features.ts";
-import { mostTracesValidated, sdWithTraces } from "../../../src/coldstart/predictors/conditions.ts";
+import { sdWithTraces } from "../../../src/coldstart/predictors/conditions.ts";
 import type { Example } from "../../../src/coldstart/predictors/example.ts";
 import { metricsOf } from "../../../src/coldstart/predictors/metrics.ts";
 import { predictorSchema, type Predictor } from "../../../src/coldstart/predictors/model.ts";
@@ -43,7 +43,7 @@ describe("the grouped ridge", () => {
     const sds = [0, 1, 2, 4, 9].map((traces) => sdWithTraces(model, traces));
     expect(sds).toEqual([0.92, 0.64, 0.57, 0.52, 0.52].map((sd) => expect.closeTo(sd, 0.8)));
     expect(sds).toEqual(sds.toSorted((a, b) => b - a));
-    expect(mostTracesValidated(model)).toBe(4);
+    expect(model.conditions.at(-1)!.traces).toBe(4);
   });
 
   test("contributions add up to the prediction, and name the topic's direction", () => {
