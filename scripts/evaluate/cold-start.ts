@@ -61,10 +61,6 @@ await withServe(async (client) => {
     ["Trained bank: cover of 90% intervals", mean(covered)],
     ["A prior's worth in responses, measured", responsesToReach(theirs, ours[0])],
     ["A prior's worth in responses, as the bank reports it", claimed],
-    [
-      "The bank's own R² on items predicted before any response",
-      (await twins.banks[0].predictor()).before_responses?.r2,
-    ],
   );
 });
 

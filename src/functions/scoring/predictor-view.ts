@@ -3,10 +3,13 @@ import type { Syllabus } from "../bank/cold-start/syllabus.ts";
 import type { TrainingReport } from "../inference/protocol.ts";
 import type { ScorerStore } from "./store.ts";
 
+/** The mean of p(1 − p), where abilities and difficulties are both N(0, 1). */
+const RESPONSE_PRECISION = 0.18;
+
 /** A prior is worth the responses that would add as much precision to the bank's own prior. */
 export function predictorView(
   store: ScorerStore,
-  { skill, information, bank }: Awaited<ReturnType<Syllabus["trackRecord"]>>,
+  { skill, bank }: Awaited<ReturnType<Syllabus["trackRecord"]>>,
   training: boolean,
 ): PredictorView {
   const report = JSON.parse(store.text("report")) as (TrainingReport & { finishedAt: string }) | null;
@@ -19,7 +22,7 @@ export function predictorView(
     uploaded,
     state: training ? "training" : refreshing ? "refreshing" : "idle",
     training: report && { ...report.training, finished_at: report.finishedAt },
-    worth_responses: variance ? Math.max(0, 1 / variance - 1 / bank.sd ** 2) / information : null,
+    worth_responses: variance ? Math.max(0, 1 / variance - 1 / bank.sd ** 2) / RESPONSE_PRECISION : null,
     held_out: report?.held_out ?? null,
     before_responses: skill,
   };

@@ -1,5 +1,4 @@
 import type { Belief } from "../../../calibration/belief.ts";
-import { mean } from "../../../calibration/maths/moments.ts";
 import type { Lesson } from "../../../coldstart/priors/retrain.ts";
 import { skillOf } from "../../../coldstart/priors/skill.ts";
 import type { Skill } from "../../../formats/api/predictor.ts";
@@ -15,8 +14,6 @@ const RATING_RESPONSES = 8;
 const ENOUGH_RESPONSES = 30;
 /** Items are admitted by their count of responses. Going by the evidence's error would leave out the extremes. */
 const LEAST_RESPONSES = 3;
-/** Fisher information of one response, for a bank that has none to go by. */
-const USUAL_INFORMATION = 0.18;
 const MOST_FORECASTS = 1000;
 const ITEMS_AT_ONCE = 50;
 
@@ -82,24 +79,21 @@ export class Syllabus {
     });
   }
 
-  /** How the priors of the newest answered items held, and what one response tells in this bank. */
-  async trackRecord(): Promise<{ skill: Skill | null; information: number; bank: Belief }> {
+  /** How the priors of the newest answered items held. */
+  async trackRecord(): Promise<{ skill: Skill | null; bank: Belief }> {
     const { bank, jobs } = this.parts;
     const points: Skill["points"] = [];
-    const informations: number[] = [];
     for (let item = jobs.teaches.length - 1, looked = 0; item >= 0 && looked < 5 * MOST_FORECASTS; item--) {
-      const responses = bank.model.table.responses(item);
-      if (!jobs.teaches[item] || responses === 0) continue;
+      if (!jobs.teaches[item] || bank.model.table.responses(item) === 0) continue;
       if (++looked % ITEMS_AT_ONCE === 0) await scheduler.wait(1);
       if (bank.closed) break;
       const stored = bank.items.at(item);
       const [measured, predicted] = [this.evidence(stored), jobs.get(item)!.forecast];
-      if (!measured) continue;
-      informations.push(1 / (measured.sd ** 2 * responses));
-      if (predicted && points.push({ id: stored.content.id, predicted, measured }) === MOST_FORECASTS) break;
+      if (predicted && measured && points.push({ id: stored.content.id, predicted, measured }) === MOST_FORECASTS)
+        break;
     }
     const spread = this.spread();
-    return { skill: skillOf(points, spread), information: mean(informations) || USUAL_INFORMATION, bank: spread };
+    return { skill: skillOf(points, spread), bank: spread };
   }
 
   /** In responses. */
