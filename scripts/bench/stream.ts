@@ -136,20 +136,22 @@ async function live(deployment: Deployment): Promise<string[]> {
   const pids = [stream.pid, server.workerdPid, deployment.broker.pid!];
   await statusWhen(bank, ({ pending }) => pending === 0);
 
+  const streamed = [await delaysUnder(0, server, bank, traffic)];
+  const [busySeconds, ...busy] = await measured(pids, async () =>
+    streamed.push(await delaysUnder(DELAY_LOAD, server, bank, traffic)),
+  );
+
+  // Meanwhile the stream makes its last commits, and falls idle.
   const [embedded, embeddedBank, embeddedTraffic] = await stocked(deployment, 10_000, false);
   await respond(embedded, embeddedTraffic, REAL_EVENTS / 5);
   const delayRows: Cell[][] = [];
-  let [busySeconds, ...busy]: number[] = [];
-  for (const load of [0, DELAY_LOAD]) {
-    const baseline = await delaysUnder(load, embedded, embeddedBank, embeddedTraffic);
-    let times: number[] = [];
-    [busySeconds, ...busy] = await measured(pids, async () => (times = await delaysUnder(load, server, bank, traffic)));
-    const figures = [times, baseline].flatMap((each) => [0.5, 0.99].map((p) => Math.round(quantile(each, p))));
-    delayRows.push([load, times.length, ...figures]);
+  for (const [index, load] of [0, DELAY_LOAD].entries()) {
+    const both = [streamed[index], await delaysUnder(load, embedded, embeddedBank, embeddedTraffic)];
+    const figures = both.flatMap((times) => [0.5, 0.99].map((p) => Math.round(quantile(times, p))));
+    delayRows.push([load, streamed[index].length, ...figures]);
   }
   await embedded.stop();
 
-  await sleep(6000);
   const [idleSeconds, ...idle] = await measured(pids, () => sleep(1000 * IDLE_SECONDS));
   const costs = ["stream", "edge", "broker"].map((name, index) => [
     name,
