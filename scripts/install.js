@@ -6,7 +6,8 @@ import { existsSync, readdirSync, statSync, writeFileSync } from "node:fs";
 const BUILT = "dist/.built";
 
 function stale() {
-  const within = (folder) => readdirSync(folder, { recursive: true }).map((name) => `${folder}/${name}`);
+  const within = (folder) =>
+    readdirSync(folder, { recursive: true, encoding: "utf8" }).map((name) => `${folder}/${name}`);
   const sources = [
     ...["src", "scripts", "models"].flatMap(within),
     ...readdirSync(".").filter((name) => /\.(json|toml)$/.test(name)),

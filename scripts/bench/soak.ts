@@ -26,7 +26,7 @@ await withWorker("wrangler.toml", async ({ url, pid }) => {
     const [single, batched] = await Promise.all([
       load(4, seconds, () => Promise.all([traffic.answerAndNext(post, bank.name), sleep(40)])),
       load(1, seconds, () => Promise.all([post("/v1/banks/soak/responses", traffic.batch(500)), sleep(1000)])),
-      load(1, seconds, () => Promise.all([bank.status(), memory.push(megabytes()), sleep(1000)])),
+      load(1, seconds, () => Promise.all([bank.status(), sleep(1000).then(() => memory.push(megabytes()))])),
     ]);
     sent += single.requests + 500 * batched.requests;
     const { responses } = await bank.status();

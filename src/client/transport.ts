@@ -1,3 +1,5 @@
+import { retryAfterMs } from "../formats/retry-after.ts";
+
 export interface TransportOptions {
   /** Where Itemwise is, such as `http://127.0.0.1:8787`. */
   url: string;
@@ -88,9 +90,8 @@ function read(url: string, { status, statusText, ok, type, headers }: Response, 
       return { error: new ItemwiseError(status, `${url} answered, but not as Itemwise does. Check the address.`) };
   }
   if (ok) return { reply: json };
-  const after = headers.get("retry-after") ?? "";
   return {
     error: new ItemwiseError(status, json?.detail ?? `${url} answered ${status} ${statusText}.`),
-    retryAfterMs: Math.max(0, /^\d+$/.test(after) ? 1000 * Number(after) : Date.parse(after) - Date.now()) || 0,
+    retryAfterMs: retryAfterMs(headers, Date.now()) ?? 0,
   };
 }

@@ -26,10 +26,14 @@ const hang: Fault = (_, forward) => forward();
 /** A client whose requests meet these faults, one each, on their way to the server. Later ones pass. */
 async function through(faults: Fault[], options: { retries?: number; timeoutMs?: number } = {}) {
   const arrivals: number[] = [];
-  const proxy = createServer(async (request, reply) => {
+  const proxy = createServer((request, reply) => {
     const fault = faults[arrivals.push(Date.now()) - 1] ?? pass;
-    const init = { method: request.method, body: (await text(request)) || undefined };
-    fault(reply, () => fetch(server.url + request.url, { ...init, headers: { authorization: `Bearer ${ADMIN_KEY}` } }));
+    void text(request).then((body) => {
+      const init = { method: request.method, body: body || undefined };
+      fault(reply, () =>
+        fetch(server.url + request.url, { ...init, headers: { authorization: `Bearer ${ADMIN_KEY}` } }),
+      );
+    });
   }).listen(0, "127.0.0.1");
   await once(proxy, "listening");
   onTestFinished(() => proxy.close().closeAllConnections());

@@ -1,5 +1,6 @@
 import { importFile } from "../../client/import-file.ts";
 import type { BankClient } from "../../client/index.ts";
+import { grouped } from "../../formats/counted.ts";
 import type { Mode } from "../../formats/settings.ts";
 import { connected, statusWhen } from "../connect.ts";
 import { progress } from "../progress.ts";
@@ -14,8 +15,6 @@ export interface ImportOptions extends BankOptions, ReadOptions {
 const STUCK_MS = 15_000;
 const STUCK =
   "Everything is stored, but the estimates are not moving. A server that uses Kafka needs `itemwise stream` running.";
-
-const count = (number: number): string => number.toLocaleString("en");
 
 export function runImport(path: string, options: ImportOptions): Promise<void> {
   return connected(options, async (client) => {
@@ -34,7 +33,7 @@ export function runImport(path: string, options: ImportOptions): Promise<void> {
       .catch((error: unknown) => {
         if (sent > 0)
           console.error(
-            `Stopped after ${count(sent)} ${file.kind}. Mend the cause and import again: none counts twice.`,
+            `Stopped after ${grouped(sent)} ${file.kind}. Mend the cause and import again: none counts twice.`,
           );
         throw error;
       });
@@ -48,7 +47,7 @@ export function runImport(path: string, options: ImportOptions): Promise<void> {
     console.log(
       options.json
         ? JSON.stringify({ bank: options.bank, ...result, summary: file.summary })
-        : `${printable(options.bank)}: ${count(accepted)} ${file.kind} taken, ${count(duplicates)} already there, ${count(rejected)} rejected.`,
+        : `${printable(options.bank)}: ${grouped(accepted)} ${file.kind} taken, ${grouped(duplicates)} already there, ${grouped(rejected)} rejected.`,
     );
   });
 }

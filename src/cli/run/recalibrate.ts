@@ -1,3 +1,4 @@
+import { counted } from "../../formats/counted.ts";
 import { InputError } from "../../formats/input-error.ts";
 import { connected, statusWhen } from "../connect.ts";
 import { progress } from "../progress.ts";
@@ -16,7 +17,7 @@ export async function runRecalibrate(options: BankOptions): Promise<void> {
   });
   const { state, detail, items = 0, responses = 0, converged } = recalibration!;
   if (state === "failed") throw new InputError(`The refit failed. ${detail}`);
-  const counts = `${items.toLocaleString("en")} items from ${responses.toLocaleString("en")} responses`;
+  const counts = `${counted(items, "item")} from ${counted(responses, "response")}`;
   console.log(
     options.json ? JSON.stringify(recalibration) : `Refitted ${counts}${converged ? "" : ", short of convergence"}.`,
   );

@@ -4,6 +4,7 @@ import { pipeline } from "node:stream";
 import { createGunzip } from "node:zlib";
 import type { BankView, Itemwise } from "../../client/index.ts";
 import { backupContentsSchema, type BackupPage } from "../../formats/api/backups.ts";
+import { counted } from "../../formats/counted.ts";
 import { InputError } from "../../formats/input-error.ts";
 import { connected } from "../connect.ts";
 import { progress } from "../progress.ts";
@@ -52,8 +53,6 @@ async function restore(client: Itemwise, file: string, name: string | undefined)
 
 export async function runRestore(file: string, options: RestoreOptions): Promise<void> {
   const view = await connected(options, (client) => restore(client, file, options.bank));
-  const counts = (["items", "learners", "responses"] as const).map(
-    (what) => `${view[what].toLocaleString("en")} ${what}`,
-  );
+  const counts = (["item", "learner", "response"] as const).map((what) => counted(view[`${what}s`], what));
   console.log(options.json ? JSON.stringify(view) : `${printable(view.bank)}: restored with ${counts.join(", ")}.`);
 }

@@ -1,15 +1,11 @@
 import { Webhook as Signer } from "standardwebhooks";
 import type { Delivery } from "../../formats/api/webhooks.ts";
+import { retryAfterMs } from "../../formats/retry-after.ts";
 
 export type Attempt = Delivery["attempts"][number];
 
 const TIMEOUT_MS = 15_000;
 const LONGEST_RETRY_AFTER_MS = 6 * 3_600_000;
-
-function retryAfterMs(header: string | null): number {
-  const asked = (/^\d+$/.test(header ?? "") ? 1000 * Number(header) : Date.parse(header ?? "") - Date.now()) || 0;
-  return Math.min(asked, LONGEST_RETRY_AFTER_MS);
-}
 
 /** One attempt at one delivery, signed with each secret. Nothing of the reply is kept but its status. */
 export async function send(
@@ -48,7 +44,7 @@ export async function send(
         reply.status,
         redirected ? "Redirects are not followed. Register the final address." : undefined,
       ),
-      retryAfterMs: retryAfterMs(reply.headers.get("retry-after")),
+      retryAfterMs: Math.min(retryAfterMs(reply.headers, Date.now()) ?? 0, LONGEST_RETRY_AFTER_MS),
     };
   } catch {
     const detail = timeout.signal.aborted

@@ -1,5 +1,6 @@
 import { createParser } from "eventsource-parser";
 import { LIMITS } from "../../formats/limits.ts";
+import { retryAfterMs } from "../../formats/retry-after.ts";
 import type { Completion } from "./completion.ts";
 import { ReasonerError, type Fault } from "./reasoner-error.ts";
 
@@ -9,13 +10,6 @@ const LONGEST_PIECE = 16 * LIMITS.traceLength;
 function faultOf(status: number): Fault {
   if ([408, 409, 425, 429].includes(status) || (status >= 500 && status !== 501)) return "busy";
   return [400, 413, 422].includes(status) ? "item" : "setup";
-}
-
-/** `Retry-After` is a number of seconds or a date. */
-function retryAfterMs(header: string | null, now: number): number | undefined {
-  if (!header) return undefined;
-  const wait = Number.isNaN(Number(header)) ? Date.parse(header) - now : Number(header) * 1000;
-  return Number.isFinite(wait) ? Math.max(wait, 0) : undefined;
 }
 
 /** Reads a reply, streamed or whole, into `completion`. Calls `heard` whenever the model has written more. */
@@ -48,7 +42,7 @@ export async function readReply(
   }
 
   if (!response.ok) {
-    const wait = retryAfterMs(response.headers.get("retry-after"), now);
+    const wait = retryAfterMs(response.headers, now);
     throw new ReasonerError(faultOf(response.status), `answered ${response.status} ${pending}`, wait);
   }
   if (!streamed) completion.add(pending);
