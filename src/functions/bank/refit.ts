@@ -26,14 +26,17 @@ export async function* refit(bank: LiveBank): Steps<RefitResult> {
 
   const fitted = new Float64Array(items * STATE_WIDTH);
   yield* foldLog(bank, fitted, [], cut);
-  for (const [item, fit] of estimates) adoptFit(fitted, item * STATE_WIDTH, fit, bank.model.values);
+  for (let offset = 0; offset < estimates.length; offset += ESTIMATE_WIDTH) {
+    const [item, b, bSd, a, aSd] = estimates.subarray(offset);
+    const fit = { difficulty: { mean: b, sd: bSd }, discrimination: { mean: a, sd: aSd } };
+    adoptFit(fitted, item * STATE_WIDTH, fit, bank.model.values);
+  }
 
   const marks = await heads(bank);
-  const states = new Float64Array(bank.items.size * STATE_WIDTH);
-  states.set(fitted);
+  const states = new Float64Array(fitted.buffer.transfer(8 * bank.items.size * STATE_WIDTH));
   yield* foldLog(bank, states, cut, marks);
   await bank.restart(states, marks);
-  return { ...result, items: estimates.size };
+  return { ...result, items: estimates.length / ESTIMATE_WIDTH };
 }
 
 async function heads(bank: LiveBank): Promise<number[]> {
@@ -51,7 +54,9 @@ async function* foldLog(bank: LiveBank, states: Float64Array, from: number[], to
   }
 }
 
-type Estimates = Map<number, Parameters<typeof adoptFit>[2]>;
+/** Rows of an item, its difficulty with the sd, and its discrimination with the sd. Objects would take five times the memory. */
+type Estimates = Float64Array;
+const ESTIMATE_WIDTH = 5;
 
 async function* estimate(
   bank: LiveBank,
@@ -60,7 +65,7 @@ async function* estimate(
   share: number,
 ): Steps<Omit<RefitResult, "items"> & { estimates: Estimates }> {
   const responses = yield* readScores(bank, cut, items, share);
-  if (responses.score.length === 0) return { responses: 0, converged: true, estimates: new Map() };
+  if (responses.score.length === 0) return { responses: 0, converged: true, estimates: new Float64Array() };
   const { table } = bank.model;
   const fixed = new Map<number, ItemParameters>();
   for (let item = 0; item < items; item++)
@@ -78,19 +83,20 @@ async function* estimate(
 }
 
 function adopted(bank: LiveBank, fit: Fit, items: number, share: number, anchored: boolean): Estimates {
-  const estimates: Estimates = new Map();
-  let [gap, weight] = [0, 0];
+  const estimates = new Float64Array(items * ESTIMATE_WIDTH);
+  let [end, gap, weight] = [0, 0, 0];
   for (let item = 0; item < items; item++) {
     const { evidence, difficulty, discrimination } = fit.item(item);
     if (!evidence || (share < 1 && evidence.sd > SAMPLED_SD)) continue;
-    estimates.set(item, { difficulty: evidence, discrimination });
+    estimates.set([item, evidence.mean, evidence.sd, discrimination.mean, discrimination.sd], end);
+    end += ESTIMATE_WIDTH;
     gap += (bank.model.table.difficulty(item) - difficulty.mean) / evidence.sd ** 2;
     weight += evidence.sd ** -2;
   }
   // The fit puts 0 at the average learner, practice included, where the live scale puts it at a new learner.
   if (bank.settings.mode === "practice" && !anchored)
-    for (const { difficulty } of estimates.values()) difficulty.mean += gap / weight;
-  return estimates;
+    for (let offset = 0; offset < end; offset += ESTIMATE_WIDTH) estimates[offset + 1] += gap / weight;
+  return estimates.subarray(0, end);
 }
 
 async function* readScores(bank: LiveBank, cut: number[], items: number, share: number): Steps<ResponseColumns> {
