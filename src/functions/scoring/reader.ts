@@ -1,9 +1,11 @@
 import type { Belief } from "../../calibration/belief.ts";
 import { FEATURES_VERSION } from "../../coldstart/features/item-features.ts";
 import type { Claim } from "../bank/cold-start/readings.ts";
+import { giveWay } from "../give-way.ts";
 import type { Workbench } from "./workbench.ts";
 
-const PAUSE_MS = 20;
+/** Long enough for a batch's events to be delivered first. */
+const PAUSE_TURNS = 12;
 /** An item fails once it has brought down a working inference Worker this many times running, alone in its batch. */
 const MOST_CRASHES = 3;
 
@@ -17,9 +19,10 @@ export class Reader {
   async step(): Promise<boolean> {
     await this.upgrade();
     const { claims, bank, most, gently } = await this.bench.bank("readings").claim(this.crashes > 0);
+    if (gently) await giveWay();
     if (claims.length > 0) await this.read(claims, bank);
     else if (!(await this.refresh(bank, most))) return false;
-    if (gently) await scheduler.wait(PAUSE_MS);
+    if (gently) await giveWay(PAUSE_TURNS);
     return true;
   }
 
@@ -41,6 +44,7 @@ export class Reader {
       store.putRecord({ item, record: result.record });
       return { item, edition, reading: result.reading };
     });
+    await giveWay();
     await bench.bank("readings").settle(outcomes);
   }
 

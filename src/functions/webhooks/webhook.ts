@@ -1,7 +1,8 @@
 import { DurableObject } from "cloudflare:workers";
 import type { Delivery, DeliveryPage, WebhookView } from "../../formats/api/webhooks.ts";
 import type { Env } from "../env.ts";
-import { Problem } from "../problem.ts";
+import { giveWay } from "../give-way.ts";
+import { logUnlessGone, Problem } from "../problem.ts";
 import { armAlarm } from "../storage/arm-alarm.ts";
 import { Facts, FACTS_TABLE } from "../storage/facts.ts";
 import { migrate } from "../storage/migrate.ts";
@@ -111,7 +112,7 @@ export class Webhook extends DurableObject<Env> {
       if (!next || later > now) break;
       later = Infinity;
       this.busy.add(next.id);
-      this.deliver(next).catch(console.error);
+      this.deliver(next).catch(logUnlessGone);
     }
     const at = Math.min(later, this.busy.size > 0 ? now + WATCHDOG_MS : Infinity);
     if (at < Infinity) await armAlarm(this.ctx.storage, at);
@@ -119,6 +120,7 @@ export class Webhook extends DurableObject<Env> {
 
   private async deliver(message: DueMessage): Promise<void> {
     try {
+      await giveWay();
       const { url, secret, retiring } = this.receiver();
       const others = retiring.filter(({ until }) => until > Date.now()).map((old) => old.secret);
       const { attempt, retryAfterMs } = await send(url, [secret, ...others], message);

@@ -2,6 +2,7 @@ import type { EventType, NewWebhook, WebhookEvent, WebhookInfo } from "../../../
 import { EVENT_TYPES } from "../../../formats/api/webhooks.ts";
 import { LIMITS } from "../../../formats/limits.ts";
 import type { Env } from "../../env.ts";
+import { giveWay } from "../../give-way.ts";
 import { webhookOf } from "../../objects.ts";
 import { logUnlessGone, Problem } from "../../problem.ts";
 import { randomSecret } from "../../random-secret.ts";
@@ -25,7 +26,7 @@ export class Events {
   private webhooks: WebhookInfo[];
   readonly flush = singleFlight(async () => {
     const query = "SELECT * FROM outbox ORDER BY number LIMIT ?";
-    while (!this.bank.closed) {
+    for (await giveWay(); !this.bank.closed; await giveWay()) {
       const messages = this.sql.exec<Message & { number: number }>(query, PAGE_MESSAGES).toArray();
       if (messages.length === 0) return;
       await Promise.all(
@@ -34,10 +35,10 @@ export class Events {
           if (wanted.length > 0) await webhookOf(this.env, this.bank.uid, id).enqueue(wanted);
         }),
       );
+      await giveWay(3);
       this.sql.exec("DELETE FROM outbox WHERE number <= ?", messages.at(-1)!.number);
     }
   });
-  private flushing = false;
 
   constructor(
     private readonly bank: LiveBank,
@@ -58,13 +59,7 @@ export class Events {
     const event: WebhookEvent = { type, timestamp: new Date().toISOString(), bank: this.bank.facts.get("name")!, data };
     const values = [`msg_${randomSecret()}`, type, data.id, JSON.stringify(event)];
     this.sql.exec("INSERT INTO outbox VALUES (NULL, ?, ?, ?, ?)", ...values);
-    if (this.flushing) return;
-    // After the work in hand, so that its events travel together.
-    this.flushing = true;
-    queueMicrotask(() => {
-      this.flushing = false;
-      this.flush().catch(logUnlessGone);
-    });
+    this.flush().catch(logUnlessGone);
   }
 
   list(): WebhookInfo[] {
