@@ -5,7 +5,8 @@ import { packagePath } from "../src/cli/package-path.ts";
 
 const files = await miniLmFiles();
 if (!files) throw new Error("MiniLM's tokenizer is needed.");
-const { vocab } = (JSON.parse(await readFile(files.tokenizer, "utf8")) as { model: { vocab: Record<string, number> } }).model;
+const { vocab } = (JSON.parse(await readFile(files.tokenizer, "utf8")) as { model: { vocab: Record<string, number> } })
+  .model;
 const words = Object.keys(vocab)
   .filter((word) => /^[a-z]{3,}$/.test(word))
   .sort((a, b) => vocab[a] - vocab[b]);
