@@ -15,10 +15,11 @@ const SIZES = [
   { items: 100_000, learners: 1_000_000 },
 ];
 
-/** Runs the two in turn, after a round to warm up, so that both meet the same machine. Gives the middle round by ratio. */
-async function beside(ours: () => Promise<Load>, bare: () => Promise<Load>): Promise<[Load, Load]> {
-  const rounds: [Load, Load][] = [];
-  for (let round = 0; round <= ROUNDS; round++) rounds.push([await ours(), await bare()]);
+/** Runs each in turn, after a round to warm up, so that all meet the same machine. Gives the middle round by ratio. */
+async function beside(ours: () => Promise<Load>, bare: (path: string) => Promise<Load>): Promise<Load[]> {
+  const rounds: Load[][] = [];
+  for (let round = 0; round <= ROUNDS; round++)
+    rounds.push([await ours(), await bare("/identity"), await bare("/ordered")]);
   return rounds.slice(1).sort((a, b) => a[0].rate / a[1].rate - b[0].rate / b[1].rate)[ROUNDS >> 1];
 }
 
@@ -32,28 +33,33 @@ for (const { items, learners } of SIZES) {
       await bank.configure();
       await traffic.stock(bank);
       const folded = (): Promise<unknown> => statusWhen(bank, ({ pending }) => pending === 0);
-      const report = (work: string, each: number, [ours, theirs]: [Load, Load]): number =>
+      const report = (work: string, each: number, [ours, ...bare]: Load[]): number =>
         rows.push([
           work,
           items,
           learners,
           Math.round(each * ours.rate),
-          Math.round(each * theirs.rate),
-          ours.rate / theirs.rate,
           ours.p99Ms,
+          ...bare.flatMap(({ rate }) => [Math.round(each * rate), ours.rate / rate]),
         ]);
 
       const single = await beside(
         () => load(16, SECONDS, () => traffic.answerAndNext(post, bank.name), folded),
-        () => load(16, SECONDS, () => postBare("/", traffic.batch(1))),
+        (path) => load(16, SECONDS, () => postBare(path, traffic.batch(1))),
       );
       report("answer-and-next", 1, single);
       const batched = await beside(
         () => load(4, SECONDS, () => post(`/v1/banks/${bank.name}/responses`, traffic.batch(BATCH)), folded),
-        () => load(4, SECONDS, () => postBare("/", traffic.batch(BATCH))),
+        (path) => load(4, SECONDS, () => postBare(path, traffic.batch(BATCH))),
       );
       report("mixed batches, folded", BATCH, batched);
     }),
   );
 }
-console.log(table(["work", "items", "learners", "responses/s", "bare object/s", "ratio", "p99 ms"], rows, 2));
+console.log(
+  table(
+    ["work", "items", "learners", "responses/s", "p99 ms", "bare/s", "ratio", "bare, ordered keys/s", "ratio"],
+    rows,
+    2,
+  ),
+);
