@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdir, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { createRequire } from "node:module";
-import { constants, getPriority, setPriority, tmpdir } from "node:os";
+import { constants, setPriority, tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
@@ -20,7 +20,7 @@ export interface WorkerdOptions {
   variables: Record<string, string>;
   /** By the binding's name. */
   local?: Record<string, LocalBinding>;
-  /** Runs it below normal priority. */
+  /** Runs it at the lowest priority. */
   background?: boolean;
   /** Further arguments for workerd, such as an inspector's address. */
   flags?: string[];
@@ -70,8 +70,7 @@ export async function startWorkerd(options: WorkerdOptions): Promise<Workerd> {
     ],
     { env: { ...process.env, ...variables }, stdio: ["ignore", 2, "pipe", "pipe"] },
   );
-  if (background && child.pid)
-    setPriority(child.pid, Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
+  if (background && child.pid) setPriority(child.pid, constants.priority.PRIORITY_LOW);
   const guard = spawn(process.execPath, ["-e", GUARD, String(child.pid)], { stdio: ["pipe", "ignore", "ignore"] });
   const ended = once(child, "close").then(() => void guard.kill("SIGKILL"));
 

@@ -4,8 +4,8 @@ import type { Claim } from "../bank/cold-start/readings.ts";
 import { giveWay } from "../give-way.ts";
 import type { Workbench } from "./workbench.ts";
 
-/** Long enough for a batch's events to be delivered first. */
-const PAUSE_TURNS = 12;
+/** Long enough for a batch's events to be delivered, and for few learners' requests to meet one of its writes. */
+const PAUSE_TURNS = 100;
 /** An item fails once it has brought down a working inference Worker this many times running, alone in its batch. */
 const MOST_CRASHES = 3;
 

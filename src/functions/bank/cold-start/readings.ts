@@ -29,7 +29,7 @@ export type Outcome = Pick<Claim, "item" | "edition"> & ({ reading: Reading } | 
 
 /** A full batch is a few tenths of a second of inference. */
 const BATCH_ITEMS = 32;
-const GENTLE_ITEMS = 4;
+const GENTLE_ITEMS = 8;
 const SERVING_MS = 1500;
 const BATCH_CHARACTERS = 200_000;
 /** Embedding a text takes as long as labelling this many characters. */
@@ -97,7 +97,7 @@ export class Readings {
       claims.push({ item, edition, mayBuy, content: { ...content, traces } });
       if (text !== "") characters += text.length + EMBEDDING_CHARACTERS;
       for (const { text, reasoning = "" } of traces ?? []) characters += text.length + reasoning.length;
-      if (characters >= (gently ? EMBEDDING_CHARACTERS : BATCH_CHARACTERS)) break;
+      if (characters >= BATCH_CHARACTERS) break;
     }
     return { claims, bank: this.parts.syllabus.spread(), most, gently };
   }
