@@ -1,3 +1,4 @@
+import { hash53 } from "../formats/hash.ts";
 import { numberRepeats } from "../formats/number-repeats.ts";
 import type { Contents, FileResponse } from "../formats/read.ts";
 import type { Item } from "../formats/item.ts";
@@ -24,10 +25,11 @@ export async function importFile(
   file: Contents,
   open: () => Promise<BankClient>,
   onProgress: (records: number) => void,
+  number = numberRepeats(),
 ): Promise<ImportResult> {
   const result: ImportResult = { kind: file.kind, accepted: 0, duplicates: 0, rejected: 0, rejections: [] };
   if (file.kind === "responses") {
-    await importResponses(file.batches, file.items, open, result, onProgress);
+    await importResponses(regrouped(file.batches, number), file.items, open, result, onProgress);
     return result;
   }
   const count = (file.kind === "items" ? file.items : file.learners).length;
@@ -53,7 +55,8 @@ async function importResponses(
   result: ImportResult,
   onProgress: (records: number) => void,
 ): Promise<void> {
-  const named = new Set<string>();
+  // By hash, as an id cut from the file's text would keep its whole chunk in memory.
+  const named = new Set<number>();
   let bank: BankClient | undefined;
   const send = async (batch: FileResponse[]): Promise<void> => {
     bank ??= await open();
@@ -70,8 +73,8 @@ async function importResponses(
   // One request at a time keeps each learner's responses in order; the next batch is read while it is under way.
   let sending = Promise.resolve();
   try {
-    for await (const batch of regrouped(batches)) {
-      for (const { item } of batch) named.add(item);
+    for await (const batch of batches) {
+      for (const { item } of batch) named.add(hash53(item));
       await sending;
       sending = send(batch);
       sending.catch(() => {});
@@ -85,13 +88,15 @@ async function importResponses(
   const fresh = new Map(described.map((item) => [item.id, item]));
   const items: Item[] = [];
   for await (const { id, submitted } of bank.items())
-    if (!submitted && named.has(id)) items.push(fresh.get(id) ?? { id });
+    if (!submitted && named.has(hash53(id))) items.push(fresh.get(id) ?? { id });
   await bank.submit(items);
 }
 
 /** Numbers a file's repeats, and cuts it into full batches. */
-async function* regrouped(batches: AsyncIterable<FileResponse[]>): AsyncGenerator<FileResponse[]> {
-  const number = numberRepeats();
+async function* regrouped(
+  batches: AsyncIterable<FileResponse[]>,
+  number: ReturnType<typeof numberRepeats>,
+): AsyncGenerator<FileResponse[]> {
   let waiting: FileResponse[] = [];
   for await (const batch of batches) {
     for (const response of number(batch)) {

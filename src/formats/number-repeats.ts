@@ -1,4 +1,4 @@
-import { ByteTable } from "./files/byte-table.ts";
+import { ByteTable, type ByteMap } from "./files/byte-table.ts";
 import { hash53 } from "./hash.ts";
 import type { LearnerResponse } from "./response.ts";
 
@@ -24,10 +24,12 @@ function keyOf(seed: number, learner: string, at: string | undefined): number {
  *
  * Keys are kept as hashes. Should two collide, a response gets a higher number than it needed, and none is lost.
  */
-export function numberRepeats(): <T extends LearnerResponse>(batch: T[]) => T[] {
+export function numberRepeats(
+  newTable = (): ByteMap => new ByteTable(),
+): <T extends LearnerResponse>(batch: T[]) => T[] {
   // Eight neighbouring items share an entry, one bit each, which makes a test that everyone sits cost a byte a response.
-  const seen = new ByteTable();
-  const repeats = new ByteTable();
+  const seen = newTable();
+  const repeats = newTable();
   const manyRepeats = new Map<number, number>();
   // By hash, as a key cut from the file's text would keep its whole chunk in memory.
   const items = new Map<number, { group: number; bit: number }>();

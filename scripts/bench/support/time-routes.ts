@@ -28,8 +28,13 @@ export async function timeRoutes(
     eventTime: new Date().toISOString(),
     type: "GradeEvent",
     action: "Graded",
-    object: { type: "Attempt", assignee: learner(), assignable: { id: item(), type: "AssessmentItem" } },
-    generated: { type: "Score", scoreGiven: 1, maxScore: 1 },
+    object: {
+      id: `urn:uuid:${crypto.randomUUID()}`,
+      type: "Attempt",
+      assignee: learner(),
+      assignable: { id: item(), type: "AssessmentItem" },
+    },
+    generated: { id: `urn:uuid:${crypto.randomUUID()}`, type: "Score", scoreGiven: 1, maxScore: 1 },
   });
   const exam = client.bank("exam");
   await exam.configure({ mode: "assessment" });

@@ -1,11 +1,13 @@
 import { importFile } from "../../client/import-file.ts";
 import type { BankClient } from "../../client/index.ts";
 import { grouped } from "../../formats/counted.ts";
+import { numberRepeats } from "../../formats/number-repeats.ts";
 import type { Mode } from "../../formats/settings.ts";
 import { connected, statusWhen } from "../connect.ts";
 import { progress } from "../progress.ts";
 import { describeSummary, readAnyFile, type ReadOptions } from "../read-file.ts";
 import type { BankOptions } from "../server-options.ts";
+import { SpillingTable } from "../spilling-table.ts";
 import { printable } from "../table.ts";
 
 export interface ImportOptions extends BankOptions, ReadOptions {
@@ -28,7 +30,12 @@ export function runImport(path: string, options: ImportOptions): Promise<void> {
     };
     const bar = progress(`Importing ${file.kind}:`);
     let sent = 0;
-    const result = await importFile(file, open, (records) => bar.update((sent = records)))
+    const result = await importFile(
+      file,
+      open,
+      (records) => bar.update((sent = records)),
+      numberRepeats(() => new SpillingTable()),
+    )
       .finally(() => bar.stop())
       .catch((error: unknown) => {
         if (sent > 0)

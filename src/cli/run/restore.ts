@@ -1,5 +1,4 @@
 import { createReadStream } from "node:fs";
-import { createInterface } from "node:readline";
 import { pipeline } from "node:stream";
 import { createGunzip } from "node:zlib";
 import type { BankView, Itemwise } from "../../client/index.ts";
@@ -20,7 +19,15 @@ async function* records(file: string): AsyncGenerator<unknown, void> {
   // A failure reaches whoever reads the stream, so the callback has nothing to do.
   const input = pipeline(file === "-" ? process.stdin : createReadStream(file), createGunzip(), () => {});
   try {
-    for await (const line of createInterface({ input })) yield JSON.parse(line);
+    // Not readline, which would read a thousand of these long lines ahead.
+    let rest = "";
+    for await (const text of input.setEncoding("utf8") as AsyncIterable<string>) {
+      const lines = text.split("\n");
+      lines[0] = rest + lines[0];
+      rest = lines.pop()!;
+      for (const line of lines) yield JSON.parse(line);
+    }
+    if (rest) yield JSON.parse(rest);
   } catch (error) {
     throw new InputError(`cannot be read as a backup (${(error as Error).message}).`, { file });
   }

@@ -35,6 +35,11 @@ function grown(old: Part): Part {
   return part;
 }
 
+export type ByteMap = Pick<ByteTable, "update">;
+
+const partOf = (key: number): number => Math.floor(key / 2 ** 32) & ((1 << PART_BITS) - 1);
+const tagOf = (key: number): number => (Math.floor(key / 2 ** 32) >>> PART_BITS) & 255;
+
 /**
  * A map from 52 bits of a hash to a byte, in about 7.5 bytes an entry. Twelve of the bits choose a part and so need no
  * storing, and the parts grow one at a time, so that growing never needs a second copy of the whole.
@@ -42,12 +47,16 @@ function grown(old: Part): Part {
 export class ByteTable {
   private readonly parts = Array.from<Part>({ length: 1 << PART_BITS }).fill(newPart(0));
 
+  has(key: number): boolean {
+    const part = this.parts[partOf(key)];
+    return part.size > 0 && part.slots[slotOf(part, key | 0, tagOf(key))] !== 0;
+  }
+
   /** Replaces the key's value, which starts at 0, by `change(value, argument)` (1 to 255). Returns the old value. */
   update(key: number, change: (value: number, argument: number) => number, argument: number): number {
     const low = key | 0;
-    const high = Math.floor(key / 2 ** 32);
-    const index = high & ((1 << PART_BITS) - 1);
-    const tag = (high >>> PART_BITS) & 255;
+    const index = partOf(key);
+    const tag = tagOf(key);
     if (this.parts[index].size >= this.parts[index].slots.length * FULL - 1)
       this.parts[index] = grown(this.parts[index]);
     const part = this.parts[index];
