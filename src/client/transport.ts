@@ -63,7 +63,10 @@ export class Transport {
     if (/[^ -~]/.test(key.trim()))
       throw new ItemwiseError(401, "The key has a character that a header cannot carry. Copy it again.");
     const headers = { authorization: `Bearer ${key.trim()}`, "content-type": "application/json" };
-    const signal = AbortSignal.timeout(timeoutMs);
+    // Not AbortSignal.timeout, which would keep a finished request in memory until the time was up.
+    const controller = new AbortController();
+    const { signal } = controller;
+    const timer = setTimeout(() => controller.abort(), timeoutMs);
     try {
       // Following a redirect would turn a POST into a GET, whose reply would pass for an acknowledgement.
       const reply = await send(url.replace(/\/+$/, "") + path, { method, headers, body, signal, redirect: "manual" });
@@ -71,6 +74,8 @@ export class Transport {
     } catch (cause) {
       const limit = signal.aborted ? ` within ${timeoutMs / 1000} s` : "";
       return { error: new ItemwiseError(0, `Itemwise did not answer at ${url}${limit}.`, { cause }) };
+    } finally {
+      clearTimeout(timer);
     }
   }
 }
