@@ -45,7 +45,8 @@ export class Server {
   async stop(signal: "SIGTERM" | "SIGKILL" = "SIGTERM") {
     const { child } = this;
     if (!child || child.exitCode !== null || child.signalCode !== null) return;
-    const closed = once(child, "close");
+    // Not "close": a background workerd that was being started as the command was killed can keep its output open.
+    const closed = once(child, "exit");
     if (signal === "SIGKILL") process.kill(this.workerdPid, signal);
     child.kill(signal);
     await closed;
