@@ -27,15 +27,24 @@ export function watchForDrift(states: Float64Array, s: number, expected: number,
   }
   const step = DRIFT_ODDS - 1;
   const surprise = effort * step * (score - expected);
-  const easier = Math.max(1, (1 + states[s + State.easier]) * (1 + surprise / (1 + step * expected)));
-  const harder = Math.max(1, (1 + states[s + State.harder]) * (1 - surprise / (DRIFT_ODDS - step * expected)));
-  states[s + State.easier] = easier - 1;
-  states[s + State.harder] = harder - 1;
+  const easier = positivePart((1 + states[s + State.easier]) * (1 + surprise / (1 + step * expected)) - 1);
+  const harder = positivePart((1 + states[s + State.harder]) * (1 - surprise / (DRIFT_ODDS - step * expected)) - 1);
+  states[s + State.easier] = easier;
+  states[s + State.harder] = harder;
   const responses = states[s + State.responses];
   const looks = 1 + responses / 100;
-  if (Math.max(easier, harder) < DRIFT_THRESHOLD * looks * looks) return;
+  const alarm = DRIFT_THRESHOLD * looks * looks - 1;
+  if (easier >= alarm || harder >= alarm) beginDrift(states, s, easier > harder ? -responses : responses);
+}
+
+/** max(0, x) with no branch. The sign follows the response, so the CPU would guess it wrong half the time. */
+function positivePart(x: number): number {
+  return (x + Math.abs(x)) / 2;
+}
+
+function beginDrift(states: Float64Array, s: number, driftedAt: number): void {
   states[s + State.easier] = states[s + State.harder] = 0;
-  states[s + State.driftedAt] = easier > harder ? -responses : responses;
+  states[s + State.driftedAt] = driftedAt;
   const share = Math.max(0, 1 - KEPT_PRECISION / states[s + State.precisionDD]);
   const ad = share * states[s + State.precisionAD];
   const dd = share * states[s + State.precisionDD];

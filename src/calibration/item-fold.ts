@@ -39,18 +39,20 @@ function foldOutcome(states: Float64Array, s: number, evidence: Float64Array, e:
   const ability = evidence[e + Evidence.ability];
   const centre = evidence[e + Evidence.priorMean];
   const priorSlope = evidence[e + Evidence.priorSlope];
-  const slopePrecision = 1 / (priorSlope * priorSlope * SLOPE_SD * SLOPE_SD);
-  const centrePrecision = 1 / (priorSlope * priorSlope * DIFFICULTY_SD * DIFFICULTY_SD);
+  const perSlope = 1 / (priorSlope * priorSlope);
+  const slopePrecision = perSlope * (1 / (SLOPE_SD * SLOPE_SD));
+  const centrePrecision = perSlope * (1 / (DIFFICULTY_SD * DIFFICULTY_SD));
   const aa = states[s + State.precisionAA] + slopePrecision + centre * centre * centrePrecision;
   const ad = states[s + State.precisionAD] - centre * centrePrecision;
   const dd = states[s + State.precisionDD] + centrePrecision;
   const shiftA = states[s + State.shiftA] + priorSlope * slopePrecision;
   const shiftD = states[s + State.shiftD];
-  const slopeVariance = 1 / Math.max(aa - (ad * ad) / dd, slopePrecision);
-  const a = (shiftA - (ad * shiftD) / dd) * slopeVariance;
-  const lever = ability + ad / dd;
-  const logit = a * lever - shiftD / dd;
-  const variance = 1 / dd + lever * lever * slopeVariance;
+  const dVariance = 1 / dd;
+  const slopeVariance = dd / Math.max(aa * dd - ad * ad, slopePrecision * dd);
+  const a = (shiftA - ad * shiftD * dVariance) * slopeVariance;
+  const lever = ability + ad * dVariance;
+  const logit = a * lever - shiftD * dVariance;
+  const variance = dVariance + lever * lever * slopeVariance;
 
   likelihood.match(
     logit,

@@ -3,7 +3,8 @@ const STEPS = 32;
 
 /** eʳ by its Taylor series, for |r| ≤ 1/32. */
 function nearZero(r: number): number {
-  return 1 + r * (1 + r * (1 / 2 + r * (1 / 6 + r * (1 / 24 + r * (1 / 120 + r * (1 / 720 + r / 5040))))));
+  const r2 = r * r;
+  return 1 + r + r2 * (1 / 2 + r * (1 / 6)) + r2 * r2 * (1 / 24 + r * (1 / 120) + r2 * (1 / 720 + r * (1 / 5040)));
 }
 
 /** e^(LIMIT − k/STEPS) at k. */
@@ -20,5 +21,5 @@ for (let k = 1, middle = LIMIT * STEPS; k <= middle; k++) {
 export function portableLogistic(x: number): number {
   const within = Math.max(-LIMIT, Math.min(LIMIT, x));
   const k = ((within + LIMIT) * STEPS + 0.5) | 0;
-  return 1 / (1 + POWERS[k] * nearZero(k / STEPS - LIMIT - within));
+  return 1 / (1 + POWERS[k] * nearZero(k * (1 / STEPS) - LIMIT - within));
 }
