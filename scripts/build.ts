@@ -1,24 +1,32 @@
 /** Bundles the package into dist/. */
 import { execSync } from "node:child_process";
 import { rm } from "node:fs/promises";
-import { build } from "esbuild";
+import { build, type BuildOptions } from "esbuild";
 import { bundleWorker } from "./bundle-worker.ts";
+
+const FOR_NODE: BuildOptions = {
+  bundle: true,
+  // It writes constants into the loops that use them. A bundle would otherwise hold them in variables.
+  minifySyntax: true,
+  format: "esm",
+  platform: "node",
+  target: "node20",
+  logLevel: "warning",
+};
 
 await rm("dist", { recursive: true, force: true });
 
 // Each command is a chunk of its own, loaded when it runs, so that start-up pays only for what it uses.
 await build({
+  ...FOR_NODE,
   entryPoints: ["src/cli/main.ts"],
   outdir: "dist/cli",
-  bundle: true,
   splitting: true,
-  format: "esm",
-  platform: "node",
-  target: "node20",
   external: ["workerd", "onnxruntime-web", "kafkajs"],
   banner: { js: 'import { createRequire as cr } from "node:module"; const require = cr(import.meta.url);' },
-  logLevel: "warning",
 });
+
+await build({ ...FOR_NODE, entryPoints: ["src/stream/fold/thread.ts"], outfile: "dist/fold-thread.js" });
 
 await import("./build-dashboard.ts");
 await bundleWorker("wrangler.toml", "dist/api");

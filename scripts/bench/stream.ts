@@ -1,8 +1,7 @@
 /**
- * One `itemwise stream` process on a local broker: its rate beside a kafkajs consumer that only parses the same topic, its
- * memory, the delay from a response to its estimate, and its cost when idle. Needs a build, and Linux for /proc.
+ * One `itemwise stream` process on a local broker: the delay from a response to its estimate, and what each process costs,
+ * busy and idle. Needs a build, and Linux for /proc.
  */
-import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { quantile } from "../../src/calibration/maths/quantile.ts";
 import { statusWhen } from "../../src/cli/connect.ts";
@@ -10,91 +9,23 @@ import { table, type Cell } from "../../src/cli/table.ts";
 import type { BankClient } from "../../src/client/index.ts";
 import { Connection } from "../../src/stream/kafka/connection.ts";
 import { namesUnder } from "../../src/stream/topics.ts";
-import { Deployment, KEY, type Served, type Streaming } from "../kafka/deployment.ts";
-import { parseOnly, relayRepeatedly, repeatEvidence } from "./support/evidence-topic.ts";
-import { poster } from "./support/load.ts";
-import { Traffic } from "./support/traffic.ts";
+import { Deployment, KEY } from "../kafka/deployment.ts";
+import { clock } from "./support/proc.ts";
+import { relayRepeatedly } from "./support/relay-repeatedly.ts";
+import { stocked, type Stocked } from "./support/stocked.ts";
 
-const EVENTS = 8_000_000;
 const REAL_EVENTS = 100_000;
 const RELAYS = 8;
-const BATCH = 1000;
 const DELAY_SECONDS = 6;
 const DELAY_LOAD = 2000;
 const PROBES = 16;
 const IDLE_SECONDS = 15;
 
-function cpuSeconds(pid: number): number {
-  const fields = readFileSync(`/proc/${pid}/stat`, "utf8").split(") ")[1].split(" ");
-  return (Number(fields[11]) + Number(fields[12])) / 100;
-}
-
-function peakMegabytes(pid: number): number {
-  return Math.round(Number(/VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))![1]) / 1024);
-}
-
 /** The seconds that some work takes, and then the CPU seconds of each process. */
 async function measured(pids: number[], work: () => Promise<unknown>): Promise<number[]> {
-  const read = (): number[] => [performance.now() / 1000, ...pids.map(cpuSeconds)];
-  const before = read();
+  const elapsed = clock(pids);
   await work();
-  return read().map((value, index) => value - before[index]);
-}
-
-async function folded(stream: Streaming, events: number): Promise<void> {
-  while ((await stream.count("folded")) < events) await sleep(25);
-}
-
-async function respond(server: Served, traffic: Traffic, events: number): Promise<void> {
-  const post = poster(server.url, KEY);
-  for (let sent = 0; sent < events; sent += BATCH) await post("/v1/banks/bench/responses", traffic.batch(BATCH));
-}
-
-async function stocked(deployment: Deployment, items: number, viaKafka = true): Promise<[Served, BankClient, Traffic]> {
-  const server = await deployment.serve(viaKafka);
-  const [bank, traffic] = [server.client.bank("bench"), new Traffic(items, 2000)];
-  await bank.configure();
-  await traffic.stock(bank);
-  return [server, bank, traffic];
-}
-
-/**
- * The processor takes over from another. It and the parser read one backlog, and are timed from its first tenth on, when
- * both are warm. The processor is timed until the bank has the last of its states.
- */
-async function throughput(deployment: Deployment, items: number): Promise<Cell[]> {
-  const [server, bank, traffic] = await stocked(deployment, items);
-  await respond(server, traffic, Math.max(REAL_EVENTS / 5, items));
-  // A bank that went to sleep would wake in a new epoch, and the backlog would be passed over.
-  const awake = setInterval(() => void bank.item("item-0"), 2000);
-  const names = namesUnder(`items${items}`);
-  const earlier = await deployment.stream(server, `items${items}`);
-  await statusWhen(bank, ({ pending }) => pending === 0);
-  while ((await earlier.count("estimates")) < items) await sleep(100);
-  await sleep(500);
-  await earlier.stop();
-  const connection = new Connection({ brokers: [deployment.broker.address] });
-  const inBank = await repeatEvidence(connection, names, { url: server.url, key: KEY }, EVENTS);
-
-  const rest = 0.9 * EVENTS;
-  const parser = await parseOnly(connection, names.evidence);
-  const parsedFirst = await parser.reached(EVENTS - rest);
-  const [parseSeconds, parseCpu] = await measured([process.pid], () => parser.reached(EVENTS));
-  await parser.stop();
-  connection.close();
-
-  const processor = await deployment.stream(server, `items${items}`);
-  await folded(processor, EVENTS - rest);
-  const [early, foldedFirst] = [peakMegabytes(processor.pid), await processor.count("folded")];
-  const [seconds, cpu, bankCpu] = await measured([processor.pid, server.workerdPid], inBank);
-  const late = peakMegabytes(processor.pid);
-  clearInterval(awake);
-  await processor.stop();
-  await server.stop();
-  const [ours, theirs] = [EVENTS - foldedFirst, EVENTS - parsedFirst];
-  const [rate, parseRate] = [ours / seconds, theirs / parseSeconds].map(Math.round);
-  const micros = [cpu / ours, parseCpu / theirs, bankCpu / ours].map((each) => 1e6 * each);
-  return [items, rate, parseRate, rate / parseRate, ...micros, early, late];
+  return elapsed();
 }
 
 /** Each probe answers an item of its own, and reads the item until it counts the answer. */
@@ -113,17 +44,16 @@ async function delays(bank: BankClient, seconds: number): Promise<number[]> {
   return times;
 }
 
-async function delaysUnder(load: number, server: Served, bank: BankClient, traffic: Traffic): Promise<number[]> {
-  const post = poster(server.url, KEY);
-  const send = (): void => void (load > 0 && post("/v1/banks/bench/responses", traffic.batch(load / 20)));
-  const background = setInterval(send, 50);
+async function delaysUnder(load: number, { bank, respond }: Stocked): Promise<number[]> {
+  const background = setInterval(() => void respond(load / 20), 50);
   return delays(bank, DELAY_SECONDS).finally(() => clearInterval(background));
 }
 
 async function live(deployment: Deployment): Promise<string[]> {
-  const [server, bank, traffic] = await stocked(deployment, 10_000);
-  await respond(server, traffic, REAL_EVENTS / 5);
-  const intake = await measured([server.workerdPid], () => respond(server, traffic, REAL_EVENTS));
+  const viaKafka = await stocked(deployment, 10_000);
+  const { server, bank, respond } = viaKafka;
+  await respond(REAL_EVENTS / 5);
+  const intake = await measured([server.workerdPid], () => respond(REAL_EVENTS));
   const backlog = (await bank.status()).pending;
   const connection = new Connection({ brokers: [deployment.broker.address] });
   const relay = (times: number): Promise<void> =>
@@ -136,21 +66,21 @@ async function live(deployment: Deployment): Promise<string[]> {
   const pids = [stream.pid, server.workerdPid, deployment.broker.pid!];
   await statusWhen(bank, ({ pending }) => pending === 0);
 
-  const streamed = [await delaysUnder(0, server, bank, traffic)];
+  const streamed = [await delaysUnder(0, viaKafka)];
   const [busySeconds, ...busy] = await measured(pids, async () =>
-    streamed.push(await delaysUnder(DELAY_LOAD, server, bank, traffic)),
+    streamed.push(await delaysUnder(DELAY_LOAD, viaKafka)),
   );
 
   // Meanwhile the stream makes its last commits, and falls idle.
-  const [embedded, embeddedBank, embeddedTraffic] = await stocked(deployment, 10_000, false);
-  await respond(embedded, embeddedTraffic, REAL_EVENTS / 5);
+  const embedded = await stocked(deployment, 10_000, false);
+  await embedded.respond(REAL_EVENTS / 5);
   const delayRows: Cell[][] = [];
   for (const [index, load] of [0, DELAY_LOAD].entries()) {
-    const both = [streamed[index], await delaysUnder(load, embedded, embeddedBank, embeddedTraffic)];
+    const both = [streamed[index], await delaysUnder(load, embedded)];
     const figures = both.flatMap((times) => [0.5, 0.99].map((p) => Math.round(quantile(times, p))));
     delayRows.push([load, streamed[index].length, ...figures]);
   }
-  await embedded.stop();
+  await embedded.server.stop();
 
   const [idleSeconds, ...idle] = await measured(pids, () => sleep(1000 * IDLE_SECONDS));
   const costs = ["stream", "edge", "broker"].map((name, index) => [
@@ -166,11 +96,5 @@ async function live(deployment: Deployment): Promise<string[]> {
   ];
 }
 
-await Deployment.during(async (deployment) => {
-  const rows: Cell[][] = [];
-  for (const items of [1000, 100_000]) rows.push(await throughput(deployment, items));
-  const rates = ["items", "folded/s", "parsed/s", "ratio", "CPU µs, folding", "parsing", "the bank"];
-  console.log(table([...rates, `peak MB, ${EVENTS / 1e7}M events`, `${EVENTS / 1e6}M`], rows, 2));
-  console.log(`\n${(await live(deployment)).join("\n\n")}`);
-});
+await Deployment.during(async (deployment) => console.log((await live(deployment)).join("\n\n")));
 process.exit(0);

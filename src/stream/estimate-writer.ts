@@ -5,6 +5,8 @@ import type { Outgoing } from "./kafka/produce.ts";
 import type { Partition } from "./partition.ts";
 
 const REST = { idle: 9, leastMs: 500, mostMs: 10_000 };
+/** While there is a backlog, the estimates are about to change again, so they give way to the fold for this long. */
+const CATCHING_UP_MS = 30_000;
 
 /** Mirrors a bank's estimates in the estimates topic. They come from the bank, since only it has the priors and the scale. */
 export class EstimateWriter {
@@ -13,6 +15,7 @@ export class EstimateWriter {
   private readonly written: number[] = [];
   private latest!: Standing;
   private done = { epoch: "", version: 0 };
+  private doneAt = Date.now();
 
   constructor(
     private readonly context: Context,
@@ -35,6 +38,7 @@ export class EstimateWriter {
     const before = home.published(this.uid);
     const since = epoch === before.epoch ? before.version : 0;
     for (let from: number | undefined = 0; from !== undefined;) {
+      if (home.behind && Date.now() - this.doneAt < CATCHING_UP_MS) return this.writeSoon();
       const page = await edge.estimates(this.uid, since, from);
       if (!page) return;
       const messages: Outgoing[] = [];
@@ -51,6 +55,6 @@ export class EstimateWriter {
       if (messages.length > 0 || (from === undefined && since === 0)) await home.publish(this.uid, messages, published);
       metrics.estimates.inc(messages.length);
     }
-    this.done = { epoch, version };
+    [this.done, this.doneAt] = [{ epoch, version }, Date.now()];
   }
 }

@@ -4,11 +4,10 @@ import { hash53 } from "../formats/hash.ts";
 import { LIMITS } from "../formats/limits.ts";
 import { packFrame, unpackFrame, type Frame } from "../formats/stream/frame.ts";
 import { laneOf, LANES } from "../formats/stream/lanes.ts";
+import { NUMBERED_WIDTH } from "./fold/rows.ts";
 import type { Incoming } from "./kafka/consume.ts";
 import type { Outgoing } from "./kafka/produce.ts";
 
-/** A row of evidence, and then its sequence number. */
-export const NUMBERED_WIDTH = EVIDENCE_WIDTH + 1;
 const MOST_ROWS = 4000;
 const KEY = /^([\w-]{1,64})\/(\d)$/;
 

@@ -1,5 +1,5 @@
 import { LANES } from "../formats/stream/lanes.ts";
-import { concatenate } from "../functions/storage/concatenate.ts";
+import { concatenate } from "../formats/concatenate.ts";
 import type { Context } from "./context.ts";
 import type { Lane } from "./lane.ts";
 
@@ -25,7 +25,10 @@ export class Feeder {
   }
 
   private async feed(uid: string, due: Set<Lane>): Promise<void> {
-    for (const waiting = new Set(due); waiting.size > 0;) {
+    // A lane that falls due meanwhile joins the round, unless it has had its turn.
+    for (const fed = new Set<Lane>(); ;) {
+      const waiting = [...due].filter((lane) => !fed.has(lane));
+      if (waiting.length === 0) return;
       const [{ epoch }] = waiting;
       const taken = new Map<Lane, ReturnType<Lane["takeUnfed"]>>();
       let bytes = 0;
@@ -34,7 +37,7 @@ export class Feeder {
         const changes = lane.takeUnfed();
         bytes += changes.states.byteLength;
         taken.set(lane, changes);
-        waiting.delete(lane);
+        fed.add(lane);
         due.delete(lane);
       }
       const parts = [...taken.values()];

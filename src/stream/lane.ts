@@ -1,15 +1,18 @@
 import { EVIDENCE_WIDTH, evidenceItem } from "../calibration/evidence.ts";
-import { foldEvidence, STATE_WIDTH } from "../calibration/item-fold.ts";
+import { STATE_WIDTH } from "../calibration/item-fold.ts";
 import type { LaneStates, Stretch } from "../formats/api/stream.ts";
 import type { Frame } from "../formats/stream/frame.ts";
-import { LANES } from "../formats/stream/lanes.ts";
-import { NUMBERED_WIDTH } from "./evidence-message.ts";
+import { LANES, slotOf } from "../formats/stream/lanes.ts";
+import { sharedNumbers, type FoldQueue } from "./fold/queue.ts";
+import { NUMBERED_WIDTH } from "./fold/rows.ts";
 
 /** States are kept in the state topic this many to a message. */
 const PAGE_SLOTS = 16;
 const PAGE_LENGTH = PAGE_SLOTS * STATE_WIDTH;
 const UNFED = 1;
 const UNSAVED = 2;
+/** A page passes through this, as shared memory is filled a byte at a time from a source that is not aligned. */
+const aligned = new Float64Array(PAGE_LENGTH);
 
 export interface LaneHead {
   epoch: string;
@@ -23,37 +26,37 @@ export class Lane {
   epoch = "";
   marks: number[] = [];
   readonly savedPages = new Set<number>();
-  /** Keeps the compiler from dropping the reads in `prefetch`. */
-  prefetched = 0;
-  private states = new Float64Array(0);
+  /** The states are the start of this. */
+  private room: Float64Array = new Float64Array(0);
+  private states = this.room;
   private flags = new Uint8Array(0);
 
   constructor(
     readonly uid: string,
     readonly lane: number,
+    private readonly queue: FoldQueue,
   ) {}
 
-  /** Folds the rows that are past the shard's mark, and says how many. It folds none, and says "gap", if some before them are missing. */
+  /** Queues the rows that are past the shard's mark, and says how many. It takes none, and says "gap", if some before them are missing. */
   fold({ header: { shard, after, last }, numbers }: Frame<Stretch>): number | "gap" {
     const mark = this.marks[shard] ?? 0;
     if (after > mark) return "gap";
-    this.prefetch(numbers);
-    let folded = 0;
-    for (let offset = 0; offset < numbers.length; offset += NUMBERED_WIDTH) {
-      if (numbers[offset + EVIDENCE_WIDTH] <= mark) continue;
-      const slot = (evidenceItem(numbers, offset) / LANES) | 0;
+    let start = 0;
+    while (start < numbers.length && numbers[start + EVIDENCE_WIDTH] <= mark) start += NUMBERED_WIDTH;
+    for (let offset = start; offset < numbers.length; offset += NUMBERED_WIDTH) {
+      const slot = slotOf(evidenceItem(numbers, offset));
       if (slot >= this.flags.length) this.reserve(slot + 1);
-      foldEvidence(this.states, slot * STATE_WIDTH, numbers, offset);
       this.flags[slot] = UNFED | UNSAVED;
-      folded++;
     }
+    this.queue.add(this.states, numbers.subarray(start));
     while (this.marks.length <= shard) this.marks.push(0);
     this.marks[shard] = Math.max(mark, last);
-    return folded;
+    return (numbers.length - start) / NUMBERED_WIDTH;
   }
 
   /** Starts again from the bank's copy. Only the states that differ have to be saved. */
   adopt({ header, numbers }: Frame<LaneStates>): void {
+    this.queue.settle();
     this.reserve(numbers.length / STATE_WIDTH);
     const { states, flags } = this;
     for (let slot = 0; slot < flags.length; slot++) flags[slot] &= UNSAVED;
@@ -76,7 +79,7 @@ export class Lane {
   }
 
   unfed(items: number[]): void {
-    for (const item of items) this.flags[Math.floor(item / LANES)] |= UNFED;
+    for (const item of items) this.flags[slotOf(item)] |= UNFED;
   }
 
   /** Copies of the pages that have changed since the last call, and the head that goes with them. */
@@ -92,7 +95,8 @@ export class Lane {
   restorePage(page: number, bytes: Uint8Array): void {
     if (bytes.length !== 8 * PAGE_LENGTH) return;
     this.reserve((page + 1) * PAGE_SLOTS);
-    new Uint8Array(this.states.buffer).set(bytes, page * bytes.length);
+    new Uint8Array(aligned.buffer).set(bytes);
+    this.states.set(aligned, page * PAGE_LENGTH);
     this.savedPages.add(page);
   }
 
@@ -104,18 +108,9 @@ export class Lane {
       if (this.states[at] !== 0) this.flags[Math.floor(at / STATE_WIDTH)] = UNFED;
   }
 
-  /** Reads the rows' states once, which lets their cache misses overlap. The fold would wait for each in turn. */
-  private prefetch(rows: Float64Array): void {
-    const { states } = this;
-    let sum = 0;
-    for (let offset = 0; offset < rows.length; offset += NUMBERED_WIDTH) {
-      const start = ((evidenceItem(rows, offset) / LANES) | 0) * STATE_WIDTH;
-      if (start < states.length) for (let at = 0; at < STATE_WIDTH; at += 8) sum += states[start + at];
-    }
-    this.prefetched = sum;
-  }
-
+  /** The slots with a flag, which is cleared. Their states can then be read. */
   private take(flag: number): number[] {
+    this.queue.settle();
     const { flags } = this;
     const slots: number[] = [];
     for (let slot = 0; slot < flags.length; slot++) {
@@ -127,10 +122,15 @@ export class Lane {
 
   private reserve(slots: number): void {
     if (slots <= this.flags.length) return;
-    const flags = new Uint8Array(PAGE_SLOTS * Math.ceil(Math.max(slots, 1.25 * this.flags.length) / PAGE_SLOTS));
-    const states = new Float64Array(flags.length * STATE_WIDTH);
+    const flags = new Uint8Array(PAGE_SLOTS * Math.ceil(slots / PAGE_SLOTS));
     flags.set(this.flags);
-    states.set(this.states);
-    [this.flags, this.states] = [flags, states];
+    this.flags = flags;
+    const length = flags.length * STATE_WIDTH;
+    if (length > this.room.length) {
+      this.queue.settle();
+      this.room = sharedNumbers(Math.max(length, 2 * this.room.length));
+      this.room.set(this.states);
+    }
+    this.states = this.room.subarray(0, length);
   }
 }

@@ -1,3 +1,4 @@
+import type { FoldQueue } from "./fold/queue.ts";
 import type { Incoming } from "./kafka/consume.ts";
 import type { Outgoing } from "./kafka/produce.ts";
 import { Lane, type LaneHead } from "./lane.ts";
@@ -25,6 +26,7 @@ export class PartitionState {
   constructor(
     private readonly names: Names,
     private readonly partition: number,
+    private readonly queue: FoldQueue,
   ) {}
 
   async restore(messages: AsyncIterable<Incoming>): Promise<void> {
@@ -44,7 +46,7 @@ export class PartitionState {
 
   lane(uid: string, number: number): Lane {
     const key = `${uid}/${number}`;
-    return this.lanes.get(key) ?? this.lanes.set(key, new Lane(uid, number)).get(key)!;
+    return this.lanes.get(key) ?? this.lanes.set(key, new Lane(uid, number, this.queue)).get(key)!;
   }
 
   epochOf(uid: string, number: number): string | undefined {
@@ -65,8 +67,8 @@ export class PartitionState {
     return this.record(`${uid}/published`, JSON.stringify(published));
   }
 
-  /** Forgets every other bank, with its estimates. */
-  keepOnly(banks: Set<string>): void {
+  /** Forgets every other bank, with its estimates, and says if there is anything to commit. */
+  keepOnly(banks: Set<string>): boolean {
     for (const [key, lane] of this.lanes) {
       if (banks.has(lane.uid)) continue;
       for (const page of lane.savedPages) this.deletions.push(this.record(`${key}/${page}`, null));
@@ -81,6 +83,7 @@ export class PartitionState {
       this.deletions.push(this.record(`${uid}/published`, null));
       this.published.delete(uid);
     }
+    return this.deletions.length > 0;
   }
 
   /** The messages that bring the state topic up to this moment. */

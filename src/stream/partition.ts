@@ -2,6 +2,7 @@ import type { Context } from "./context.ts";
 import { sendDeadLetters, type DeadLetter } from "./dead-letters.ts";
 import { evidenceReader, type EvidenceMessage } from "./evidence-message.ts";
 import type { Feeder } from "./feeder.ts";
+import type { FoldQueue } from "./fold/queue.ts";
 import { readPartition, type Delivery } from "./kafka/consume.ts";
 import { claim, type Claim, type Outgoing } from "./kafka/produce.ts";
 import type { Lane } from "./lane.ts";
@@ -16,6 +17,8 @@ const ENDED_MS = 3000;
 
 /** Folds one partition of the evidence topic, and commits its states, marks and offset together. */
 export class Partition {
+  /** Whether more evidence was waiting after the last that it folded. */
+  behind = false;
   private readonly read = evidenceReader();
   private readonly ended = new Map<string, { epoch: string; until: number }>();
   private readonly commitSoon: () => void;
@@ -26,6 +29,7 @@ export class Partition {
   private constructor(
     private readonly context: Context,
     private readonly feeder: Feeder,
+    private readonly queue: FoldQueue,
     private readonly number: number,
     private readonly claimed: Claim,
     private readonly state: PartitionState,
@@ -34,19 +38,20 @@ export class Partition {
   }
 
   /** The id is claimed before the state is read, so that no earlier holder can add to it afterwards. */
-  static async open(context: Context, feeder: Feeder, number: number): Promise<Partition> {
+  static async open(context: Context, feeder: Feeder, queue: FoldQueue, number: number): Promise<Partition> {
     const { connection, names, scope } = context;
     const claimed = await claim(connection, `${names.processors}.${number}`);
     scope.onEnd(() => claimed.release());
-    const state = new PartitionState(names, number);
+    const state = new PartitionState(names, number, queue);
     await state.restore(readPartition(connection, names.state, number));
-    return new Partition(context, feeder, number, claimed, state);
+    return new Partition(context, feeder, queue, number, claimed, state);
   }
 
   async take({ messages, lag }: Delivery): Promise<void> {
-    const { metrics, names } = this.context;
+    const { metrics, names, scope } = this.context;
     let rows = 0;
     for (const incoming of messages) {
+      scope.signal.throwIfAborted();
       const message = this.read(incoming);
       if (message) {
         const { uid, lane, header } = message;
@@ -66,8 +71,10 @@ export class Partition {
       }
       this.offset = Number(incoming.offset) + 1;
     }
+    this.queue.dispatch();
     metrics.folded.inc(rows);
-    if (lag > 0 && Date.now() - this.handedOnAt < CATCHING_UP_MS) return;
+    this.behind = lag > 0;
+    if (this.behind && Date.now() - this.handedOnAt < CATCHING_UP_MS) return;
     this.handedOnAt = Date.now();
     for (const lane of this.moved) this.feeder.due(lane);
     this.moved.clear();
@@ -94,8 +101,7 @@ export class Partition {
   }
 
   keepOnly(banks: Set<string>): void {
-    this.state.keepOnly(banks);
-    this.commitSoon();
+    if (this.state.keepOnly(banks)) this.commitSoon();
   }
 
   /** A lane is taken over from the bank at the first message of an epoch, unless that epoch is over. */

@@ -2,6 +2,7 @@ import type { Context } from "./context.ts";
 import { EstimateWriter } from "./estimate-writer.ts";
 import { partitionOf } from "./evidence-message.ts";
 import { Feeder } from "./feeder.ts";
+import { FoldQueue } from "./fold/queue.ts";
 import type { Delivery, Tenure } from "./kafka/consume.ts";
 import { Partition } from "./partition.ts";
 import { Relay } from "./relay.ts";
@@ -20,14 +21,15 @@ export class Processor implements Tenure {
     private readonly context: Context,
     held: number[],
     wantedPartitions: number,
+    threadFile: string,
   ) {
     const { connection, names, scope } = context;
     if (held.length === 0) return;
-    const feeder = new Feeder(context);
+    const [feeder, queue] = [new Feeder(context), new FoldQueue(threadFile, scope)];
     // Partitions may have been added since the last assignment.
     const counted = ensureTopics(connection, names, wantedPartitions);
     for (const number of held) {
-      const partition = counted.then(() => Partition.open(context, feeder, number));
+      const partition = counted.then(() => Partition.open(context, feeder, queue, number));
       this.partitions.set(number, partition);
       scope.spawn(partition);
     }

@@ -10,12 +10,12 @@ import { Scope } from "./scope.ts";
 /** Requests in flight to the bank. Each partition has one, which keeps a learner's responses in order. */
 const BRIDGE_CONCURRENCY = 4;
 
-export function processorRole({ names, partitions }: Surroundings): Role {
+export function processorRole({ names, partitions }: Surroundings, threadFile: string): Role {
   return {
     group: names.processors,
     topic: names.evidence,
     concurrency: LANES,
-    begin: (context, held) => new Processor(context, held, partitions),
+    begin: (context, held) => new Processor(context, held, partitions, threadFile),
   };
 }
 

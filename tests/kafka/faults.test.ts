@@ -1,8 +1,15 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { expect, test, vi } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { Backlog } from "../../scripts/bench/support/backlog.ts";
+import { evidenceItem } from "../../src/calibration/evidence.ts";
+import { foldEvidence, STATE_WIDTH } from "../../src/calibration/item-fold.ts";
+import { LANES, slotOf } from "../../src/formats/stream/lanes.ts";
+import { evidenceReader } from "../../src/stream/evidence-message.ts";
+import { NUMBERED_WIDTH } from "../../src/stream/fold/rows.ts";
 import { claim } from "../../src/stream/kafka/produce.ts";
-import { numberedItems } from "../support/server.ts";
-import { countsIn, PATIENCE, SHARING, Tally, useKafka } from "./rig.ts";
+import { namesUnder } from "../../src/stream/topics.ts";
+import { ADMIN_KEY, numberedItems } from "../support/server.ts";
+import { countsIn, PATIENCE, SHARING, statesIn, Tally, useKafka } from "./rig.ts";
 
 const rig = useKafka();
 
@@ -84,6 +91,41 @@ test("a processor that stalls, loses its partitions and wakes counts nothing twi
   await flowing(tally);
   await endLoad();
   await tally.countedOnce();
+});
+
+test("a long backlog gives the states of one pass in order, though another processor takes over part way", async () => {
+  const [events, items] = [1_500_000, 80];
+  const server = await rig.server();
+  const tally = new Tally(await server.bank({}, numberedItems(items)), items);
+  const first = rig.stream(server);
+  await tally.send(5000);
+  await tally.countedOnce();
+  await first.stop();
+  // A bank that slept would wake in a new epoch.
+  const awake = setInterval(() => void tally.bank.status().catch(() => {}), 1000);
+  onTestFinished(() => clearInterval(awake));
+  const expected = Float64Array.from(await statesIn(server));
+
+  await rig.connected(async (connection) => {
+    const names = namesUnder(rig.prefix);
+    const backlog = await Backlog.lay(connection, names, { url: server.url, key: ADMIN_KEY }, events);
+    const read = evidenceReader();
+    for (const message of await rig.messages(names.evidence)) {
+      const { lane, numbers } = read(message)!;
+      for (let at = 0; at < numbers.length; at += NUMBERED_WIDTH) {
+        const slot = (lane * items) / LANES + slotOf(evidenceItem(numbers, at));
+        foldEvidence(expected, slot * STATE_WIDTH, numbers, at);
+      }
+    }
+    // It commits what it has, with rows still in its second thread.
+    const second = rig.stream(server);
+    await expect.poll(() => second.metric("folded"), { ...PATIENCE, interval: 5 }).toBeGreaterThan(events / 2);
+    await second.stop();
+    rig.stream(server);
+    await backlog.committed();
+    await backlog.inBank();
+  });
+  expect(await statesIn(server)).toEqual([...expected]);
 });
 
 test("claiming a partition undoes its last holder's open transaction, and that holder can write no more", async () => {

@@ -6,11 +6,13 @@ import { join } from "node:path";
 import { afterAll, afterEach, beforeAll, expect, onTestFailed } from "vitest";
 import { Broker, type BrokerOptions } from "../../scripts/kafka/broker.ts";
 import type { BankClient, LearnerResponse } from "../../src/client/index.ts";
+import { unpackFrame } from "../../src/formats/stream/frame.ts";
+import { LANES } from "../../src/formats/stream/lanes.ts";
 import { partitionCounts } from "../../src/stream/kafka/admin.ts";
 import { Connection } from "../../src/stream/kafka/connection.ts";
 import { readPartition, type Incoming } from "../../src/stream/kafka/consume.ts";
 import { BIN } from "../support/cli.ts";
-import { all, Server, settled } from "../support/server.ts";
+import { ADMIN_KEY, all, Server, settled } from "../support/server.ts";
 
 export const PATIENCE = { timeout: 60_000, interval: 100 };
 /** What a stream has said last if it holds some of the three partitions, and not all. */
@@ -172,4 +174,18 @@ export class Tally {
 
 export async function countsIn(bank: BankClient) {
   return Object.fromEntries((await all(bank.items())).map(({ id, responses }) => [id, responses]));
+}
+
+/** The item states of a server's only bank, bit for bit. */
+export async function statesIn(server: Server) {
+  const [uid] = (await server.call("GET", "/v1/stream")).body.banks;
+  const { epoch } = (await server.call("GET", `/v1/stream/${uid}`)).body;
+  const states = [];
+  for (let lane = 0; lane < LANES; lane++) {
+    const reply = await fetch(`${server.url}/v1/stream/${uid}/states?epoch=${epoch}&lane=${lane}`, {
+      headers: { authorization: `Bearer ${ADMIN_KEY}` },
+    });
+    states.push(...unpackFrame(new Uint8Array(await reply.arrayBuffer()))!.numbers);
+  }
+  return states;
 }

@@ -2,14 +2,14 @@ import { cpSync, rmSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { correlation } from "../../src/calibration/maths/moments.ts";
-import { unpackFrame } from "../../src/formats/stream/frame.ts";
 import { LANES } from "../../src/formats/stream/lanes.ts";
 import { openSender } from "../../src/stream/kafka/produce.ts";
 import { itemwise, scratch } from "../support/cli.ts";
 import { ADMIN_KEY, all, numberedItems, settled, type Server } from "../support/server.ts";
 import { simulatedLog } from "../support/simulated-log.ts";
-import { countsIn, PATIENCE, SHARING, Tally, useKafka } from "./rig.ts";
+import { countsIn, PATIENCE, SHARING, statesIn, Tally, useKafka } from "./rig.ts";
 
+const PAST_CHECKPOINT_MS = 3500;
 const rig = useKafka();
 const files = scratch();
 
@@ -23,20 +23,6 @@ async function restart(server: Server, viaKafka: boolean, whileDown = () => {}) 
 function copyData(from: string, to: string) {
   rmSync(to, { recursive: true, force: true });
   cpSync(`${from}/objects`, `${to}/objects`, { recursive: true });
-}
-
-/** The item states of a server's only bank, bit for bit. */
-async function statesIn(server: Server) {
-  const [uid] = (await server.call("GET", "/v1/stream")).body.banks;
-  const { epoch } = (await server.call("GET", `/v1/stream/${uid}`)).body;
-  const states = [];
-  for (let lane = 0; lane < LANES; lane++) {
-    const reply = await fetch(`${server.url}/v1/stream/${uid}/states?epoch=${epoch}&lane=${lane}`, {
-      headers: { authorization: `Bearer ${ADMIN_KEY}` },
-    });
-    states.push(...unpackFrame(new Uint8Array(await reply.arrayBuffer()))!.numbers);
-  }
-  return states;
 }
 
 test("with only the brokers set, an import gives the embedded counts and estimates, and topics that name no learner", async () => {
@@ -99,6 +85,8 @@ test("the same evidence in the same order gives the same states, bit for bit", a
   await tally.countedOnce();
   await restart(embedded, false);
   await settled(embedded.client().bank(tally.bank.name));
+  await sleep(PAST_CHECKPOINT_MS);
+  await embedded.client().bank(tally.bank.name).status();
   // Only a server that streams shows its states. With no stream running, it folds nothing more.
   await restart(embedded, true);
   const states = await statesIn(embedded);

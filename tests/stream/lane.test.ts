@@ -1,18 +1,23 @@
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { afterAll, expect, test } from "vitest";
 import { Evidence, EVIDENCE_WIDTH, evidenceItem } from "../../src/calibration/evidence.ts";
 import { foldEvidence, STATE_WIDTH } from "../../src/calibration/item-fold.ts";
 import { logistic } from "../../src/calibration/maths/logistic.ts";
 import { portableLogistic } from "../../src/calibration/maths/portable-logistic.ts";
 import { LANES } from "../../src/formats/stream/lanes.ts";
 import { evidenceMessages, evidenceReader } from "../../src/stream/evidence-message.ts";
+import { FoldQueue } from "../../src/stream/fold/queue.ts";
 import type { Outgoing } from "../../src/stream/kafka/produce.ts";
 import { Lane } from "../../src/stream/lane.ts";
 import { PartitionState } from "../../src/stream/partition-state.ts";
+import { Scope } from "../../src/stream/scope.ts";
 import { namesUnder } from "../../src/stream/topics.ts";
 
 const ITEMS = 300;
 const read = evidenceReader();
+const scope = new Scope(console.error);
+const queue = new FoldQueue("./dist/fold-thread.js", scope);
+afterAll(() => scope.end());
 
 function logOf(items: number[]) {
   const log = new Float64Array(items.length * EVIDENCE_WIDTH).fill(0.5);
@@ -55,7 +60,7 @@ function foldedOnce(log: Float64Array) {
   return Buffer.from(states.buffer);
 }
 
-const newLanes = () => Array.from({ length: LANES }, (_, lane) => new Lane("b", lane));
+const newLanes = () => Array.from({ length: LANES }, (_, lane) => new Lane("b", lane, queue));
 
 test("stretches that repeat, overlap or come early give the states of one pass in order", () => {
   const items = fc.array(fc.nat(ITEMS - 1), { minLength: 60, maxLength: 60 });
@@ -74,7 +79,7 @@ test("one busy item's evidence is split into messages that a broker takes, and a
   const log = logOf(Array(11_000).fill(5));
   const messages = stretch(log, 0, 11_000).filter(({ key }) => key === "b/5");
   expect(Math.max(...messages.map(({ value }) => value!.length))).toBeLessThan(900_000);
-  const [whole, holed] = [new Lane("b", 5), new Lane("b", 5)];
+  const [whole, holed] = [new Lane("b", 5, queue), new Lane("b", 5, queue)];
   expect(deliver(messages, () => whole)).toEqual([4000, 4000, 3000]);
   expect(statesOf([whole]).equals(foldedOnce(log))).toBe(true);
   expect(deliver([messages[0], messages[2]], () => holed)).toEqual([4000, "gap"]);
@@ -82,7 +87,7 @@ test("one busy item's evidence is split into messages that a broker takes, and a
 
 test("a partition is restored from its state messages, and a lane that lacks a page is not trusted", async () => {
   const log = logOf(Array.from({ length: 900 }, (_, n) => n % ITEMS));
-  const state = new PartitionState(namesUnder("p"), 0);
+  const state = new PartitionState(namesUnder("p"), 0, queue);
   const saved: Outgoing[] = [];
   for (const after of [0, 450]) {
     deliver(stretch(log, after, after + 450), (number) => {
@@ -93,7 +98,7 @@ test("a partition is restored from its state messages, and a lane that lacks a p
     saved.push(...state.takeChanges());
   }
   const restored = async (messages: Outgoing[]) => {
-    const copy = new PartitionState(namesUnder("p"), 0);
+    const copy = new PartitionState(namesUnder("p"), 0, queue);
     await copy.restore(
       (async function* () {
         yield* messages.map(received);

@@ -8,6 +8,11 @@ export function laneOf(item: number): number {
   return item % LANES;
 }
 
+/** An item's place in its lane. */
+export function slotOf(item: number): number {
+  return (item / LANES) | 0;
+}
+
 /** Whether the evidence up to `marks` holds all the evidence up to `others`. */
 export function covers(marks: readonly number[], others: readonly number[]): boolean {
   return others.every((mark, shard) => mark <= (marks[shard] ?? 0));

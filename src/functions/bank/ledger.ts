@@ -19,9 +19,10 @@ interface Saved {
 
 const PAGE_ITEMS = 128;
 const PAGE_LENGTH = PAGE_ITEMS * STATE_WIDTH;
-/** Under load, a checkpoint waits for this much evidence for each page that it would write. */
+/** A checkpoint comes this long after a change, so that one covers a burst, such as the lanes of one hand-over. */
+const CHECKPOINT_MS = 3000;
+/** Each further change puts it off, until there is this much evidence for each page that it would write. */
 const EVIDENCE_PER_PAGE = 1000;
-const IDLE_MS = 3000;
 
 /**
  * The item states, and for each lane and shard the high-water mark of the evidence that is in them. The two are saved
@@ -39,7 +40,7 @@ export class Ledger {
   private readonly facts: Facts<Saved>;
   private readonly dirtyPages = new Set<number>();
   private unsaved = 0;
-  private idle: ReturnType<typeof setTimeout> | null = null;
+  private timer: ReturnType<typeof setTimeout> | null = null;
 
   constructor(
     private readonly storage: DurableObjectStorage,
@@ -163,14 +164,15 @@ export class Ledger {
   }
 
   close(): void {
-    clearTimeout(this.idle);
+    clearTimeout(this.timer);
+    this.timer = null;
   }
 
   private advanced(evidence: number): void {
     this.unsaved += evidence;
-    clearTimeout(this.idle);
-    if (this.unsaved >= EVIDENCE_PER_PAGE * Math.max(1, this.dirtyPages.size)) this.checkpoint();
-    else this.idle = setTimeout(() => this.checkpoint(), IDLE_MS);
+    if (this.timer !== null && this.unsaved >= EVIDENCE_PER_PAGE * this.dirtyPages.size) return;
+    this.close();
+    this.timer = setTimeout(() => this.checkpoint(), CHECKPOINT_MS);
   }
 
   private setStates(first: number, states: Float64Array): void {

@@ -2,7 +2,7 @@ import { Evidence, EVIDENCE_WIDTH, evidenceItem, regrade } from "../../calibrati
 import { grade, type AnswerKey } from "../../formats/grading.ts";
 import { modulatedMarks } from "../../formats/outcome.ts";
 import { correctAnswer } from "../../selection/session.ts";
-import { concatenate } from "../storage/concatenate.ts";
+import { concatenate } from "../../formats/concatenate.ts";
 import { Facts } from "../storage/facts.ts";
 import type { LearnerStore } from "./learner-store.ts";
 import type { Log, LogRecord } from "./log.ts";

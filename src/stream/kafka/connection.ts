@@ -4,6 +4,7 @@ import kafkajs from "kafkajs";
 import { InputError } from "../../formats/input-error.ts";
 import type { KafkaSettings } from "../settings.ts";
 import "./mend.ts";
+import { fresh, recycling, wholeResponses, type Allocate } from "./responses.ts";
 
 /** Short, since whoever uses a connection starts afresh on a new one when it fails. */
 export const RETRY = { retries: 5, initialRetryTime: 50, maxRetryTime: 1000 };
@@ -19,20 +20,15 @@ export class Connection {
   private closed = false;
   private ownCluster: Promise<kafkajs.Cluster> | undefined;
 
-  constructor({ brokers, tls, sasl }: KafkaSettings) {
+  constructor(private readonly settings: KafkaSettings) {
     this.failed = new Promise((_, reject) => (this.fail = reject));
     this.failed.catch(() => {});
-    this.kafka = new kafkajs.Kafka({
-      clientId: "itemwise",
-      brokers,
-      ssl: tls,
-      sasl: sasl as kafkajs.SASLOptions | undefined,
-      connectionTimeout: 10_000,
-      retry: RETRY,
-      // The library's log could quote a message.
-      logLevel: kafkajs.logLevel.NOTHING,
-      socketFactory: (address) => this.open(address),
-    });
+    this.kafka = this.client(() => fresh);
+  }
+
+  /** The keys and values that it gives last only until their batch has been handled. */
+  consumer(config: kafkajs.ConsumerConfig): kafkajs.Consumer {
+    return this.client(recycling).consumer(config);
   }
 
   /** The library's view of the brokers, which it hands only to partition assigners. It can read without joining a group. */
@@ -54,11 +50,32 @@ export class Connection {
     for (const socket of this.sockets) socket.destroy(new Error("The connection was closed."));
   }
 
-  private open({ host, port, ssl, onConnect }: kafkajs.ISocketFactoryArgs): Socket {
+  private client(allocator: () => Allocate): kafkajs.Kafka {
+    const { brokers, tls, sasl } = this.settings;
+    return new kafkajs.Kafka({
+      clientId: "itemwise",
+      brokers,
+      ssl: tls,
+      sasl: sasl as kafkajs.SASLOptions | undefined,
+      connectionTimeout: 10_000,
+      retry: RETRY,
+      // The library's log could quote a message.
+      logLevel: kafkajs.logLevel.NOTHING,
+      socketFactory: (address) => this.open(address, allocator()),
+    });
+  }
+
+  private open({ host, port, ssl, onConnect }: kafkajs.ISocketFactoryArgs, allocate: Allocate): Socket {
     if (this.closed) throw new Error("The connection was closed.");
-    const socket = ssl
-      ? connectTls({ host, port, servername: isIP(host) ? undefined : host, ...ssl })
-      : connect({ host, port });
+    const onread = wholeResponses(
+      allocate,
+      (response) => socket.emit("data", response),
+      (error) => socket.destroy(error),
+    );
+    const address = { host, port, onread };
+    const socket: Socket = ssl
+      ? connectTls({ ...address, servername: isIP(host) ? undefined : host, ...ssl })
+      : connect(address);
     socket.once(ssl ? "secureConnect" : "connect", () => {
       // After a reset, the library would leave its requests waiting until they time out.
       socket.on("error", this.fail);

@@ -12,6 +12,7 @@ export interface Incoming {
 
 export interface Delivery {
   partition: number;
+  /** Their bytes may be overwritten once `take` has returned, or the tenure's scope has ended. */
   messages: Incoming[];
   /** Messages in the partition after these. */
   lag: number;
@@ -57,7 +58,7 @@ export async function consume(
 ): Promise<void> {
   const { group, topic, sessionMs, concurrency } = membership;
   const heartbeatMs = Math.min(2000, sessionMs / 5);
-  const consumer = connection.kafka.consumer({
+  const consumer = connection.consumer({
     ...FETCH_SIZES,
     groupId: group,
     sessionTimeout: sessionMs,

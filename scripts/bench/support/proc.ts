@@ -1,0 +1,18 @@
+/** What Linux says of other processes. */
+import { readFileSync } from "node:fs";
+
+function cpuSeconds(pid: number): number {
+  const fields = readFileSync(`/proc/${pid}/stat`, "utf8").split(") ")[1].split(" ");
+  return (Number(fields[11]) + Number(fields[12])) / 100;
+}
+
+export function peakMegabytes(pid: number): number {
+  return Math.round(Number(/VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))![1]) / 1024);
+}
+
+/** Starts a clock, which gives the seconds since, and then the CPU seconds of each process. */
+export function clock(pids: number[]): () => number[] {
+  const read = (): number[] => [performance.now() / 1000, ...pids.map(cpuSeconds)];
+  const before = read();
+  return () => read().map((value, index) => value - before[index]);
+}

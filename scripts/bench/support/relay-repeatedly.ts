@@ -1,0 +1,33 @@
+import type { Standing } from "../../../src/formats/api/stream.ts";
+import { Edge, type EdgeAddress } from "../../../src/stream/edge.ts";
+import type { Connection } from "../../../src/stream/kafka/connection.ts";
+import { openSender } from "../../../src/stream/kafka/produce.ts";
+import { Metrics } from "../../../src/stream/metrics.ts";
+import { Relay } from "../../../src/stream/relay.ts";
+import { Scope } from "../../../src/stream/scope.ts";
+import { ensureTopics, type Names } from "../../../src/stream/topics.ts";
+import { turns } from "../../../src/stream/turns.ts";
+
+/** Relays the backlog of a server's only bank this many times. Nothing folds it, so each relay starts from the same marks. */
+export async function relayRepeatedly(
+  connection: Connection,
+  names: Names,
+  address: EdgeAddress,
+  times: number,
+): Promise<void> {
+  const [partitions, send] = [await ensureTopics(connection, names, 8), await openSender(connection)];
+  for (let time = 0; time < times; time++) {
+    const [scope, metrics] = [new Scope(console.error), new Metrics()];
+    const edge = new Edge(address, scope, console.error);
+    const [uid] = (await edge.news("")).banks!;
+    let backlog = Infinity;
+    const update = ({ shards }: Standing): void => void (backlog = shards.reduce((sum, { head }) => sum + head, 0));
+    new Relay(
+      { connection, send, edge, names, metrics, scope },
+      { uid, partitions, inTurn: turns(8) },
+      { update },
+    ).wake();
+    while ((await metrics.relayed.get()).values[0].value < backlog) await scope.sleep(10);
+    scope.end();
+  }
+}
