@@ -1,4 +1,3 @@
-import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdir, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { createRequire } from "node:module";
@@ -8,6 +7,7 @@ import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
 import { InputError } from "../../formats/input-error.ts";
 import { workerdConfig, type LocalBinding, type WorkerManifest } from "./config.ts";
+import { spawnTethered } from "./tethered.ts";
 
 export interface WorkerdOptions {
   /** The folder that `bundleWorker` wrote. */
@@ -37,10 +37,6 @@ export interface Workerd {
 /** How long requests in flight get to finish on a stop. Nothing acknowledged depends on it. */
 const DRAIN_MS = 1000;
 
-/** Ends a process when this one dies, even by SIGKILL: an orphaned workerd would keep the port and the data. */
-const GUARD = `process.on("SIGINT", () => {}); process.on("SIGTERM", () => {});
-process.stdin.on("close", () => { try { process.kill(Number(process.argv[1]), "SIGKILL"); } catch {} }).resume();`;
-
 /** Runs a bundled Worker on bare workerd, and returns once it listens. */
 export async function startWorkerd(options: WorkerdOptions): Promise<Workerd> {
   const { bundle, data, host, port, variables, local = {}, background, flags = [] } = options;
@@ -52,7 +48,7 @@ export async function startWorkerd(options: WorkerdOptions): Promise<Workerd> {
 
   const address = host.includes(":") ? `[${host}]` : host;
   const binary = (createRequire(import.meta.url)("workerd") as { default: string }).default;
-  const child = spawn(
+  const child = spawnTethered(
     binary,
     [
       "serve",
@@ -71,8 +67,7 @@ export async function startWorkerd(options: WorkerdOptions): Promise<Workerd> {
     { env: { ...process.env, ...variables }, stdio: ["ignore", 2, "pipe", "pipe"] },
   );
   if (background && child.pid) setPriority(child.pid, constants.priority.PRIORITY_LOW);
-  const guard = spawn(process.execPath, ["-e", GUARD, String(child.pid)], { stdio: ["pipe", "ignore", "ignore"] });
-  const ended = once(child, "close").then(() => void guard.kill("SIGKILL"));
+  const ended = once(child, "close").then(() => {});
 
   let complaint = "";
   const collect = (chunk: Buffer): void => void (complaint += chunk.toString());
