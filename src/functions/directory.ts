@@ -71,8 +71,10 @@ export class Directory extends DurableObject<Env> {
     this.noticeboard.stirred(uid);
   }
 
-  news(cursor: string, waitMs: number): Promise<News> {
-    return this.noticeboard.news(cursor, waitMs);
+  async news(cursor: string, waitMs: number): Promise<News> {
+    const { kv } = this.ctx.storage;
+    if (!kv.get("server")) kv.put("server", crypto.randomUUID());
+    return { server: kv.get<string>("server")!, ...(await this.noticeboard.news(cursor, waitMs)) };
   }
 
   key(hash: string): KeyInfo | undefined {

@@ -19,7 +19,7 @@ export class Noticeboard {
     this.removedAt = this.bell.ring();
   }
 
-  async news(cursor: string, waitMs: number): Promise<News> {
+  async news(cursor: string, waitMs: number): Promise<Omit<News, "server">> {
     await this.bell.wait(cursor, waitMs);
     const heard = this.bell.heard(cursor);
     const banks = heard < this.removedAt ? this.uids() : undefined;

@@ -29,7 +29,12 @@ export interface Role {
   group: string;
   topic: string;
   concurrency: number;
-  prepare?(connection: Connection): Promise<void>;
+  /** Called before each time that it joins the group. */
+  prepare(connection: Connection): Promise<Part>;
+}
+
+export interface Part {
+  clientId?: string;
   begin(context: Context, partitions: number[]): Tenure;
 }
 
@@ -71,16 +76,16 @@ async function attend(
 ): Promise<void> {
   const { names, metrics, sessionMs, say, warn, stopping } = surroundings;
   const { topic } = role;
-  const prepare = async (): Promise<Context["send"]> => {
+  const prepare = async (): Promise<Part & Pick<Context, "send">> => {
     await ensureTopics(connection, names, surroundings.partitions);
-    await role.prepare?.(connection);
-    return openSender(connection);
+    return { ...(await role.prepare(connection)), send: await openSender(connection) };
   };
   const over = new AbortController();
   const stopped = once(stopping, "abort", { signal: over.signal }).catch(() => {});
   try {
-    const send = await Promise.race([prepare(), connection.failed, stopped.then(() => undefined)]);
-    if (!send) return;
+    const part = await Promise.race([prepare(), connection.failed, stopped.then(() => undefined)]);
+    if (!part) return;
+    const { send, clientId } = part;
     const assigned: Parameters<typeof consume>[1]["assigned"] = (partitions, scope) => {
       onJoin();
       say(`Reading ${topic}: ${partitions.length > 0 ? `partitions ${partitions.join(", ")}` : "standing by"}.`);
@@ -90,7 +95,7 @@ async function attend(
         scope.onEnd(() => metrics.lag.remove({ topic, partition }));
       }
       const edge = new Edge(surroundings.edge, scope, warn);
-      const tenure = role.begin({ connection, send, edge, names, metrics, scope }, partitions);
+      const tenure = part.begin({ connection, send, edge, names, metrics, scope }, partitions);
       return {
         finish: async () => tenure.finish?.(),
         async take(delivery) {
@@ -101,7 +106,7 @@ async function attend(
         },
       };
     };
-    await consume(connection, { ...role, sessionMs, assigned }, stopped);
+    await consume(connection, { ...role, clientId, sessionMs, assigned }, stopped);
   } finally {
     over.abort();
   }

@@ -5,11 +5,20 @@ import { Feeder } from "./feeder.ts";
 import { FoldQueue } from "./fold/queue.ts";
 import type { Delivery, Tenure } from "./kafka/consume.ts";
 import { Partition } from "./partition.ts";
+import { settleTie } from "./prefix-owner.ts";
 import { Relay } from "./relay.ts";
 import { ensureTopics } from "./topics.ts";
 import { turns } from "./turns.ts";
 
 const PULLS_AT_ONCE = 8;
+
+export interface ProcessorSettings {
+  /** The id of the server that it joined its group for. */
+  server: string;
+  /** For topics that have to be made. */
+  partitions: number;
+  threadFile: string;
+}
 
 /** One member's share of the stream. It folds its partitions, and relays each bank whose first lane is in one of them. */
 export class Processor implements Tenure {
@@ -20,20 +29,18 @@ export class Processor implements Tenure {
   constructor(
     private readonly context: Context,
     held: number[],
-    wantedPartitions: number,
-    threadFile: string,
+    { server, partitions, threadFile }: ProcessorSettings,
   ) {
     const { connection, names, scope } = context;
-    if (held.length === 0) return;
     const [feeder, queue] = [new Feeder(context), new FoldQueue(threadFile, scope)];
     // Partitions may have been added since the last assignment.
-    const counted = ensureTopics(connection, names, wantedPartitions);
+    const counted = settleTie(connection, names, server).then(() => ensureTopics(connection, names, partitions));
     for (const number of held) {
       const partition = counted.then(() => Partition.open(context, feeder, queue, number));
       this.partitions.set(number, partition);
       scope.spawn(partition);
     }
-    scope.spawn(counted.then((count) => this.followNews(count)));
+    scope.spawn(counted.then((count) => this.followNews(server, count)));
   }
 
   async take(delivery: Delivery): Promise<void> {
@@ -44,9 +51,10 @@ export class Processor implements Tenure {
     await this.each((partition) => partition.commit());
   }
 
-  private async followNews(partitions: number): Promise<never> {
+  private async followNews(server: string, partitions: number): Promise<never> {
     for (let cursor = ""; ;) {
       const news = await this.context.edge.news(cursor);
+      if (news.server !== server) throw new Error("The server has other data than before");
       cursor = news.cursor;
       for (const uid of news.stirred) this.relay(uid, partitions)?.wake();
       if (!news.banks) continue;

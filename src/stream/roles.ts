@@ -3,19 +3,34 @@ import { LANES } from "../formats/stream/lanes.ts";
 import { bankPath, Bridge, type BridgeRoute } from "./bridge/bridge.ts";
 import { Edge } from "./edge.ts";
 import { partitionCounts, pinStart, type Start } from "./kafka/admin.ts";
+import type { Connection } from "./kafka/connection.ts";
 import type { Role, Surroundings } from "./member.ts";
+import { clientIdFor, requireFreePrefix } from "./prefix-owner.ts";
 import { Processor } from "./processor.ts";
 import { Scope } from "./scope.ts";
 
 /** Requests in flight to the bank. Each partition has one, which keeps a learner's responses in order. */
 const BRIDGE_CONCURRENCY = 4;
 
-export function processorRole({ names, partitions }: Surroundings, threadFile: string): Role {
+/** For calls that are made before joining a group. */
+function edgeFor({ edge, warn }: Surroundings, connection: Connection): Edge {
+  return new Edge(edge, new Scope(connection.fail), warn);
+}
+
+export function processorRole(surroundings: Surroundings, threadFile: string): Role {
+  const { names, partitions, sessionMs } = surroundings;
   return {
     group: names.processors,
     topic: names.evidence,
     concurrency: LANES,
-    begin: (context, held) => new Processor(context, held, partitions, threadFile),
+    async prepare(connection) {
+      const { server } = await edgeFor(surroundings, connection).news("");
+      await requireFreePrefix(connection, names, server, 2 * sessionMs);
+      return {
+        clientId: clientIdFor(server),
+        begin: (context, held) => new Processor(context, held, { server, partitions, threadFile }),
+      };
+    },
   };
 }
 
@@ -32,10 +47,9 @@ export function bridgeRole(surroundings: Surroundings, route: BridgeRoute, start
       const [count] = await partitionCounts(connection, [topic]);
       if (!count) throw new Error("There is no such topic");
       await pinStart(connection, group, topic, start);
-      if (made) return;
-      await new Edge(surroundings.edge, new Scope(connection.fail), surroundings.warn).insist("PUT", bankPath(bank));
+      if (!made) await edgeFor(surroundings, connection).insist("PUT", bankPath(bank));
       made = true;
+      return { begin: (context) => new Bridge(context, route) };
     },
-    begin: (context) => new Bridge(context, route),
   };
 }

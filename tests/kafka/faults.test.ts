@@ -1,3 +1,4 @@
+import { rmSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { Backlog } from "../../scripts/bench/support/backlog.ts";
@@ -142,4 +143,45 @@ test("claiming a partition undoes its last holder's open transaction, and that h
     await expect(first.commit([message("late")])).rejects.toThrow(/epoch|fenced/);
   });
   expect((await rig.messages(topic)).map(({ value }) => String(value))).toEqual(["first", "heir"]);
+});
+
+test("a second server's stream is refused a prefix that is in use, and gets it once that is free", async () => {
+  const [server, other] = [await rig.server(), await rig.server()];
+  const [tally, otherTally] = [new Tally(await server.bank()), new Tally(await other.bank())];
+  const stream = rig.stream(server);
+  await tally.send(300);
+  await tally.countedOnce();
+  const intruder = rig.stream(other);
+  expect(await intruder.exited).toBe(2);
+  expect(intruder.log).toContain("its own --prefix");
+  expect(await stream.metric("assignments")).toBe(1);
+  expect((await rig.latest(`${rig.prefix}.estimates`)).size).toBe(Object.keys(tally.counts).length);
+
+  await stream.stop("SIGKILL");
+  rig.stream(other);
+  await otherTally.send(300);
+  await otherTally.countedOnce();
+});
+
+test("of two servers' streams that start together under one prefix, one goes on", async () => {
+  const servers = [await rig.server(), await rig.server()];
+  const streams = servers.map((server) => rig.stream(server));
+  const loser = await Promise.race(streams.map((stream, index) => stream.exited.then(() => index)));
+  expect(streams[loser].log).toContain("its own --prefix");
+  const tally = new Tally(await servers[1 - loser].bank());
+  await tally.send(300);
+  await tally.countedOnce();
+});
+
+test("running streams follow a server whose data is wiped", async () => {
+  const server = await rig.server();
+  const streams = [rig.stream(server), rig.stream(server)];
+  await Promise.all(streams.map((stream) => stream.says(SHARING)));
+  await server.stop();
+  rmSync(`${server.data}/objects`, { recursive: true });
+  await server.start();
+  await Promise.all(streams.map((stream) => stream.says(/other data than before.*partitions \d(, \d)?\.\n$/s)));
+  const tally = new Tally(await server.bank());
+  await tally.send(300);
+  await tally.countedOnce();
 });

@@ -10,6 +10,10 @@ export interface TopicSpec {
 /** Where a group that has read nothing begins, in every partition. */
 export type Start = "earliest" | "latest" | number | Date;
 
+interface DescribesGroups {
+  describeGroups(request: { groupIds: string[] }): Promise<kafkajs.GroupDescriptions>;
+}
+
 /** -1 leaves it to the broker. */
 const DEFAULT_REPLICAS = -1;
 
@@ -49,6 +53,13 @@ export async function createTopics(connection: Connection, specs: TopicSpec[]): 
 
 export async function growTopic(connection: Connection, topic: string, count: number): Promise<void> {
   await withAdmin(connection, (admin) => admin.createPartitions({ topicPartitions: [{ topic, count }] }));
+}
+
+/** The client id of each member of a group. */
+export async function clientIdsIn(connection: Connection, groupId: string): Promise<string[]> {
+  const coordinator = await (await connection.cluster()).findGroupCoordinator({ groupId });
+  const { groups } = await (coordinator as unknown as DescribesGroups).describeGroups({ groupIds: [groupId] });
+  return groups[0].members.map(({ clientId }) => clientId);
 }
 
 /** Stores a group's first offsets, unless it has some, so that "latest" keeps its meaning across a restart. */

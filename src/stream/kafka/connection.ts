@@ -27,8 +27,8 @@ export class Connection {
   }
 
   /** The keys and values that it gives last only until their batch has been handled. */
-  consumer(config: kafkajs.ConsumerConfig): kafkajs.Consumer {
-    return this.client(recycling).consumer(config);
+  consumer(config: kafkajs.ConsumerConfig, clientId?: string): kafkajs.Consumer {
+    return this.client(recycling, clientId).consumer(config);
   }
 
   /** The library's view of the brokers, which it hands only to partition assigners. It can read without joining a group. */
@@ -50,10 +50,10 @@ export class Connection {
     for (const socket of this.sockets) socket.destroy(new Error("The connection was closed."));
   }
 
-  private client(allocator: () => Allocate): kafkajs.Kafka {
+  private client(allocator: () => Allocate, clientId = "itemwise"): kafkajs.Kafka {
     const { brokers, tls, sasl } = this.settings;
     return new kafkajs.Kafka({
-      clientId: "itemwise",
+      clientId,
       brokers,
       ssl: tls,
       sasl: sasl as kafkajs.SASLOptions | undefined,

@@ -31,6 +31,7 @@ export interface Tenure {
 export interface Membership {
   group: string;
   topic: string;
+  clientId?: string;
   sessionMs: number;
   /** How many partitions are handled at once. */
   concurrency: number;
@@ -56,18 +57,21 @@ export async function consume(
   membership: Membership,
   stopped: Promise<unknown>,
 ): Promise<void> {
-  const { group, topic, sessionMs, concurrency } = membership;
+  const { group, topic, sessionMs, concurrency, clientId } = membership;
   const heartbeatMs = Math.min(2000, sessionMs / 5);
-  const consumer = connection.consumer({
-    ...FETCH_SIZES,
-    groupId: group,
-    sessionTimeout: sessionMs,
-    heartbeatInterval: heartbeatMs,
-    maxWaitTimeInMs: FETCH_WAIT_MS,
-    metadataMaxAge: 3 * sessionMs,
-    allowAutoTopicCreation: false,
-    retry: { ...RETRY, restartOnFailure: () => Promise.resolve(false) },
-  });
+  const consumer = connection.consumer(
+    {
+      ...FETCH_SIZES,
+      groupId: group,
+      sessionTimeout: sessionMs,
+      heartbeatInterval: heartbeatMs,
+      maxWaitTimeInMs: FETCH_WAIT_MS,
+      metadataMaxAge: 3 * sessionMs,
+      allowAutoTopicCreation: false,
+      retry: { ...RETRY, restartOnFailure: () => Promise.resolve(false) },
+    },
+    clientId,
+  );
   let current: { scope: Scope; tenure: Tenure } | undefined;
   let leaving = false;
   consumer.on(consumer.events.CRASH, ({ payload }) => connection.fail(payload.error));
