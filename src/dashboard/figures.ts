@@ -1,19 +1,16 @@
 import type { Belief } from "../calibration/belief.ts";
+import { counted as countedWhole, grouped } from "../formats/counted.ts";
 
 /** Every interval on the pages is a 90% one. */
 const Z_90 = 1.645;
 
-const whole = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
-
-export const count = (number: number): string => whole.format(number);
+export const count = (number: number): string => grouped(Math.round(number));
 export const percent = (share: number): string => `${Math.round(100 * share)}%`;
 export const margin = (sd: number): string => `± ${(Z_90 * sd).toFixed(2)}`;
 export const interval = ({ mean, sd }: Belief): [number, number] => [mean - Z_90 * sd, mean + Z_90 * sd];
 export const sum = (numbers: number[]): number => numbers.reduce((total, number) => total + number, 0);
 
-export function counted(number: number, noun: string): string {
-  return `${count(number)} ${noun}${Math.round(number) === 1 ? "" : "s"}`;
-}
+export const counted = (number: number, noun: string): string => countedWhole(Math.round(number), noun);
 
 export function signed(number: number, digits = 2): string {
   const size = Math.abs(number).toFixed(digits);

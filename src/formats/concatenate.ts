@@ -1,4 +1,4 @@
-export function concatenate(parts: Float64Array[]): Float64Array<ArrayBuffer> {
+export function concatenate(parts: ArrayLike<number>[]): Float64Array<ArrayBuffer> {
   const whole = new Float64Array(parts.reduce((length, part) => length + part.length, 0));
   let offset = 0;
   for (const part of parts) {

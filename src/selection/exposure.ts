@@ -1,11 +1,11 @@
 import { clamp } from "../calibration/maths/clamp.ts";
+import { scatter } from "../calibration/maths/scatter.ts";
 
 const BEGUN = -1;
 const ENDED = -2;
 
 /** An item that has lain idle can make up for at most this many finished tests. */
 const CREDIT_TESTS = 100;
-const GOLDEN_RATIO = 0.618033988749895;
 
 /**
  * A shard's account of how often items appear in tests. Each serve books an item for the next 1/cap tests, so after t
@@ -47,7 +47,7 @@ export class Exposure {
 
   serve(item: number, cap: number): void {
     // First bookings are staggered. Otherwise all items would fall due together, and one test would get the best.
-    const booked = this.numbers.get(item) ?? ((item * GOLDEN_RATIO) % 1) / cap;
+    const booked = this.numbers.get(item) ?? scatter(item) / cap;
     this.set(item, Math.max(booked, (this.numbers.get(ENDED) ?? 0) - CREDIT_TESTS) + 1 / cap);
   }
 

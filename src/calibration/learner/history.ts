@@ -7,6 +7,7 @@ import { Field, findTopic, Memory, Topic } from "./state.ts";
 const RECALL_PERSISTENCE = 0.6;
 /** Traits and loadings are fitted to each other in turn, so each item starts with a small loading of its own. */
 const TRAIT_SEED = 0.3;
+/** Not `scatter`: stored loadings were fitted to the seeds that these six digits give. */
 const GOLDEN_RATIO = 0.618034;
 
 /** Keeps the running figures that the learner's cues are read from. */

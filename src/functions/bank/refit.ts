@@ -1,6 +1,7 @@
 import { fitSteps, type Fit, type ItemParameters, type ResponseColumns } from "../../calibration/batch/fit.ts";
 import { EVIDENCE_WIDTH, evidenceItem } from "../../calibration/evidence.ts";
 import { adoptFit, foldEvidence, STATE_WIDTH } from "../../calibration/item-fold.ts";
+import { scatter } from "../../calibration/maths/scatter.ts";
 import type { RecalibrationView } from "../../formats/api/banks.ts";
 import type { LiveBank } from "./live-bank.ts";
 
@@ -8,7 +9,6 @@ import type { LiveBank } from "./live-bank.ts";
 const MOST_RESPONSES = 1_500_000;
 /** From a sample, only an estimate this precise is worth more than the live one, which has seen everything. */
 const SAMPLED_SD = 0.1;
-const GOLDEN_RATIO = 0.618033988749895;
 
 export type Steps<Result> = AsyncGenerator<void, Result>;
 export type RefitResult = Required<Pick<RecalibrationView, "responses" | "items" | "converged">>;
@@ -111,7 +111,7 @@ async function* readScores(bank: LiveBank, cut: number[], items: number, share: 
     for (let after = 0; after < until; yield) {
       const scores = await bank.shards()[shard].scores(after, until);
       for (const [index, owner] of scores.owner.entries()) {
-        if ((owner * GOLDEN_RATIO) % 1 >= share || rows === room) continue;
+        if (scatter(owner) >= share || rows === room) continue;
         if (!numbers.has(owner)) numbers.set(owner, learners++);
         [learner[rows], item[rows], score[rows]] = [numbers.get(owner)!, scores.item[index], scores.score[index]];
         rows++;

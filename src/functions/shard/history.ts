@@ -103,7 +103,7 @@ export class History {
 
   private extend(bucket: number, added: number[]): void {
     const old = this.bucket(bucket);
-    const entries = concatenate([old, new Float64Array(added)]);
+    const entries = concatenate([old, added]);
     this.loaded.set(bucket, entries);
     this.weigh(8 * added.length);
     for (let part = Math.floor(old.length / PART_LENGTH); part * PART_LENGTH < entries.length; part++) {
@@ -119,7 +119,7 @@ export class History {
 
   private all(): Float64Array {
     const buckets = Array.from({ length: this.buckets }, (_, bucket) => this.bucket(bucket));
-    return concatenate([...buckets, new Float64Array(this.tail)]);
+    return concatenate([...buckets, this.tail]);
   }
 
   private drop(): void {

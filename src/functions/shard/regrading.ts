@@ -1,8 +1,8 @@
 import { Evidence, EVIDENCE_WIDTH, evidenceItem, regrade } from "../../calibration/evidence.ts";
+import { concatenate } from "../../formats/concatenate.ts";
 import { grade, type AnswerKey } from "../../formats/grading.ts";
 import { modulatedMarks } from "../../formats/outcome.ts";
 import { correctAnswer } from "../../selection/session.ts";
-import { concatenate } from "../../formats/concatenate.ts";
 import { Facts } from "../storage/facts.ts";
 import type { LearnerStore } from "./learner-store.ts";
 import type { Log, LogRecord } from "./log.ts";

@@ -1,4 +1,5 @@
 import { packLearner, unpackLearner, type Learner } from "../../calibration/learner.ts";
+import { concatenate } from "../../formats/concatenate.ts";
 import { LIMITS } from "../../formats/limits.ts";
 import { RECENT_LIMIT } from "../../selection/selection.ts";
 import type { Session, SessionItem } from "../../selection/session.ts";
@@ -56,20 +57,13 @@ export class StoredLearner {
   encode(): Float64Array {
     const { recent, open, history } = this;
     const packed = packLearner(this.beliefs);
-    const parts = [
+    return concatenate([
       [packed.length, recent.length, open.length, history.count, history.buckets],
       packed,
       recent,
       open,
       history.tail,
-    ];
-    const state = new Float64Array(parts.reduce((length, part) => length + part.length, 0));
-    let offset = 0;
-    for (const part of parts) {
-      state.set(part, offset);
-      offset += part.length;
-    }
-    return state;
+    ]);
   }
 
   /** The revision in which an unanswered item was served. */

@@ -7,7 +7,8 @@ import { sha256 } from "../sha256.ts";
 import { REASONER_DEFAULTS } from "./defaults.ts";
 import type { Endpoint, SolverRequest } from "./endpoint.ts";
 import type { ReasonerError } from "./reasoner-error.ts";
-import { estimatedTokens, requestTrace } from "./request-trace.ts";
+import { estimatedTokens } from "./estimated-tokens.ts";
+import { requestTrace } from "./request-trace.ts";
 import { TokenBudget } from "./token-budget.ts";
 import { watchdog, type Watch } from "./watchdog.ts";
 

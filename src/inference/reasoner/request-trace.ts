@@ -3,15 +3,12 @@ import type { Trace } from "../../formats/item.ts";
 import { LIMITS } from "../../formats/limits.ts";
 import { Completion } from "./completion.ts";
 import type { Endpoint, SolverRequest } from "./endpoint.ts";
+import { estimatedTokens } from "./estimated-tokens.ts";
 import { readReply } from "./read-reply.ts";
 import { ReasonerError } from "./reasoner-error.ts";
 import type { Watch } from "./watchdog.ts";
 
-const CHARACTERS_PER_TOKEN = 3;
 const LONGEST_MESSAGE = 400;
-
-/** For a server that reports no usage. It errs high for English. */
-export const estimatedTokens = (characters: number): number => Math.ceil(characters / CHARACTERS_PER_TOKEN);
 
 function traceOf(completion: Completion, { model, maxTokens }: SolverRequest): Trace {
   const { text, reasoning, finish, writtenTokens } = completion;

@@ -2,6 +2,7 @@ import { questionText } from "../../../coldstart/traces/question-text.ts";
 import type { BankScoring } from "../../../formats/api/scoring.ts";
 import { LIMITS } from "../../../formats/limits.ts";
 import { REASONER_DEFAULTS } from "../../../inference/reasoner/defaults.ts";
+import { estimatedTokens } from "../../../inference/reasoner/estimated-tokens.ts";
 import type { Order, Purchase } from "../../inference/protocol.ts";
 import { Facts } from "../../storage/facts.ts";
 import type { ColdStart } from "./cold-start.ts";
@@ -26,7 +27,6 @@ interface Spending {
 const DAY_MS = 86_400_000;
 /** The instructions and the chat template around a question, at most. */
 const PROMPT_TOKENS = 180;
-const CHARACTERS_PER_TOKEN = 3;
 /** A busy endpoint fails the job after so many attempts, half a minute. It is still tried, ever less often, for a day. */
 const FAILING_ATTEMPTS = 6;
 const MOST_ATTEMPTS = 36;
@@ -79,7 +79,7 @@ export class Purchases {
       if (commissions.length === count) break;
       const { passage, stem, options, retired } = bank.items.at(job.item).content;
       const question = { passage, stem, options };
-      const prompt = PROMPT_TOKENS + Math.ceil(questionText(question).length / CHARACTERS_PER_TOKEN);
+      const prompt = PROMPT_TOKENS + estimatedTokens(questionText(question).length);
       const maxTokens = Math.min(REASONER_DEFAULTS.maxTokens, Math.floor(budget / 2));
       const most = prompt + maxTokens;
       if (retired || isMeasured(bank.model.describe(job.item))) this.finish(job);
