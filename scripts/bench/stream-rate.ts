@@ -23,7 +23,7 @@ const { values } = parseArgs({
   options: {
     events: { type: "string", default: "8000000" },
     items: { type: "string", multiple: true, default: ["1000", "100000"] },
-    rounds: { type: "string", default: "5" },
+    rounds: { type: "string", default: "6" },
   },
 });
 const [EVENTS, ROUNDS] = [Number(values.events), Number(values.rounds)];
@@ -88,8 +88,15 @@ async function rounds(deployment: Deployment, items: number): Promise<Round[]> {
   while (results.length < ROUNDS) {
     const { peak: peakAtTenth } = await fold(deployment, server, prefix, await lay(EVENTS / 10));
     const backlog = await lay(EVENTS);
-    const [mended, stock] = [await parse({ ...parsing, mended: true }), await parse({ ...parsing, mended: false })];
-    results.push({ stock, mended, peakAtTenth, ...(await fold(deployment, server, prefix, backlog)) });
+    const readers = [
+      async () => ({ stock: await parse({ ...parsing, mended: false }) }),
+      async () => ({ mended: await parse({ ...parsing, mended: true }) }),
+      () => fold(deployment, server, prefix, backlog),
+    ];
+    const round = { peakAtTenth };
+    // They take turns to go first.
+    for (const turn of readers.keys()) Object.assign(round, await readers[(results.length + turn) % readers.length]());
+    results.push(round as Round);
   }
   connection.close();
   clearInterval(awake);
@@ -106,6 +113,7 @@ const FIGURES: [name: string, digits: number, of: (round: Round) => number][] = 
   ["Ratio to that", 2, ({ folding, mended }) => folding.rate / mended.rate],
   ["CPU µs an event, folding", 2, ({ folding }) => folding.micros],
   ["CPU µs an event, kafkajs", 2, ({ stock }) => stock.micros],
+  ["CPU µs an event, on our sockets", 2, ({ mended }) => mended.micros],
   [`Peak MB, ${EVENTS / 1e7} million events`, 0, ({ peakAtTenth }) => peakAtTenth],
   [`Peak MB, ${EVENTS / 1e6} million`, 0, ({ peak }) => peak],
 ];

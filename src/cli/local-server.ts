@@ -1,4 +1,6 @@
+import { hostname } from "node:os";
 import { join, resolve } from "node:path";
+import { hash53 } from "../formats/hash.ts";
 import { startBackgroundWorkers } from "./background-workers.ts";
 import { findAdminKey, holdDataFolder, keyFile, makeAdminKey } from "./data-folder.ts";
 import { packagePath } from "./package-path.ts";
@@ -27,7 +29,12 @@ export async function startLocalServer(options: ServeOptions, { dashboard = true
     data: join(folder, "objects"),
     host: options.host,
     port: options.port,
-    variables: { ...variables, ITEMWISE_API_KEY: key, ITEMWISE_INFERENCE_SECRET: background.secret },
+    variables: {
+      ...variables,
+      ITEMWISE_API_KEY: key,
+      ITEMWISE_INFERENCE_SECRET: background.secret,
+      ITEMWISE_PLACE: hash53(`${hostname()} ${folder}`).toString(36),
+    },
     local: background.bindings,
   });
 

@@ -74,7 +74,8 @@ export class Directory extends DurableObject<Env> {
   async news(cursor: string, waitMs: number): Promise<News> {
     const { kv } = this.ctx.storage;
     if (!kv.get("server")) kv.put("server", crypto.randomUUID());
-    return { server: kv.get<string>("server")!, ...(await this.noticeboard.news(cursor, waitMs)) };
+    const server = `${kv.get<string>("server")}${this.env.ITEMWISE_PLACE ?? ""}`;
+    return { server, ...(await this.noticeboard.news(cursor, waitMs)) };
   }
 
   key(hash: string): KeyInfo | undefined {

@@ -14,6 +14,8 @@ export interface Env {
   TRAINING?: Fetcher;
   /** Set by `itemwise serve`, whose other Workers listen on loopback. */
   ITEMWISE_INFERENCE_SECRET?: string;
+  /** Set by `itemwise serve`: a hash of its host and data folder, which tells a copy of the data from the original. */
+  ITEMWISE_PLACE?: string;
   ITEMWISE_API_KEY?: string;
   /** If set, banks leave the folding to `itemwise stream`. The Worker itself never connects to a broker. */
   ITEMWISE_KAFKA_BROKERS?: string;

@@ -27,7 +27,9 @@ export class EstimateWriter {
 
   update(standing: Standing): void {
     this.latest = standing;
-    if (standing.epoch !== this.done.epoch || standing.version !== this.done.version) this.writeSoon();
+    if (standing.epoch === this.done.epoch && standing.version === this.done.version) return;
+    // Waiting for the partition to open is not work to rest from.
+    this.context.scope.spawn(this.home.then(this.writeSoon));
   }
 
   private async write(): Promise<void> {

@@ -4,7 +4,7 @@ import { InputError } from "../formats/input-error.ts";
 import type { Context } from "./context.ts";
 import { Edge, type EdgeAddress } from "./edge.ts";
 import { Connection, isWarmingUp, refusalIn } from "./kafka/connection.ts";
-import { consume, type Tenure } from "./kafka/consume.ts";
+import { consume, type FetchSizes, type Tenure } from "./kafka/consume.ts";
 import { openSender } from "./kafka/produce.ts";
 import type { Metrics } from "./metrics.ts";
 import type { KafkaSettings } from "./settings.ts";
@@ -28,6 +28,7 @@ export interface Surroundings {
 export interface Role {
   group: string;
   topic: string;
+  fetchSizes: FetchSizes;
   concurrency: number;
   /** Called before each time that it joins the group. */
   prepare(connection: Connection): Promise<Part>;

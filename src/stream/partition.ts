@@ -40,6 +40,8 @@ export class Partition {
   /** The id is claimed before the state is read, so that no earlier holder can add to it afterwards. */
   static async open(context: Context, feeder: Feeder, queue: FoldQueue, number: number): Promise<Partition> {
     const { connection, names, scope } = context;
+    // A claim made after the partition has gone to another would fence that one off.
+    scope.signal.throwIfAborted();
     const claimed = await claim(connection, `${names.processors}.${number}`);
     scope.onEnd(() => claimed.release());
     const state = new PartitionState(names, number, queue);

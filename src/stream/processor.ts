@@ -54,7 +54,7 @@ export class Processor implements Tenure {
   private async followNews(server: string, partitions: number): Promise<never> {
     for (let cursor = ""; ;) {
       const news = await this.context.edge.news(cursor);
-      if (news.server !== server) throw new Error("The server has other data than before");
+      if (news.server !== server) throw new Error("The server has moved, or has other data than before");
       cursor = news.cursor;
       for (const uid of news.stirred) this.relay(uid, partitions)?.wake();
       if (!news.banks) continue;

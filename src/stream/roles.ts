@@ -4,6 +4,7 @@ import { bankPath, Bridge, type BridgeRoute } from "./bridge/bridge.ts";
 import { Edge } from "./edge.ts";
 import { partitionCounts, pinStart, type Start } from "./kafka/admin.ts";
 import type { Connection } from "./kafka/connection.ts";
+import { FETCH_SIZES, type FetchSizes } from "./kafka/consume.ts";
 import type { Role, Surroundings } from "./member.ts";
 import { clientIdFor, requireFreePrefix } from "./prefix-owner.ts";
 import { Processor } from "./processor.ts";
@@ -11,10 +12,14 @@ import { Scope } from "./scope.ts";
 
 /** Requests in flight to the bank. Each partition has one, which keeps a learner's responses in order. */
 const BRIDGE_CONCURRENCY = 4;
+/** A fetch is decompressed whole, and events can be thirty times their compressed size. */
+const BRIDGE_FETCH_SIZES: FetchSizes = { maxBytesPerPartition: 2 ** 18, maxBytes: 2 ** 20 };
 
 /** For calls that are made before joining a group. */
 function edgeFor({ edge, warn }: Surroundings, connection: Connection): Edge {
-  return new Edge(edge, new Scope(connection.fail), warn);
+  const scope = new Scope(connection.fail);
+  scope.spawn(connection.failed);
+  return new Edge(edge, scope, warn);
 }
 
 export function processorRole(surroundings: Surroundings, threadFile: string): Role {
@@ -22,6 +27,7 @@ export function processorRole(surroundings: Surroundings, threadFile: string): R
   return {
     group: names.processors,
     topic: names.evidence,
+    fetchSizes: FETCH_SIZES,
     concurrency: LANES,
     async prepare(connection) {
       const { server } = await edgeFor(surroundings, connection).news("");
@@ -42,6 +48,7 @@ export function bridgeRole(surroundings: Surroundings, route: BridgeRoute, start
   return {
     group,
     topic,
+    fetchSizes: BRIDGE_FETCH_SIZES,
     concurrency: BRIDGE_CONCURRENCY,
     async prepare(connection) {
       const [count] = await partitionCounts(connection, [topic]);

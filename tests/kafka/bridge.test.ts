@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
+import { hash53 } from "../../src/formats/hash.ts";
 import { openSender } from "../../src/stream/kafka/produce.ts";
 import { all, settled, type Server } from "../support/server.ts";
 import { PATIENCE, useKafka } from "./rig.ts";
@@ -59,6 +60,27 @@ test("reads gzip, snappy, lz4 and zstd as the broker writes them", async () => {
   const bank = await holds(server, 10_000);
   await settled(bank);
   expect((await all(bank.items())).map((item) => item.responses)).toEqual(Array(10).fill(1000));
+});
+
+test("a compressed backlog is taken and acknowledged a little at a time", async () => {
+  const count = 30_000;
+  const events = answers(count).map((answer, n) => ({
+    ...answer,
+    id: hash53(String(n)),
+    note: "repeated ".repeat(40),
+  }));
+  const topic = await topicOf(events, [{ name: "compression.type", value: "gzip" }]);
+  const server = await rig.server(false);
+  const stream = bridge(server, topic, "--bridge-only");
+  const stored = new Set<number>();
+  await rig.admin(async (admin) => {
+    const group = { groupId: `${rig.prefix}.bridge.${topic}.maths`, topics: [topic] };
+    const offset = async () => stored.add(Number((await admin.fetchOffsets(group))[0].partitions[0].offset)).has(count);
+    await expect.poll(offset, { ...PATIENCE, interval: 20 }).toBe(true);
+  });
+  expect([...stored].some((offset) => offset > 0 && offset < count)).toBe(true);
+  await holds(server, count);
+  expect(await stream.metric("assignments")).toBe(1);
 });
 
 test("takes responses and xAPI; a bad message leaves its offset and cause, never its text, and the partition moves on", async () => {

@@ -1,4 +1,4 @@
-import { rmSync } from "node:fs";
+import { cpSync, rmSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { Backlog } from "../../scripts/bench/support/backlog.ts";
@@ -165,6 +165,12 @@ test("a second server's stream is refused a prefix that is in use, and gets it o
 
 test("of two servers' streams that start together under one prefix, one goes on", async () => {
   const servers = [await rig.server(), await rig.server()];
+  // One is a copy of the other, made after it has taken its id.
+  await servers[0].call("GET", "/v1/stream");
+  await Promise.all(servers.map((server) => server.stop()));
+  rmSync(`${servers[1].data}/objects`, { recursive: true });
+  cpSync(`${servers[0].data}/objects`, `${servers[1].data}/objects`, { recursive: true });
+  await Promise.all(servers.map((server) => server.start()));
   const streams = servers.map((server) => rig.stream(server));
   const loser = await Promise.race(streams.map((stream, index) => stream.exited.then(() => index)));
   expect(streams[loser].log).toContain("its own --prefix");

@@ -70,6 +70,7 @@ test.each<[string, () => Record<string, string>, string]>([
   ],
   ["a certificate that nobody vouches for", () => variables({ BROKERS: at.SASL_SSL, ...login }), "ITEMWISE_KAFKA_CA"],
   ["a password for a port with no TLS", () => variables({ BROKERS: at.SASL_PLAINTEXT, ...login }), "_TLS=false"],
+  ["a TLS port without TLS", () => variables({ BROKERS: at.SSL }), "_TLS=true"],
   ["a wrong admin key", () => ({ ITEMWISE_API_KEY: "wrong-horse" }), "ITEMWISE_API_KEY"],
 ])("%s ends it, with the fix", async (_, env, fix) => {
   const stream = rig.stream(await rig.server(), [], env());

@@ -6,6 +6,7 @@ import { randomUUID } from "node:crypto";
 import kafkajs from "kafkajs";
 import { evidenceReader } from "../../../src/stream/evidence-message.ts";
 import { NUMBERED_WIDTH } from "../../../src/stream/fold/rows.ts";
+import type { FetchSizes } from "../../../src/stream/kafka/consume.ts";
 
 export interface Parsing {
   broker: string;
@@ -13,7 +14,7 @@ export interface Parsing {
   events: number;
   /** The events that are parsed before the clock starts. */
   untimed: number;
-  fetchSizes: Pick<kafkajs.ConsumerConfig, "maxBytes" | "maxBytesPerPartition">;
+  fetchSizes: FetchSizes;
   /** Reads its sockets as the processor does. Otherwise it is kafkajs as it comes. */
   mended: boolean;
 }

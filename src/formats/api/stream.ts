@@ -10,7 +10,7 @@ const marks = z.array(count).max(LIMITS.shards);
 
 export const newsSchema = z.object({
   layout: z.string().describe("The widths of evidence and states, which `stream` must share"),
-  server: z.string().describe("A random id of this server's data"),
+  server: z.string().describe("Tells this server and its data from any other"),
   cursor: z.string(),
   stirred: z.array(z.string()).describe("The uids of banks that may have something to send"),
   banks: z.array(z.string()).optional().describe("Every bank's uid, at first and after one is deleted"),

@@ -2,10 +2,11 @@ import { batches } from "../../client/batches.ts";
 import type { ItemView } from "../../formats/api/items.ts";
 import type { Receipt } from "../../formats/api/responses.ts";
 import type { Item } from "../../formats/item.ts";
+import { LIMITS } from "../../formats/limits.ts";
 import type { Context } from "../context.ts";
 import { sendDeadLetters } from "../dead-letters.ts";
 import { BadRequest } from "../edge.ts";
-import type { Delivery, Tenure } from "../kafka/consume.ts";
+import type { Delivery, Incoming, Tenure } from "../kafka/consume.ts";
 import type { ReadMessages } from "./message-reader.ts";
 
 export interface BridgeRoute {
@@ -29,9 +30,17 @@ export class Bridge implements Tenure {
     this.path = bankPath(route.bank);
   }
 
+  /** A part at a time, so that heartbeats go out between them, however far a compressed fetch has swollen. */
   async take(delivery: Delivery): Promise<void> {
-    const { edge, metrics } = this.context;
     const { partition, messages } = delivery;
+    for (let start = 0; start < messages.length; start += LIMITS.batch)
+      await this.forward(partition, messages.slice(start, start + LIMITS.batch));
+    await delivery.acknowledge();
+  }
+
+  private async forward(partition: number, messages: Incoming[]): Promise<void> {
+    const { edge, metrics, scope } = this.context;
+    scope.signal.throwIfAborted();
     const { responses, indexes, items, skipped, rejected } = this.route.read(partition, messages);
     for (const item of items) await this.offer(item).catch(unlessRefused);
     let sent = 0;
@@ -51,7 +60,6 @@ export class Bridge implements Tenure {
       this.context,
       rejected.map(({ index, detail }) => ({ topic, partition, offset: messages[index].offset, cause: detail })),
     );
-    await delivery.acknowledge();
   }
 
   /** What an event says of its item is submitted, but never over an item that was. */

@@ -7,7 +7,7 @@ const SHEET_LENGTH = 32_000 * NUMBERED_WIDTH;
 const SHEETS = 4;
 /** Fewer rows than this are no backlog, and are folded where they are. */
 const BACKLOG_LENGTH = 4000 * NUMBERED_WIDTH;
-/** The thread and its memory are let go this long after a backlog. */
+/** The thread is let go this long after a backlog. */
 const IDLE_MS = 5000;
 /** A sheet takes milliseconds, so a thread that is silent for this long has died. */
 const SILENT_MS = 10_000;
@@ -113,7 +113,7 @@ export class FoldQueue {
 
   private async dismiss(): Promise<void> {
     const { thread } = this;
-    [this.thread, this.sheets.length] = [undefined, 0];
+    this.thread = undefined;
     clearTimeout(thread?.idle);
     await thread?.worker.terminate();
   }

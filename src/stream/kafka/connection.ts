@@ -90,6 +90,7 @@ export class Connection {
 const REFUSALS: [RegExp, string][] = [
   [/SASL/i, "Check ITEMWISE_KAFKA_USERNAME, _PASSWORD and _SASL."],
   [/before secure TLS connection|wrong version number/i, "If that port has no TLS, set ITEMWISE_KAFKA_TLS=false."],
+  [/expects TLS/, "Set ITEMWISE_KAFKA_TLS=true."],
   [/certificate|altnames/i, "Check the broker's name, and give its authority's certificate in ITEMWISE_KAFKA_CA."],
   [
     /not authorized|authorization failed/i,

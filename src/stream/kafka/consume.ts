@@ -28,11 +28,18 @@ export interface Tenure {
   finish?(): Promise<void>;
 }
 
+/** Of the bytes that the broker holds, which may be compressed. One record batch always comes, whatever its size. */
+export interface FetchSizes {
+  maxBytesPerPartition: number;
+  maxBytes: number;
+}
+
 export interface Membership {
   group: string;
   topic: string;
   clientId?: string;
   sessionMs: number;
+  fetchSizes: FetchSizes;
   /** How many partitions are handled at once. */
   concurrency: number;
   /** The scope ends when the partitions are taken away. */
@@ -43,7 +50,8 @@ export interface Membership {
 const FETCH_WAIT_MS = 1000;
 const FINISH_MS = 5000;
 const LEAVE_MS = 2 * FETCH_WAIT_MS;
-export const FETCH_SIZES = { maxBytesPerPartition: 4 * 2 ** 20, maxBytes: 16 * 2 ** 20 };
+/** For Itemwise's own topics. */
+export const FETCH_SIZES: FetchSizes = { maxBytesPerPartition: 4 * 2 ** 20, maxBytes: 16 * 2 ** 20 };
 const READ_COMMITTED = 1;
 const REJOIN = new Set(["REBALANCE_IN_PROGRESS", "ILLEGAL_GENERATION", "UNKNOWN_MEMBER_ID"]);
 
@@ -61,7 +69,7 @@ export async function consume(
   const heartbeatMs = Math.min(2000, sessionMs / 5);
   const consumer = connection.consumer(
     {
-      ...FETCH_SIZES,
+      ...membership.fetchSizes,
       groupId: group,
       sessionTimeout: sessionMs,
       heartbeatInterval: heartbeatMs,

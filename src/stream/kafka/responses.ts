@@ -1,8 +1,9 @@
 import type { OnReadOpts } from "node:net";
 
 const LENGTH_BYTES = 4;
-/** No broker sends this much. The first four letters of another protocol read as more. */
-const MOST_BYTES = 2 ** 29;
+/** No broker sends this much. The first four bytes of TLS, or of a protocol in text, read as more. */
+const MOST_BYTES = 2 ** 28;
+const TLS_ALERT = 0x1503;
 /** Of a consumer's responses, only those to a fetch are this large. */
 const FETCH_BYTES = 2 ** 20;
 
@@ -38,7 +39,8 @@ export function wholeResponses(
       filled += bytes;
       if (response === length && filled === LENGTH_BYTES) {
         if (length.readUInt32BE() > MOST_BYTES) {
-          fail(new Error("What answers there is not a Kafka broker"));
+          const tls = length.readUInt16BE() === TLS_ALERT;
+          fail(new Error(tls ? "That port expects TLS" : "What answers there is not a Kafka broker"));
           return false;
         }
         response = allocate(LENGTH_BYTES + length.readUInt32BE());
