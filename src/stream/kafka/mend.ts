@@ -5,7 +5,10 @@ import snappy from "kafkajs-snappy";
 import lz4 from "lz4js";
 import { produceRequest, type ProduceRequest } from "./produce-request.ts";
 
-/** What this folder uses of kafkajs beyond its published interface. The tests against a real broker cover each part. */
+/**
+ * What this folder uses of kafkajs beyond its published interface, which is why its version is pinned. The tests against a
+ * real broker cover each part.
+ */
 interface RequestQueue {
   pending: unknown[];
   inflight: Map<number, { sentAt: number; requestTimeout: number; timeoutRequest(): void }>;
@@ -63,6 +66,7 @@ wire.processData = function (bytes) {
   processData.call(this, bytes);
 };
 
+// Messages with only a key and a value, which are all that the stream sends, take the quicker way.
 const Encoder = load("kafkajs/src/protocol/encoder") as new () => object;
 const produce = load("kafkajs/src/protocol/requests/produce") as Protocol;
 const { protocol } = produce;
