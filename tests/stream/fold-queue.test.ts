@@ -8,9 +8,9 @@ import { NUMBERED_WIDTH } from "../../src/stream/fold/rows.ts";
 import { Scope } from "../../src/stream/scope.ts";
 
 const SLOTS = 500;
-const random = randomLcg(3);
 
 function rowsOf(count: number) {
+  const random = randomLcg(count);
   const rows = Float64Array.from({ length: count * NUMBERED_WIDTH }, () => 0.1 + 0.8 * random());
   for (let at = 0; at < rows.length; at += NUMBERED_WIDTH) {
     rows[at + Evidence.item] = LANES * Math.floor(SLOTS * random());
@@ -52,6 +52,7 @@ test("a backlog folded partly here and partly in the thread gives the bits of on
   const { queue } = open();
   const lanes = [twins(queue), twins(queue), twins(queue)];
   await untilThreaded(queue, lanes[0]);
+  const random = randomLcg(3);
   const batches = [1, 70, 4500, 33_000, 70_000].map(rowsOf);
   for (let step = 0; step < 60; step++) {
     lanes[Math.floor(3 * random())].add(batches[Math.floor(5 * random())]);
