@@ -2,7 +2,6 @@
  * Every route, and every command that reads or writes a log, at one size and at ten times that size. With `--full` the
  * larger is 100,000 items, a million learners and ten million responses, which takes a quarter of an hour and 20 GB.
  */
-import { readFileSync } from "node:fs";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -10,6 +9,7 @@ import { table } from "../../src/cli/table.ts";
 import { writeWhole } from "../../src/cli/write-whole.ts";
 import { Itemwise } from "../../src/client/index.ts";
 import { BIN, costOf, type Cost } from "./support/command.ts";
+import { mebibytes } from "./support/proc.ts";
 import { timeRoutes } from "./support/time-routes.ts";
 import { Traffic } from "./support/traffic.ts";
 import { KEY, withWorker } from "./support/workers.ts";
@@ -37,7 +37,7 @@ async function measure(responses: number): Promise<{ commands: Map<string, Cost>
       console.error(`${name}, ${responses} responses: ${JSON.stringify(commands.get(name))}`);
     };
     await run("import", "import", file, "--bank", "bench");
-    const peak = Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))![1]) / 1024;
+    const peak = mebibytes(pid, "VmHWM");
     commands.set("import, the server", { ...commands.get("import")!, megabytes: peak });
     for (const what of ["estimates", "learners", "responses"])
       await run(`export ${what}`, "export", what, "--bank", "bench");

@@ -1,9 +1,9 @@
 /** Steady mixed traffic for some minutes (20 by default), with the server's memory as it goes: soak.ts [MINUTES] */
-import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { table, type Cell } from "../../src/cli/table.ts";
 import { Itemwise } from "../../src/client/index.ts";
 import { load, poster } from "./support/load.ts";
+import { mebibytes } from "./support/proc.ts";
 import { Traffic } from "./support/traffic.ts";
 import { KEY, withWorker } from "./support/workers.ts";
 
@@ -16,8 +16,7 @@ await withWorker("wrangler.toml", async ({ url, pid }) => {
   const traffic = new Traffic(10_000, 50_000);
   await bank.configure();
   await traffic.stock(bank);
-  const megabytes = (): number =>
-    Number(/RssAnon:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))![1]) / 1024;
+  const megabytes = (): number => mebibytes(pid, "RssAnon");
   const seconds = (60 * MINUTES) / SAMPLES;
   const rows: Cell[][] = [];
   let sent = 0;

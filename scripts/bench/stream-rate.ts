@@ -13,9 +13,9 @@ import { Connection } from "../../src/stream/kafka/connection.ts";
 import { FETCH_SIZES } from "../../src/stream/kafka/consume.ts";
 import { namesUnder } from "../../src/stream/topics.ts";
 import { Deployment, KEY, type Served } from "../kafka/deployment.ts";
-import { Backlog } from "./support/backlog.ts";
+import { layBacklog, type Backlog } from "./support/backlog.ts";
 import type { Pace, Parsing } from "./support/parse-only.ts";
-import { clock, peakMegabytes } from "./support/proc.ts";
+import { clock, mebibytes } from "./support/proc.ts";
 import { stocked } from "./support/stocked.ts";
 
 const { values } = parseArgs({
@@ -63,7 +63,7 @@ async function fold(
   await backlog.inBank();
   const [seconds, cpu] = elapsed();
   await backlog.committed();
-  const [[inAll], peak] = [elapsed(), peakMegabytes(processor.pid)];
+  const [[inAll], peak] = [elapsed(), Math.round(mebibytes(processor.pid, "VmHWM"))];
   await processor.stop();
   return { folding: { rate: timed / seconds, micros: (1e6 * cpu) / timed }, committing: timed / inAll, peak };
 }
@@ -82,7 +82,7 @@ async function rounds(deployment: Deployment, items: number): Promise<Round[]> {
   const [broker, names] = [deployment.broker.address, namesUnder(prefix)];
   const connection = new Connection({ brokers: [broker] });
   const lay = (events: number): Promise<Backlog> =>
-    Backlog.lay(connection, names, { url: server.url, key: KEY }, events);
+    layBacklog(connection, names, { url: server.url, key: KEY }, events);
   const parsing = { broker, topic: names.evidence, events: EVENTS, untimed: UNTIMED * EVENTS, fetchSizes: FETCH_SIZES };
   const results: Round[] = [];
   while (results.length < ROUNDS) {

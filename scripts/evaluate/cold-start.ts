@@ -4,6 +4,7 @@
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { mean } from "../../src/calibration/maths/moments.ts";
+import { Z_90 } from "../../src/calibration/maths/normal.ts";
 import { spearman } from "../../src/calibration/maths/ranks.ts";
 import { shuffled } from "../../src/calibration/maths/shuffled.ts";
 import { readItemFile } from "../../src/cli/read-file.ts";
@@ -16,7 +17,6 @@ import { Twins } from "./cold-start/twins.ts";
 
 const KNOWN_ITEMS = 800;
 const CHECKPOINTS = [0, 1, 2, 3, 4, 6, 8, 10, 14, 20];
-const Z_90 = 1.6449;
 
 const [data, seed = "1"] = process.argv.slice(2);
 const file = await readItemFile(join(data, "items/sat-math.jsonl.gz"), {});

@@ -8,7 +8,6 @@ export const count = (number: number): string => grouped(Math.round(number));
 export const percent = (share: number): string => `${Math.round(100 * share)}%`;
 export const margin = (sd: number): string => `± ${(Z_90 * sd).toFixed(2)}`;
 export const interval = ({ mean, sd }: Belief): [number, number] => [mean - Z_90 * sd, mean + Z_90 * sd];
-export const sum = (numbers: number[]): number => numbers.reduce((total, number) => total + number, 0);
 
 export const counted = (number: number, noun: string): string => countedWhole(Math.round(number), noun);
 

@@ -6,7 +6,7 @@ import type { Partition } from "./partition.ts";
 
 const REST = { idle: 9, leastMs: 500, mostMs: 10_000 };
 /** While there is a backlog, the estimates are about to change again, so they give way to the fold for this long. */
-const CATCHING_UP_MS = 30_000;
+const GIVE_WAY_MS = 30_000;
 
 /** Mirrors a bank's estimates in the estimates topic. They come from the bank, since only it has the priors and the scale. */
 export class EstimateWriter {
@@ -40,7 +40,7 @@ export class EstimateWriter {
     const before = home.published(this.uid);
     const since = epoch === before.epoch ? before.version : 0;
     for (let from: number | undefined = 0; from !== undefined;) {
-      if (home.behind && Date.now() - this.doneAt < CATCHING_UP_MS) return this.writeSoon();
+      if (home.behind && Date.now() - this.doneAt < GIVE_WAY_MS) return this.writeSoon();
       const page = await edge.estimates(this.uid, since, from);
       if (!page) return;
       const messages: Outgoing[] = [];

@@ -4,7 +4,7 @@ import { InputError } from "../formats/input-error.ts";
 import type { Context } from "./context.ts";
 import { Edge, type EdgeAddress } from "./edge.ts";
 import { Connection, isWarmingUp, refusalIn } from "./kafka/connection.ts";
-import { consume, type FetchSizes, type Tenure } from "./kafka/consume.ts";
+import { consume, type Membership, type Tenure } from "./kafka/consume.ts";
 import { openSender } from "./kafka/produce.ts";
 import type { Metrics } from "./metrics.ts";
 import type { KafkaSettings } from "./settings.ts";
@@ -25,11 +25,7 @@ export interface Surroundings {
   stopping: AbortSignal;
 }
 
-export interface Role {
-  group: string;
-  topic: string;
-  fetchSizes: FetchSizes;
-  concurrency: number;
+export interface Role extends Pick<Membership, "group" | "topic" | "fetchSizes" | "concurrency"> {
   /** Called before each time that it joins the group. */
   prepare(connection: Connection): Promise<Part>;
 }
@@ -87,7 +83,7 @@ async function attend(
     const part = await Promise.race([prepare(), connection.failed, stopped.then(() => undefined)]);
     if (!part) return;
     const { send, clientId } = part;
-    const assigned: Parameters<typeof consume>[1]["assigned"] = (partitions, scope) => {
+    const assigned: Membership["assigned"] = (partitions, scope) => {
       onJoin();
       say(`Reading ${topic}: ${partitions.length > 0 ? `partitions ${partitions.join(", ")}` : "standing by"}.`);
       metrics.assignments.inc({ topic });

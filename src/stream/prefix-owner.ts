@@ -27,15 +27,14 @@ export async function requireFreePrefix(
   server: string,
   patienceMs: number,
 ): Promise<void> {
-  for (
-    const end = Date.now() + patienceMs;
-    (await strangers(connection, names, server)).length > 0;
-    await sleep(POLL_MS)
-  )
+  const end = Date.now() + patienceMs;
+  while ((await strangers(connection, names, server)).length > 0) {
     if (Date.now() > end)
       throw new InputError(
         `The group ${names.processors} is streaming for another Itemwise server. Give each server its own --prefix.`,
       );
+    await sleep(POLL_MS);
+  }
 }
 
 /** Call it after joining. Of two servers' processors that joined at once, this fails one's. */

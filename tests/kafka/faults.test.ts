@@ -1,7 +1,7 @@
 import { cpSync, rmSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { Backlog } from "../../scripts/bench/support/backlog.ts";
+import { layBacklog } from "../../scripts/bench/support/backlog.ts";
 import { evidenceItem } from "../../src/calibration/evidence.ts";
 import { foldEvidence, STATE_WIDTH } from "../../src/calibration/item-fold.ts";
 import { LANES, slotOf } from "../../src/formats/stream/lanes.ts";
@@ -109,7 +109,7 @@ test("a long backlog gives the states of one pass in order, though another proce
 
   await rig.connected(async (connection) => {
     const names = namesUnder(rig.prefix);
-    const backlog = await Backlog.lay(connection, names, { url: server.url, key: ADMIN_KEY }, events);
+    const backlog = await layBacklog(connection, names, { url: server.url, key: ADMIN_KEY }, events);
     const read = evidenceReader();
     for (const message of await rig.messages(names.evidence)) {
       const { lane, numbers } = read(message)!;

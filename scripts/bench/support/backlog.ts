@@ -14,53 +14,56 @@ import { ensureTopics, type Names } from "../../../src/stream/topics.ts";
 const STRETCH = 1000;
 const STRETCHES_A_SEND = 20;
 
-/** The real evidence of a server's only bank, over and over under new sequence numbers, alone in the evidence topic. */
-export class Backlog {
-  private constructor(
-    readonly events: number,
-    /** Returns once the bank holds it all. */
-    readonly inBank: () => Promise<void>,
-    /** Returns once the processors have committed it all. */
-    readonly committed: () => Promise<void>,
-  ) {}
+export interface Backlog {
+  events: number;
+  /** Returns once the bank holds it all. */
+  inBank(): Promise<void>;
+  /** Returns once the processors have committed it all. */
+  committed(): Promise<void>;
+}
 
-  static async lay(connection: Connection, names: Names, address: EdgeAddress, events: number): Promise<Backlog> {
-    const { evidence: topic } = names;
-    const edge = new Edge(address, new Scope(console.error), console.error);
-    const [uid] = (await edge.news("")).banks!;
-    const { epoch, shards } = (await edge.standing(uid, "", 0))!;
-    const evidence = await realEvidence(edge, uid, shards);
-    const admin = connection.kafka.admin();
-    await admin.connect();
-    await admin.deleteTopicRecords({ topic, partitions: await admin.fetchTopicOffsets(topic) });
+/** Leaves in the evidence topic only the real evidence of a server's only bank, over and over under new sequence numbers. */
+export async function layBacklog(
+  connection: Connection,
+  names: Names,
+  address: EdgeAddress,
+  events: number,
+): Promise<Backlog> {
+  const { evidence: topic } = names;
+  const edge = new Edge(address, new Scope(console.error), console.error);
+  const [uid] = (await edge.news("")).banks!;
+  const { epoch, shards } = (await edge.standing(uid, "", 0))!;
+  const evidence = await realEvidence(edge, uid, shards);
+  const admin = connection.kafka.admin();
+  await admin.connect();
+  await admin.deleteTopicRecords({ topic, partitions: await admin.fetchTopicOffsets(topic) });
 
-    const stretches = Math.floor(evidence.length / EVIDENCE_WIDTH / STRETCH);
-    const to = { topic, partitions: await ensureTopics(connection, names, 8), uid };
-    const send = await openSender(connection);
-    const waiting = [];
-    for (let n = 0; n < events / STRETCH; n++) {
-      const after = shards[n % shards.length].mark + Math.floor(n / shards.length) * STRETCH;
-      const start = (n % stretches) * STRETCH * EVIDENCE_WIDTH;
-      const stretch = { epoch, shard: n % shards.length, after, last: after + STRETCH };
-      waiting.push(...evidenceMessages(to, stretch, evidence.subarray(start, start + STRETCH * EVIDENCE_WIDTH)));
-      if ((n + 1) % STRETCHES_A_SEND === 0) await send(waiting.splice(0));
-    }
-    await send(waiting);
-
-    const end = sumOf(await admin.fetchTopicOffsets(topic));
-    const inBank = async (): Promise<void> => {
-      for (let cursor = "", held = 0; held < events;) {
-        const standing = (await edge.standing(uid, cursor, 1000))!;
-        cursor = standing.cursor;
-        held = standing.shards.reduce((sum, { mark }, shard) => sum + mark - shards[shard].mark, 0);
-      }
-    };
-    const committed = async (): Promise<void> => {
-      const group = { groupId: names.processors, topics: [topic] };
-      while (sumOf((await admin.fetchOffsets(group))[0].partitions) < end) await sleep(20);
-    };
-    return new Backlog(events, inBank, committed);
+  const stretches = Math.floor(evidence.length / EVIDENCE_WIDTH / STRETCH);
+  const to = { topic, partitions: await ensureTopics(connection, names, 8), uid };
+  const send = await openSender(connection);
+  const waiting = [];
+  for (let n = 0; n < events / STRETCH; n++) {
+    const after = shards[n % shards.length].mark + Math.floor(n / shards.length) * STRETCH;
+    const start = (n % stretches) * STRETCH * EVIDENCE_WIDTH;
+    const stretch = { epoch, shard: n % shards.length, after, last: after + STRETCH };
+    waiting.push(...evidenceMessages(to, stretch, evidence.subarray(start, start + STRETCH * EVIDENCE_WIDTH)));
+    if ((n + 1) % STRETCHES_A_SEND === 0) await send(waiting.splice(0));
   }
+  await send(waiting);
+
+  const end = sumOf(await admin.fetchTopicOffsets(topic));
+  const inBank = async (): Promise<void> => {
+    for (let cursor = "", held = 0; held < events;) {
+      const standing = (await edge.standing(uid, cursor, 1000))!;
+      cursor = standing.cursor;
+      held = standing.shards.reduce((sum, { mark }, shard) => sum + mark - shards[shard].mark, 0);
+    }
+  };
+  const committed = async (): Promise<void> => {
+    const group = { groupId: names.processors, topics: [topic] };
+    while (sumOf((await admin.fetchOffsets(group))[0].partitions) < end) await sleep(20);
+  };
+  return { events, inBank, committed };
 }
 
 async function realEvidence(edge: Edge, uid: string, shards: Standing["shards"]): Promise<Float64Array> {

@@ -1,8 +1,8 @@
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
 import { WebSocket } from "ws";
 import { startWorkerd, type Workerd, type WorkerdOptions } from "../../../src/cli/workerd/start.ts";
 import { freePort } from "../../free-port.ts";
+import { cpuSeconds, mebibytes } from "./proc.ts";
 
 export interface MeteredWorker extends Workerd {
   /** Of the whole process so far. */
@@ -17,14 +17,10 @@ export interface MeteredWorker extends Workerd {
 export async function startMetered(name: string, options: WorkerdOptions): Promise<MeteredWorker> {
   const inspector = `127.0.0.1:${await freePort()}`;
   const worker = await startWorkerd({ ...options, flags: [`--inspector-addr=${inspector}`] });
-  const proc = (file: string): string => readFileSync(`/proc/${worker.pid}/${file}`, "utf8");
   return {
     ...worker,
-    cpuSeconds() {
-      const [user, system] = proc("stat").split(") ")[1].split(" ").slice(11, 13);
-      return (Number(user) + Number(system)) / 100;
-    },
-    processMegabytes: () => (1024 * Number(/RssAnon:\s*(\d+)/.exec(proc("status"))![1])) / 1e6,
+    cpuSeconds: () => cpuSeconds(worker.pid),
+    processMegabytes: () => (2 ** 20 * mebibytes(worker.pid, "RssAnon")) / 1e6,
     async liveMegabytes() {
       const socket = new WebSocket(`ws://${inspector}/${name}`);
       await once(socket, "open");

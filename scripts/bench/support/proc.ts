@@ -1,13 +1,14 @@
 /** What Linux says of other processes. */
 import { readFileSync } from "node:fs";
 
-function cpuSeconds(pid: number): number {
+export function cpuSeconds(pid: number): number {
   const fields = readFileSync(`/proc/${pid}/stat`, "utf8").split(") ")[1].split(" ");
   return (Number(fields[11]) + Number(fields[12])) / 100;
 }
 
-export function peakMegabytes(pid: number): number {
-  return Math.round(Number(/VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))![1]) / 1024);
+/** The most memory that a process has held, or what it holds now apart from mapped files. */
+export function mebibytes(pid: number, field: "VmHWM" | "RssAnon"): number {
+  return Number(new RegExp(`${field}:\\s*(\\d+)`).exec(readFileSync(`/proc/${pid}/status`, "utf8"))![1]) / 1024;
 }
 
 /** Starts a clock, which gives the seconds since, and then the CPU seconds of each process. */

@@ -1,5 +1,6 @@
 import type { Gap } from "../../formats/api/survey.ts";
 import { clamp } from "../maths/clamp.ts";
+import { sum } from "../maths/moments.ts";
 
 /** The bins in which learners and items are counted, in logits. */
 export const SCALE = { from: -8, step: 0.25 };
@@ -31,7 +32,7 @@ function suiting(items: number[], bin: number): number {
 
 /** The stretches of difficulty at which learners should be served, and find fewer than `enough` items that suit them. */
 export function findGaps(learners: number[], items: number[], lead: number, enough: number): Gap[] {
-  const total = learners.reduce((sum, count) => sum + count, 0);
+  const total = sum(learners);
   const shift = Math.round(lead / SCALE.step);
   const gaps: Gap[] = [];
   let open: Gap | undefined;

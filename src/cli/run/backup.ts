@@ -1,3 +1,4 @@
+import { sum } from "../../calibration/maths/moments.ts";
 import { ItemwiseError, type BankClient } from "../../client/index.ts";
 import type { BackupContents, BackupPage } from "../../formats/api/backups.ts";
 import { connected } from "../connect.ts";
@@ -10,7 +11,7 @@ import { writeWhole } from "../write-whole.ts";
 const TRIES = 3;
 
 export function totalRows({ parts }: BackupContents): number {
-  return parts.flatMap(({ rows }) => Object.values(rows)).reduce((sum, rows) => sum + rows, 0);
+  return sum(parts.flatMap(({ rows }) => Object.values(rows)));
 }
 
 async function* lines(bank: BankClient, contents: BackupContents): AsyncGenerator<string> {

@@ -39,7 +39,8 @@ export function structureFeatures(item: Item): number[] {
   const count = Math.max(1, words.length);
   const options = (item.options ?? []).map(({ text }) => text);
   const lengths = options.map((text) => Math.max(1, text.length));
-  const shares = lengths.map((length) => length / sum(lengths));
+  const totalLength = sum(lengths);
+  const shares = lengths.map((length) => length / totalLength);
   const sentences = Math.max(1, question.match(/[.?!](?=\s|$)/g)?.length ?? 0);
   const starter = wordsOf(item.stem ?? "").find((word) => STARTERS.includes(word));
   return [

@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
+import { sum } from "../../calibration/maths/moments.ts";
 import type { Overview } from "../../formats/api/survey.ts";
-import { count, counted, percent, signed, sum } from "../figures.ts";
+import { count, counted, percent, signed } from "../figures.ts";
 import { Frame } from "./frame.tsx";
 
 /** The stretch of the scale that has anything on it, in whole logits. A stray in the far tail is let go. */

@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
+import { sum } from "../../calibration/maths/moments.ts";
 import type { ItemHistory } from "../../formats/api/survey.ts";
-import { count, counted, duration, sum } from "../figures.ts";
+import { count, counted, duration } from "../figures.ts";
 import { Frame } from "./frame.tsx";
 
 const TICK_SECONDS = [0.3, 1, 3, 10, 30, 120, 600, 3600];

@@ -1,11 +1,12 @@
 import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
+import { sum } from "../../calibration/maths/moments.ts";
 import type { BankClient, BankView } from "../../client/index.ts";
 import type { Gap, Overview, Status } from "../../formats/api/survey.ts";
 import { Legend, logits } from "../charts/frame.tsx";
 import { RateChart, WINDOW_S } from "../charts/rate.tsx";
 import { occupied, ScaleMap, TopicStrip } from "../charts/scale-map.tsx";
-import { count, counted, percent, sum } from "../figures.ts";
+import { count, counted, percent } from "../figures.ts";
 import { Empty, Trouble } from "../parts/notice.tsx";
 import { Card, Heading, Tile, type PageProps } from "../parts/page.tsx";
 import { flagTone, STATUS_NAMES } from "../parts/tags.tsx";

@@ -1,6 +1,7 @@
 import { BankModel, type SavedLearning } from "../../calibration/bank-model.ts";
 import { EVIDENCE_WIDTH, evidenceItem } from "../../calibration/evidence.ts";
 import { STATE_WIDTH } from "../../calibration/item-fold.ts";
+import { sum } from "../../calibration/maths/moments.ts";
 import type { LaneStates } from "../../formats/api/stream.ts";
 import type { Mode } from "../../formats/settings.ts";
 import type { Frame } from "../../formats/stream/frame.ts";
@@ -94,14 +95,14 @@ export class Ledger {
 
   /** Takes a processor's changed states, lane by lane, if they hold all that the lane does. Gives the lanes that did not. */
   feed({ header: { lanes }, numbers }: Frame<LaneStates>): number[] {
-    const count = lanes.reduce((sum, { items }) => sum + items.length, 0);
+    const count = sum(lanes.map(({ items }) => items.length));
     const known = lanes.every(({ lane, items }) =>
       items.every((item) => item < this.items.size && laneOf(item) === lane),
     );
     if (!known || numbers.length !== count * STATE_WIDTH)
       throw new Problem(422, "The states do not match this bank's items.");
     const behind: number[] = [];
-    const before = total(this.marks);
+    const before = sum(this.marks.flat());
     let offset = 0;
     for (const { lane, marks, items } of lanes) {
       if (covers(marks, this.marks[lane])) {
@@ -113,7 +114,7 @@ export class Ledger {
       } else behind.push(lane);
       offset += items.length * STATE_WIDTH;
     }
-    this.advanced((total(this.marks) - before) / LANES);
+    this.advanced((sum(this.marks.flat()) - before) / LANES);
     return behind;
   }
 
@@ -183,8 +184,4 @@ export class Ledger {
 
 function level(marks: number[]): number[][] {
   return Array.from({ length: LANES }, () => [...marks]);
-}
-
-function total(marks: number[][]): number {
-  return marks.flat().reduce((sum, mark) => sum + mark, 0);
 }

@@ -1,6 +1,7 @@
 import { fitSteps, type Fit, type ItemParameters, type ResponseColumns } from "../../calibration/batch/fit.ts";
 import { EVIDENCE_WIDTH, evidenceItem } from "../../calibration/evidence.ts";
 import { adoptFit, foldEvidence, STATE_WIDTH } from "../../calibration/item-fold.ts";
+import { sum } from "../../calibration/maths/moments.ts";
 import { scatter } from "../../calibration/maths/scatter.ts";
 import type { RecalibrationView } from "../../formats/api/banks.ts";
 import type { LiveBank } from "./live-bank.ts";
@@ -21,7 +22,7 @@ export type RefitResult = Required<Pick<RecalibrationView, "responses" | "items"
 export async function* refit(bank: LiveBank): Steps<RefitResult> {
   const cut = await heads(bank);
   const items = bank.items.size;
-  const share = Math.min(1, MOST_RESPONSES / cut.reduce((sum, head) => sum + head, 0));
+  const share = Math.min(1, MOST_RESPONSES / sum(cut));
   const { estimates, ...result } = yield* estimate(bank, cut, items, share);
 
   const fitted = new Float64Array(items * STATE_WIDTH);
@@ -100,10 +101,7 @@ function adopted(bank: LiveBank, fit: Fit, items: number, share: number, anchore
 }
 
 async function* readScores(bank: LiveBank, cut: number[], items: number, share: number): Steps<ResponseColumns> {
-  const room = Math.min(
-    MOST_RESPONSES,
-    cut.reduce((sum, head) => sum + head, 0),
-  );
+  const room = Math.min(MOST_RESPONSES, sum(cut));
   const [learner, item, score] = [new Int32Array(room), new Int32Array(room), new Float32Array(room)];
   let [rows, learners] = [0, 0];
   for (const [shard, until] of cut.entries()) {

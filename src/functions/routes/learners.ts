@@ -1,3 +1,4 @@
+import { sum } from "../../calibration/maths/moments.ts";
 import {
   learnerPageSchema,
   learnersStartedSchema,
@@ -40,7 +41,7 @@ export const learnerRoutes = [
       const counts = await scatter(env, bank, starts, (shard, part) =>
         shard.start({ shards: bank.shards, token: false }, part),
       );
-      const created = counts.reduce((sum, count) => sum + count, 0);
+      const created = sum(counts);
       return { created, unchanged: starts.length - created };
     },
   }),

@@ -2,7 +2,6 @@ import { batches } from "../../client/batches.ts";
 import type { ItemView } from "../../formats/api/items.ts";
 import type { Receipt } from "../../formats/api/responses.ts";
 import type { Item } from "../../formats/item.ts";
-import { LIMITS } from "../../formats/limits.ts";
 import type { Context } from "../context.ts";
 import { sendDeadLetters } from "../dead-letters.ts";
 import { BadRequest } from "../edge.ts";
@@ -32,9 +31,7 @@ export class Bridge implements Tenure {
 
   /** A part at a time, so that heartbeats go out between them, however far a compressed fetch has swollen. */
   async take(delivery: Delivery): Promise<void> {
-    const { partition, messages } = delivery;
-    for (let start = 0; start < messages.length; start += LIMITS.batch)
-      await this.forward(partition, messages.slice(start, start + LIMITS.batch));
+    for (const part of batches(delivery.messages)) await this.forward(delivery.partition, part);
     await delivery.acknowledge();
   }
 

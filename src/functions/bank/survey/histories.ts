@@ -1,5 +1,6 @@
 import { describeItem } from "../../../calibration/bank/describe.ts";
 import { EVIDENCE_WIDTH } from "../../../calibration/evidence.ts";
+import { sum } from "../../../calibration/maths/moments.ts";
 import { Replay } from "../../../calibration/review/replay.ts";
 import type { ItemHistory } from "../../../formats/api/survey.ts";
 import { singleFlight } from "../../single-flight.ts";
@@ -81,8 +82,4 @@ export class Histories {
     );
     return { progress: reading.progress, ...view };
   }
-}
-
-function sum(numbers: number[]): number {
-  return numbers.reduce((total, number) => total + number, 0);
 }
