@@ -10,7 +10,7 @@ import { packagePath } from "../../src/cli/package-path.ts";
 import { table } from "../../src/cli/table.ts";
 import { labelTrace, traceSentences } from "../../src/coldstart/episodes/label-trace.ts";
 import { parseTrace } from "../../src/coldstart/traces/parse-trace.ts";
-import type { Item, Trace } from "../../src/formats/item.ts";
+import type { Item, Trace } from "../../src/records/item.ts";
 import { readJsonLines } from "../labeller/corpus.ts";
 import { cpuTime } from "./support/cpu-time.ts";
 

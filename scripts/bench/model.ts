@@ -6,7 +6,7 @@ import { BARE_ITEM } from "../../src/calibration/bank/item-spec.ts";
 import { EVIDENCE_WIDTH } from "../../src/calibration/evidence.ts";
 import { STATE_WIDTH } from "../../src/calibration/item-state.ts";
 import { MEMORY_WIDTH, newLearner, type Observation, observe, predict } from "../../src/calibration/learner.ts";
-import { logistic } from "../../src/calibration/maths/logistic.ts";
+import { logistic } from "../../src/maths/logistic.ts";
 import { type Cell, table } from "../../src/cli/table.ts";
 import { eloPredictions, USUAL_STEPS } from "../../src/simulation/backtest/elo.ts";
 import { cpuTime } from "./support/cpu-time.ts";

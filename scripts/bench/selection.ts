@@ -1,9 +1,9 @@
 /** Times selection beside jsCAT and a plain scan: npx tsx scripts/bench/selection.ts */
 import { randomLcg, randomNormal } from "d3-random";
-import { logistic } from "../../src/calibration/maths/logistic.ts";
-import { quantile } from "../../src/calibration/maths/quantile.ts";
+import { logistic } from "../../src/maths/logistic.ts";
+import { quantile } from "../../src/maths/quantile.ts";
 import { table } from "../../src/cli/table.ts";
-import { withDefaults } from "../../src/formats/default-settings.ts";
+import { withDefaults } from "../../src/records/default-settings.ts";
 import { information } from "../../src/selection/policies/information.ts";
 import type { SelectionRequest, SelectionSettings } from "../../src/selection/selection.ts";
 import { LocalTutor } from "../../src/simulation/local-tutor.ts";

@@ -5,7 +5,7 @@
 import { execFile } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs, promisify } from "node:util";
-import { quantile } from "../../src/calibration/maths/quantile.ts";
+import { quantile } from "../../src/maths/quantile.ts";
 import { statusWhen } from "../../src/cli/connect.ts";
 import { packagePath } from "../../src/cli/package-path.ts";
 import { table, type Cell } from "../../src/cli/table.ts";

@@ -12,7 +12,7 @@ import { stageMiniLm } from "../../src/cli/stage-minilm.ts";
 import { table, type Cell } from "../../src/cli/table.ts";
 import type { WorkerdOptions } from "../../src/cli/workerd/start.ts";
 import { Itemwise } from "../../src/client/index.ts";
-import { LIMITS } from "../../src/formats/limits.ts";
+import { LIMITS } from "../../src/records/limits.ts";
 import { MINILM_NAMES } from "../../src/inference/minilm-names.ts";
 import { Classroom, unlabelled } from "../evaluate/cold-start/classroom.ts";
 import { startMetered, type MeteredWorker } from "./support/metered-worker.ts";

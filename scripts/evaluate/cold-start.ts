@@ -3,10 +3,10 @@
  */
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { mean } from "../../src/calibration/maths/moments.ts";
-import { Z_90 } from "../../src/calibration/maths/normal.ts";
-import { spearman } from "../../src/calibration/maths/ranks.ts";
-import { shuffled } from "../../src/calibration/maths/shuffled.ts";
+import { mean } from "../../src/maths/moments.ts";
+import { Z_90 } from "../../src/maths/normal.ts";
+import { spearman } from "../../src/maths/ranks.ts";
+import { shuffled } from "../../src/maths/shuffled.ts";
 import { readItemFile } from "../../src/cli/read-file.ts";
 import { table, type Cell } from "../../src/cli/table.ts";
 import { seededRandom } from "../../src/simulation/closed-loop/seeded-random.ts";

@@ -3,8 +3,8 @@
  * deletes: ITEMWISE_URL=… ITEMWISE_API_KEY=… npx tsx scripts/evaluate/live-loop.ts [SEED]
  */
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Belief } from "../../src/calibration/belief.ts";
-import { mean } from "../../src/calibration/maths/moments.ts";
+import type { Belief } from "../../src/maths/belief.ts";
+import { mean } from "../../src/maths/moments.ts";
 import { table } from "../../src/cli/table.ts";
 import { Itemwise } from "../../src/client/index.ts";
 import { accuracy } from "../../src/simulation/closed-loop/accuracy.ts";

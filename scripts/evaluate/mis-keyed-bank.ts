@@ -1,8 +1,8 @@
 import { randomNormal } from "d3-random";
-import { logistic } from "../../src/calibration/maths/logistic.ts";
-import { shuffled } from "../../src/calibration/maths/shuffled.ts";
-import type { Random } from "../../src/calibration/random.ts";
-import { withDefaults } from "../../src/formats/default-settings.ts";
+import { logistic } from "../../src/maths/logistic.ts";
+import { shuffled } from "../../src/maths/shuffled.ts";
+import type { Random } from "../../src/maths/random.ts";
+import { withDefaults } from "../../src/records/default-settings.ts";
 import { LocalTutor } from "../../src/simulation/local-tutor.ts";
 
 export interface Setting {

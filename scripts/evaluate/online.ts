@@ -1,8 +1,8 @@
 /** Online difficulties beside a batch 2PL's, as the table grows stale: npx tsx scripts/evaluate/online.ts DATA */
 import { join } from "node:path";
 import { fit } from "../../src/calibration/batch/fit.ts";
-import { correlation, sd } from "../../src/calibration/maths/moments.ts";
-import { spearman } from "../../src/calibration/maths/ranks.ts";
+import { correlation, sd } from "../../src/maths/moments.ts";
+import { spearman } from "../../src/maths/ranks.ts";
 import { readResponseFile } from "../../src/cli/read-file.ts";
 import { type Cell, table } from "../../src/cli/table.ts";
 import { Backtest } from "../../src/simulation/backtest/backtest.ts";

@@ -3,7 +3,7 @@
  * four profiles, stand in for an endpoint. Nothing is embedded.
  */
 import { join } from "node:path";
-import { mean, sd } from "../../src/calibration/maths/moments.ts";
+import { mean, sd } from "../../src/maths/moments.ts";
 import { loadLabeller } from "../../src/cli/load-models.ts";
 import { readItemFile } from "../../src/cli/read-file.ts";
 import { table, type Cell } from "../../src/cli/table.ts";
@@ -16,7 +16,7 @@ import { priorFor } from "../../src/coldstart/priors/prior.ts";
 import { retrain } from "../../src/coldstart/priors/retrain.ts";
 import { wantsTrace } from "../../src/coldstart/priors/traces-wanted.ts";
 import { PROFILES } from "../../src/coldstart/traces/profiles.ts";
-import type { Item } from "../../src/formats/item.ts";
+import type { Item } from "../../src/records/item.ts";
 import { Classroom } from "./cold-start/classroom.ts";
 
 const MODEL = /qwen3-32b/i;

@@ -5,7 +5,7 @@ import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync 
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { packagePath } from "../../src/cli/package-path.ts";
-import { hash53 } from "../../src/formats/hash.ts";
+import { hash53 } from "../../src/records/hash.ts";
 import { freePort } from "../free-port.ts";
 
 const run = promisify(execFile);

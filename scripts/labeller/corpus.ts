@@ -4,7 +4,7 @@ import { packagePath } from "../../src/cli/package-path.ts";
 import { EPISODES, type Episode, type LabelledSentence } from "../../src/coldstart/episodes/episode.ts";
 import { traceSentences } from "../../src/coldstart/episodes/label-trace.ts";
 import { parseTrace } from "../../src/coldstart/traces/parse-trace.ts";
-import type { Item } from "../../src/formats/item.ts";
+import type { Item } from "../../src/records/item.ts";
 
 export interface CorpusTrace {
   /** Which set the trace is from. */

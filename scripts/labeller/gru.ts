@@ -1,5 +1,5 @@
-import { logistic } from "../../src/calibration/maths/logistic.ts";
-import type { Random } from "../../src/calibration/random.ts";
+import { logistic } from "../../src/maths/logistic.ts";
+import type { Random } from "../../src/maths/random.ts";
 import { Parameter } from "./parameter.ts";
 
 export interface GruPass {

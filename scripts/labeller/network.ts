@@ -1,4 +1,4 @@
-import type { Random } from "../../src/calibration/random.ts";
+import type { Random } from "../../src/maths/random.ts";
 import { EPISODES } from "../../src/coldstart/episodes/episode.ts";
 import { Gru } from "./gru.ts";
 import { Parameter } from "./parameter.ts";

@@ -1,4 +1,4 @@
-import type { Random } from "../../src/calibration/random.ts";
+import type { Random } from "../../src/maths/random.ts";
 
 /** A matrix of weights, row by row, with its gradient and its RMSProp state. */
 export class Parameter {

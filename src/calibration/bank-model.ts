@@ -1,4 +1,4 @@
-import type { Mode } from "../formats/settings.ts";
+import type { Mode } from "../records/settings.ts";
 import { type BankValues, initialValues, Sum, SUMS_WIDTH } from "./bank-values.ts";
 import { Census } from "./bank/census.ts";
 import { describeItem, type ItemDescription } from "./bank/describe.ts";
@@ -11,7 +11,7 @@ import { EVIDENCE_WIDTH, evidenceItem } from "./evidence.ts";
 import { foldEvidence } from "./item-fold.ts";
 import { State, STATE_WIDTH } from "./item-state.ts";
 import { ItemTable, ROW_WIDTH } from "./item-table.ts";
-import { clamp } from "./maths/clamp.ts";
+import { clamp } from "../maths/clamp.ts";
 
 export type { ItemDescription, ItemSpec };
 

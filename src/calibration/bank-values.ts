@@ -1,6 +1,6 @@
-import type { Mode } from "../formats/settings.ts";
+import type { Mode } from "../records/settings.ts";
 import { Effect, effectPriors } from "./effects.ts";
-import { regressionWidth } from "./maths/streamed-regression.ts";
+import { regressionWidth } from "../maths/streamed-regression.ts";
 
 /**
  * Bank-wide quantities. Plain JSON: the bank learns them and leases them to its shards.

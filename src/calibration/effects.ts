@@ -1,5 +1,5 @@
-import type { Mode } from "../formats/settings.ts";
-import type { WeightPrior } from "./maths/streamed-regression.ts";
+import type { Mode } from "../records/settings.ts";
+import type { WeightPrior } from "../maths/streamed-regression.ts";
 
 /** The bank-wide quantities that make up a learner's ability on an item. Those before `drift` add to its mean. */
 export const enum Effect {

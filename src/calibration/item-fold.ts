@@ -1,10 +1,10 @@
 import { efficiency } from "./apme/efficiency.ts";
 import type { BankValues } from "./bank-values.ts";
-import type { Belief } from "./belief.ts";
+import type { Belief } from "../maths/belief.ts";
 import { watchForDrift } from "./drift.ts";
 import { CONTEXTS, Evidence } from "./evidence.ts";
 import { State, STATE_WIDTH, TRACKED_OPTIONS } from "./item-state.ts";
-import { Likelihood } from "./response-model.ts";
+import { Likelihood } from "../irt/likelihood.ts";
 
 export { STATE_WIDTH };
 

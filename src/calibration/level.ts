@@ -1,4 +1,4 @@
-import type { Level } from "../formats/item.ts";
+import type { Level } from "../records/item.ts";
 
 /** Half the width of "medium", in logits: an average learner gets such an item right 38% to 62% of the time. */
 const MEDIUM_REACH = 0.5;

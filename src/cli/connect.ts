@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Itemwise, ItemwiseError, type BankClient, type BankView } from "../client/index.ts";
-import { InputError } from "../formats/input-error.ts";
+import { InputError } from "../records/input-error.ts";
 import { findAdminKey, keyFile } from "./data-folder.ts";
 import type { ConnectOptions } from "./server-options.ts";
 

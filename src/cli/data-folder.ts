@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { existsSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { connect, createServer } from "node:net";
 import { join } from "node:path";
-import { InputError } from "../formats/input-error.ts";
+import { InputError } from "../records/input-error.ts";
 
 const LOCK = "serve.lock";
 

@@ -1,9 +1,9 @@
 import { PROFILES } from "../coldstart/traces/profiles.ts";
 import { questionText } from "../coldstart/traces/question-text.ts";
-import { counted } from "../formats/counted.ts";
-import { InputError } from "../formats/input-error.ts";
-import type { Item, Trace } from "../formats/item.ts";
-import { LIMITS } from "../formats/limits.ts";
+import { counted } from "../records/counted.ts";
+import { InputError } from "../records/input-error.ts";
+import type { Item, Trace } from "../records/item.ts";
+import { LIMITS } from "../records/limits.ts";
 import { configuredReasoner } from "../inference/reasoner/configuration.ts";
 import { REASONER_DEFAULTS } from "../inference/reasoner/defaults.ts";
 import { ReasonerError, type Fault } from "../inference/reasoner/reasoner-error.ts";

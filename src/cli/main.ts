@@ -1,6 +1,6 @@
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
-import { InputError } from "../formats/input-error.ts";
+import { InputError } from "../records/input-error.ts";
 import { addApme } from "./commands/apme.ts";
 import { addBacktest } from "./commands/backtest.ts";
 import { addBankCommands } from "./commands/bank.ts";

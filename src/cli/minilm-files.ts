@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { basename, join } from "node:path";
-import { InputError } from "../formats/input-error.ts";
+import { InputError } from "../records/input-error.ts";
 import { downloadMiniLm } from "../inference/download-minilm.ts";
 import { MINILM } from "../inference/minilm.ts";
 import { sha256 } from "../inference/sha256.ts";

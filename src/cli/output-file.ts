@@ -3,7 +3,7 @@ import { mkdir, stat } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { createGzip } from "node:zlib";
-import { InputError } from "../formats/input-error.ts";
+import { InputError } from "../records/input-error.ts";
 
 /** An option that was not given is undefined. */
 type Paths = (string | undefined)[];

@@ -2,7 +2,7 @@
 import { createReadStream } from "node:fs";
 import { pipeline } from "node:stream";
 import { createGunzip } from "node:zlib";
-import { InputError } from "../formats/input-error.ts";
+import { InputError } from "../records/input-error.ts";
 import { readAny, readItems, readResponses } from "../formats/read.ts";
 import type { AnyFile, ItemFile, ReadOptions, ResponseFile, Source } from "../formats/read.ts";
 

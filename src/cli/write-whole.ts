@@ -3,7 +3,7 @@ import { mkdir, realpath, rename, rm, stat } from "node:fs/promises";
 import { dirname } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { createGzip } from "node:zlib";
-import { InputError } from "../formats/input-error.ts";
+import { InputError } from "../records/input-error.ts";
 
 /**
  * Writes a file that only its owner can read. If that fails halfway, an earlier file of the same name stays whole.

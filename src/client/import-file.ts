@@ -1,8 +1,8 @@
-import { hash53 } from "../formats/hash.ts";
+import { hash53 } from "../records/hash.ts";
 import { numberRepeats } from "../formats/number-repeats.ts";
 import type { Contents, FileResponse } from "../formats/read.ts";
-import type { Item } from "../formats/item.ts";
-import { LIMITS } from "../formats/limits.ts";
+import type { Item } from "../records/item.ts";
+import { LIMITS } from "../records/limits.ts";
 import type { BankClient } from "./bank.ts";
 
 export interface ImportResult {

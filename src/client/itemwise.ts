@@ -1,4 +1,4 @@
-import type { KeyInfo } from "../formats/api/keys.ts";
+import type { KeyInfo } from "../api/keys.ts";
 import { BankClient } from "./bank.ts";
 import { Transport, type TransportOptions } from "./transport.ts";
 

@@ -1,4 +1,4 @@
-import { retryAfterMs } from "../formats/retry-after.ts";
+import { retryAfterMs } from "../api/retry-after.ts";
 
 export interface TransportOptions {
   /** Where Itemwise is, such as `http://127.0.0.1:8787`. */

@@ -1,5 +1,5 @@
 import { Webhook } from "standardwebhooks";
-import type { WebhookEvent } from "../formats/api/webhooks.ts";
+import type { WebhookEvent } from "../api/webhooks.ts";
 
 /**
  * The event in a delivery. `body` must be as it arrived, not parsed and written again. Throws unless the delivery was

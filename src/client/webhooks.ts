@@ -1,11 +1,4 @@
-import type {
-  Delivery,
-  DeliveryPage,
-  NewWebhook,
-  WebhookInfo,
-  WebhookSecret,
-  WebhookView,
-} from "../formats/api/webhooks.ts";
+import type { Delivery, DeliveryPage, NewWebhook, WebhookInfo, WebhookSecret, WebhookView } from "../api/webhooks.ts";
 import type { Transport } from "./transport.ts";
 
 /** One bank's webhooks. Every call needs the admin key. */

@@ -2,8 +2,8 @@
 import "./jitless.ts";
 import type { Item } from "../client/index.ts";
 import { textFormat } from "../formats/files/text-format.ts";
-import { hash53 } from "../formats/hash.ts";
-import { InputError } from "../formats/input-error.ts";
+import { hash53 } from "../records/hash.ts";
+import { InputError } from "../records/input-error.ts";
 import { blobSource, readAny, readItems, type AnyFile, type ReadOptions, type ReadSummary } from "../formats/read.ts";
 
 export { importFile } from "../client/import-file.ts";

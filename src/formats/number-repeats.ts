@@ -1,6 +1,6 @@
 import { ByteTable, type ByteMap } from "./files/byte-table.ts";
-import { hash53 } from "./hash.ts";
-import type { LearnerResponse } from "./response.ts";
+import { hash53 } from "../records/hash.ts";
+import type { LearnerResponse } from "../records/response.ts";
 
 const MOST_IN_A_BYTE = 255;
 

@@ -5,8 +5,8 @@ import type { ReadOptions } from "./files/options.ts";
 import { Reading } from "./files/reading.ts";
 import type { Source } from "./files/source.ts";
 import { newSummary, type ReadSummary } from "./files/summary.ts";
-import type { Item } from "./item.ts";
-import { LIMITS } from "./limits.ts";
+import type { Item } from "../records/item.ts";
+import { LIMITS } from "../records/limits.ts";
 
 export type { Contents, FileItem, FileResponse } from "./files/contents.ts";
 export type { ReadOptions } from "./files/options.ts";

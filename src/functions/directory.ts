@@ -1,6 +1,6 @@
 import { DurableObject } from "cloudflare:workers";
-import type { KeyInfo } from "../formats/api/keys.ts";
-import type { News } from "../formats/api/stream.ts";
+import type { KeyInfo } from "../api/keys.ts";
+import type { News } from "../api/stream.ts";
 import type { Env } from "./env.ts";
 import { Noticeboard } from "./noticeboard.ts";
 import { randomSecret } from "./random-secret.ts";

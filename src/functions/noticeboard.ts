@@ -1,5 +1,5 @@
 import { LAYOUT } from "../calibration/layout.ts";
-import type { News } from "../formats/api/stream.ts";
+import type { News } from "../api/stream.ts";
 import { Bell } from "./bell.ts";
 
 /** Which banks have stirred, so that `itemwise stream` can wait on all the idle ones with one request. */

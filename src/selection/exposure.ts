@@ -1,5 +1,5 @@
-import { clamp } from "../calibration/maths/clamp.ts";
-import { scatter } from "../calibration/maths/scatter.ts";
+import { clamp } from "../maths/clamp.ts";
+import { scatter } from "../maths/scatter.ts";
 
 const BEGUN = -1;
 const ENDED = -2;

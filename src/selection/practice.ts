@@ -1,7 +1,7 @@
 import { randomNormal } from "d3-random";
 import { learnerTopics, overallAbility, topicAbility } from "../calibration/learner.ts";
-import { clamp } from "../calibration/maths/clamp.ts";
-import { shuffle } from "../calibration/maths/shuffled.ts";
+import { clamp } from "../maths/clamp.ts";
+import { shuffle } from "../maths/shuffled.ts";
 import { countItems, type Filters } from "./filters.ts";
 import { efficiencyLayout, pickEfficient } from "./policies/efficiency.ts";
 import { targetLayout } from "./policies/shortlist.ts";

@@ -1,4 +1,4 @@
-import type { Random } from "../calibration/random.ts";
+import type { Random } from "../maths/random.ts";
 import type { Pool } from "./pool.ts";
 import type { SelectionSettings } from "./selection.ts";
 import type { SessionItem } from "./session.ts";

@@ -1,5 +1,5 @@
 import { expectedTimeMs, overallAbility, predict } from "../calibration/learner.ts";
-import { logistic } from "../calibration/maths/logistic.ts";
+import { logistic } from "../maths/logistic.ts";
 import { nextInTest } from "./assessment.ts";
 import { Filters } from "./filters.ts";
 import { nextInPractice } from "./practice.ts";

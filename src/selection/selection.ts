@@ -1,8 +1,8 @@
 import type { BankValues } from "../calibration/bank-values.ts";
-import type { Belief } from "../calibration/belief.ts";
+import type { Belief } from "../maths/belief.ts";
 import type { Learner } from "../calibration/learner.ts";
-import type { Random } from "../calibration/random.ts";
-import type { Settings } from "../formats/settings.ts";
+import type { Random } from "../maths/random.ts";
+import type { Settings } from "../records/settings.ts";
 import type { Exposure } from "./exposure.ts";
 import type { Pool } from "./pool.ts";
 import type { Session } from "./session.ts";

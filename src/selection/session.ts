@@ -1,6 +1,6 @@
-import type { Belief } from "../calibration/belief.ts";
+import type { Belief } from "../maths/belief.ts";
 import type { ItemTable } from "../calibration/item-table.ts";
-import { eap, type ScoredItem } from "./eap.ts";
+import { eap, type ScoredItem } from "../irt/eap.ts";
 import { isNew } from "./new-items.ts";
 import type { DoneReason, SelectionSettings } from "./selection.ts";
 import { LONGEST_TEST, stopReason } from "./stopping.ts";

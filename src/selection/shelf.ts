@@ -1,6 +1,6 @@
 import type { ItemTable } from "../calibration/item-table.ts";
-import { clamp } from "../calibration/maths/clamp.ts";
-import type { Random } from "../calibration/random.ts";
+import { clamp } from "../maths/clamp.ts";
+import type { Random } from "../maths/random.ts";
 
 /** How a policy wants items sorted: into at most 30 rows, and along each row by a position from −8 to 8. */
 export interface Layout {

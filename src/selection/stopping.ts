@@ -1,5 +1,5 @@
-import type { Belief } from "../calibration/belief.ts";
-import { normalCdf } from "../calibration/maths/normal.ts";
+import type { Belief } from "../maths/belief.ts";
+import { normalCdf } from "../maths/normal.ts";
 import type { DoneReason, SelectionSettings } from "./selection.ts";
 
 /** No test is longer than this, whatever its stopping rule. */

@@ -3,7 +3,7 @@ import { type BankValues, Sum, SUMS_WIDTH } from "../calibration/bank-values.ts"
 import { EVIDENCE_WIDTH } from "../calibration/evidence.ts";
 import type { ItemTable } from "../calibration/item-table.ts";
 import { type Learner, MEMORY_WIDTH, newLearner, type Observation, observe, predict } from "../calibration/learner.ts";
-import type { Mode } from "../formats/settings.ts";
+import type { Mode } from "../records/settings.ts";
 
 /** An observation, with all but the item and the score optional. */
 export type LocalResponse = Pick<Observation, "item" | "score"> & Partial<Observation>;

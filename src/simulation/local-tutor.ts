@@ -1,5 +1,5 @@
 import type { ItemSpec } from "../calibration/bank-model.ts";
-import type { Random } from "../calibration/random.ts";
+import type { Random } from "../maths/random.ts";
 import { Exposure } from "../selection/exposure.ts";
 import { type Placement, Pool } from "../selection/pool.ts";
 import { selectNext } from "../selection/select-next.ts";

@@ -1,7 +1,7 @@
 import { randomNormal } from "d3-random";
 import type { ItemParameters, ResponseColumns } from "../calibration/batch/fit.ts";
 import { expectedScore } from "../calibration/batch/item-analysis.ts";
-import type { Random } from "../calibration/random.ts";
+import type { Random } from "../maths/random.ts";
 
 export interface LogDesign {
   learners: number;

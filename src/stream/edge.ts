@@ -1,13 +1,7 @@
 import { LAYOUT } from "../calibration/layout.ts";
-import {
-  LONGEST_WAIT_MS,
-  type EstimatePage,
-  type LaneStates,
-  type News,
-  type Standing,
-} from "../formats/api/stream.ts";
-import { InputError } from "../formats/input-error.ts";
-import { packFrame, unpackFrame, type Frame } from "../formats/stream/frame.ts";
+import { LONGEST_WAIT_MS, type EstimatePage, type LaneStates, type News, type Standing } from "../api/stream.ts";
+import { InputError } from "../records/input-error.ts";
+import { packFrame, unpackFrame, type Frame } from "../api/frame.ts";
 import type { Scope } from "./scope.ts";
 
 export interface EdgeAddress {

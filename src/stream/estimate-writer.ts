@@ -1,5 +1,5 @@
-import type { Standing } from "../formats/api/stream.ts";
-import { hash53 } from "../formats/hash.ts";
+import type { Standing } from "../api/stream.ts";
+import { hash53 } from "../records/hash.ts";
 import type { Context } from "./context.ts";
 import type { Outgoing } from "./kafka/produce.ts";
 import type { Partition } from "./partition.ts";

@@ -1,9 +1,9 @@
 import { EVIDENCE_WIDTH, evidenceItem } from "../calibration/evidence.ts";
-import { stretchSchema, type Stretch } from "../formats/api/stream.ts";
-import { hash53 } from "../formats/hash.ts";
-import { LIMITS } from "../formats/limits.ts";
-import { packFrame, unpackFrame, type Frame } from "../formats/stream/frame.ts";
-import { laneOf, LANES } from "../formats/stream/lanes.ts";
+import { stretchSchema, type Stretch } from "../api/stream.ts";
+import { hash53 } from "../records/hash.ts";
+import { LIMITS } from "../records/limits.ts";
+import { packFrame, unpackFrame, type Frame } from "../api/frame.ts";
+import { laneOf, LANES } from "../api/lanes.ts";
 import { NUMBERED_WIDTH } from "./fold/rows.ts";
 import type { Incoming } from "./kafka/consume.ts";
 import type { Outgoing } from "./kafka/produce.ts";

@@ -1,5 +1,5 @@
-import { concatenate } from "../formats/concatenate.ts";
-import { LANES } from "../formats/stream/lanes.ts";
+import { concatenate } from "../maths/concatenate.ts";
+import { LANES } from "../api/lanes.ts";
 import type { Context } from "./context.ts";
 import type { Lane } from "./lane.ts";
 

@@ -1,8 +1,8 @@
 import { EVIDENCE_WIDTH, evidenceItem } from "../calibration/evidence.ts";
 import { STATE_WIDTH } from "../calibration/item-fold.ts";
-import type { LaneStates, Stretch } from "../formats/api/stream.ts";
-import type { Frame } from "../formats/stream/frame.ts";
-import { LANES, slotOf } from "../formats/stream/lanes.ts";
+import type { LaneStates, Stretch } from "../api/stream.ts";
+import type { Frame } from "../api/frame.ts";
+import { LANES, slotOf } from "../api/lanes.ts";
 import { sharedNumbers, type FoldQueue } from "./fold/queue.ts";
 import { NUMBERED_WIDTH } from "./fold/rows.ts";
 

@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import { InputError } from "../formats/input-error.ts";
+import { InputError } from "../records/input-error.ts";
 import type { Context } from "./context.ts";
 import { Edge, type EdgeAddress } from "./edge.ts";
 import { Connection, isWarmingUp, refusalIn } from "./kafka/connection.ts";

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { InputError } from "../formats/input-error.ts";
+import { InputError } from "../records/input-error.ts";
 import { clientIdsIn } from "./kafka/admin.ts";
 import type { Connection } from "./kafka/connection.ts";
 import type { Names } from "./topics.ts";

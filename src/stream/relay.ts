@@ -1,4 +1,4 @@
-import { LONGEST_WAIT_MS, type Standing } from "../formats/api/stream.ts";
+import { LONGEST_WAIT_MS, type Standing } from "../api/stream.ts";
 import type { Context } from "./context.ts";
 import type { EstimateWriter } from "./estimate-writer.ts";
 import { evidenceMessages } from "./evidence-message.ts";

@@ -1,5 +1,5 @@
-import { hash53 } from "../formats/hash.ts";
-import { LANES } from "../formats/stream/lanes.ts";
+import { hash53 } from "../records/hash.ts";
+import { LANES } from "../api/lanes.ts";
 import { bankPath, Bridge, type BridgeRoute } from "./bridge/bridge.ts";
 import { Edge } from "./edge.ts";
 import { partitionCounts, pinStart, type Start } from "./kafka/admin.ts";

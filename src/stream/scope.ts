@@ -1,6 +1,6 @@
 import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import { clamp } from "../calibration/maths/clamp.ts";
+import { clamp } from "../maths/clamp.ts";
 
 /** Tasks that end together. The first to fail ends the rest and is reported; what fails after the end is expected to. */
 export class Scope {

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import type { ConnectionOptions } from "node:tls";
-import { InputError } from "../formats/input-error.ts";
+import { InputError } from "../records/input-error.ts";
 
 const MECHANISMS = ["plain", "scram-sha-256", "scram-sha-512"];
 const DEFAULT_PORT = 9092;

@@ -9,8 +9,8 @@ import {
   topicAbility,
   unpackLearner,
 } from "../../src/calibration/learner.ts";
-import { mean } from "../../src/calibration/maths/moments.ts";
-import { modulatedMarks, scoreOf } from "../../src/formats/outcome.ts";
+import { mean } from "../../src/maths/moments.ts";
+import { modulatedMarks, scoreOf } from "../../src/records/outcome.ts";
 import { LocalBank } from "../../src/simulation/local-bank.ts";
 import { expectNear, simulatedClass } from "./simulated-class.ts";
 

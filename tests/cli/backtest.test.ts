@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { randomLcg, randomNormal } from "d3-random";
 import { expect, test } from "vitest";
-import { logistic } from "../../src/calibration/maths/logistic.ts";
+import { logistic } from "../../src/maths/logistic.ts";
 import { auc, logLoss } from "../../src/simulation/backtest/skill.ts";
 import { itemwise, scratch } from "../support/cli.ts";
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { SpillingTable } from "../../src/cli/spilling-table.ts";
-import { hash53 } from "../../src/formats/hash.ts";
+import { hash53 } from "../../src/records/hash.ts";
 
 test("keys in memory and on every level of the file keep their own counts", () => {
   const table = new SpillingTable(100, 2);

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { fromCaliper } from "../../src/formats/events/caliper.ts";
 import { fromXapi } from "../../src/formats/events/xapi.ts";
-import { scoreOf } from "../../src/formats/outcome.ts";
+import { scoreOf } from "../../src/records/outcome.ts";
 import { lines, read } from "./reading.ts";
 
 describe("xAPI", () => {

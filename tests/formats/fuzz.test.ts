@@ -4,10 +4,10 @@ import { instant } from "../../src/formats/cells/date.ts";
 import { isoDuration, writtenDuration } from "../../src/formats/cells/duration.ts";
 import { fromCaliper } from "../../src/formats/events/caliper.ts";
 import { fromXapi } from "../../src/formats/events/xapi.ts";
-import { InputError } from "../../src/formats/input-error.ts";
-import { itemSchema } from "../../src/formats/item.ts";
-import { outcomeFault } from "../../src/formats/outcome.ts";
-import { responseSchema } from "../../src/formats/response.ts";
+import { InputError } from "../../src/records/input-error.ts";
+import { itemSchema } from "../../src/records/item.ts";
+import { outcomeFault } from "../../src/records/outcome.ts";
+import { responseSchema } from "../../src/records/response.ts";
 import { read } from "./reading.ts";
 
 const SEEDED = { seed: Number(process.env.FUZZ_SEED ?? 11), numRuns: Number(process.env.FUZZ_RUNS ?? 300) };

@@ -1,7 +1,7 @@
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { describeSummary } from "../../src/formats/read.ts";
-import { scoreOf } from "../../src/formats/outcome.ts";
+import { scoreOf } from "../../src/records/outcome.ts";
 import { lines, NO_OUTCOME, read } from "./reading.ts";
 
 const CLEAN = lines(

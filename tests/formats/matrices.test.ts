@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { scoreOf } from "../../src/formats/outcome.ts";
+import { scoreOf } from "../../src/records/outcome.ts";
 import { lines, NO_OUTCOME, read } from "./reading.ts";
 
 const brief = async (file: string, options = {}) =>

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { numberRepeats } from "../../src/formats/number-repeats.ts";
-import type { LearnerResponse } from "../../src/formats/response.ts";
+import type { LearnerResponse } from "../../src/records/response.ts";
 
 const ids = (log: LearnerResponse[]) => numberRepeats()(structuredClone(log)).map(({ id }) => id);
 const at = "2024-03-05T10:00:00.000Z";

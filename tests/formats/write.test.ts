@@ -2,7 +2,7 @@ import fc from "fast-check";
 import Papa from "papaparse";
 import { describe, expect, test } from "vitest";
 import { defined } from "../../src/formats/files/defined.ts";
-import { outcomeFault } from "../../src/formats/outcome.ts";
+import { outcomeFault } from "../../src/records/outcome.ts";
 import { csvLine, ITEM_COLUMNS, recordWriter, RESPONSE_COLUMNS } from "../../src/formats/write.ts";
 import { read } from "./reading.ts";
 

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test } from "vitest";
 import { STATE_WIDTH } from "../../src/calibration/item-fold.ts";
-import { LANES } from "../../src/formats/stream/lanes.ts";
+import { LANES } from "../../src/api/lanes.ts";
 import { Edge } from "../../src/stream/edge.ts";
 import { Scope } from "../../src/stream/scope.ts";
 import { ADMIN_KEY, numberedItems, Server } from "../support/server.ts";

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { correlation } from "../../src/calibration/maths/moments.ts";
+import { correlation } from "../../src/maths/moments.ts";
 import type { BankClient, ItemView } from "../../src/client/index.ts";
 import { itemFeatures } from "../../src/coldstart/features/item-features.ts";
 import { trainPredictor } from "../../src/coldstart/predictors/train.ts";
-import { predictorViewSchema } from "../../src/formats/api/predictor.ts";
+import { predictorViewSchema } from "../../src/coldstart/views/predictor.ts";
 import { PATIENCE, receiver, scored } from "../support/receiver.ts";
 import { all, numberedItems, settled, useServer } from "../support/server.ts";
 import { wordedItems } from "../support/worded-items.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { LIMITS } from "../../src/formats/limits.ts";
+import { LIMITS } from "../../src/records/limits.ts";
 import { all, numberedItems, settled, useServer } from "../support/server.ts";
 
 const server = useServer();

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test } from "vitest";
-import { explanationSchema } from "../../src/formats/api/explanation.ts";
-import { itemViewSchema } from "../../src/formats/api/items.ts";
+import { explanationSchema } from "../../src/coldstart/views/explanation.ts";
+import { itemViewSchema } from "../../src/api/items.ts";
 import { delta, fakeReasoner, sendEvents, sendJson, type Script } from "../support/fake-reasoner.ts";
 import { PATIENCE, receiver, scored } from "../support/receiver.ts";
 import { all, numberedItems, Server, settled, useServer } from "../support/server.ts";

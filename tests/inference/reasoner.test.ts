@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { parseTrace } from "../../src/coldstart/traces/parse-trace.ts";
 import { PROFILES } from "../../src/coldstart/traces/profiles.ts";
-import { LIMITS } from "../../src/formats/limits.ts";
+import { LIMITS } from "../../src/records/limits.ts";
 import { configuredReasoner } from "../../src/inference/reasoner/configuration.ts";
 import { openAiEndpoint } from "../../src/inference/reasoner/endpoint.ts";
 import { Reasoner, type CachedTrace, type ReasonerSettings } from "../../src/inference/reasoner/reasoner.ts";

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { hash53 } from "../../src/formats/hash.ts";
+import { hash53 } from "../../src/records/hash.ts";
 import { openSender } from "../../src/stream/kafka/produce.ts";
 import { all, settled, type Server } from "../support/server.ts";
 import { PATIENCE, useKafka } from "./rig.ts";

@@ -4,7 +4,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { layBacklog } from "../../scripts/bench/support/backlog.ts";
 import { evidenceItem } from "../../src/calibration/evidence.ts";
 import { foldEvidence, STATE_WIDTH } from "../../src/calibration/item-fold.ts";
-import { LANES, slotOf } from "../../src/formats/stream/lanes.ts";
+import { LANES, slotOf } from "../../src/api/lanes.ts";
 import { evidenceReader } from "../../src/stream/evidence-message.ts";
 import { NUMBERED_WIDTH } from "../../src/stream/fold/rows.ts";
 import { claim } from "../../src/stream/kafka/produce.ts";

@@ -1,8 +1,8 @@
 import { cpSync, rmSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { correlation } from "../../src/calibration/maths/moments.ts";
-import { LANES } from "../../src/formats/stream/lanes.ts";
+import { correlation } from "../../src/maths/moments.ts";
+import { LANES } from "../../src/api/lanes.ts";
 import { openSender } from "../../src/stream/kafka/produce.ts";
 import { itemwise, scratch } from "../support/cli.ts";
 import { ADMIN_KEY, all, numberedItems, settled, type Server } from "../support/server.ts";

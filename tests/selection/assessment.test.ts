@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { mean } from "../../src/calibration/maths/moments.ts";
-import { eap } from "../../src/selection/eap.ts";
+import { mean } from "../../src/maths/moments.ts";
+import { eap } from "../../src/irt/eap.ts";
 import { Exposure } from "../../src/selection/exposure.ts";
 import type { SelectionSettings } from "../../src/selection/selection.ts";
 import { correctAnswer, sessionScore } from "../../src/selection/session.ts";

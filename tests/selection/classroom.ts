@@ -1,5 +1,5 @@
 import { randomLcg, randomNormal } from "d3-random";
-import { withDefaults } from "../../src/formats/default-settings.ts";
+import { withDefaults } from "../../src/records/default-settings.ts";
 import type { SelectionRequest, SelectionSettings } from "../../src/selection/selection.ts";
 import { LocalTutor } from "../../src/simulation/local-tutor.ts";
 

@@ -2,7 +2,7 @@ import { randomLcg } from "d3-random";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { Evidence, evidenceItem } from "../../src/calibration/evidence.ts";
 import { foldEvidence, STATE_WIDTH } from "../../src/calibration/item-fold.ts";
-import { LANES } from "../../src/formats/stream/lanes.ts";
+import { LANES } from "../../src/api/lanes.ts";
 import { FoldQueue, sharedNumbers } from "../../src/stream/fold/queue.ts";
 import { NUMBERED_WIDTH } from "../../src/stream/fold/rows.ts";
 import { Scope } from "../../src/stream/scope.ts";

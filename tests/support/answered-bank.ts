@@ -1,6 +1,6 @@
 import { randomLcg, randomNormal } from "d3-random";
 import { vi } from "vitest";
-import { logistic } from "../../src/calibration/maths/logistic.ts";
+import { logistic } from "../../src/maths/logistic.ts";
 import type { Item, LearnerResponse } from "../../src/client/index.ts";
 import type { Server } from "./server.ts";
 

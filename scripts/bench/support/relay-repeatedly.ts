@@ -1,4 +1,4 @@
-import type { Standing } from "../../../src/formats/api/stream.ts";
+import type { Standing } from "../../../src/api/stream.ts";
 import { Edge, type EdgeAddress } from "../../../src/stream/edge.ts";
 import type { Connection } from "../../../src/stream/kafka/connection.ts";
 import { openSender } from "../../../src/stream/kafka/produce.ts";

@@ -1,5 +1,5 @@
 import { randomLcg, randomNormal } from "d3-random";
-import { logistic } from "../../../src/calibration/maths/logistic.ts";
+import { logistic } from "../../../src/maths/logistic.ts";
 import type { BankClient, LearnerResponse, NextReply } from "../../../src/client/index.ts";
 import type { Post } from "./load.ts";
 

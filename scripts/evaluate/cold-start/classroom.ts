@@ -1,9 +1,9 @@
 import { randomNormal } from "d3-random";
-import { logistic } from "../../../src/calibration/maths/logistic.ts";
-import { mean } from "../../../src/calibration/maths/moments.ts";
-import { shuffled } from "../../../src/calibration/maths/shuffled.ts";
+import { logistic } from "../../../src/maths/logistic.ts";
+import { mean } from "../../../src/maths/moments.ts";
+import { shuffled } from "../../../src/maths/shuffled.ts";
 import type { BankClient, Item, ItemView, LearnerResponse } from "../../../src/client/index.ts";
-import { levelSchema } from "../../../src/formats/item.ts";
+import { levelSchema } from "../../../src/records/item.ts";
 import { seededRandom } from "../../../src/simulation/closed-loop/seeded-random.ts";
 
 const ANSWERS_A_LEARNER = 25;

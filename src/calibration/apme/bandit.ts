@@ -1,5 +1,5 @@
-import { mean, sd } from "../maths/moments.ts";
-import type { Random } from "../random.ts";
+import { mean, sd } from "../../maths/moments.ts";
+import type { Random } from "../../maths/random.ts";
 import { armSampler, thompsonArm } from "./thompson.ts";
 
 interface Agreement {

@@ -1,5 +1,5 @@
 import { randomBeta } from "d3-random";
-import type { Random } from "../random.ts";
+import type { Random } from "../../maths/random.ts";
 
 /** Draws a chance of reward from Beta(1 + successes, 1 + failures). The counts may be fractional. */
 export type ArmSampler = (successes: number, failures: number) => number;

@@ -1,7 +1,7 @@
 import { type BankValues, initialValues } from "../bank-values.ts";
 import { usualWander } from "../drift.ts";
 import { State } from "../item-state.ts";
-import { clamp } from "../maths/clamp.ts";
+import { clamp } from "../../maths/clamp.ts";
 import { Estimate, type TopicPriors } from "./estimate.ts";
 import type { ItemSpec } from "./item-spec.ts";
 import { Anchors } from "./scale.ts";

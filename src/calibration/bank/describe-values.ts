@@ -1,4 +1,4 @@
-import type { Learned } from "../../formats/api/learned.ts";
+import type { Learned } from "../../records/learned.ts";
 import type { BankValues } from "../bank-values.ts";
 import { Effect } from "../effects.ts";
 

@@ -1,6 +1,6 @@
 import { psi } from "../apme/efficiency.ts";
 import type { BankValues } from "../bank-values.ts";
-import type { Belief } from "../belief.ts";
+import type { Belief } from "../../maths/belief.ts";
 import { type Flag, flagItem } from "../flags.ts";
 import { optionTally } from "../item-fold.ts";
 import { State, TRACKED_OPTIONS } from "../item-state.ts";

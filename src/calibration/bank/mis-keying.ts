@@ -2,8 +2,8 @@ import type { BankValues } from "../bank-values.ts";
 import { Effect } from "../effects.ts";
 import { optionTally } from "../item-fold.ts";
 import { State, TRACKED_OPTIONS } from "../item-state.ts";
-import { attenuation } from "../maths/logistic-normal.ts";
-import { logistic } from "../maths/logistic.ts";
+import { attenuation } from "../../maths/logistic-normal.ts";
+import { logistic } from "../../maths/logistic.ts";
 import type { ItemSpec } from "./item-spec.ts";
 
 const MIN_RESPONSES = 12;

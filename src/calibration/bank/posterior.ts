@@ -1,5 +1,5 @@
 import { State } from "../item-state.ts";
-import { clamp } from "../maths/clamp.ts";
+import { clamp } from "../../maths/clamp.ts";
 
 const MAX_STEPS = 12;
 const TOLERANCE = 0.003;

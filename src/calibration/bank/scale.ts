@@ -1,6 +1,6 @@
 import { type BankValues, Sum } from "../bank-values.ts";
 import { State } from "../item-state.ts";
-import { clamp } from "../maths/clamp.ts";
+import { clamp } from "../../maths/clamp.ts";
 import type { ItemSpec } from "./item-spec.ts";
 
 /** N(0, 1) on the working scale counts for as much as this many well-measured learners. */

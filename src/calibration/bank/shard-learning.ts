@@ -1,7 +1,7 @@
 import { type BankValues, CUE_SUMS, CUES, initialValues, Sum, SUMS_WIDTH } from "../bank-values.ts";
 import { effectPriors } from "../effects.ts";
-import { clamp } from "../maths/clamp.ts";
-import { solveRegression, type WeightPrior } from "../maths/streamed-regression.ts";
+import { clamp } from "../../maths/clamp.ts";
+import { solveRegression, type WeightPrior } from "../../maths/streamed-regression.ts";
 
 const CUE_SD = 0.25;
 const CUE_PRIORS: readonly WeightPrior[] = Array.from({ length: CUES }, () => ({

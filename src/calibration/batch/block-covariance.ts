@@ -1,7 +1,7 @@
 import type { Coordinates } from "./coordinates.ts";
 import { invert } from "./invert.ts";
 import type { Curves, ItemSums } from "./item-sums.ts";
-import { addScaled, dot } from "../maths/vectors.ts";
+import { addScaled, dot } from "../../maths/vectors.ts";
 
 /** Keeps a block with no information invertible. */
 const RIDGE = 1e-6;

@@ -1,5 +1,5 @@
-import { clamp } from "../maths/clamp.ts";
-import { logistic, logit } from "../maths/logistic.ts";
+import { clamp } from "../../maths/clamp.ts";
+import { logistic, logit } from "../../maths/logistic.ts";
 import { type Curves, GUESSING, INTERCEPT, type ItemSums, SLOPE } from "./item-sums.ts";
 import type { LearnerRows } from "./learner-rows.ts";
 

@@ -1,4 +1,4 @@
-import type { Belief } from "../belief.ts";
+import type { Belief } from "../../maths/belief.ts";
 import { Coordinates, type ItemParameters, type Model } from "./coordinates.ts";
 import { findForms } from "./forms.ts";
 import { fullCovariance } from "./full-covariance.ts";

@@ -1,6 +1,6 @@
-import { logistic } from "../maths/logistic.ts";
-import { attenuation } from "../maths/logistic-normal.ts";
-import { sd } from "../maths/moments.ts";
+import { logistic } from "../../maths/logistic.ts";
+import { attenuation } from "../../maths/logistic-normal.ts";
+import { sd } from "../../maths/moments.ts";
 import type { Fit, ItemParameters } from "./fit.ts";
 
 /** Learners of like ability, and their mean score beside the model's. */

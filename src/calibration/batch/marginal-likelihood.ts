@@ -1,4 +1,4 @@
-import { clamp } from "../maths/clamp.ts";
+import { clamp } from "../../maths/clamp.ts";
 import type { Forms } from "./forms.ts";
 import { type Curves, GUESSING, INTERCEPT, type ItemSums, SLOPE } from "./item-sums.ts";
 import type { LearnerRows } from "./learner-rows.ts";

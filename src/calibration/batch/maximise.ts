@@ -1,6 +1,6 @@
 import type { Objective } from "./objective.ts";
 import type { Steps } from "./steps.ts";
-import { addScaled, dot } from "../maths/vectors.ts";
+import { addScaled, dot } from "../../maths/vectors.ts";
 
 const MEMORY = 6;
 const MAX_ITERATIONS = 300;

@@ -1,4 +1,4 @@
-import { logistic } from "../maths/logistic.ts";
+import { logistic } from "../../maths/logistic.ts";
 import { GUESSING, INTERCEPT, SLOPE } from "./item-sums.ts";
 import type { Objective } from "./objective.ts";
 import { inTurn, type Steps } from "./steps.ts";

@@ -1,5 +1,5 @@
-import type { Belief } from "../belief.ts";
-import { logit } from "../maths/logistic.ts";
+import type { Belief } from "../../maths/belief.ts";
+import { logit } from "../../maths/logistic.ts";
 import { type Coordinates, TYPICAL_GUESSING } from "./coordinates.ts";
 import { type Curves, GUESSING, INTERCEPT, type ItemSums, SLOPE } from "./item-sums.ts";
 

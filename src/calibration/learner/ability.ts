@@ -1,5 +1,5 @@
 import { type BankValues, scaleVariance } from "../bank-values.ts";
-import type { Belief } from "../belief.ts";
+import type { Belief } from "../../maths/belief.ts";
 import { Effect, MEAN_EFFECTS } from "../effects.ts";
 import type { ItemTable } from "../item-table.ts";
 import { Field, findTopic, Leaf, type Learner, Memory, MEMORY_WIDTH, Topic } from "./state.ts";

@@ -2,7 +2,7 @@ import type { BankValues } from "../bank-values.ts";
 import { Effect } from "../effects.ts";
 import { CONTEXTS } from "../evidence.ts";
 import { Row } from "../item-table.ts";
-import { clamp } from "../maths/clamp.ts";
+import { clamp } from "../../maths/clamp.ts";
 import type { Ability } from "./ability.ts";
 import { Field, Topic } from "./state.ts";
 

@@ -1,9 +1,9 @@
 import { type BankValues, CUES } from "../bank-values.ts";
 import { CONTEXTS } from "../evidence.ts";
 import { type ItemTable, Row, ROW_WIDTH } from "../item-table.ts";
-import { clamp } from "../maths/clamp.ts";
-import { attenuation } from "../maths/logistic-normal.ts";
-import { logistic } from "../maths/logistic.ts";
+import { clamp } from "../../maths/clamp.ts";
+import { attenuation } from "../../maths/logistic-normal.ts";
+import { logistic } from "../../maths/logistic.ts";
 import { Ability } from "./ability.ts";
 import { readContexts, readItemCues, readLearnerCues, readTopicCues } from "./cues.ts";
 import type { Learner } from "./state.ts";

@@ -1,5 +1,5 @@
 import { Row } from "../item-table.ts";
-import type { Likelihood } from "../response-model.ts";
+import type { Likelihood } from "../../irt/likelihood.ts";
 import { Context } from "./cues.ts";
 import { Field, findTopic, Memory, Topic } from "./state.ts";
 

@@ -1,5 +1,5 @@
 import type { BankValues } from "../bank-values.ts";
-import type { Belief } from "../belief.ts";
+import type { Belief } from "../../maths/belief.ts";
 import { MEAN_EFFECTS } from "../effects.ts";
 
 /** A learner: the `Field`s, then a block of `Topic` figures for each topic met, in order of topic. */

@@ -1,7 +1,7 @@
 import { type BankValues, Sum, USUAL_LOG_TIME } from "../bank-values.ts";
 import { type ItemTable, Row, ROW_WIDTH } from "../item-table.ts";
-import { clamp } from "../maths/clamp.ts";
-import { logistic } from "../maths/logistic.ts";
+import { clamp } from "../../maths/clamp.ts";
+import { logistic } from "../../maths/logistic.ts";
 import { Field, type Learner } from "./state.ts";
 
 /** A response is rapid below a tenth of the item's typical time, though never above 5 s. */

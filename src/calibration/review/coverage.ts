@@ -1,6 +1,12 @@
-import type { Gap } from "../../formats/api/survey.ts";
-import { clamp } from "../maths/clamp.ts";
-import { sum } from "../maths/moments.ts";
+import { clamp } from "../../maths/clamp.ts";
+import { sum } from "../../maths/moments.ts";
+
+/** A stretch of difficulty that has too few items, and the share of the learners who need it. */
+export interface Gap {
+  from: number;
+  to: number;
+  learners: number;
+}
 
 /** The bins in which learners and items are counted, in logits. */
 export const SCALE = { from: -8, step: 0.25 };

@@ -1,11 +1,16 @@
-import type { ItemHistory } from "../../formats/api/survey.ts";
 import type { BankValues } from "../bank-values.ts";
 import type { ItemDescription } from "../bank-model.ts";
 import { Evidence, evidenceEffort, evidenceScore } from "../evidence.ts";
 import { foldEvidence } from "../item-fold.ts";
 import { State, STATE_WIDTH } from "../item-state.ts";
-import { clamp } from "../maths/clamp.ts";
-import { Likelihood } from "../response-model.ts";
+import { clamp } from "../../maths/clamp.ts";
+import { Likelihood } from "../../irt/likelihood.ts";
+
+export interface ItemHistory {
+  beliefs: { responses: number; mean: number; sd: number }[];
+  success: { ability: number; responses: number; observed: number; expected: number }[];
+  times: { from_ms: number; to_ms: number; right: number; wrong: number }[];
+}
 
 /** Sums over the responses of learners with nearly one ability, on the working scale and weighted by effort. */
 interface Takers {
@@ -59,11 +64,7 @@ export class Replay {
   }
 
   /** `describe` reads a state under today's prior, and `now` is the bank's own estimate. */
-  view(
-    describe: (state: Float64Array) => ItemDescription,
-    now: ItemDescription,
-    values: BankValues,
-  ): Omit<ItemHistory, "progress"> {
+  view(describe: (state: Float64Array) => ItemDescription, now: ItemDescription, values: BankValues): ItemHistory {
     const edge = (bin: number): number => 1000 * 2 ** (bin / TIME_BINS_PER_DOUBLING);
     return {
       beliefs: [...this.earlier, this.state].map((state) => ({

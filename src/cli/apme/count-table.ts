@@ -1,6 +1,6 @@
 import Papa from "papaparse";
 import type { Attempt, Paper } from "../../calibration/apme/arms.ts";
-import { InputError } from "../../formats/input-error.ts";
+import { InputError } from "../../records/input-error.ts";
 
 type Row = Record<string, string | undefined>;
 

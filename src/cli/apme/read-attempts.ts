@@ -1,5 +1,5 @@
 import type { Paper } from "../../calibration/apme/arms.ts";
-import { modulatedMarks, scoreOf } from "../../formats/outcome.ts";
+import { modulatedMarks, scoreOf } from "../../records/outcome.ts";
 import { describeSummary, type ResponseFile } from "../../formats/read.ts";
 import { skipUngraded } from "../skip-ungraded.ts";
 

@@ -1,5 +1,5 @@
 import type { ItemParameters } from "../../calibration/batch/fit.ts";
-import { InputError } from "../../formats/input-error.ts";
+import { InputError } from "../../records/input-error.ts";
 import { describeSummary, readItemFile } from "../read-file.ts";
 import type { LogItem } from "./read-log.ts";
 

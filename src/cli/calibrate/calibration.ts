@@ -1,9 +1,9 @@
 import type { ApmeStatistics } from "../../calibration/apme/moments.ts";
 import type { Fit, ItemParameters, Model } from "../../calibration/batch/fit.ts";
 import { type FitFlag, flagFit } from "../../calibration/batch/flags.ts";
-import type { Belief } from "../../calibration/belief.ts";
+import type { Belief } from "../../maths/belief.ts";
 import { levelOf } from "../../calibration/level.ts";
-import type { Level } from "../../formats/item.ts";
+import type { Level } from "../../records/item.ts";
 import type { Log } from "./read-log.ts";
 
 /** The fields of an item as the service gives it back, and the fit's own. */

@@ -1,8 +1,8 @@
 import { efficiency } from "../../calibration/apme/efficiency.ts";
 import { EfficiencyMoments } from "../../calibration/apme/moments.ts";
 import type { ResponseColumns } from "../../calibration/batch/fit.ts";
-import { InputError } from "../../formats/input-error.ts";
-import { modulatedMarks, scoreOf } from "../../formats/outcome.ts";
+import { InputError } from "../../records/input-error.ts";
+import { modulatedMarks, scoreOf } from "../../records/outcome.ts";
 import { progress } from "../progress.ts";
 import {
   describeSummary,

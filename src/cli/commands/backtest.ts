@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import type { Mode } from "../../formats/settings.ts";
+import type { Mode } from "../../records/settings.ts";
 import { numberOption } from "../number-option.ts";
 import { addReadOptions, type ReadOptions } from "../read-options.ts";
 

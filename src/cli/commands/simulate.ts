@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
-import { LIMITS } from "../../formats/limits.ts";
-import type { Mode } from "../../formats/settings.ts";
+import { LIMITS } from "../../records/limits.ts";
+import type { Mode } from "../../records/settings.ts";
 import { WORLDS, type WorldName } from "../../simulation/closed-loop/world-names.ts";
 import { numberOption } from "../number-option.ts";
 

@@ -1,5 +1,5 @@
-import { hash53 } from "../../formats/hash.ts";
-import type { Item } from "../../formats/item.ts";
+import { hash53 } from "../../records/hash.ts";
+import type { Item } from "../../records/item.ts";
 import { QUESTIONS } from "./questions.ts";
 
 const KEYS = ["A", "B", "C", "D"];

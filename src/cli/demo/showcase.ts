@@ -1,4 +1,4 @@
-import type { Item } from "../../formats/item.ts";
+import type { Item } from "../../records/item.ts";
 
 /** This item is submitted with a wrong key, for the bank to find. The class goes on giving the right answer. */
 const MIS_KEYED = { id: "fractions-5", keyed: "2/7" };

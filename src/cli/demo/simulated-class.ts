@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { randomInt, randomNormal } from "d3-random";
-import { logistic } from "../../calibration/maths/logistic.ts";
+import { logistic } from "../../maths/logistic.ts";
 import type { BankClient, NextRequest } from "../../client/index.ts";
 import { SAMPLE } from "./sample-bank.ts";
 

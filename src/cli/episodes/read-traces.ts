@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { jsonRecords } from "../../formats/files/json.ts";
 import { decode } from "../../formats/files/source.ts";
-import { LIMITS } from "../../formats/limits.ts";
+import { LIMITS } from "../../records/limits.ts";
 import type { ItemFile } from "../../formats/read.ts";
 import { peekFile } from "../peek-file.ts";
 import { nameOf } from "../read-file.ts";

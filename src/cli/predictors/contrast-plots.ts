@@ -2,7 +2,7 @@ import { join } from "node:path";
 import * as Plot from "@observablehq/plot";
 import { EPISODES } from "../../coldstart/episodes/episode.ts";
 import type { LevelContrasts } from "../../coldstart/evaluation/level-contrasts.ts";
-import { levelSchema } from "../../formats/item.ts";
+import { levelSchema } from "../../records/item.ts";
 import { writeSvg, type ChartOptions } from "../svg.ts";
 
 /** Epi2Diff's three views of difficulty, with a row for each solver profile. Gives the files' paths. */

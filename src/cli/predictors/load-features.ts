@@ -1,7 +1,7 @@
 import { labelTrace } from "../../coldstart/episodes/label-trace.ts";
 import { itemFeatures, type ItemFeatures } from "../../coldstart/features/item-features.ts";
 import { questionText } from "../../coldstart/traces/question-text.ts";
-import type { Item } from "../../formats/item.ts";
+import type { Item } from "../../records/item.ts";
 import { loadEmbedder, loadLabeller } from "../load-models.ts";
 import { progress } from "../progress.ts";
 

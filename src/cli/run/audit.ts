@@ -3,7 +3,7 @@ import { audit, type Audit } from "../../coldstart/evaluation/audit.ts";
 import { assignFolds } from "../../coldstart/evaluation/cross-validate.ts";
 import { structureFeatures } from "../../coldstart/features/structure.ts";
 import { LEAST_ITEMS } from "../../coldstart/predictors/validation.ts";
-import { InputError } from "../../formats/input-error.ts";
+import { InputError } from "../../records/input-error.ts";
 import { readRated } from "../predictors/load-examples.ts";
 import { progress } from "../progress.ts";
 import { nameOf, type ReadOptions } from "../read-file.ts";

@@ -1,6 +1,6 @@
 import { describeValues } from "../../calibration/bank/describe-values.ts";
-import { counted } from "../../formats/counted.ts";
-import { InputError } from "../../formats/input-error.ts";
+import { counted } from "../../records/counted.ts";
+import { InputError } from "../../records/input-error.ts";
 import { Backtest } from "../../simulation/backtest/backtest.ts";
 import { backtestJson, backtestText } from "../backtest/report.ts";
 import type { BacktestOptions } from "../commands/backtest.ts";

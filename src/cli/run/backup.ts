@@ -1,6 +1,6 @@
-import { sum } from "../../calibration/maths/moments.ts";
+import { sum } from "../../maths/moments.ts";
 import { ItemwiseError, type BankClient } from "../../client/index.ts";
-import type { BackupContents, BackupPage } from "../../formats/api/backups.ts";
+import type { BackupContents, BackupPage } from "../../api/backups.ts";
 import { connected } from "../connect.ts";
 import { progress } from "../progress.ts";
 import type { BankOptions } from "../server-options.ts";

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { fit } from "../../calibration/batch/fit.ts";
-import { counted } from "../../formats/counted.ts";
+import { counted } from "../../records/counted.ts";
 import { readAnchors } from "../calibrate/anchors.ts";
 import { calibrationOf } from "../calibrate/calibration.ts";
 import { readLog } from "../calibrate/read-log.ts";

@@ -3,7 +3,7 @@ import type { LabelledSentence, Labeller } from "../../coldstart/episodes/episod
 import { labelTrace } from "../../coldstart/episodes/label-trace.ts";
 import { questionText } from "../../coldstart/traces/question-text.ts";
 import { describeSummary } from "../../formats/files/summary.ts";
-import { InputError } from "../../formats/input-error.ts";
+import { InputError } from "../../records/input-error.ts";
 import type { ItemFile } from "../../formats/read.ts";
 import type { EpisodesOptions } from "../commands/episodes.ts";
 import { readTraces, type SplitTrace } from "../episodes/read-traces.ts";

@@ -1,7 +1,7 @@
 import type { Ablation } from "../../coldstart/evaluation/ablation-names.ts";
 import { runTrial, type TrialResult } from "../../coldstart/evaluation/trial.ts";
 import { trialsFor } from "../../coldstart/evaluation/trials.ts";
-import { counted } from "../../formats/counted.ts";
+import { counted } from "../../records/counted.ts";
 import { loadFolded, type ExampleOptions } from "../predictors/load-examples.ts";
 import { progress } from "../progress.ts";
 import { table } from "../table.ts";

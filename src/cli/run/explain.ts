@@ -2,7 +2,7 @@ import { randomLcg } from "d3-random";
 import { explain } from "../../coldstart/evaluation/explain.ts";
 import type { Importance } from "../../coldstart/evaluation/importance.ts";
 import { levelContrasts } from "../../coldstart/evaluation/level-contrasts.ts";
-import { InputError } from "../../formats/input-error.ts";
+import { InputError } from "../../records/input-error.ts";
 import { loadFolded, type ExampleOptions } from "../predictors/load-examples.ts";
 import { progress } from "../progress.ts";
 import { nameOf } from "../read-file.ts";

@@ -1,8 +1,8 @@
 import { importFile } from "../../client/import-file.ts";
 import type { BankClient } from "../../client/index.ts";
-import { grouped } from "../../formats/counted.ts";
+import { grouped } from "../../records/counted.ts";
 import { numberRepeats } from "../../formats/number-repeats.ts";
-import type { Mode } from "../../formats/settings.ts";
+import type { Mode } from "../../records/settings.ts";
 import { connected, statusWhen } from "../connect.ts";
 import { progress } from "../progress.ts";
 import { describeSummary, readAnyFile, type ReadOptions } from "../read-file.ts";

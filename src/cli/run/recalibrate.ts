@@ -1,5 +1,5 @@
-import { counted } from "../../formats/counted.ts";
-import { InputError } from "../../formats/input-error.ts";
+import { counted } from "../../records/counted.ts";
+import { InputError } from "../../records/input-error.ts";
 import { connected, statusWhen } from "../connect.ts";
 import { progress } from "../progress.ts";
 import type { BankOptions } from "../server-options.ts";

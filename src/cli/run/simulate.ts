@@ -1,5 +1,5 @@
-import { grouped } from "../../formats/counted.ts";
-import { InputError } from "../../formats/input-error.ts";
+import { grouped } from "../../records/counted.ts";
+import { InputError } from "../../records/input-error.ts";
 import type { SelectionSettings } from "../../selection/selection.ts";
 import { type Scenario, scenarioWith } from "../../simulation/closed-loop/scenario.ts";
 import { runStudy, STUDY_LOOPS } from "../../simulation/closed-loop/study.ts";

@@ -1,6 +1,6 @@
 import type { AddressInfo } from "node:net";
-import { idSchema } from "../../formats/id.ts";
-import { InputError } from "../../formats/input-error.ts";
+import { idSchema } from "../../records/id.ts";
+import { InputError } from "../../records/input-error.ts";
 import { messageReader } from "../../stream/bridge/message-reader.ts";
 import type { Start } from "../../stream/kafka/admin.ts";
 import { keepMember, type Role, type Surroundings } from "../../stream/member.ts";

@@ -5,7 +5,7 @@ import { constants, setPriority, tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
-import { InputError } from "../../formats/input-error.ts";
+import { InputError } from "../../records/input-error.ts";
 import { workerdConfig, type LocalBinding, type WorkerManifest } from "./config.ts";
 import { spawnTethered } from "./tethered.ts";
 

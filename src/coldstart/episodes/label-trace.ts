@@ -1,4 +1,4 @@
-import type { Trace } from "../../formats/item.ts";
+import type { Trace } from "../../records/item.ts";
 import { parseTrace } from "../traces/parse-trace.ts";
 import { questionText, type Question } from "../traces/question-text.ts";
 import type { LabelledTrace, Labeller, Sentence } from "./episode.ts";

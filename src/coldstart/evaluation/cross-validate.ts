@@ -1,4 +1,4 @@
-import { InputError, type Place } from "../../formats/input-error.ts";
+import { InputError, type Place } from "../../records/input-error.ts";
 import type { ItemFeatures } from "../features/item-features.ts";
 import { dealFolds, heldOutSets, type Example } from "../predictors/example.ts";
 import type { Scored } from "../predictors/metrics.ts";

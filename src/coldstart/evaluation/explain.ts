@@ -1,5 +1,5 @@
-import { mean } from "../../calibration/maths/moments.ts";
-import type { Random } from "../../calibration/random.ts";
+import { mean } from "../../maths/moments.ts";
+import type { Random } from "../../maths/random.ts";
 import { PROCESS_NAMES } from "../features/process.ts";
 import type { Example } from "../predictors/example.ts";
 import { learnerOutput } from "../predictors/paper/learner.ts";

@@ -1,7 +1,7 @@
 /** Which feature groups a predictor leans on, measured on held-out items. */
-import { mean } from "../../calibration/maths/moments.ts";
-import { shuffled } from "../../calibration/maths/shuffled.ts";
-import type { Random } from "../../calibration/random.ts";
+import { mean } from "../../maths/moments.ts";
+import { shuffled } from "../../maths/shuffled.ts";
+import type { Random } from "../../maths/random.ts";
 import { conditionFor, levelOf } from "../predictors/conditions.ts";
 import type { Example } from "../predictors/example.ts";
 import { groupedScore } from "../predictors/grouped/score.ts";

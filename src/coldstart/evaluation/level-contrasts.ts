@@ -1,5 +1,5 @@
 /** How traces differ between easy, medium and hard items, for each solver profile: the data of the paper's plots. */
-import { levelSchema } from "../../formats/item.ts";
+import { levelSchema } from "../../records/item.ts";
 import { EPISODES } from "../episodes/episode.ts";
 import { episodeShares, lengths, meanVector, transitions, type Process } from "../features/process.ts";
 import { levelOf } from "../predictors/conditions.ts";

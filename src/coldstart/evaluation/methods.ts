@@ -1,6 +1,6 @@
 /** The predictors that are compared, and the baselines beside them. */
-import { mean } from "../../calibration/maths/moments.ts";
-import { levelSchema } from "../../formats/item.ts";
+import { mean } from "../../maths/moments.ts";
+import { levelSchema } from "../../records/item.ts";
 import type { ItemFeatures } from "../features/item-features.ts";
 import { tokenCount } from "../features/process.ts";
 import { levelOf } from "../predictors/conditions.ts";

@@ -1,5 +1,5 @@
-import { mean } from "../../calibration/maths/moments.ts";
-import type { Item } from "../../formats/item.ts";
+import { mean } from "../../maths/moments.ts";
+import type { Item } from "../../records/item.ts";
 import { EPISODES, type LabelledTrace } from "../episodes/episode.ts";
 import { hashWord } from "../episodes/tokens.ts";
 import { pack, packSet, rounded, type Packed } from "./packing.ts";

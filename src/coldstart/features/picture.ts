@@ -1,4 +1,4 @@
-import type { Item } from "../../formats/item.ts";
+import type { Item } from "../../records/item.ts";
 
 const EMBEDDED = /<img\b|<svg\b|!\[[^\]]{0,200}\]\(|\\includegraphics|@@PLUGINFILE@@|\[(?:image|figure|picture)\b/i;
 const KINDS =

@@ -1,5 +1,5 @@
-import { sum } from "../../calibration/maths/moments.ts";
-import type { Item } from "../../formats/item.ts";
+import { sum } from "../../maths/moments.ts";
+import type { Item } from "../../records/item.ts";
 import { isNumber, isWord, overlap, tokenize } from "./surface.ts";
 
 /** The twelve features of "structural" difficulty prediction, which need no solver. */

@@ -1,5 +1,5 @@
 import { randomLcg } from "d3-random";
-import { shuffled } from "../../calibration/maths/shuffled.ts";
+import { shuffled } from "../../maths/shuffled.ts";
 import type { ItemFeatures } from "../features/item-features.ts";
 
 /** An item to learn from. */

@@ -1,8 +1,8 @@
 /** A validated sd holds only for items like those it was validated on. This tells when an item is not. */
 import * as z from "zod";
-import { mean } from "../../calibration/maths/moments.ts";
-import { quantile } from "../../calibration/maths/quantile.ts";
-import { dot } from "../../calibration/maths/vectors.ts";
+import { mean } from "../../maths/moments.ts";
+import { quantile } from "../../maths/quantile.ts";
+import { dot } from "../../maths/vectors.ts";
 import type { ItemFeatures } from "../features/item-features.ts";
 import { unpack } from "../features/packing.ts";
 import { boundedSchema, fitScaling, scalingSchema, standardise } from "./scaling.ts";

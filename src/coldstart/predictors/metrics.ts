@@ -1,7 +1,7 @@
-import { mean } from "../../calibration/maths/moments.ts";
-import { Z_90 } from "../../calibration/maths/normal.ts";
-import { spearman } from "../../calibration/maths/ranks.ts";
-import { weightedMean } from "../../calibration/maths/weighted-mean.ts";
+import { mean } from "../../maths/moments.ts";
+import { Z_90 } from "../../maths/normal.ts";
+import { spearman } from "../../maths/ranks.ts";
+import { weightedMean } from "../../maths/weighted-mean.ts";
 
 /** A held-out prediction beside the truth. `level` is 0, 1 or 2. */
 export interface Scored {

@@ -1,7 +1,7 @@
-import { clamp } from "../../calibration/maths/clamp.ts";
-import { mean } from "../../calibration/maths/moments.ts";
-import { InputError } from "../../formats/input-error.ts";
-import { levelSchema, type Level } from "../../formats/item.ts";
+import { clamp } from "../../maths/clamp.ts";
+import { mean } from "../../maths/moments.ts";
+import { InputError } from "../../records/input-error.ts";
+import { levelSchema, type Level } from "../../records/item.ts";
 import { FEATURES_VERSION, type ItemFeatures, type TraceFeatures } from "../features/item-features.ts";
 import { conditionFor, levelOf } from "./conditions.ts";
 import { unfamiliarity } from "./familiarity.ts";

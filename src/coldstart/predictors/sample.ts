@@ -1,6 +1,6 @@
-import { mean } from "../../calibration/maths/moments.ts";
-import { weightedMean } from "../../calibration/maths/weighted-mean.ts";
-import { InputError } from "../../formats/input-error.ts";
+import { mean } from "../../maths/moments.ts";
+import { weightedMean } from "../../maths/weighted-mean.ts";
+import { InputError } from "../../records/input-error.ts";
 import { FEATURES_VERSION } from "../features/item-features.ts";
 import { fixedShuffle, type Example } from "./example.ts";
 import type { Case } from "./validation.ts";

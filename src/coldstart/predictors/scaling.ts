@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { clamp } from "../../calibration/maths/clamp.ts";
+import { clamp } from "../../maths/clamp.ts";
 import { rounded } from "../features/packing.ts";
 
 export const boundedSchema = z.number().min(-1e30).max(1e30);

@@ -1,7 +1,7 @@
-import { clamp } from "../../calibration/maths/clamp.ts";
-import { logit } from "../../calibration/maths/logistic.ts";
-import { InputError, type Place } from "../../formats/input-error.ts";
-import { levelSchema, type Item } from "../../formats/item.ts";
+import { clamp } from "../../maths/clamp.ts";
+import { logit } from "../../maths/logistic.ts";
+import { InputError, type Place } from "../../records/input-error.ts";
+import { levelSchema, type Item } from "../../records/item.ts";
 import type { Example } from "./example.ts";
 import type { Predictor } from "./model.ts";
 

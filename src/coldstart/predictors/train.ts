@@ -1,7 +1,7 @@
-import { mean } from "../../calibration/maths/moments.ts";
-import { quantile } from "../../calibration/maths/quantile.ts";
-import { weightedMean } from "../../calibration/maths/weighted-mean.ts";
-import { InputError } from "../../formats/input-error.ts";
+import { mean } from "../../maths/moments.ts";
+import { quantile } from "../../maths/quantile.ts";
+import { weightedMean } from "../../maths/weighted-mean.ts";
+import { InputError } from "../../records/input-error.ts";
 import { FEATURES_VERSION } from "../features/item-features.ts";
 import { levelOf, sdWithTraces } from "./conditions.ts";
 import type { Example } from "./example.ts";

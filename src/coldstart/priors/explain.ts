@@ -1,5 +1,5 @@
-import type { Belief } from "../../calibration/belief.ts";
-import type { Explanation } from "../../formats/api/explanation.ts";
+import type { Belief } from "../../maths/belief.ts";
+import type { Explanation } from "../views/explanation.ts";
 import { EPISODES, type Episode, type LabelledTrace } from "../episodes/episode.ts";
 import { trajectory } from "../episodes/trajectory.ts";
 import { episodeShares, meanVector } from "../features/process.ts";

@@ -1,8 +1,8 @@
 /** A link puts an outside signal, a rating or another bank's model, on this bank's scale. All of it is in bank sds. */
-import type { Belief } from "../../calibration/belief.ts";
-import { clamp } from "../../calibration/maths/clamp.ts";
-import { sd } from "../../calibration/maths/moments.ts";
-import { weightedMean } from "../../calibration/maths/weighted-mean.ts";
+import type { Belief } from "../../maths/belief.ts";
+import { clamp } from "../../maths/clamp.ts";
+import { sd } from "../../maths/moments.ts";
+import { weightedMean } from "../../maths/weighted-mean.ts";
 import { LEAST_ITEMS } from "../predictors/validation.ts";
 
 /** A value that is higher for harder items, with the error that its source admits to. */

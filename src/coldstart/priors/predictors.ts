@@ -1,4 +1,4 @@
-import type { Belief } from "../../calibration/belief.ts";
+import type { Belief } from "../../maths/belief.ts";
 import type { ItemFeatures } from "../features/item-features.ts";
 import type { Predictor } from "../predictors/model.ts";
 import type { Prediction } from "../predictors/predict.ts";

@@ -1,5 +1,5 @@
-import type { Belief } from "../../calibration/belief.ts";
-import type { ItemScoring } from "../../formats/api/scoring.ts";
+import type { Belief } from "../../maths/belief.ts";
+import type { ItemScoring } from "../views/scoring.ts";
 import { predict, type Prediction } from "../predictors/predict.ts";
 import type { HelpCode } from "./help.ts";
 import { throughLink } from "./link.ts";

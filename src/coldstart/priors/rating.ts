@@ -1,7 +1,7 @@
-import { clamp } from "../../calibration/maths/clamp.ts";
-import { logit } from "../../calibration/maths/logistic.ts";
-import { mean, sd } from "../../calibration/maths/moments.ts";
-import { levelSchema, type Item } from "../../formats/item.ts";
+import { clamp } from "../../maths/clamp.ts";
+import { logit } from "../../maths/logistic.ts";
+import { mean, sd } from "../../maths/moments.ts";
+import { levelSchema, type Item } from "../../records/item.ts";
 import { assumedLink, type Link } from "./link.ts";
 
 export const RATING_KINDS = ["level", "number", "facility"] as const;

@@ -1,7 +1,7 @@
-import type { Belief } from "../../calibration/belief.ts";
-import { mean } from "../../calibration/maths/moments.ts";
-import { weightedMean } from "../../calibration/maths/weighted-mean.ts";
-import type { PredictorView, Skill, TrainingView } from "../../formats/api/predictor.ts";
+import type { Belief } from "../../maths/belief.ts";
+import { mean } from "../../maths/moments.ts";
+import { weightedMean } from "../../maths/weighted-mean.ts";
+import type { PredictorView, Skill, TrainingView } from "../views/predictor.ts";
 import type { Example } from "../predictors/example.ts";
 import type { Predictor } from "../predictors/model.ts";
 import { predict } from "../predictors/predict.ts";

@@ -1,5 +1,5 @@
-import type { Belief } from "../../calibration/belief.ts";
-import type { Skill } from "../../formats/api/predictor.ts";
+import type { Belief } from "../../maths/belief.ts";
+import type { Skill } from "../views/predictor.ts";
 import { metricsOf } from "../predictors/metrics.ts";
 
 /** Predictions against measurements, each counting by its reliability in a bank of this spread. */

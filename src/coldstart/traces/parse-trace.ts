@@ -1,4 +1,4 @@
-import type { Trace } from "../../formats/item.ts";
+import type { Trace } from "../../records/item.ts";
 
 export interface ParsedTrace {
   /** Empty when the model does not think aloud. */

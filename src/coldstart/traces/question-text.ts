@@ -1,4 +1,4 @@
-import type { Item } from "../../formats/item.ts";
+import type { Item } from "../../records/item.ts";
 
 export type Question = Pick<Item, "passage" | "stem" | "options">;
 

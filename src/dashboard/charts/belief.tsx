@@ -1,7 +1,7 @@
 import { scaleLinear } from "d3-scale";
 import type { VNode } from "preact";
-import type { Belief } from "../../calibration/belief.ts";
-import { clamp } from "../../calibration/maths/clamp.ts";
+import type { Belief } from "../../maths/belief.ts";
+import { clamp } from "../../maths/clamp.ts";
 import { count, interval, margin, signed } from "../figures.ts";
 import { extent, Frame, path } from "./frame.tsx";
 

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
-import { sum } from "../../calibration/maths/moments.ts";
-import type { Overview } from "../../formats/api/survey.ts";
+import { sum } from "../../maths/moments.ts";
+import type { Overview } from "../../api/survey.ts";
 import { count, counted, percent, signed } from "../figures.ts";
 import { Frame } from "./frame.tsx";
 

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
-import { sum } from "../../calibration/maths/moments.ts";
-import type { ItemHistory } from "../../formats/api/survey.ts";
+import { sum } from "../../maths/moments.ts";
+import type { ItemHistory } from "../../api/survey.ts";
 import { count, counted, duration } from "../figures.ts";
 import { Frame } from "./frame.tsx";
 

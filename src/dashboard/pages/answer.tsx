@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { Belief } from "../../calibration/belief.ts";
+import type { Belief } from "../../maths/belief.ts";
 import type { BankClient, ItemView, NextRequest } from "../../client/index.ts";
 import { BeliefChart } from "../charts/belief.tsx";
 import { counted, margin, percent, signed } from "../figures.ts";

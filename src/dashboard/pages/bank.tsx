@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
-import { sum } from "../../calibration/maths/moments.ts";
+import { sum } from "../../maths/moments.ts";
 import type { BankClient, BankView } from "../../client/index.ts";
-import type { Gap, Overview, Status } from "../../formats/api/survey.ts";
+import type { Gap, Overview, Status } from "../../api/survey.ts";
 import { Legend, logits } from "../charts/frame.tsx";
 import { RateChart, WINDOW_S } from "../charts/rate.tsx";
 import { occupied, ScaleMap, TopicStrip } from "../charts/scale-map.tsx";

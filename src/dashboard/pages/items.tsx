@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import type { ItemRow, SearchQuery } from "../../formats/api/survey.ts";
+import type { ItemRow, SearchQuery } from "../../api/survey.ts";
 import { Interval } from "../charts/belief.tsx";
 import { count, counted, margin, signed } from "../figures.ts";
 import { Empty, Trouble } from "../parts/notice.tsx";

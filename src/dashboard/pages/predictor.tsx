@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
-import type { PredictorView, Skill } from "../../formats/api/predictor.ts";
-import type { BankScoring } from "../../formats/api/scoring.ts";
+import type { PredictorView, Skill } from "../../coldstart/views/predictor.ts";
+import type { BankScoring } from "../../coldstart/views/scoring.ts";
 import { SkillChart } from "../charts/skill.tsx";
 import { count, counted, percent, signed } from "../figures.ts";
 import { Empty, Trouble } from "../parts/notice.tsx";

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
-import { sum } from "../../calibration/maths/moments.ts";
+import { sum } from "../../maths/moments.ts";
 import type { Item, ItemView } from "../../client/index.ts";
-import { answerKey, NO_KEY } from "../../formats/grading.ts";
+import { answerKey, NO_KEY } from "../../records/grading.ts";
 import { count, percent, signed } from "../figures.ts";
 
 /** The keys of the options in each right answer. */

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import type { BankClient, ItemView } from "../../client/index.ts";
-import type { Explanation } from "../../formats/api/explanation.ts";
+import type { Explanation } from "../../coldstart/views/explanation.ts";
 import { counted, margin, percent, signed } from "../figures.ts";
 import { useAction } from "../use-action.ts";
 import { usePoll } from "../use-poll.ts";

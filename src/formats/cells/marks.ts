@@ -1,4 +1,4 @@
-import type { OutcomeFields } from "../outcome.ts";
+import type { OutcomeFields } from "../../records/outcome.ts";
 
 /** Marks as a learning platform reports them. Bonus marks count as full marks, and a penalty is the floor of its own scale. */
 export function marksOutOf(marks: number, max: number, min = 0): OutcomeFields {

@@ -3,10 +3,10 @@ import { smallNumber } from "../cells/number.ts";
 import { defined } from "../files/defined.ts";
 import { RecordFault } from "../files/reading.ts";
 import { countSkipped, type Skipped } from "../files/summary.ts";
-import { itemSchema, type Item } from "../item.ts";
-import { LIMITS } from "../limits.ts";
-import { outcomeFault } from "../outcome.ts";
-import { responseSchema, type LearnerResponse } from "../response.ts";
+import { itemSchema, type Item } from "../../records/item.ts";
+import { LIMITS } from "../../records/limits.ts";
+import { outcomeFault } from "../../records/outcome.ts";
+import { responseSchema, type LearnerResponse } from "../../records/response.ts";
 
 /** What one event gives, or why it is passed over. Throws `RecordFault` if the event is malformed. */
 export type EventReader = (event: unknown) => { response: LearnerResponse; item?: Item } | string;

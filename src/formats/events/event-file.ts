@@ -2,7 +2,7 @@ import type { FileResponse, ResponseContents } from "../files/contents.ts";
 import type { RecordBatch } from "../files/json.ts";
 import { RecordFault, type Reading } from "../files/reading.ts";
 import { countSkipped } from "../files/summary.ts";
-import type { Item } from "../item.ts";
+import type { Item } from "../../records/item.ts";
 import { readCaliperEvent } from "./caliper.ts";
 import { readStatement } from "./xapi.ts";
 

@@ -4,10 +4,10 @@ import { isoDuration } from "../cells/duration.ts";
 import { marksOutOf } from "../cells/marks.ts";
 import { canonicalJson } from "../files/canonical-json.ts";
 import { quoted, RecordFault } from "../files/reading.ts";
-import { hash53 } from "../hash.ts";
-import type { Item } from "../item.ts";
-import { LIMITS } from "../limits.ts";
-import type { OutcomeFields } from "../outcome.ts";
+import { hash53 } from "../../records/hash.ts";
+import type { Item } from "../../records/item.ts";
+import { LIMITS } from "../../records/limits.ts";
+import type { OutcomeFields } from "../../records/outcome.ts";
 import { answered, convert, NO_RESULT, number, parsed, text, type Converted, type EventReader } from "./convert.ts";
 
 /** What only describes an answer never costs its outcome. */

@@ -1,5 +1,5 @@
-import type { Item } from "../item.ts";
-import type { LearnerResponse } from "../response.ts";
+import type { Item } from "../../records/item.ts";
+import type { LearnerResponse } from "../../records/response.ts";
 
 /** A valid response, with its line in the file (in a JSON document, its place in the list). */
 export type FileResponse = LearnerResponse & { line: number; split?: string };

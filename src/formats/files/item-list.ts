@@ -1,7 +1,7 @@
 import * as z from "zod";
-import { hash53 } from "../hash.ts";
-import { itemSchema, type Item } from "../item.ts";
-import { LIMITS } from "../limits.ts";
+import { hash53 } from "../../records/hash.ts";
+import { itemSchema, type Item } from "../../records/item.ts";
+import { LIMITS } from "../../records/limits.ts";
 import type { FileItem } from "./contents.ts";
 
 import { quoted, RecordFault, type Reading } from "./reading.ts";

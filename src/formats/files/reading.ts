@@ -1,4 +1,4 @@
-import { InputError } from "../input-error.ts";
+import { InputError } from "../../records/input-error.ts";
 import type { ReadOptions } from "./options.ts";
 import { canonicalJson } from "./canonical-json.ts";
 import { countSkipped, oneLine, type ReadSummary } from "./summary.ts";

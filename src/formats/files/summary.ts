@@ -1,4 +1,4 @@
-import { counted, grouped } from "../counted.ts";
+import { counted, grouped } from "../../records/counted.ts";
 
 /** Records left out for one reason. */
 export interface Skipped {

@@ -2,7 +2,7 @@ import { defined } from "../files/defined.ts";
 import { textId, type ItemList } from "../files/item-list.ts";
 import type { Reading } from "../files/reading.ts";
 import { countSkipped } from "../files/summary.ts";
-import type { Item } from "../item.ts";
+import type { Item } from "../../records/item.ts";
 import { lettered } from "./options.ts";
 
 /** An answer that an author lists, and the share of the marks that it earns. */

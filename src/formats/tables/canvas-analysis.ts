@@ -3,7 +3,7 @@ import { smallNumber } from "../cells/number.ts";
 import type { FileResponse, ResponseContents } from "../files/contents.ts";
 import { defined } from "../files/defined.ts";
 import { quoted, RecordFault, type Reading } from "../files/reading.ts";
-import { LIMITS } from "../limits.ts";
+import { LIMITS } from "../../records/limits.ts";
 import { attemptsInOrder } from "./attempts.ts";
 import { findColumns, headerKeys, reportColumns } from "./columns.ts";
 import { checkOutcome, NO_OUTCOME, optionalNumber } from "./credit-cell.ts";

@@ -3,7 +3,7 @@ import { isMissing } from "../cells/missing.ts";
 import { smallNumber } from "../cells/number.ts";
 import type { FileResponse } from "../files/contents.ts";
 import { quoted, RecordFault } from "../files/reading.ts";
-import { outcomeFault } from "../outcome.ts";
+import { outcomeFault } from "../../records/outcome.ts";
 
 const MOST_MARKS = 1e6;
 

@@ -1,6 +1,6 @@
 import Papa from "papaparse";
 import type { Reading } from "../files/reading.ts";
-import { LIMITS } from "../limits.ts";
+import { LIMITS } from "../../records/limits.ts";
 import { findHeader, HEADER_ROWS, openTable } from "./header.ts";
 import type { RowBatch, Table } from "./table.ts";
 

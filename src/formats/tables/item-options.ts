@@ -2,7 +2,7 @@ import { isMissing } from "../cells/missing.ts";
 import { smallNumber } from "../cells/number.ts";
 import { isObject } from "../files/json.ts";
 
-import type { Item } from "../item.ts";
+import type { Item } from "../../records/item.ts";
 import { lettered, optionLetter, type Option } from "../questions/options.ts";
 import { answerKeyReader } from "./answer-key.ts";
 import { listOf } from "./item-cells.ts";

@@ -6,7 +6,7 @@ import { defined } from "../files/defined.ts";
 import { ItemList, textId } from "../files/item-list.ts";
 import { quoted, RecordFault, type Reading } from "../files/reading.ts";
 import { listed } from "../files/summary.ts";
-import { parametersSchema, type Item } from "../item.ts";
+import { parametersSchema, type Item } from "../../records/item.ts";
 import { findColumns, headerKeys, reportColumns, type Columns } from "./columns.ts";
 import { optionalFlag, optionalNumber } from "./credit-cell.ts";
 import { jsonOf, listOf, withNumbers, withoutNulls } from "./item-cells.ts";

@@ -4,7 +4,7 @@ import { smallNumber } from "../cells/number.ts";
 import type { FileResponse } from "../files/contents.ts";
 import { RecordFault, type Reading } from "../files/reading.ts";
 import { listed } from "../files/summary.ts";
-import { LIMITS } from "../limits.ts";
+import { LIMITS } from "../../records/limits.ts";
 import { findColumns, headerKeys, reportColumns, type Columns } from "./columns.ts";
 import { checkOutcome, NO_OUTCOME, optionalFlag, optionalNumber, readCredit } from "./credit-cell.ts";
 import { RESPONSE_NAMES } from "./names.ts";

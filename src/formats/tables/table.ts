@@ -1,7 +1,7 @@
 import { unguard } from "../cells/guard.ts";
 import { decimalMarkOf, type DecimalMark } from "../cells/number.ts";
 import { quoted, RecordFault, type Reading } from "../files/reading.ts";
-import { LIMITS } from "../limits.ts";
+import { LIMITS } from "../../records/limits.ts";
 
 /** Text from CSV. Numbers and booleans too from a workbook, and any value from JSON. */
 export type Row = unknown[];

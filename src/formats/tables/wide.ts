@@ -4,7 +4,7 @@ import { smallNumber } from "../cells/number.ts";
 import type { FileResponse } from "../files/contents.ts";
 import { quoted, RecordFault, type Reading } from "../files/reading.ts";
 import { listed } from "../files/summary.ts";
-import { LIMITS } from "../limits.ts";
+import { LIMITS } from "../../records/limits.ts";
 import { headerKeys, reportColumns } from "./columns.ts";
 import { checkOutcome, NO_OUTCOME, readCredit } from "./credit-cell.ts";
 import { lacksColumn, responseColumns } from "./long.ts";

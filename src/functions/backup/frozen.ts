@@ -1,4 +1,4 @@
-import type { BackupPage, Cell } from "../../formats/api/backups.ts";
+import type { BackupPage, Cell } from "../../api/backups.ts";
 import { Problem } from "../problem.ts";
 import { allTables, count, tablesOf } from "./tables.ts";
 

@@ -1,4 +1,4 @@
-import type { Cell } from "../../formats/api/backups.ts";
+import type { Cell } from "../../api/backups.ts";
 import { Problem } from "../problem.ts";
 import { migrate, type Migration } from "../storage/migrate.ts";
 import { allTables, count, tablesOf } from "./tables.ts";

@@ -1,4 +1,4 @@
-import type { Settings } from "../../formats/settings.ts";
+import type { Settings } from "../../records/settings.ts";
 import { Problem } from "../problem.ts";
 import type { LiveBank } from "./live-bank.ts";
 

@@ -1,8 +1,8 @@
-import type { ItemPatch } from "../../formats/api/items.ts";
-import type { ItemContent } from "../../formats/api/next.ts";
-import { answerKey, hasKey, keyCorrected, NO_KEY, type AnswerKey } from "../../formats/grading.ts";
-import type { Item, Trace } from "../../formats/item.ts";
-import { LIMITS } from "../../formats/limits.ts";
+import type { ItemPatch } from "../../api/items.ts";
+import type { ItemContent } from "../../api/next.ts";
+import { answerKey, hasKey, keyCorrected, NO_KEY, type AnswerKey } from "../../records/grading.ts";
+import type { Item, Trace } from "../../records/item.ts";
+import { LIMITS } from "../../records/limits.ts";
 import { Problem } from "../problem.ts";
 import { UNSUBMITTED, type Listing } from "./listing.ts";
 

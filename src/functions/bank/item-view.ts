@@ -1,7 +1,7 @@
 import type { BankModel } from "../../calibration/bank-model.ts";
 import { levelOf } from "../../calibration/level.ts";
-import type { ItemView } from "../../formats/api/items.ts";
-import type { AnswerKey } from "../../formats/grading.ts";
+import type { ItemView } from "../../api/items.ts";
+import type { AnswerKey } from "../../records/grading.ts";
 import { contentFlags, scoringView } from "./cold-start/job-view.ts";
 import type { Job } from "./cold-start/jobs.ts";
 import type { StoredItem } from "./item-store.ts";

@@ -1,11 +1,11 @@
 import { BankModel, type SavedLearning } from "../../calibration/bank-model.ts";
 import { EVIDENCE_WIDTH, evidenceItem } from "../../calibration/evidence.ts";
 import { STATE_WIDTH } from "../../calibration/item-fold.ts";
-import { sum } from "../../calibration/maths/moments.ts";
-import type { LaneStates } from "../../formats/api/stream.ts";
-import type { Mode } from "../../formats/settings.ts";
-import type { Frame } from "../../formats/stream/frame.ts";
-import { covers, laneOf, LANES } from "../../formats/stream/lanes.ts";
+import { sum } from "../../maths/moments.ts";
+import type { LaneStates } from "../../api/stream.ts";
+import type { Mode } from "../../records/settings.ts";
+import type { Frame } from "../../api/frame.ts";
+import { covers, laneOf, LANES } from "../../api/lanes.ts";
 import { Problem } from "../problem.ts";
 import type { Outbox } from "../shard/log.ts";
 import { Facts } from "../storage/facts.ts";

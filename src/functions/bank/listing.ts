@@ -1,6 +1,6 @@
 import type { ItemSpec } from "../../calibration/bank-model.ts";
-import type { Belief } from "../../calibration/belief.ts";
-import type { Item } from "../../formats/item.ts";
+import type { Belief } from "../../maths/belief.ts";
+import type { Item } from "../../records/item.ts";
 
 /** The little of an item that calibration and selection need. Shards hold one for every item. */
 export interface Listing {

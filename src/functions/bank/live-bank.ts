@@ -1,7 +1,7 @@
 import type { BankModel } from "../../calibration/bank-model.ts";
-import type { ItemView } from "../../formats/api/items.ts";
-import type { Trace } from "../../formats/item.ts";
-import type { Settings } from "../../formats/settings.ts";
+import type { ItemView } from "../../api/items.ts";
+import type { Trace } from "../../records/item.ts";
+import type { Settings } from "../../records/settings.ts";
 import type { Env } from "../env.ts";
 import { LEASE_MS } from "../http/leases.ts";
 import { shardOf, shardsOf, type Remote } from "../objects.ts";

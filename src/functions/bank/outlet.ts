@@ -1,5 +1,5 @@
-import { LONGEST_WAIT_MS, type EstimatePage, type LaneStates, type Standing } from "../../formats/api/stream.ts";
-import type { Frame } from "../../formats/stream/frame.ts";
+import { LONGEST_WAIT_MS, type EstimatePage, type LaneStates, type Standing } from "../../api/stream.ts";
+import type { Frame } from "../../api/frame.ts";
 import { Bell } from "../bell.ts";
 import type { Env } from "../env.ts";
 import { directoryOf, shardOf } from "../objects.ts";

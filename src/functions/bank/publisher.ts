@@ -1,7 +1,7 @@
 import type { BankModel } from "../../calibration/bank-model.ts";
 import type { BankValues } from "../../calibration/bank-values.ts";
 import { ROW_WIDTH } from "../../calibration/item-table.ts";
-import type { Settings } from "../../formats/settings.ts";
+import type { Settings } from "../../records/settings.ts";
 import type { ItemStore, ListingRow } from "./item-store.ts";
 
 /** What a shard's catalogue already has. */

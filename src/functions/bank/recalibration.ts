@@ -1,4 +1,4 @@
-import type { RecalibrationView } from "../../formats/api/banks.ts";
+import type { RecalibrationView } from "../../api/banks.ts";
 import { problemReply } from "../http/problem-reply.ts";
 import { isProblem } from "../problem.ts";
 import { Facts } from "../storage/facts.ts";

@@ -1,9 +1,9 @@
 import { fitSteps, type Fit, type ItemParameters, type ResponseColumns } from "../../calibration/batch/fit.ts";
 import { EVIDENCE_WIDTH, evidenceItem } from "../../calibration/evidence.ts";
 import { adoptFit, foldEvidence, STATE_WIDTH } from "../../calibration/item-fold.ts";
-import { sum } from "../../calibration/maths/moments.ts";
-import { scatter } from "../../calibration/maths/scatter.ts";
-import type { RecalibrationView } from "../../formats/api/banks.ts";
+import { sum } from "../../maths/moments.ts";
+import { scatter } from "../../maths/scatter.ts";
+import type { RecalibrationView } from "../../api/banks.ts";
 import type { LiveBank } from "./live-bank.ts";
 
 /** What fits in an object's memory beside the bank. A larger log is fitted on a sample of its learners. */

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { LIMITS } from "../../formats/limits.ts";
+import { LIMITS } from "../../records/limits.ts";
 import { Problem } from "../problem.ts";
 
 /** A body that is one record or an array of them, as an array. The records are left for the route to check. */

@@ -1,4 +1,4 @@
-import type { KeyInfo } from "../../formats/api/keys.ts";
+import type { KeyInfo } from "../../api/keys.ts";
 import type { BankEntry } from "../directory.ts";
 
 /** How long a copy of settings, keys or the item table may be used before it is asked for again. */

@@ -1,5 +1,5 @@
 import type { Context, Hono } from "hono";
-import { idSchema } from "../../formats/id.ts";
+import { idSchema } from "../../records/id.ts";
 import type { Env } from "../env.ts";
 import { Problem } from "../problem.ts";
 import { findBank, identify, type Caller } from "./caller.ts";

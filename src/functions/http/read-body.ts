@@ -1,6 +1,6 @@
 import type { Context } from "hono";
 import { bodyLimit } from "hono/body-limit";
-import { LIMITS } from "../../formats/limits.ts";
+import { LIMITS } from "../../records/limits.ts";
 import { Problem } from "../problem.ts";
 
 const limitBody = bodyLimit({

@@ -1,14 +1,14 @@
 /** What the API Worker asks of the inference Worker and of the training Worker. Neither stores anything. */
-import type { Belief } from "../../calibration/belief.ts";
+import type { Belief } from "../../maths/belief.ts";
 import type { SolverConsensus } from "../../coldstart/features/solver-consensus.ts";
 import type { ItemRecord, Predictors } from "../../coldstart/priors/predictors.ts";
 import type { Verdict } from "../../coldstart/priors/prior.ts";
 import type { Lesson } from "../../coldstart/priors/retrain.ts";
 import type { Question } from "../../coldstart/traces/question-text.ts";
-import type { Explanation } from "../../formats/api/explanation.ts";
-import type { PredictorView, TrainingView } from "../../formats/api/predictor.ts";
-import type { BankScoring } from "../../formats/api/scoring.ts";
-import type { Item, Trace } from "../../formats/item.ts";
+import type { Explanation } from "../../coldstart/views/explanation.ts";
+import type { PredictorView, TrainingView } from "../../coldstart/views/predictor.ts";
+import type { BankScoring } from "../../coldstart/views/scoring.ts";
+import type { Item, Trace } from "../../records/item.ts";
 import type { Fault } from "../../inference/reasoner/reasoner-error.ts";
 import type { Solver } from "../../inference/reasoner/reasoner.ts";
 

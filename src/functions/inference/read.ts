@@ -7,7 +7,7 @@ import { priorFor, type Verdict } from "../../coldstart/priors/prior.ts";
 import { ratingOf } from "../../coldstart/priors/rating.ts";
 import { wantsTrace } from "../../coldstart/priors/traces-wanted.ts";
 import { questionText } from "../../coldstart/traces/question-text.ts";
-import type { Item } from "../../formats/item.ts";
+import type { Item } from "../../records/item.ts";
 import type { Solver } from "../../inference/reasoner/reasoner.ts";
 import type { Models } from "./models.ts";
 import type { Reading, Submission } from "./protocol.ts";

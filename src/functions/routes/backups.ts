@@ -1,11 +1,6 @@
 import * as z from "zod";
-import {
-  backupContentsSchema,
-  backupPageSchema,
-  partNameSchema,
-  type BackupContents,
-} from "../../formats/api/backups.ts";
-import { bankViewSchema } from "../../formats/api/banks.ts";
+import { backupContentsSchema, backupPageSchema, partNameSchema, type BackupContents } from "../../api/backups.ts";
+import { bankViewSchema } from "../../api/banks.ts";
 import type { Archived } from "../backup/archive.ts";
 import { damaged, noRestore } from "../backup/restoring.ts";
 import type { Env } from "../env.ts";

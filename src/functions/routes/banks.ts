@@ -1,6 +1,6 @@
-import { bankListSchema, bankViewSchema, recalibrationSchema } from "../../formats/api/banks.ts";
-import { withDefaults } from "../../formats/default-settings.ts";
-import { settingsSchema } from "../../formats/settings.ts";
+import { bankListSchema, bankViewSchema, recalibrationSchema } from "../../api/banks.ts";
+import { withDefaults } from "../../records/default-settings.ts";
+import { settingsSchema } from "../../records/settings.ts";
 import { bankLeases, keyLeases } from "../http/leases.ts";
 import { route } from "../http/route.ts";
 import { bankOf, directoryOf } from "../objects.ts";

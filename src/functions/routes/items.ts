@@ -1,7 +1,7 @@
 import * as z from "zod";
-import { itemPageSchema, itemPatchSchema, itemsSavedSchema, itemViewSchema } from "../../formats/api/items.ts";
-import { pageQuerySchema } from "../../formats/api/page.ts";
-import { itemSchema } from "../../formats/item.ts";
+import { itemPageSchema, itemPatchSchema, itemsSavedSchema, itemViewSchema } from "../../api/items.ts";
+import { pageQuerySchema } from "../../api/page.ts";
+import { itemSchema } from "../../records/item.ts";
 import { batchSchema, oneOrMany } from "../http/batch.ts";
 import { route } from "../http/route.ts";
 import { noSuchField, validate } from "../http/validate.ts";

@@ -1,11 +1,5 @@
 import * as z from "zod";
-import {
-  keyInfoSchema,
-  keyRequestSchema,
-  newKeySchema,
-  tokenRequestSchema,
-  tokenSchema,
-} from "../../formats/api/keys.ts";
+import { keyInfoSchema, keyRequestSchema, newKeySchema, tokenRequestSchema, tokenSchema } from "../../api/keys.ts";
 import { keyHash } from "../http/caller.ts";
 import { keyLeases } from "../http/leases.ts";
 import { route } from "../http/route.ts";

@@ -1,12 +1,12 @@
-import { sum } from "../../calibration/maths/moments.ts";
+import { sum } from "../../maths/moments.ts";
 import {
   learnerPageSchema,
   learnersStartedSchema,
   learnerStartSchema,
   learnerViewSchema,
   sessionViewSchema,
-} from "../../formats/api/learners.ts";
-import { pageQuerySchema } from "../../formats/api/page.ts";
+} from "../../api/learners.ts";
+import { pageQuerySchema } from "../../api/page.ts";
 import { batchSchema, oneOrMany } from "../http/batch.ts";
 import { route } from "../http/route.ts";
 import { validate } from "../http/validate.ts";

@@ -1,4 +1,4 @@
-import { nextReplySchema, nextRequestSchema, type NextReply, type NextRequest } from "../../formats/api/next.ts";
+import { nextReplySchema, nextRequestSchema, type NextReply, type NextRequest } from "../../api/next.ts";
 import { route } from "../http/route.ts";
 import type { TokenClaims } from "../http/token.ts";
 import { Problem } from "../problem.ts";

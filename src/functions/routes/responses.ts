@@ -1,6 +1,6 @@
-import { pageQuerySchema } from "../../formats/api/page.ts";
-import { receiptSchema, responsePageSchema } from "../../formats/api/responses.ts";
-import { responseSchema } from "../../formats/response.ts";
+import { pageQuerySchema } from "../../api/page.ts";
+import { receiptSchema, responsePageSchema } from "../../api/responses.ts";
+import { responseSchema } from "../../records/response.ts";
 import { batchSchema, oneOrMany } from "../http/batch.ts";
 import { route } from "../http/route.ts";
 import { gather } from "./sharding.ts";

@@ -1,4 +1,4 @@
-import { hash53 } from "../../formats/hash.ts";
+import { hash53 } from "../../records/hash.ts";
 import type { BankEntry } from "../directory.ts";
 import type { Env } from "../env.ts";
 import { shardOf, type Remote } from "../objects.ts";

@@ -6,10 +6,10 @@ import {
   LONGEST_WAIT_MS,
   newsSchema,
   standingSchema,
-} from "../../formats/api/stream.ts";
-import { LIMITS } from "../../formats/limits.ts";
-import { packFrame, unpackFrame } from "../../formats/stream/frame.ts";
-import { LANES } from "../../formats/stream/lanes.ts";
+} from "../../api/stream.ts";
+import { LIMITS } from "../../records/limits.ts";
+import { packFrame, unpackFrame } from "../../api/frame.ts";
+import { LANES } from "../../api/lanes.ts";
 import type { Env } from "../env.ts";
 import { route } from "../http/route.ts";
 import { validate } from "../http/validate.ts";

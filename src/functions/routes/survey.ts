@@ -4,7 +4,7 @@ import {
   overviewSchema,
   searchPageSchema,
   searchQuerySchema,
-} from "../../formats/api/survey.ts";
+} from "../../api/survey.ts";
 import { route } from "../http/route.ts";
 import { bankOf } from "../objects.ts";
 

@@ -1,7 +1,7 @@
-import type { EventReceipt } from "../../formats/api/events.ts";
+import type { EventReceipt } from "../../api/events.ts";
 import type { Converted } from "../../formats/events/convert.ts";
-import type { Item } from "../../formats/item.ts";
-import { LIMITS } from "../../formats/limits.ts";
+import type { Item } from "../../records/item.ts";
+import { LIMITS } from "../../records/limits.ts";
 import type { Call } from "../http/route.ts";
 import { bankOf } from "../objects.ts";
 import { Problem } from "../problem.ts";

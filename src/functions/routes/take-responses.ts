@@ -1,6 +1,6 @@
-import type { Receipt } from "../../formats/api/responses.ts";
-import { outcomeFault } from "../../formats/outcome.ts";
-import { responseSchema, type LearnerResponse } from "../../formats/response.ts";
+import type { Receipt } from "../../api/responses.ts";
+import { outcomeFault } from "../../records/outcome.ts";
+import { responseSchema, type LearnerResponse } from "../../records/response.ts";
 import type { Caller } from "../http/caller.ts";
 import type { Call } from "../http/route.ts";
 import { check } from "../http/validate.ts";

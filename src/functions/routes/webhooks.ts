@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { pageQuerySchema } from "../../formats/api/page.ts";
-import { rescoredSchema } from "../../formats/api/scoring.ts";
+import { pageQuerySchema } from "../../api/page.ts";
+import { rescoredSchema } from "../../coldstart/views/scoring.ts";
 import {
   deliveryPageSchema,
   deliveryStateSchema,
@@ -10,7 +10,7 @@ import {
   webhookSchema,
   webhookSecretSchema,
   webhookViewSchema,
-} from "../../formats/api/webhooks.ts";
+} from "../../api/webhooks.ts";
 import { route, type Call } from "../http/route.ts";
 import { webhookOf } from "../objects.ts";
 import { bankPart } from "../scoring/bank-part.ts";

@@ -1,4 +1,4 @@
-import type { PredictorView } from "../../formats/api/predictor.ts";
+import type { PredictorView } from "../../coldstart/views/predictor.ts";
 import type { Syllabus } from "../bank/cold-start/syllabus.ts";
 import type { TrainingReport } from "../inference/protocol.ts";
 import type { ScorerStore } from "./store.ts";

@@ -1,4 +1,4 @@
-import type { Belief } from "../../calibration/belief.ts";
+import type { Belief } from "../../maths/belief.ts";
 import { FEATURES_VERSION } from "../../coldstart/features/item-features.ts";
 import type { Claim } from "../bank/cold-start/readings.ts";
 import { giveWay } from "../give-way.ts";

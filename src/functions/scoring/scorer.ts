@@ -1,6 +1,6 @@
 import { DurableObject } from "cloudflare:workers";
-import type { PredictorView } from "../../formats/api/predictor.ts";
-import type { BankScoring } from "../../formats/api/scoring.ts";
+import type { PredictorView } from "../../coldstart/views/predictor.ts";
+import type { BankScoring } from "../../coldstart/views/scoring.ts";
 import { runArchiveStep, type ArchiveStep } from "../backup/archive.ts";
 import type { Env } from "../env.ts";
 import { isProblem, logUnlessGone } from "../problem.ts";

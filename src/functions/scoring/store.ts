@@ -1,6 +1,6 @@
-import type { Belief } from "../../calibration/belief.ts";
+import type { Belief } from "../../maths/belief.ts";
 import type { ItemRecord } from "../../coldstart/priors/predictors.ts";
-import type { BankScoring } from "../../formats/api/scoring.ts";
+import type { BankScoring } from "../../coldstart/views/scoring.ts";
 import type { Json, TrainingReport } from "../inference/protocol.ts";
 import { Facts, FACTS_TABLE } from "../storage/facts.ts";
 

@@ -1,4 +1,4 @@
-import type { Belief } from "../../calibration/belief.ts";
+import type { Belief } from "../../maths/belief.ts";
 import type { Outlook } from "../bank/cold-start/cold-start.ts";
 import type { TrainingReport } from "../inference/protocol.ts";
 import { callWorker } from "./call-worker.ts";

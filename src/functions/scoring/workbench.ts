@@ -1,4 +1,4 @@
-import type { Belief } from "../../calibration/belief.ts";
+import type { Belief } from "../../maths/belief.ts";
 import type { ColdStart, ColdStartPart } from "../bank/cold-start/cold-start.ts";
 import type { Env } from "../env.ts";
 import { SEND_MODELS, type InferenceCalls } from "../inference/protocol.ts";

@@ -1,9 +1,9 @@
 import type { BankValues } from "../../calibration/bank-values.ts";
 import { ItemTable, ROW_WIDTH } from "../../calibration/item-table.ts";
-import type { ItemContent } from "../../formats/api/next.ts";
-import type { AnswerKey } from "../../formats/grading.ts";
-import { LIMITS } from "../../formats/limits.ts";
-import type { Settings } from "../../formats/settings.ts";
+import type { ItemContent } from "../../api/next.ts";
+import type { AnswerKey } from "../../records/grading.ts";
+import { LIMITS } from "../../records/limits.ts";
+import type { Settings } from "../../records/settings.ts";
 import { Pool } from "../../selection/pool.ts";
 import { listingReader, type Listing } from "../bank/listing.ts";
 import type { Delta } from "../bank/publisher.ts";

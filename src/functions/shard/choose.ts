@@ -1,4 +1,4 @@
-import type { NextReply, NextRequest } from "../../formats/api/next.ts";
+import type { NextReply, NextRequest } from "../../api/next.ts";
 import type { Exposure } from "../../selection/exposure.ts";
 import { selectNext } from "../../selection/select-next.ts";
 import { sessionScore } from "../../selection/session.ts";

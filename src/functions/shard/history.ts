@@ -1,5 +1,5 @@
 import { MEMORY_WIDTH } from "../../calibration/learner.ts";
-import { concatenate } from "../../formats/concatenate.ts";
+import { concatenate } from "../../maths/concatenate.ts";
 
 /** What identifies a response among one learner's. A key is 0 where the response has no such field. */
 export interface Identity {

@@ -1,11 +1,11 @@
 import { EVIDENCE_WIDTH } from "../../calibration/evidence.ts";
 import { newLearner, observe } from "../../calibration/learner.ts";
-import { grade, hasKey, optionsChosen, type AnswerKey } from "../../formats/grading.ts";
-import { hash53 } from "../../formats/hash.ts";
-import { LIMITS } from "../../formats/limits.ts";
+import { grade, hasKey, optionsChosen, type AnswerKey } from "../../records/grading.ts";
+import { hash53 } from "../../records/hash.ts";
+import { LIMITS } from "../../records/limits.ts";
 import { repeatNumber } from "../../formats/number-repeats.ts";
-import { modulatedMarks, scoreOf } from "../../formats/outcome.ts";
-import type { LearnerResponse } from "../../formats/response.ts";
+import { modulatedMarks, scoreOf } from "../../records/outcome.ts";
+import type { LearnerResponse } from "../../records/response.ts";
 import { recordAnswer } from "../../selection/session.ts";
 import { revisionKey, type Catalogue } from "./catalogue.ts";
 import type { Identity } from "./history.ts";

@@ -1,5 +1,5 @@
 import type { Learner } from "../../calibration/learner.ts";
-import { hash53 } from "../../formats/hash.ts";
+import { hash53 } from "../../records/hash.ts";
 import { newSession } from "../../selection/session.ts";
 import { Facts } from "../storage/facts.ts";
 import { History } from "./history.ts";

@@ -1,5 +1,5 @@
-import type { ItemContent } from "../../formats/api/next.ts";
-import type { AnswerKey } from "../../formats/grading.ts";
+import type { ItemContent } from "../../api/next.ts";
+import type { AnswerKey } from "../../records/grading.ts";
 import type { Bank } from "../bank/bank.ts";
 import { LEASE_MS } from "../http/leases.ts";
 import type { Remote } from "../objects.ts";

@@ -1,6 +1,6 @@
 import { Evidence, EVIDENCE_WIDTH, evidenceEffort, evidenceItem, evidenceScore } from "../../calibration/evidence.ts";
-import { NO_KEY, optionsChosen, type AnswerKey } from "../../formats/grading.ts";
-import type { LearnerResponse } from "../../formats/response.ts";
+import { NO_KEY, optionsChosen, type AnswerKey } from "../../records/grading.ts";
+import type { LearnerResponse } from "../../records/response.ts";
 import type { Catalogue } from "./catalogue.ts";
 import type { Lease } from "./lease.ts";
 import type { Log, LogRecord } from "./log.ts";

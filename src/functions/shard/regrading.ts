@@ -1,7 +1,7 @@
 import { Evidence, EVIDENCE_WIDTH, evidenceItem, regrade } from "../../calibration/evidence.ts";
-import { concatenate } from "../../formats/concatenate.ts";
-import { grade, type AnswerKey } from "../../formats/grading.ts";
-import { modulatedMarks } from "../../formats/outcome.ts";
+import { concatenate } from "../../maths/concatenate.ts";
+import { grade, type AnswerKey } from "../../records/grading.ts";
+import { modulatedMarks } from "../../records/outcome.ts";
 import { correctAnswer } from "../../selection/session.ts";
 import { Facts } from "../storage/facts.ts";
 import type { LearnerStore } from "./learner-store.ts";

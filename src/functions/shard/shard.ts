@@ -1,8 +1,8 @@
 import { DurableObject } from "cloudflare:workers";
 import { newLearner } from "../../calibration/learner.ts";
-import type { LearnerStart, LearnerSummary, LearnerView, SessionView } from "../../formats/api/learners.ts";
-import type { NextReply, NextRequest } from "../../formats/api/next.ts";
-import type { LearnerResponse } from "../../formats/response.ts";
+import type { LearnerStart, LearnerSummary, LearnerView, SessionView } from "../../api/learners.ts";
+import type { NextReply, NextRequest } from "../../api/next.ts";
+import type { LearnerResponse } from "../../records/response.ts";
 import { runArchiveStep, type ArchiveStep } from "../backup/archive.ts";
 import { Frozen } from "../backup/frozen.ts";
 import type { Env } from "../env.ts";

@@ -1,6 +1,6 @@
 import { packLearner, unpackLearner, type Learner } from "../../calibration/learner.ts";
-import { concatenate } from "../../formats/concatenate.ts";
-import { LIMITS } from "../../formats/limits.ts";
+import { concatenate } from "../../maths/concatenate.ts";
+import { LIMITS } from "../../records/limits.ts";
 import { RECENT_LIMIT } from "../../selection/selection.ts";
 import type { Session, SessionItem } from "../../selection/session.ts";
 import type { History } from "./history.ts";

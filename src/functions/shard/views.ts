@@ -1,5 +1,5 @@
 import { learnerTopics, overallAbility, topicAbility } from "../../calibration/learner.ts";
-import type { LearnerSummary, LearnerView, SessionView } from "../../formats/api/learners.ts";
+import type { LearnerSummary, LearnerView, SessionView } from "../../api/learners.ts";
 import { sessionScore } from "../../selection/session.ts";
 import type { Catalogue } from "./catalogue.ts";
 import type { StoredLearner, Test } from "./stored-learner.ts";

@@ -1,4 +1,4 @@
-import type { Delivery, DeliveryPage, EventType, WebhookView } from "../../formats/api/webhooks.ts";
+import type { Delivery, DeliveryPage, EventType, WebhookView } from "../../api/webhooks.ts";
 import type { Attempt } from "./send.ts";
 
 export const DELIVERIES_TABLE = `

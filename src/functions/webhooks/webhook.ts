@@ -1,5 +1,5 @@
 import { DurableObject } from "cloudflare:workers";
-import type { Delivery, DeliveryPage, WebhookView } from "../../formats/api/webhooks.ts";
+import type { Delivery, DeliveryPage, WebhookView } from "../../api/webhooks.ts";
 import type { Env } from "../env.ts";
 import { giveWay } from "../give-way.ts";
 import { logUnlessGone, Problem } from "../problem.ts";

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { InputError } from "../../formats/input-error.ts";
+import { InputError } from "../../records/input-error.ts";
 import { openAiEndpoint, workersAiEndpoint, type AiBinding, type Endpoint } from "./endpoint.ts";
 
 export interface ReasonerVariables {

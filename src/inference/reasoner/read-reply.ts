@@ -1,6 +1,6 @@
 import { createParser } from "eventsource-parser";
-import { LIMITS } from "../../formats/limits.ts";
-import { retryAfterMs } from "../../formats/retry-after.ts";
+import { LIMITS } from "../../records/limits.ts";
+import { retryAfterMs } from "../../api/retry-after.ts";
 import type { Completion } from "./completion.ts";
 import { ReasonerError, type Fault } from "./reasoner-error.ts";
 

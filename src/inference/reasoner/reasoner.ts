@@ -1,8 +1,8 @@
-import type { Random } from "../../calibration/random.ts";
+import type { Random } from "../../maths/random.ts";
 import type { Profile } from "../../coldstart/traces/profiles.ts";
 import type { Question } from "../../coldstart/traces/question-text.ts";
 import { solverPrompt } from "../../coldstart/traces/solver-prompt.ts";
-import type { Trace } from "../../formats/item.ts";
+import type { Trace } from "../../records/item.ts";
 import { sha256 } from "../sha256.ts";
 import { REASONER_DEFAULTS } from "./defaults.ts";
 import type { Endpoint, SolverRequest } from "./endpoint.ts";

@@ -1,6 +1,6 @@
 import { parseTrace } from "../../coldstart/traces/parse-trace.ts";
-import type { Trace } from "../../formats/item.ts";
-import { LIMITS } from "../../formats/limits.ts";
+import type { Trace } from "../../records/item.ts";
+import { LIMITS } from "../../records/limits.ts";
 import { Completion } from "./completion.ts";
 import type { Endpoint, SolverRequest } from "./endpoint.ts";
 import { estimatedTokens } from "./estimated-tokens.ts";

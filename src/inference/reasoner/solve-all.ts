@@ -1,5 +1,5 @@
 import type { Question } from "../../coldstart/traces/question-text.ts";
-import type { Trace } from "../../formats/item.ts";
+import type { Trace } from "../../records/item.ts";
 import { ReasonerError } from "./reasoner-error.ts";
 import type { Reasoner, Solver } from "./reasoner.ts";
 

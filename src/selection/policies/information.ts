@@ -1,8 +1,8 @@
 import { randomNormal } from "d3-random";
-import type { Belief } from "../../calibration/belief.ts";
+import type { Belief } from "../../maths/belief.ts";
 import type { ItemTable } from "../../calibration/item-table.ts";
-import { clamp } from "../../calibration/maths/clamp.ts";
-import type { Random } from "../../calibration/random.ts";
+import { clamp } from "../../maths/clamp.ts";
+import type { Random } from "../../maths/random.ts";
 import { isNew, NEW_ITEM_SD, varianceGain } from "../new-items.ts";
 import type { Scope } from "../pool.ts";
 import type { Allowed, Layout } from "../shelf.ts";

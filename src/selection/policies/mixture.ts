@@ -1,5 +1,5 @@
-import { clamp } from "../../calibration/maths/clamp.ts";
-import type { Random } from "../../calibration/random.ts";
+import { clamp } from "../../maths/clamp.ts";
+import type { Random } from "../../maths/random.ts";
 
 /** A possible pick: its chance of success, and how good a pick it is. */
 export interface Option {

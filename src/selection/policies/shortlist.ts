@@ -1,6 +1,6 @@
 import { abilityOn, MEMORY_WIDTH, overallAbility } from "../../calibration/learner.ts";
-import { clamp } from "../../calibration/maths/clamp.ts";
-import { logit } from "../../calibration/maths/logistic.ts";
+import { clamp } from "../../maths/clamp.ts";
+import { logit } from "../../maths/logistic.ts";
 import { KNOWN_ABILITY_SD, NEW_ITEM_SD } from "../new-items.ts";
 import type { SelectionContext } from "../selection.ts";
 import type { Allowed, Layout, Shelf } from "../shelf.ts";

@@ -1,10 +1,10 @@
 import { randomNormal } from "d3-random";
 import type { BankValues } from "../../calibration/bank-values.ts";
-import type { Belief } from "../../calibration/belief.ts";
+import type { Belief } from "../../maths/belief.ts";
 import type { ItemTable } from "../../calibration/item-table.ts";
 import { learnerResponses, overallAbility, predict } from "../../calibration/learner.ts";
-import { clamp } from "../../calibration/maths/clamp.ts";
-import { logistic, logit } from "../../calibration/maths/logistic.ts";
+import { clamp } from "../../maths/clamp.ts";
+import { logistic, logit } from "../../maths/logistic.ts";
 import { ANCHOR_SD, isNew, varianceGain } from "../new-items.ts";
 import type { Scope } from "../pool.ts";
 import type { Choice, SelectionContext } from "../selection.ts";

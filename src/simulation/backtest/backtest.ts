@@ -1,6 +1,6 @@
-import { modulatedMarks, scoreOf } from "../../formats/outcome.ts";
-import type { LearnerResponse } from "../../formats/response.ts";
-import type { Mode } from "../../formats/settings.ts";
+import { modulatedMarks, scoreOf } from "../../records/outcome.ts";
+import type { LearnerResponse } from "../../records/response.ts";
+import type { Mode } from "../../records/settings.ts";
 import { LocalBank } from "../local-bank.ts";
 import { eloPredictions, type EloSteps, type Log, tuneElo, USUAL_STEPS } from "./elo.ts";
 import { type Skill, skillOf } from "./skill.ts";

@@ -1,4 +1,4 @@
-import { logistic } from "../../calibration/maths/logistic.ts";
+import { logistic } from "../../maths/logistic.ts";
 import { logLoss } from "./skill.ts";
 
 /** A log in columns, with dense ids. */

@@ -1,6 +1,6 @@
-import type { Belief } from "../../calibration/belief.ts";
-import { correlation, mean, rootMeanSquare, sd } from "../../calibration/maths/moments.ts";
-import { Z_90 } from "../../calibration/maths/normal.ts";
+import type { Belief } from "../../maths/belief.ts";
+import { correlation, mean, rootMeanSquare, sd } from "../../maths/moments.ts";
+import { Z_90 } from "../../maths/normal.ts";
 
 /** How estimates compare with the truth. A figure that does not apply is NaN. */
 export interface Accuracy {

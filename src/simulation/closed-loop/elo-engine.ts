@@ -1,7 +1,7 @@
-import type { Belief } from "../../calibration/belief.ts";
+import type { Belief } from "../../maths/belief.ts";
 import { ItemTable, Row, ROW_WIDTH } from "../../calibration/item-table.ts";
-import { logistic, logit } from "../../calibration/maths/logistic.ts";
-import type { Random } from "../../calibration/random.ts";
+import { logistic, logit } from "../../maths/logistic.ts";
+import type { Random } from "../../maths/random.ts";
 import { type Layout, Shelf } from "../../selection/shelf.ts";
 import type { Engine } from "./engine.ts";
 import type { Scenario } from "./scenario.ts";

@@ -1,6 +1,6 @@
-import type { Belief } from "../../calibration/belief.ts";
+import type { Belief } from "../../maths/belief.ts";
 import { overallAbility } from "../../calibration/learner.ts";
-import type { Random } from "../../calibration/random.ts";
+import type { Random } from "../../maths/random.ts";
 import { LocalTutor } from "../local-tutor.ts";
 import type { Engine } from "./engine.ts";
 import type { Scenario } from "./scenario.ts";

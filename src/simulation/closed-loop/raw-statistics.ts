@@ -1,6 +1,6 @@
 import { efficiency } from "../../calibration/apme/efficiency.ts";
 import { EfficiencyMoments } from "../../calibration/apme/moments.ts";
-import { logit } from "../../calibration/maths/logistic.ts";
+import { logit } from "../../maths/logistic.ts";
 import type { Estimator } from "./engine.ts";
 
 /** Difficulty as the log odds of a wrong answer, with half an answer added to each side. */

@@ -1,4 +1,4 @@
-import { withDefaults } from "../../formats/default-settings.ts";
+import { withDefaults } from "../../records/default-settings.ts";
 import type { SelectionSettings } from "../../selection/selection.ts";
 import type { TrueItem } from "./world.ts";
 import type { WorldName } from "./world-names.ts";

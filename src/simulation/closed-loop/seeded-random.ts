@@ -1,5 +1,5 @@
 import { randomLcg } from "d3-random";
-import type { Random } from "../../calibration/random.ts";
+import type { Random } from "../../maths/random.ts";
 
 /** A stream of its own for each seed and purpose, so that drawing more for one purpose changes no other. */
 export function seededRandom(seed: number, purpose: string): Random {

@@ -1,8 +1,8 @@
 import { randomNormal } from "d3-random";
-import type { Belief } from "../../calibration/belief.ts";
-import { logistic } from "../../calibration/maths/logistic.ts";
-import { mean, sd } from "../../calibration/maths/moments.ts";
-import type { Random } from "../../calibration/random.ts";
+import type { Belief } from "../../maths/belief.ts";
+import { logistic } from "../../maths/logistic.ts";
+import { mean, sd } from "../../maths/moments.ts";
+import type { Random } from "../../maths/random.ts";
 import type { Scenario } from "./scenario.ts";
 import { seededRandom } from "./seeded-random.ts";
 

@@ -1,7 +1,7 @@
-import { batches } from "../../client/batches.ts";
-import type { ItemView } from "../../formats/api/items.ts";
-import type { Receipt } from "../../formats/api/responses.ts";
-import type { Item } from "../../formats/item.ts";
+import { batches } from "../../api/batches.ts";
+import type { ItemView } from "../../api/items.ts";
+import type { Receipt } from "../../api/responses.ts";
+import type { Item } from "../../records/item.ts";
 import type { Context } from "../context.ts";
 import { sendDeadLetters } from "../dead-letters.ts";
 import { BadRequest } from "../edge.ts";

@@ -5,8 +5,8 @@ import { isMissing } from "../../formats/cells/missing.ts";
 import { smallNumber } from "../../formats/cells/number.ts";
 import { answered, NO_RESULT, type EventReader } from "../../formats/events/convert.ts";
 import { RecordFault } from "../../formats/files/reading.ts";
-import { InputError } from "../../formats/input-error.ts";
-import type { LearnerResponse } from "../../formats/response.ts";
+import { InputError } from "../../records/input-error.ts";
+import type { LearnerResponse } from "../../records/response.ts";
 
 type Field = keyof LearnerResponse;
 

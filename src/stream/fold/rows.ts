@@ -1,6 +1,6 @@
 import { EVIDENCE_WIDTH, evidenceItem } from "../../calibration/evidence.ts";
 import { foldEvidence, STATE_WIDTH } from "../../calibration/item-fold.ts";
-import { slotOf } from "../../formats/stream/lanes.ts";
+import { slotOf } from "../../api/lanes.ts";
 
 /** A row of evidence, and then its sequence number. */
 export const NUMBERED_WIDTH = EVIDENCE_WIDTH + 1;

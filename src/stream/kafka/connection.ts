@@ -1,7 +1,7 @@
 import { connect, isIP, type Socket } from "node:net";
 import { connect as connectTls } from "node:tls";
 import kafkajs from "kafkajs";
-import { InputError } from "../../formats/input-error.ts";
+import { InputError } from "../../records/input-error.ts";
 import type { KafkaSettings } from "../settings.ts";
 import "./mend.ts";
 import { fresh, recycling, wholeResponses, type Allocate } from "./responses.ts";

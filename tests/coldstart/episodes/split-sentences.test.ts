@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { splitSentences } from "../../../src/coldstart/episodes/split-sentences.ts";
-import { LIMITS } from "../../../src/formats/limits.ts";
+import { LIMITS } from "../../../src/records/limits.ts";
 
 test.each([
   "The mean is 3.5 and the range is .25 wide.",

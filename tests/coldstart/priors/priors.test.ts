@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { mean } from "../../../src/calibration/maths/moments.ts";
+import { mean } from "../../../src/maths/moments.ts";
 import { itemFeatures } from "../../../src/coldstart/features/item-features.ts";
 import type { Predictor } from "../../../src/coldstart/predictors/model.ts";
 import { STARTER } from "../../../src/coldstart/predictors/starter.ts";

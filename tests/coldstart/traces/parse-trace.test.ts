@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parseTrace } from "../../../src/coldstart/traces/parse-trace.ts";
-import { LIMITS } from "../../../src/formats/limits.ts";
+import { LIMITS } from "../../../src/records/limits.ts";
 
 const [think, answer] = ["Let me add them. That gives 4.", "The answer is 4."];
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { LIMITS } from "../../../src/formats/limits.ts";
+import { LIMITS } from "../../../src/records/limits.ts";
 import { fakeReasoner, solves } from "../../support/fake-reasoner.ts";
 import { startOnnxWorker } from "../../support/start-onnx-worker.ts";
 import { EPISODES_WANTED, STEM, THOUGHT, TRACE } from "../../support/worked-trace.ts";

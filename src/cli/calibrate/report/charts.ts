@@ -1,8 +1,8 @@
 import * as Plot from "@observablehq/plot";
 import type { ItemParameters } from "../../../calibration/batch/fit.ts";
 import { type AbilityGroup, expectedScore } from "../../../calibration/batch/item-analysis.ts";
-import type { Belief } from "../../../calibration/belief.ts";
-import { clamp } from "../../../calibration/maths/clamp.ts";
+import type { Belief } from "../../../maths/belief.ts";
+import { clamp } from "../../../maths/clamp.ts";
 import { renderSvg } from "../../svg.ts";
 import type { Calibration } from "../calibration.ts";
 

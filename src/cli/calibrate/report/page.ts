@@ -1,9 +1,9 @@
 import { html, raw } from "hono/html";
 import type { Fit } from "../../../calibration/batch/fit.ts";
 import { analyseItems, cronbachAlpha, type ItemAnalysis } from "../../../calibration/batch/item-analysis.ts";
-import { mean } from "../../../calibration/maths/moments.ts";
-import { quantile } from "../../../calibration/maths/quantile.ts";
-import { grouped } from "../../../formats/counted.ts";
+import { mean } from "../../../maths/moments.ts";
+import { quantile } from "../../../maths/quantile.ts";
+import { grouped } from "../../../records/counted.ts";
 import type { CalibratedItem, Calibration } from "../calibration.ts";
 import { curveChart, precisionChart, scaleChart } from "./charts.ts";
 import type { Choice, ResponseDetails } from "./response-details.ts";

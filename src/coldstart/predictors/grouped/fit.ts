@@ -1,7 +1,7 @@
 /** Ridge regression with one learned weight for each feature group, solved as a Gaussian process. */
 import * as z from "zod";
-import { mean } from "../../../calibration/maths/moments.ts";
-import { dot } from "../../../calibration/maths/vectors.ts";
+import { mean } from "../../../maths/moments.ts";
+import { dot } from "../../../maths/vectors.ts";
 import { dealFolds, heldOutSets } from "../example.ts";
 import { boundedSchema } from "../scaling.ts";
 import { entry, invert, multiply, rowStart } from "../symmetric.ts";

@@ -1,5 +1,5 @@
 /** How alike items are in the eyes of one feature group. Rows are made when asked for, and no matrix is kept. */
-import { dot } from "../../../calibration/maths/vectors.ts";
+import { dot } from "../../../maths/vectors.ts";
 import { pack, rounded } from "../../features/packing.ts";
 import { meanBag, WORD_BUCKETS } from "../../features/words.ts";
 import { fitScaling, standardise } from "../scaling.ts";

@@ -1,4 +1,4 @@
-import { clamp } from "../../../calibration/maths/clamp.ts";
+import { clamp } from "../../../maths/clamp.ts";
 import type { ItemFeatures, TraceFeatures } from "../../features/item-features.ts";
 import { bend } from "../level-curve.ts";
 import type { Condition, PredictorOf } from "../model.ts";

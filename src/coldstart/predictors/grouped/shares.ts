@@ -1,6 +1,6 @@
 /** Learns how much of the targets' variance each feature group carries, by maximising the marginal likelihood. */
-import { clamp } from "../../../calibration/maths/clamp.ts";
-import { dot } from "../../../calibration/maths/vectors.ts";
+import { clamp } from "../../../maths/clamp.ts";
+import { dot } from "../../../maths/vectors.ts";
 import { invert, multiply, rowStart, scratchFor } from "../symmetric.ts";
 import type { Reading } from "./groups.ts";
 import type { Kernel } from "./kernel.ts";

@@ -1,6 +1,6 @@
 /** A term is one feature group's share of a fitted model. A prediction is the sum of the terms. */
 import * as z from "zod";
-import { dot } from "../../../calibration/maths/vectors.ts";
+import { dot } from "../../../maths/vectors.ts";
 import { packedLength, packedSchema, unpack, type Packed } from "../../features/packing.ts";
 import { meanBag, WORD_BUCKETS } from "../../features/words.ts";
 import { boundedSchema, scalingSchema, standardise, vectorSchema } from "../scaling.ts";

@@ -1,6 +1,6 @@
 /** Fits the grouped ridge twice, on text alone and with traces, and validates it for each number of traces. */
-import { clamp } from "../../../calibration/maths/clamp.ts";
-import { weightedMean } from "../../../calibration/maths/weighted-mean.ts";
+import { clamp } from "../../../maths/clamp.ts";
+import { weightedMean } from "../../../maths/weighted-mean.ts";
 import { bend, fitCurve, type Curve } from "../level-curve.ts";
 import type { Condition, PredictorOf } from "../model.ts";
 import { usableTraces, type Solver } from "../solvers.ts";

@@ -1,4 +1,4 @@
-import type { Random } from "../../../calibration/random.ts";
+import type { Random } from "../../../maths/random.ts";
 import type { Design } from "../design.ts";
 import { binFeatures } from "./bins.ts";
 import { Grower } from "./grower.ts";

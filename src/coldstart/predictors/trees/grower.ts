@@ -1,4 +1,4 @@
-import type { Random } from "../../../calibration/random.ts";
+import type { Random } from "../../../maths/random.ts";
 import type { Binned } from "./bins.ts";
 import type { Tree } from "./tree.ts";
 

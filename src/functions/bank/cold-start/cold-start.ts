@@ -1,7 +1,7 @@
-import type { Belief } from "../../../calibration/belief.ts";
-import type { ItemPatch } from "../../../formats/api/items.ts";
-import type { BankScoring } from "../../../formats/api/scoring.ts";
-import type { NewWebhook, WebhookInfo } from "../../../formats/api/webhooks.ts";
+import type { Belief } from "../../../maths/belief.ts";
+import type { ItemPatch } from "../../../api/items.ts";
+import type { BankScoring } from "../../../coldstart/views/scoring.ts";
+import type { NewWebhook, WebhookInfo } from "../../../api/webhooks.ts";
 import type { Env } from "../../env.ts";
 import { scorerOf, webhookOf } from "../../objects.ts";
 import { logUnlessGone } from "../../problem.ts";

@@ -1,6 +1,6 @@
-import type { EventType, NewWebhook, WebhookEvent, WebhookInfo } from "../../../formats/api/webhooks.ts";
-import { EVENT_TYPES } from "../../../formats/api/webhooks.ts";
-import { LIMITS } from "../../../formats/limits.ts";
+import type { EventType, NewWebhook, WebhookEvent, WebhookInfo } from "../../../api/webhooks.ts";
+import { EVENT_TYPES } from "../../../api/webhooks.ts";
+import { LIMITS } from "../../../records/limits.ts";
 import type { Env } from "../../env.ts";
 import { giveWay } from "../../give-way.ts";
 import { webhookOf } from "../../objects.ts";

@@ -1,7 +1,7 @@
 import type { ItemDescription } from "../../../calibration/bank-model.ts";
 import { HELP } from "../../../coldstart/priors/help.ts";
-import type { ItemView } from "../../../formats/api/items.ts";
-import type { ItemScoring } from "../../../formats/api/scoring.ts";
+import type { ItemView } from "../../../api/items.ts";
+import type { ItemScoring } from "../../../coldstart/views/scoring.ts";
 import type { Job } from "./jobs.ts";
 import { isMeasured } from "./measured.ts";
 

@@ -1,6 +1,6 @@
-import type { Belief } from "../../../calibration/belief.ts";
-import { JOB_STATES, type BankScoring, type JobState } from "../../../formats/api/scoring.ts";
-import type { Trace } from "../../../formats/item.ts";
+import type { Belief } from "../../../maths/belief.ts";
+import { JOB_STATES, type BankScoring, type JobState } from "../../../coldstart/views/scoring.ts";
+import type { Trace } from "../../../records/item.ts";
 import type { Reading } from "../../inference/protocol.ts";
 
 /** What an item can teach the predictor: nothing before it is read, then its responses, and perhaps a rating too. */

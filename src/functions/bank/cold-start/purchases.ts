@@ -1,6 +1,6 @@
 import { questionText } from "../../../coldstart/traces/question-text.ts";
-import type { BankScoring } from "../../../formats/api/scoring.ts";
-import { LIMITS } from "../../../formats/limits.ts";
+import type { BankScoring } from "../../../coldstart/views/scoring.ts";
+import { LIMITS } from "../../../records/limits.ts";
 import { REASONER_DEFAULTS } from "../../../inference/reasoner/defaults.ts";
 import { estimatedTokens } from "../../../inference/reasoner/estimated-tokens.ts";
 import type { Order, Purchase } from "../../inference/protocol.ts";

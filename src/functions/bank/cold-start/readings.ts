@@ -1,9 +1,9 @@
-import type { Belief } from "../../../calibration/belief.ts";
+import type { Belief } from "../../../maths/belief.ts";
 import type { Verdict } from "../../../coldstart/priors/prior.ts";
 import { questionText } from "../../../coldstart/traces/question-text.ts";
-import type { Rescore } from "../../../formats/api/scoring.ts";
-import { hash53 } from "../../../formats/hash.ts";
-import type { Item, Trace } from "../../../formats/item.ts";
+import type { Rescore } from "../../../coldstart/views/scoring.ts";
+import { hash53 } from "../../../records/hash.ts";
+import type { Item, Trace } from "../../../records/item.ts";
 import type { Reading, Submission } from "../../inference/protocol.ts";
 import { Problem } from "../../problem.ts";
 import type { StoredItem } from "../item-store.ts";

@@ -1,8 +1,8 @@
-import type { Belief } from "../../../calibration/belief.ts";
+import type { Belief } from "../../../maths/belief.ts";
 import type { Lesson } from "../../../coldstart/priors/retrain.ts";
 import { skillOf } from "../../../coldstart/priors/skill.ts";
-import type { Skill } from "../../../formats/api/predictor.ts";
-import { hash53 } from "../../../formats/hash.ts";
+import type { Skill } from "../../../coldstart/views/predictor.ts";
+import { hash53 } from "../../../records/hash.ts";
 import { Facts } from "../../storage/facts.ts";
 import type { StoredItem } from "../item-store.ts";
 import type { ColdStart } from "./cold-start.ts";

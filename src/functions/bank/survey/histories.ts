@@ -1,8 +1,8 @@
 import { describeItem } from "../../../calibration/bank/describe.ts";
 import { EVIDENCE_WIDTH } from "../../../calibration/evidence.ts";
-import { sum } from "../../../calibration/maths/moments.ts";
+import { sum } from "../../../maths/moments.ts";
 import { Replay } from "../../../calibration/review/replay.ts";
-import type { ItemHistory } from "../../../formats/api/survey.ts";
+import type { ItemHistory } from "../../../api/survey.ts";
 import { singleFlight } from "../../single-flight.ts";
 import type { StoredItem } from "../item-store.ts";
 import { specOf } from "../listing.ts";

@@ -1,5 +1,5 @@
-import { FLAG_KINDS, type FlagKind, type Status } from "../../../formats/api/survey.ts";
-import { LIMITS } from "../../../formats/limits.ts";
+import { FLAG_KINDS, type FlagKind, type Status } from "../../../api/survey.ts";
+import { LIMITS } from "../../../records/limits.ts";
 import { singleFlight } from "../../single-flight.ts";
 import { contentFlags } from "../cold-start/job-view.ts";
 import type { ListingRow } from "../item-store.ts";

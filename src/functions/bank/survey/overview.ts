@@ -1,5 +1,5 @@
 import { binOf, emptyBins, findGaps, leadFor, SCALE } from "../../../calibration/review/coverage.ts";
-import { overviewSchema, type Overview, type Status } from "../../../formats/api/survey.ts";
+import { overviewSchema, type Overview, type Status } from "../../../api/survey.ts";
 import type { LiveBank } from "../live-bank.ts";
 import { Mark, type ItemIndex } from "./item-index.ts";
 

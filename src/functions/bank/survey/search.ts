@@ -1,5 +1,5 @@
-import type { ItemRow, SearchPage, SearchQuery } from "../../../formats/api/survey.ts";
-import { LIMITS } from "../../../formats/limits.ts";
+import type { ItemRow, SearchPage, SearchQuery } from "../../../api/survey.ts";
+import { LIMITS } from "../../../records/limits.ts";
 import type { LiveBank } from "../live-bank.ts";
 import type { ItemIndex } from "./item-index.ts";
 import { pause } from "./pause.ts";

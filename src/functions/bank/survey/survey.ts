@@ -1,4 +1,4 @@
-import type { ItemHistory, Overview, SearchPage, SearchQuery } from "../../../formats/api/survey.ts";
+import type { ItemHistory, Overview, SearchPage, SearchQuery } from "../../../api/survey.ts";
 import type { StoredItem } from "../item-store.ts";
 import type { LiveBank } from "../live-bank.ts";
 import { Histories } from "./histories.ts";

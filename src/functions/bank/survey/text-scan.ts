@@ -1,4 +1,4 @@
-import type { Item } from "../../../formats/item.ts";
+import type { Item } from "../../../records/item.ts";
 import type { LiveBank } from "../live-bank.ts";
 import { pause } from "./pause.ts";
 import type { Queries } from "./queries.ts";

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { LIMITS } from "../limits.ts";
+import { LIMITS } from "../records/limits.ts";
 
 /** One of the objects that hold a bank. */
 export const partNameSchema = z.string().regex(/^(bank|scorer|shard-\d{1,2})$/);

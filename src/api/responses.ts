@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { responseSchema } from "../response.ts";
+import { responseSchema } from "../records/response.ts";
 import { cursorSchema } from "./page.ts";
 
 export const receiptSchema = z.object({

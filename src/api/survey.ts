@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { idSchema } from "../id.ts";
-import { beliefSchema } from "./belief.ts";
+import { idSchema } from "../records/id.ts";
+import { beliefSchema } from "../records/belief.ts";
 import { itemViewSchema } from "./items.ts";
 
 /** A flag's place here is its bit in the bank's index. */

@@ -1,8 +1,8 @@
 import * as z from "zod";
-import { itemSchema, levelSchema } from "../item.ts";
-import { beliefSchema } from "./belief.ts";
+import { itemSchema, levelSchema } from "../records/item.ts";
+import { beliefSchema } from "../records/belief.ts";
 import { cursorSchema } from "./page.ts";
-import { itemScoringSchema } from "./scoring.ts";
+import { itemScoringSchema } from "../coldstart/views/scoring.ts";
 
 const { id: _, ...changeable } = itemSchema.shape;
 

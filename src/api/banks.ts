@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { settingsSchema } from "../settings.ts";
-import { learnedSchema } from "./learned.ts";
+import { settingsSchema } from "../records/settings.ts";
+import { learnedSchema } from "../records/learned.ts";
 
 export const recalibrationSchema = z.object({
   state: z.enum(["running", "done", "failed"]),

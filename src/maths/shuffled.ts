@@ -1,4 +1,4 @@
-import type { Random } from "../random.ts";
+import type { Random } from "./random.ts";
 
 /** Puts the values in random order, in place (Fisher–Yates). */
 export function shuffle<T>(values: T[], random: Random): T[] {

@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { idSchema } from "../id.ts";
-import { beliefSchema } from "./belief.ts";
+import { idSchema } from "../records/id.ts";
+import { beliefSchema } from "../records/belief.ts";
 import { cursorSchema } from "./page.ts";
 
 export const learnerSummarySchema = z.object({ learner: z.string(), ability: beliefSchema, responses: z.int() });

@@ -1,4 +1,4 @@
-import { LIMITS } from "../formats/limits.ts";
+import { LIMITS } from "../records/limits.ts";
 
 /** Even at three bytes a character, a batch of this size and one more item are inside the limit on a body. */
 const MOST_CHARACTERS = 3_000_000;

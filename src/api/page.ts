@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { LIMITS } from "../limits.ts";
+import { LIMITS } from "../records/limits.ts";
 
 export const pageQuerySchema = z.object({
   limit: z.coerce.number().int().min(1).max(LIMITS.batch).default(100),

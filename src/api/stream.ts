@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { LIMITS } from "../limits.ts";
-import { LANES } from "../stream/lanes.ts";
+import { LIMITS } from "../records/limits.ts";
+import { LANES } from "./lanes.ts";
 
 /** How long a request may be held open for news. */
 export const LONGEST_WAIT_MS = 20_000;

@@ -1,9 +1,9 @@
 import * as z from "zod";
-import { idSchema } from "../id.ts";
-import { itemSchema } from "../item.ts";
-import { LIMITS } from "../limits.ts";
-import { responseSchema } from "../response.ts";
-import { beliefSchema } from "./belief.ts";
+import { idSchema } from "../records/id.ts";
+import { itemSchema } from "../records/item.ts";
+import { LIMITS } from "../records/limits.ts";
+import { responseSchema } from "../records/response.ts";
+import { beliefSchema } from "../records/belief.ts";
 
 const ids = z.array(idSchema).max(LIMITS.candidates);
 

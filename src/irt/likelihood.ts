@@ -1,5 +1,5 @@
-import { attenuation } from "./maths/logistic-normal.ts";
-import { portableLogistic } from "./maths/portable-logistic.ts";
+import { attenuation } from "../maths/logistic-normal.ts";
+import { portableLogistic } from "../maths/portable-logistic.ts";
 
 /** The slope and the curvature of a response's log likelihood in the mean of its logit. Reused, to spare allocation. */
 export class Likelihood {

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { eap, type ScoredItem } from "../../src/selection/eap.ts";
+import { eap, type ScoredItem } from "../../src/irt/eap.ts";
 
 /** The definition, on a fine grid and in logarithms. */
 function slowEap(items: ScoredItem[], low = -12, high = 12) {

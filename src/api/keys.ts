@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { idSchema } from "../id.ts";
+import { idSchema } from "../records/id.ts";
 
 export const keyRequestSchema = z.strictObject({ bank: idSchema, scope: z.enum(["read", "write"]) });
 export const keyInfoSchema = z.object({ id: z.string(), ...keyRequestSchema.shape, created_at: z.string() });

@@ -1,5 +1,5 @@
-import type { Belief } from "../calibration/belief.ts";
-import { clamp } from "../calibration/maths/clamp.ts";
+import type { Belief } from "../maths/belief.ts";
+import { clamp } from "../maths/clamp.ts";
 
 /** An item's parameters and the score on it, or null if there is none. */
 export interface ScoredItem {
