@@ -26,6 +26,7 @@ export const responseSchema = z.object({
   at: z.iso.datetime({ offset: true, error: TIME_FORM }).max(64, TIME_FORM).optional(),
   topic: idSchema.optional().describe("Becomes the topic of an item that the bank has not seen"),
   session: idSchema.optional().describe("The test that this response belongs to"),
+  cohort: idSchema.optional().describe("The learner's class, year or country. Each cohort has its own mean ability"),
 });
 
 export type LearnerResponse = z.infer<typeof responseSchema>;
