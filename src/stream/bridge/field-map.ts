@@ -56,6 +56,7 @@ const READERS: Record<Field, (value: unknown, field: Field) => unknown> = {
   at: moment,
   topic: text,
   session: text,
+  cohort: text,
 };
 const OUTCOMES = ["score", "correct", "marks", "answer", "omitted"] as const;
 
