@@ -16,6 +16,7 @@ export const RESPONSE_COLUMNS = [
   "at",
   "topic",
   "session",
+  "cohort",
 ];
 
 /** The columns of a file of items. Lists and objects are written as JSON. */

@@ -15,7 +15,7 @@ import { durationReader, instantReader, settleTime } from "./time-columns.ts";
 export type ResponseColumns = Columns<keyof typeof RESPONSE_NAMES>;
 
 const OUTCOMES = ["score", "correct", "marks", "answer", "omitted"] as const;
-const LABELS = ["id", "topic", "session", "split"] as const;
+const LABELS = ["id", "topic", "session", "cohort", "split"] as const;
 
 /** The columns of a table of responses, with the names that mean different things in different files settled. */
 export function responseColumns(table: Table, reading: Reading): ResponseColumns {

@@ -28,6 +28,7 @@ export const RESPONSE_NAMES = {
   time: "time response_time rt duration latency elapsed_time time_taken time_spent",
   topic: "topic skill skill_name skill_id kc knowledge_component concept",
   session: "session",
+  cohort: "cohort",
   split: "split",
 };
 

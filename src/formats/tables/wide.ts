@@ -10,7 +10,7 @@ import { checkOutcome, NO_OUTCOME, readCredit } from "./credit-cell.ts";
 import { lacksColumn, responseColumns } from "./long.ts";
 import { nameKeys } from "./names.ts";
 import { namesTotals, type RowReader } from "./rows.ts";
-import { idOf, isBlank, type Row, type Table } from "./table.ts";
+import { idOf, isBlank, optionalText, type Row, type Table } from "./table.ts";
 import { instantReader } from "./time-columns.ts";
 
 const NAME_COLUMNS = nameKeys("name full_name subject first_name last_name surname");
@@ -77,7 +77,7 @@ export function wideReader(table: Table, reading: Reading): RowReader<FileRespon
   const unfit = ids.find((id) => seen.size === seen.add(id).size || id.length > LIMITS.idLength);
   if (unfit) throw reading.fault(`the item ${quoted(unfit)} has two columns, or too long a name.`, table.headerLine);
 
-  reportColumns(table, { learner: learnerAt, at: fields.at }, items, reading);
+  reportColumns(table, { learner: learnerAt, at: fields.at, cohort: fields.cohort }, items, reading);
   reading.summary.format += ", a column for each item";
   reading.note(`The items are ${listed(ids)}.`);
   if (learnerAt < 0) reading.note("No column names the learner, so the learners are numbered from 1.");
@@ -93,6 +93,7 @@ export function wideReader(table: Table, reading: Reading): RowReader<FileRespon
     const learner = learnerAt >= 0 ? idOf(row[learnerAt], exact, "learner") : row.every(isBlank) ? "" : String(++count);
     if (learner === "") throw new RecordFault("the learner is empty. Fill it in, or remove the row.");
     const at = fields.at < 0 ? undefined : readInstant(row[fields.at]);
+    const cohort = fields.cohort < 0 ? "" : idOf(optionalText(row[fields.cohort], exact, "cohort"), true, "cohort");
     for (let index = 0; index < items.length; index++) {
       const cell = unlessCode(row[items[index]]);
       const plain = cell === "1" || cell === "0";
@@ -115,6 +116,7 @@ export function wideReader(table: Table, reading: Reading): RowReader<FileRespon
         checkOutcome(response);
       }
       if (at !== undefined) response.at = at;
+      if (cohort !== "") response.cohort = cohort;
       into.push(response);
     }
   };
