@@ -26,8 +26,6 @@ await build({
   banner: { js: 'import { createRequire as cr } from "node:module"; const require = cr(import.meta.url);' },
 });
 
-await build({ ...FOR_NODE, entryPoints: ["src/stream/fold/thread.ts"], outfile: "dist/fold-thread.js" });
-
 await import("./build-dashboard.ts");
 await bundleWorker("wrangler.toml", "dist/api");
 await bundleWorker("wrangler.inference.toml", "dist/inference");

@@ -2,7 +2,7 @@ import { execFile, spawn, type ChildProcess } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, delimiter, join } from "node:path";
 import { promisify } from "node:util";
 import { packagePath } from "../../src/cli/package-path.ts";
 import { hash53 } from "../../src/records/hash.ts";
@@ -13,7 +13,7 @@ const POM = packagePath("scripts/kafka/pom.xml");
 const JARS = packagePath(`.cache/kafka/jars-${hash53(readFileSync(POM, "utf8")).toString(36)}`);
 const COPY = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies";
 /** A small heap and the quick compiler alone, as it shares a machine with what it serves. */
-const JAVA = ["-Xmx384m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Xshare:auto", "-cp", join(JARS, "*")];
+const JAVA = ["-Xmx384m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Xshare:auto"];
 const LOGGING = ["defaultLogLevel=warn", "log.kafka.server.KafkaRaftServer=info"].map(
   (setting) => `-Dorg.slf4j.simpleLogger.${setting}`,
 );
@@ -29,6 +29,10 @@ export interface BrokerOptions {
   properties?: Record<string, string | number>;
   /** For `kafka-storage format`. */
   formatArguments?: string[];
+  /** A Java source file, whose class is compiled and made the broker's policy for new topics. */
+  topicPolicy?: string;
+  /** The cluster's UUID, the controller ports of all its nodes, and this one's place among them. Without it, the node is alone. */
+  cluster?: { id: string; controllerPorts: number[]; node: number };
 }
 
 /** Fetches Apache Kafka's jars with Maven, unless they are there already. */
@@ -48,7 +52,7 @@ export async function installBroker(): Promise<void> {
 export class Broker {
   port = 0;
   log = "";
-  private controllerPort = 0;
+  private controllerPorts: number[] = [];
   private child: ChildProcess | undefined;
 
   constructor(private readonly options: BrokerOptions) {}
@@ -63,19 +67,21 @@ export class Broker {
 
   async start(): Promise<this> {
     await installBroker();
-    const { folder, formatArguments = [] } = this.options;
+    const { folder, formatArguments = [], topicPolicy, cluster } = this.options;
     this.port ||= this.options.port ?? (await freePort());
-    this.controllerPort ||= await freePort();
+    if (this.controllerPorts.length === 0) this.controllerPorts = cluster?.controllerPorts ?? [await freePort()];
+    const classPath = ["-cp", [join(JARS, "*"), folder].join(delimiter)];
     const config = join(folder, "server.properties");
     mkdirSync(folder, { recursive: true });
     writeFileSync(config, this.properties());
+    if (topicPolicy) await run("javac", [...classPath, "-d", folder, topicPolicy]);
     if (!existsSync(join(folder, "data", "meta.properties"))) {
-      const cluster = Buffer.from(randomUUID().replaceAll("-", ""), "hex").toString("base64url");
-      const format = ["format", `--cluster-id=${cluster}`, "--config", config, ...formatArguments];
-      await run("java", [...JAVA, "kafka.tools.StorageTool", ...format]);
+      const id = Buffer.from((cluster?.id ?? randomUUID()).replaceAll("-", ""), "hex").toString("base64url");
+      const format = ["format", `--cluster-id=${id}`, "--config", config, ...formatArguments];
+      await run("java", [...JAVA, ...classPath, "kafka.tools.StorageTool", ...format]);
     }
 
-    const child = (this.child = spawn("java", [...LOGGING, ...JAVA, "kafka.Kafka", config], {
+    const child = (this.child = spawn("java", [...LOGGING, ...JAVA, ...classPath, "kafka.Kafka", config], {
       stdio: ["ignore", "ignore", "pipe"],
     }));
     const kill = (): void => void child.kill("SIGKILL");
@@ -109,21 +115,27 @@ export class Broker {
 
   private properties(): string {
     const listeners = [`PLAINTEXT://${this.address}`, ...(this.options.listeners ?? [])];
-    const controller = `127.0.0.1:${this.controllerPort}`;
+    const { cluster, topicPolicy } = this.options;
+    const controllers = this.controllerPorts.map((port) => `127.0.0.1:${port}`);
+    const node = cluster?.node ?? 0;
+    // As is usual, every node has a replica, and a write needs most of them.
+    const [replicas, inSync] = [controllers.length, Math.floor(controllers.length / 2) + 1];
     const properties = {
       "process.roles": "broker,controller",
-      "node.id": 1,
-      "controller.quorum.voters": `1@${controller}`,
+      "node.id": node + 1,
+      "controller.quorum.voters": controllers.map((address, index) => `${index + 1}@${address}`).join(","),
       "controller.listener.names": "CONTROLLER",
-      listeners: [...listeners, `CONTROLLER://${controller}`].join(","),
+      listeners: [...listeners, `CONTROLLER://${controllers[node]}`].join(","),
       "advertised.listeners": listeners.join(","),
       "listener.security.protocol.map":
         "CONTROLLER:PLAINTEXT,PLAINTEXT:PLAINTEXT,SSL:SSL,SASL_SSL:SASL_SSL,SASL_PLAINTEXT:SASL_PLAINTEXT",
       "log.dirs": join(this.options.folder, "data"),
-      "offsets.topic.replication.factor": 1,
+      "default.replication.factor": replicas,
+      "min.insync.replicas": inSync,
+      "offsets.topic.replication.factor": replicas,
       "offsets.topic.num.partitions": 1,
-      "transaction.state.log.replication.factor": 1,
-      "transaction.state.log.min.isr": 1,
+      "transaction.state.log.replication.factor": replicas,
+      "transaction.state.log.min.isr": inSync,
       "transaction.state.log.num.partitions": 1,
       "group.initial.rebalance.delay.ms": 0,
       "group.min.session.timeout.ms": 1000,
@@ -131,6 +143,7 @@ export class Broker {
       // A killed node's registration must lapse before it can come back.
       "broker.heartbeat.interval.ms": 500,
       "broker.session.timeout.ms": 4000,
+      ...(topicPolicy && { "create.topic.policy.class.name": basename(topicPolicy, ".java") }),
       ...this.options.properties,
     };
     return Object.entries(properties)

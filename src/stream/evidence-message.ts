@@ -4,11 +4,13 @@ import { hash53 } from "../records/hash.ts";
 import { LIMITS } from "../records/limits.ts";
 import { packFrame, unpackFrame, type Frame } from "../api/frame.ts";
 import { laneOf, LANES } from "../api/lanes.ts";
-import { NUMBERED_WIDTH } from "./fold/rows.ts";
 import type { Incoming } from "./kafka/consume.ts";
 import type { Outgoing } from "./kafka/produce.ts";
 
-const MOST_ROWS = 4000;
+/** A row of evidence, and then its sequence number. */
+export const NUMBERED_WIDTH = EVIDENCE_WIDTH + 1;
+/** Keeps a message to half of a broker's default limit of 1 MiB. */
+export const MOST_ROWS = Math.floor(2 ** 19 / Float64Array.BYTES_PER_ELEMENT / NUMBERED_WIDTH);
 const KEY = /^([\w-]{1,64})\/(\d)$/;
 
 /** All of one lane's evidence that a shard numbered from `after + 1` to `last`. There may be none. */

@@ -1,18 +1,15 @@
 import { EVIDENCE_WIDTH, evidenceItem } from "../calibration/evidence.ts";
-import { STATE_WIDTH } from "../calibration/item-fold.ts";
+import { foldEvidence, STATE_WIDTH } from "../calibration/item-fold.ts";
 import type { LaneStates, Stretch } from "../api/stream.ts";
 import type { Frame } from "../api/frame.ts";
 import { LANES, slotOf } from "../api/lanes.ts";
-import { sharedNumbers, type FoldQueue } from "./fold/queue.ts";
-import { NUMBERED_WIDTH } from "./fold/rows.ts";
+import { NUMBERED_WIDTH } from "./evidence-message.ts";
 
 /** States are kept in the state topic this many to a message. */
 const PAGE_SLOTS = 16;
 const PAGE_LENGTH = PAGE_SLOTS * STATE_WIDTH;
 const UNFED = 1;
 const UNSAVED = 2;
-/** A page passes through this, as shared memory is filled a byte at a time from a source that is not aligned. */
-const aligned = new Float64Array(PAGE_LENGTH);
 
 export interface LaneHead {
   epoch: string;
@@ -34,10 +31,9 @@ export class Lane {
   constructor(
     readonly uid: string,
     readonly lane: number,
-    private readonly queue: FoldQueue,
   ) {}
 
-  /** Queues the rows that are past the shard's mark, and says how many. It takes none, and says "gap", if some before them are missing. */
+  /** Folds the rows that are past the shard's mark, and says how many. It takes none, and says "gap", if some before them are missing. */
   fold({ header: { shard, after, last }, numbers }: Frame<Stretch>): number | "gap" {
     const mark = this.marks[shard] ?? 0;
     if (after > mark) return "gap";
@@ -47,8 +43,8 @@ export class Lane {
       const slot = slotOf(evidenceItem(numbers, offset));
       if (slot >= this.flags.length) this.reserve(slot + 1);
       this.flags[slot] = UNFED | UNSAVED;
+      foldEvidence(this.states, slot * STATE_WIDTH, numbers, offset);
     }
-    this.queue.add(this.states, numbers.subarray(start));
     while (this.marks.length <= shard) this.marks.push(0);
     this.marks[shard] = Math.max(mark, last);
     return (numbers.length - start) / NUMBERED_WIDTH;
@@ -56,7 +52,6 @@ export class Lane {
 
   /** Starts again from the bank's copy. Only the states that differ have to be saved. */
   adopt({ header, numbers }: Frame<LaneStates>): void {
-    this.queue.settle();
     this.reserve(numbers.length / STATE_WIDTH);
     const { states, flags } = this;
     for (let slot = 0; slot < flags.length; slot++) flags[slot] &= UNSAVED;
@@ -95,8 +90,7 @@ export class Lane {
   restorePage(page: number, bytes: Uint8Array): void {
     if (bytes.length !== 8 * PAGE_LENGTH) return;
     this.reserve((page + 1) * PAGE_SLOTS);
-    new Uint8Array(aligned.buffer).set(bytes);
-    this.states.set(aligned, page * PAGE_LENGTH);
+    new Uint8Array(this.states.buffer).set(bytes, page * bytes.length);
     this.savedPages.add(page);
   }
 
@@ -108,9 +102,8 @@ export class Lane {
       if (this.states[at] !== 0) this.flags[Math.floor(at / STATE_WIDTH)] = UNFED;
   }
 
-  /** The slots with a flag, which is cleared. Their states can then be read. */
+  /** The slots with a flag, which is cleared. */
   private take(flag: number): number[] {
-    this.queue.settle();
     const { flags } = this;
     const slots: number[] = [];
     for (let slot = 0; slot < flags.length; slot++) {
@@ -127,8 +120,7 @@ export class Lane {
     this.flags = flags;
     const length = flags.length * STATE_WIDTH;
     if (length > this.room.length) {
-      this.queue.settle();
-      this.room = sharedNumbers(Math.max(length, 2 * this.room.length));
+      this.room = new Float64Array(Math.max(length, 2 * this.room.length));
       this.room.set(this.states);
     }
     this.states = this.room.subarray(0, length);

@@ -1,4 +1,3 @@
-import type { FoldQueue } from "./fold/queue.ts";
 import type { Incoming } from "./kafka/consume.ts";
 import type { Outgoing } from "./kafka/produce.ts";
 import { Lane, type LaneHead } from "./lane.ts";
@@ -26,7 +25,6 @@ export class PartitionState {
   constructor(
     private readonly names: Names,
     private readonly partition: number,
-    private readonly queue: FoldQueue,
   ) {}
 
   async restore(messages: AsyncIterable<Incoming>): Promise<void> {
@@ -46,7 +44,7 @@ export class PartitionState {
 
   lane(uid: string, number: number): Lane {
     const key = `${uid}/${number}`;
-    return this.lanes.get(key) ?? this.lanes.set(key, new Lane(uid, number, this.queue)).get(key)!;
+    return this.lanes.get(key) ?? this.lanes.set(key, new Lane(uid, number)).get(key)!;
   }
 
   epochOf(uid: string, number: number): string | undefined {

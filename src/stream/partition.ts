@@ -2,7 +2,6 @@ import type { Context } from "./context.ts";
 import { sendDeadLetters, type DeadLetter } from "./dead-letters.ts";
 import { evidenceReader, type EvidenceMessage } from "./evidence-message.ts";
 import type { Feeder } from "./feeder.ts";
-import type { FoldQueue } from "./fold/queue.ts";
 import { readPartition, type Delivery } from "./kafka/consume.ts";
 import { claim, type Claim, type Outgoing } from "./kafka/produce.ts";
 import type { Lane } from "./lane.ts";
@@ -29,7 +28,6 @@ export class Partition {
   private constructor(
     private readonly context: Context,
     private readonly feeder: Feeder,
-    private readonly queue: FoldQueue,
     private readonly number: number,
     private readonly claimed: Claim,
     private readonly state: PartitionState,
@@ -38,15 +36,15 @@ export class Partition {
   }
 
   /** The id is claimed before the state is read, so that no earlier holder can add to it afterwards. */
-  static async open(context: Context, feeder: Feeder, queue: FoldQueue, number: number): Promise<Partition> {
+  static async open(context: Context, feeder: Feeder, number: number): Promise<Partition> {
     const { connection, names, scope } = context;
     // A claim made after the partition has gone to another would fence that one off.
     scope.signal.throwIfAborted();
     const claimed = await claim(connection, `${names.processors}.${number}`);
     scope.onEnd(() => claimed.release());
-    const state = new PartitionState(names, number, queue);
+    const state = new PartitionState(names, number);
     await state.restore(readPartition(connection, names.state, number));
-    return new Partition(context, feeder, queue, number, claimed, state);
+    return new Partition(context, feeder, number, claimed, state);
   }
 
   async take({ messages, lag }: Delivery): Promise<void> {
@@ -73,7 +71,6 @@ export class Partition {
       }
       this.offset = Number(incoming.offset) + 1;
     }
-    this.queue.dispatch();
     metrics.folded.inc(rows);
     this.behind = lag > 0;
     if (this.behind && Date.now() - this.handedOnAt < CATCHING_UP_MS) return;

@@ -1,14 +1,13 @@
+import pLimit from "p-limit";
 import type { Context } from "./context.ts";
 import { EstimateWriter } from "./estimate-writer.ts";
 import { partitionOf } from "./evidence-message.ts";
 import { Feeder } from "./feeder.ts";
-import { FoldQueue } from "./fold/queue.ts";
 import type { Delivery, Tenure } from "./kafka/consume.ts";
 import { Partition } from "./partition.ts";
 import { settleTie } from "./prefix-owner.ts";
 import { Relay } from "./relay.ts";
 import { ensureTopics } from "./topics.ts";
-import { turns } from "./turns.ts";
 
 const PULLS_AT_ONCE = 8;
 
@@ -17,26 +16,25 @@ export interface ProcessorSettings {
   server: string;
   /** For topics that have to be made. */
   partitions: number;
-  threadFile: string;
 }
 
 /** One member's share of the stream. It folds its partitions, and relays each bank whose first lane is in one of them. */
 export class Processor implements Tenure {
   private readonly partitions = new Map<number, Promise<Partition>>();
   private readonly relays = new Map<string, Relay>();
-  private readonly inTurn = turns(PULLS_AT_ONCE);
+  private readonly inTurn = pLimit(PULLS_AT_ONCE);
 
   constructor(
     private readonly context: Context,
     held: number[],
-    { server, partitions, threadFile }: ProcessorSettings,
+    { server, partitions }: ProcessorSettings,
   ) {
     const { connection, names, scope } = context;
-    const [feeder, queue] = [new Feeder(context), new FoldQueue(threadFile, scope)];
+    const feeder = new Feeder(context);
     // Partitions may have been added since the last assignment.
     const counted = settleTie(connection, names, server).then(() => ensureTopics(connection, names, partitions));
     for (const number of held) {
-      const partition = counted.then(() => Partition.open(context, feeder, queue, number));
+      const partition = counted.then(() => Partition.open(context, feeder, number));
       this.partitions.set(number, partition);
       scope.spawn(partition);
     }

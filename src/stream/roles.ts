@@ -22,7 +22,7 @@ function edgeFor({ edge, warn }: Surroundings, connection: Connection): Edge {
   return new Edge(edge, scope, warn);
 }
 
-export function processorRole(surroundings: Surroundings, threadFile: string): Role {
+export function processorRole(surroundings: Surroundings): Role {
   const { names, partitions, sessionMs } = surroundings;
   return {
     group: names.processors,
@@ -34,7 +34,7 @@ export function processorRole(surroundings: Surroundings, threadFile: string): R
       await requireFreePrefix(connection, names, server, 2 * sessionMs);
       return {
         clientId: clientIdFor(server),
-        begin: (context, held) => new Processor(context, held, { server, partitions, threadFile }),
+        begin: (context, held) => new Processor(context, held, { server, partitions }),
       };
     },
   };

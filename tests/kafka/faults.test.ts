@@ -1,37 +1,16 @@
 import { cpSync, rmSync } from "node:fs";
-import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { layBacklog } from "../../scripts/bench/support/backlog.ts";
+import { layBacklog } from "./backlog.ts";
 import { evidenceItem } from "../../src/calibration/evidence.ts";
 import { foldEvidence, STATE_WIDTH } from "../../src/calibration/item-fold.ts";
 import { LANES, slotOf } from "../../src/api/lanes.ts";
-import { evidenceReader } from "../../src/stream/evidence-message.ts";
-import { NUMBERED_WIDTH } from "../../src/stream/fold/rows.ts";
+import { evidenceReader, NUMBERED_WIDTH } from "../../src/stream/evidence-message.ts";
 import { claim } from "../../src/stream/kafka/produce.ts";
 import { namesUnder } from "../../src/stream/topics.ts";
 import { ADMIN_KEY, numberedItems } from "../support/server.ts";
-import { countsIn, PATIENCE, SHARING, statesIn, Tally, useKafka } from "./rig.ts";
+import { flowing, PATIENCE, SHARING, statesIn, Tally, underLoad, useKafka } from "./rig.ts";
 
 const rig = useKafka();
-
-/** Keeps responses coming until the returned function is called. */
-function underLoad(...tallies: Tally[]) {
-  let going = true;
-  const writers = tallies.map(async (tally) => {
-    for (; going; await sleep(40)) await tally.send(40);
-  });
-  return async () => {
-    going = false;
-    await Promise.all(writers);
-  };
-}
-
-/** Returns once the estimates hold every response acknowledged so far, and more, so that each fault meets a working stream. */
-async function flowing(tally: Tally) {
-  const { total } = tally;
-  const counted = async () => Object.values(await countsIn(tally.bank)).reduce((sum, count) => sum + count, 0);
-  await expect.poll(counted, { ...PATIENCE, interval: 250 }).toBeGreaterThan(total + 200);
-}
 
 test("every acknowledged response is counted once, through one fault after another under load", async () => {
   const server = await rig.server();
@@ -95,7 +74,7 @@ test("a processor that stalls, loses its partitions and wakes counts nothing twi
 });
 
 test("a long backlog gives the states of one pass in order, though another processor takes over part way", async () => {
-  const [events, items] = [1_500_000, 80];
+  const [events, items] = [600_000, 80];
   const server = await rig.server();
   const tally = new Tally(await server.bank({}, numberedItems(items)), items);
   const first = rig.stream(server);
@@ -118,7 +97,6 @@ test("a long backlog gives the states of one pass in order, though another proce
         foldEvidence(expected, slot * STATE_WIDTH, numbers, at);
       }
     }
-    // It commits what it has, with rows still in its second thread.
     const second = rig.stream(server);
     await expect.poll(() => second.metric("folded"), { ...PATIENCE, interval: 5 }).toBeGreaterThan(events / 2);
     await second.stop();

@@ -1,9 +1,12 @@
 import { spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { afterAll, afterEach, beforeAll, expect, onTestFailed } from "vitest";
+import { setTimeout as sleep } from "node:timers/promises";
+import { afterAll, afterEach, beforeAll, expect, onTestFailed, vi } from "vitest";
+import { freePort } from "../../scripts/free-port.ts";
 import { Broker, type BrokerOptions } from "../../scripts/kafka/broker.ts";
 import type { BankClient, LearnerResponse } from "../../src/client/index.ts";
 import { unpackFrame } from "../../src/api/frame.ts";
@@ -11,6 +14,7 @@ import { LANES } from "../../src/api/lanes.ts";
 import { partitionCounts } from "../../src/stream/kafka/admin.ts";
 import { Connection } from "../../src/stream/kafka/connection.ts";
 import { readPartition, type Incoming } from "../../src/stream/kafka/consume.ts";
+import { openSender, type Outgoing } from "../../src/stream/kafka/produce.ts";
 import { BIN } from "../support/cli.ts";
 import { ADMIN_KEY, all, Server, settled } from "../support/server.ts";
 
@@ -48,14 +52,20 @@ export class Stream {
   }
 }
 
-/** A real broker for this file's tests. Each test gets its own prefix, and its servers and streams end with it. */
-export function useKafka(options: (folder: string) => Promise<Partial<BrokerOptions>> = async () => ({})) {
+/** Real brokers for this file's tests. Each test gets its own prefix, and its servers and streams end with it. */
+export function useKafka(options: (folder: string) => Promise<Partial<BrokerOptions>> = async () => ({}), nodes = 1) {
   const folder = mkdtempSync(join(tmpdir(), "itemwise-kafka-"));
   let [streams, servers]: [Stream[], Server[]] = [[], []];
   let tests = 0;
 
   const rig = {
-    broker: undefined as unknown as Broker,
+    brokers: [] as Broker[],
+    get broker(): Broker {
+      return rig.brokers[0];
+    },
+    get addresses(): string[] {
+      return rig.brokers.map(({ address }) => address);
+    },
     get prefix() {
       return `test${tests}`;
     },
@@ -68,7 +78,7 @@ export function useKafka(options: (folder: string) => Promise<Partial<BrokerOpti
 
     /** With only the variables that a user must set. */
     plainStream(server: Server, args: string[] = [], env = {}) {
-      const stream = new Stream(args, { ...server.env, ITEMWISE_KAFKA_BROKERS: rig.broker.address, ...env });
+      const stream = new Stream(args, { ...server.env, ITEMWISE_KAFKA_BROKERS: rig.addresses.join(), ...env });
       streams.push(stream);
       onTestFailed(() => console.error(`stream ${stream.child.pid}:\n${stream.log}\nserver:\n${server.log}`));
       return stream;
@@ -80,7 +90,7 @@ export function useKafka(options: (folder: string) => Promise<Partial<BrokerOpti
     },
 
     async connected<Result>(work: (connection: Connection) => Promise<Result>) {
-      const connection = new Connection({ brokers: [rig.broker.address] });
+      const connection = new Connection({ brokers: rig.addresses });
       return work(connection).finally(() => connection.close());
     },
 
@@ -90,6 +100,12 @@ export function useKafka(options: (folder: string) => Promise<Partial<BrokerOpti
         await admin.connect();
         return work(admin);
       });
+    },
+
+    /** Sends again until the brokers have taken them all. */
+    produce(messages: Outgoing[]): Promise<void> {
+      const send = (): Promise<void> => rig.connected(async (connection) => (await openSender(connection))(messages));
+      return vi.waitFor(send, PATIENCE);
     },
 
     /** A topic's committed messages. */
@@ -105,7 +121,7 @@ export function useKafka(options: (folder: string) => Promise<Partial<BrokerOpti
 
     /** The codec numbers in the record batches that the broker has stored for a topic's first partition. */
     codecsOnDisk(topic: string) {
-      const log = readFileSync(join(folder, "data", `${topic}-0`, `${"0".repeat(20)}.log`));
+      const log = readFileSync(join(folder, "0", "data", `${topic}-0`, `${"0".repeat(20)}.log`));
       const codecs = new Set<number>();
       for (let at = 0; at < log.length; at += 12 + log.readInt32BE(at + 8)) codecs.add(log.readInt16BE(at + 21) & 7);
       return [...codecs];
@@ -122,7 +138,12 @@ export function useKafka(options: (folder: string) => Promise<Partial<BrokerOpti
   };
 
   beforeAll(async () => {
-    rig.broker = await new Broker({ folder, ...(await options(folder)) }).start();
+    const [given, id] = [await options(folder), randomUUID()];
+    const controllerPorts = await Promise.all(Array.from({ length: nodes }, () => freePort()));
+    rig.brokers = controllerPorts.map(
+      (_, node) => new Broker({ folder: join(folder, String(node)), cluster: { id, controllerPorts, node }, ...given }),
+    );
+    await Promise.all(rig.brokers.map((broker) => broker.start()));
   });
   afterEach(async () => {
     await Promise.all([
@@ -133,7 +154,7 @@ export function useKafka(options: (folder: string) => Promise<Partial<BrokerOpti
     tests++;
   });
   afterAll(async () => {
-    await rig.broker?.stop("SIGKILL");
+    await Promise.all(rig.brokers.map((broker) => broker.stop("SIGKILL")));
     rmSync(folder, { recursive: true, force: true });
   });
   return rig;
@@ -188,4 +209,23 @@ export async function statesIn(server: Server) {
     states.push(...unpackFrame(new Uint8Array(await reply.arrayBuffer()))!.numbers);
   }
   return states;
+}
+
+/** Keeps responses coming until the returned function is called. */
+export function underLoad(...tallies: Tally[]) {
+  let going = true;
+  const writers = tallies.map(async (tally) => {
+    for (; going; await sleep(40)) await tally.send(40);
+  });
+  return async () => {
+    going = false;
+    await Promise.all(writers);
+  };
+}
+
+/** Returns once the estimates hold every response acknowledged so far, and more, so that each fault meets a working stream. */
+export async function flowing(tally: Tally) {
+  const { total } = tally;
+  const counted = async () => Object.values(await countsIn(tally.bank)).reduce((sum, count) => sum + count, 0);
+  await expect.poll(counted, { ...PATIENCE, interval: 250 }).toBeGreaterThan(total + 200);
 }

@@ -3,6 +3,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { freePort } from "../../scripts/free-port.ts";
+import { packagePath } from "../../src/cli/package-path.ts";
 import { Tally, useKafka } from "./rig.ts";
 
 const PASSWORD = "correct-horse";
@@ -29,6 +30,7 @@ const rig = useKafka(async (folder) => {
     ]),
   );
   return {
+    topicPolicy: packagePath("tests/kafka/TopicPolicy.java"),
     listeners: Object.entries(at).map(([name, address]) => `${name}://${address}`),
     formatArguments: [256, 512].flatMap((bits) => ["--add-scram", `SCRAM-SHA-${bits}=[name=ada,password=${PASSWORD}]`]),
     properties: {
@@ -77,4 +79,23 @@ test.each<[string, () => Record<string, string>, string]>([
   expect(await stream.exited).toBe(2);
   expect(stream.log).toContain(fix);
   expect(stream.log).not.toMatch(/horse|\n\s+at /);
+});
+
+test.each([
+  ["are within Confluent Cloud's limits", "managed", "52428800"],
+  ["go without a setting that the cluster does not allow", "strict", "1073741824"],
+])("its topics %s", async (_, prefix, segmentBytes) => {
+  const stream = rig.stream(await rig.server(), ["--prefix", prefix]);
+  await stream.says("partitions 0, 1, 2.");
+  const topic = { type: 2, name: `${prefix}.state`, configNames: ["cleanup.policy", "segment.bytes"] };
+  const { resources } = await rig.admin((admin) =>
+    admin.describeConfigs({ resources: [topic], includeSynonyms: false }),
+  );
+  expect(resources[0].configEntries.map(({ configValue }) => configValue).sort()).toEqual([segmentBytes, "compact"]);
+});
+
+test("a topic that the cluster's policy refuses ends it, with the fix", async () => {
+  const stream = rig.stream(await rig.server(), ["--partitions", "33"]);
+  expect(await stream.exited).toBe(2);
+  expect(stream.log).toMatch(/evidence with partitions=33.*POLICY_VIOLATION.*--partitions/);
 });

@@ -1,23 +1,18 @@
 import fc from "fast-check";
-import { afterAll, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { Evidence, EVIDENCE_WIDTH, evidenceItem } from "../../src/calibration/evidence.ts";
 import { foldEvidence, STATE_WIDTH } from "../../src/calibration/item-fold.ts";
 import { logistic } from "../../src/maths/logistic.ts";
 import { portableLogistic } from "../../src/maths/portable-logistic.ts";
 import { LANES } from "../../src/api/lanes.ts";
-import { evidenceMessages, evidenceReader } from "../../src/stream/evidence-message.ts";
-import { FoldQueue } from "../../src/stream/fold/queue.ts";
+import { evidenceMessages, evidenceReader, MOST_ROWS } from "../../src/stream/evidence-message.ts";
 import type { Outgoing } from "../../src/stream/kafka/produce.ts";
 import { Lane } from "../../src/stream/lane.ts";
 import { PartitionState } from "../../src/stream/partition-state.ts";
-import { Scope } from "../../src/stream/scope.ts";
 import { namesUnder } from "../../src/stream/topics.ts";
 
 const ITEMS = 300;
 const read = evidenceReader();
-const scope = new Scope(console.error);
-const queue = new FoldQueue("./dist/fold-thread.js", scope);
-afterAll(() => scope.end());
 
 function logOf(items: number[]) {
   const log = new Float64Array(items.length * EVIDENCE_WIDTH).fill(0.5);
@@ -60,7 +55,7 @@ function foldedOnce(log: Float64Array) {
   return Buffer.from(states.buffer);
 }
 
-const newLanes = () => Array.from({ length: LANES }, (_, lane) => new Lane("b", lane, queue));
+const newLanes = () => Array.from({ length: LANES }, (_, lane) => new Lane("b", lane));
 
 test("stretches that repeat, overlap or come early give the states of one pass in order", () => {
   const items = fc.array(fc.nat(ITEMS - 1), { minLength: 60, maxLength: 60 });
@@ -76,18 +71,19 @@ test("stretches that repeat, overlap or come early give the states of one pass i
 });
 
 test("one busy item's evidence is split into messages that a broker takes, and a lost one shows as a gap", () => {
-  const log = logOf(Array(11_000).fill(5));
-  const messages = stretch(log, 0, 11_000).filter(({ key }) => key === "b/5");
+  const rows = 2 * MOST_ROWS + 30;
+  const log = logOf(Array(rows).fill(5));
+  const messages = stretch(log, 0, rows).filter(({ key }) => key === "b/5");
   expect(Math.max(...messages.map(({ value }) => value!.length))).toBeLessThan(900_000);
-  const [whole, holed] = [new Lane("b", 5, queue), new Lane("b", 5, queue)];
-  expect(deliver(messages, () => whole)).toEqual([4000, 4000, 3000]);
+  const [whole, holed] = [new Lane("b", 5), new Lane("b", 5)];
+  expect(deliver(messages, () => whole)).toEqual([MOST_ROWS, MOST_ROWS, 30]);
   expect(statesOf([whole]).equals(foldedOnce(log))).toBe(true);
-  expect(deliver([messages[0], messages[2]], () => holed)).toEqual([4000, "gap"]);
+  expect(deliver([messages[0], messages[2]], () => holed)).toEqual([MOST_ROWS, "gap"]);
 });
 
 test("a partition is restored from its state messages, and a lane that lacks a page is not trusted", async () => {
   const log = logOf(Array.from({ length: 900 }, (_, n) => n % ITEMS));
-  const state = new PartitionState(namesUnder("p"), 0, queue);
+  const state = new PartitionState(namesUnder("p"), 0);
   const saved: Outgoing[] = [];
   for (const after of [0, 450]) {
     deliver(stretch(log, after, after + 450), (number) => {
@@ -98,7 +94,7 @@ test("a partition is restored from its state messages, and a lane that lacks a p
     saved.push(...state.takeChanges());
   }
   const restored = async (messages: Outgoing[]) => {
-    const copy = new PartitionState(namesUnder("p"), 0, queue);
+    const copy = new PartitionState(namesUnder("p"), 0);
     await copy.restore(
       (async function* () {
         yield* messages.map(received);

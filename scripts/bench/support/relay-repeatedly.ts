@@ -6,7 +6,7 @@ import { Metrics } from "../../../src/stream/metrics.ts";
 import { Relay } from "../../../src/stream/relay.ts";
 import { Scope } from "../../../src/stream/scope.ts";
 import { ensureTopics, type Names } from "../../../src/stream/topics.ts";
-import { turns } from "../../../src/stream/turns.ts";
+import pLimit from "p-limit";
 
 /** Relays the backlog of a server's only bank this many times. Nothing folds it, so each relay starts from the same marks. */
 export async function relayRepeatedly(
@@ -24,7 +24,7 @@ export async function relayRepeatedly(
     const update = ({ shards }: Standing): void => void (backlog = shards.reduce((sum, { head }) => sum + head, 0));
     new Relay(
       { connection, send, edge, names, metrics, scope },
-      { uid, partitions, inTurn: turns(8) },
+      { uid, partitions, inTurn: pLimit(8) },
       { update },
     ).wake();
     while ((await metrics.relayed.get()).values[0].value < backlog) await scope.sleep(10);

@@ -9,7 +9,6 @@ import { bridgeRole, processorRole } from "../../stream/roles.ts";
 import { kafkaSettings } from "../../stream/settings.ts";
 import { namesUnder } from "../../stream/topics.ts";
 import { credentials } from "../connect.ts";
-import { packagePath } from "../package-path.ts";
 import type { ConnectOptions } from "../server-options.ts";
 
 export interface StreamOptions extends ConnectOptions {
@@ -39,7 +38,7 @@ function warner(): (trouble: string) => void {
 }
 
 function rolesOf({ topic, bank, from, map, bridgeOnly }: StreamOptions, surroundings: Surroundings): Role[] {
-  const roles = bridgeOnly ? [] : [processorRole(surroundings, packagePath("dist/fold-thread.js"))];
+  const roles = bridgeOnly ? [] : [processorRole(surroundings)];
   if (topic === undefined && bank === undefined && !map && !bridgeOnly && from === "earliest") return roles;
   if (topic === undefined || !idSchema.safeParse(bank).success)
     throw new InputError("To read your own topic, give both --topic and --bank.");

@@ -1,10 +1,13 @@
 import type kafkajs from "kafkajs";
+import { InputError } from "../../records/input-error.ts";
 import type { Connection } from "./connection.ts";
 
 export interface TopicSpec {
   name: string;
   partitions: number;
   config: Record<string, string>;
+  /** Further settings, which are left out if the cluster does not allow them. */
+  preferred: Record<string, string>;
 }
 
 /** Where a group that has read nothing begins, in every partition. */
@@ -16,6 +19,8 @@ interface DescribesGroups {
 
 /** -1 leaves it to the broker. */
 const DEFAULT_REPLICAS = -1;
+/** How a cluster says that it will never make a topic like this one. */
+const NOT_ALLOWED = new Set(["POLICY_VIOLATION", "INVALID_CONFIG", "INVALID_PARTITIONS"]);
 
 async function withAdmin<Result>(
   { kafka }: Connection,
@@ -36,19 +41,22 @@ export async function partitionCounts(connection: Connection, topics: string[]):
   return topics.map((name) => topicMetadata.find(({ topic }) => topic === name)?.partitionMetadata.length);
 }
 
-/** Another process may be making the same topics, which is no failure. */
-export async function createTopics(connection: Connection, specs: TopicSpec[]): Promise<void> {
-  const topics = specs.map(({ name, partitions, config }) => ({
-    topic: name,
-    numPartitions: partitions,
-    replicationFactor: DEFAULT_REPLICAS,
-    configEntries: Object.entries(config).map(([name, value]) => ({ name, value })),
-  }));
-  await withAdmin(connection, (admin) => admin.createTopics({ topics, waitForLeaders: false })).catch(
-    (error: Error & { errors?: Error[] }) => {
-      throw error.errors?.[0] ?? error;
-    },
-  );
+/** Another process may be making the same topic, which is no failure. */
+export async function createTopic(connection: Connection, spec: TopicSpec): Promise<void> {
+  const { name, partitions, config, preferred } = spec;
+  const configEntries = Object.entries({ ...config, ...preferred }).map(([name, value]) => ({ name, value }));
+  const topics = [{ topic: name, numPartitions: partitions, replicationFactor: DEFAULT_REPLICAS, configEntries }];
+  try {
+    await withAdmin(connection, (admin) => admin.createTopics({ topics, waitForLeaders: false }));
+  } catch (error) {
+    const cause = ((error as AggregateError).errors?.[0] ?? error) as kafkajs.KafkaJSProtocolError;
+    if (!NOT_ALLOWED.has(cause.type)) throw cause;
+    if (Object.keys(preferred).length > 0) return createTopic(connection, { ...spec, preferred: {} });
+    const asked = [`partitions=${partitions}`, ...configEntries.map(({ name, value }) => `${name}=${value}`)];
+    throw new InputError(
+      `The cluster does not allow the topic ${name} with ${asked.join(", ")} (${cause.type}). Pass other --partitions, or make the topic yourself.`,
+    );
+  }
 }
 
 export async function growTopic(connection: Connection, topic: string, count: number): Promise<void> {

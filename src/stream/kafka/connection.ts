@@ -4,11 +4,12 @@ import kafkajs from "kafkajs";
 import { InputError } from "../../records/input-error.ts";
 import type { KafkaSettings } from "../settings.ts";
 import "./mend.ts";
-import { fresh, recycling, wholeResponses, type Allocate } from "./responses.ts";
 
 /** Short, since whoever uses a connection starts afresh on a new one when it fails. */
 export const RETRY = { retries: 5, initialRetryTime: 50, maxRetryTime: 1000 };
 const KEEP_ALIVE_MS = 60_000;
+/** What a TLS port answers to anything else. The library would take it for the length of a response, and wait. */
+const TLS_ALERT = Buffer.of(0x15, 0x03);
 
 /** A set of sockets to one cluster, which fail and close together. */
 export class Connection {
@@ -23,12 +24,11 @@ export class Connection {
   constructor(private readonly settings: KafkaSettings) {
     this.failed = new Promise((_, reject) => (this.fail = reject));
     this.failed.catch(() => {});
-    this.kafka = this.client(() => fresh);
+    this.kafka = this.client();
   }
 
-  /** The keys and values that it gives last only until their batch has been handled. */
   consumer(config: kafkajs.ConsumerConfig, clientId?: string): kafkajs.Consumer {
-    return this.client(recycling, clientId).consumer(config);
+    return this.client(clientId).consumer(config);
   }
 
   /** The library's view of the brokers, which it hands only to partition assigners. It can read without joining a group. */
@@ -50,7 +50,7 @@ export class Connection {
     for (const socket of this.sockets) socket.destroy(new Error("The connection was closed."));
   }
 
-  private client(allocator: () => Allocate, clientId = "itemwise"): kafkajs.Kafka {
+  private client(clientId = "itemwise"): kafkajs.Kafka {
     const { brokers, tls, sasl } = this.settings;
     return new kafkajs.Kafka({
       clientId,
@@ -61,18 +61,13 @@ export class Connection {
       retry: RETRY,
       // The library's log could quote a message.
       logLevel: kafkajs.logLevel.NOTHING,
-      socketFactory: (address) => this.open(address, allocator()),
+      socketFactory: (address) => this.open(address),
     });
   }
 
-  private open({ host, port, ssl, onConnect }: kafkajs.ISocketFactoryArgs, allocate: Allocate): Socket {
+  private open({ host, port, ssl, onConnect }: kafkajs.ISocketFactoryArgs): Socket {
     if (this.closed) throw new Error("The connection was closed.");
-    const onread = wholeResponses(
-      allocate,
-      (response) => socket.emit("data", response),
-      (error) => socket.destroy(error),
-    );
-    const address = { host, port, onread };
+    const address = { host, port };
     const socket: Socket = ssl
       ? connectTls({ ...address, servername: isIP(host) ? undefined : host, ...ssl })
       : connect(address);
@@ -80,6 +75,9 @@ export class Connection {
       // After a reset, the library would leave its requests waiting until they time out.
       socket.on("error", this.fail);
       onConnect();
+    });
+    socket.once("data", (first: Buffer) => {
+      if (first.indexOf(TLS_ALERT) === 0) socket.destroy(new Error("That port expects TLS"));
     });
     this.sockets.add(socket);
     socket.once("close", () => this.sockets.delete(socket));

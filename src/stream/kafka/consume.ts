@@ -12,7 +12,6 @@ export interface Incoming {
 
 export interface Delivery {
   partition: number;
-  /** Their bytes may be overwritten once `take` has returned, or the tenure's scope has ended. */
   messages: Incoming[];
   /** Messages in the partition after these. */
   lag: number;

@@ -1,14 +1,14 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type kafkajs from "kafkajs";
-import { EVIDENCE_WIDTH } from "../../../src/calibration/evidence.ts";
-import type { Standing } from "../../../src/api/stream.ts";
-import { concatenate } from "../../../src/maths/concatenate.ts";
-import { Edge, type EdgeAddress } from "../../../src/stream/edge.ts";
-import { evidenceMessages } from "../../../src/stream/evidence-message.ts";
-import type { Connection } from "../../../src/stream/kafka/connection.ts";
-import { openSender } from "../../../src/stream/kafka/produce.ts";
-import { Scope } from "../../../src/stream/scope.ts";
-import { ensureTopics, type Names } from "../../../src/stream/topics.ts";
+import { EVIDENCE_WIDTH } from "../../src/calibration/evidence.ts";
+import type { Standing } from "../../src/api/stream.ts";
+import { concatenate } from "../../src/maths/concatenate.ts";
+import { Edge, type EdgeAddress } from "../../src/stream/edge.ts";
+import { evidenceMessages } from "../../src/stream/evidence-message.ts";
+import type { Connection } from "../../src/stream/kafka/connection.ts";
+import { openSender } from "../../src/stream/kafka/produce.ts";
+import { Scope } from "../../src/stream/scope.ts";
+import { ensureTopics, type Names } from "../../src/stream/topics.ts";
 
 /** About what one shard sends at a time in a bank that takes 100,000 responses a second. */
 const STRETCH = 1000;
