@@ -23,7 +23,11 @@ export const bankViewSchema = z.object({
   recalibration: recalibrationSchema.nullable().describe("The latest"),
 });
 
-export const bankListSchema = z.object({ banks: z.array(z.object({ bank: z.string() })) });
+export const bankListSchema = z.object({
+  banks: z.array(z.object({ bank: z.string() })),
+  scope: z.enum(["admin", "write", "read"]).describe("What this key may do"),
+});
 
+export type BankList = z.infer<typeof bankListSchema>;
 export type BankView = z.infer<typeof bankViewSchema>;
 export type RecalibrationView = z.infer<typeof recalibrationSchema>;

@@ -1,10 +1,9 @@
 import * as z from "zod";
+import { FLAG_KINDS } from "../records/flag-kinds.ts";
 import { idSchema } from "../records/id.ts";
 import { beliefSchema } from "../records/belief.ts";
 import { itemViewSchema } from "./items.ts";
 
-/** A flag's place here is its bit in the bank's index. */
-export const FLAG_KINDS = ["mis_keyed", "low_discrimination", "drifted", "far_from_prediction", "picture"] as const;
 export const SORTS = ["added", "id", "difficulty", "sd", "discrimination", "responses"] as const;
 const STATUSES = ["flagged", ...FLAG_KINDS, "retired", "unsubmitted"] as const;
 
@@ -16,17 +15,23 @@ const gapSchema = z.object({
 
 export const overviewQuerySchema = z.object({ topic: idSchema.optional() });
 
-/** GET /v1/banks/{bank}/overview */
-export const overviewSchema = z.object({
+const coverageSchema = z.object({
+  total: z.int().describe("Items that are not retired"),
+  items: z.array(z.int()).describe("Those on the scale, by difficulty"),
+  unknown: z.int().describe("Those that are not on the scale yet, having no response and no prior"),
+  gaps: z.array(gapSchema),
+  short: z
+    .number()
+    .nullable()
+    .describe("The share of learners in a gap. Null until learners and items are on the scale"),
+});
+
+/** GET /v1/banks/{bank}/overview. Items and gaps are those of the topic, if one is given. */
+export const overviewSchema = coverageSchema.extend({
   scale: z.object({ from: z.number(), step: z.number() }).describe("Of the counts. The end bins take all beyond them"),
   learners: z.array(z.int()).describe("By ability: the latest 2,000 or so that have answered"),
-  items: z.array(z.int()).describe("By difficulty: those in service, of the topic if one is given"),
-  unknown: z.int().describe("Items in service that are not on the scale yet, having no response and no prior"),
   enough: z.int().describe("How many items a learner should have near the difficulty that suits them"),
-  gaps: z.array(gapSchema),
-  topics: z
-    .array(z.object({ topic: z.string(), items: z.array(z.int()), gaps: z.array(gapSchema) }))
-    .describe("The 100 largest"),
+  topics: z.array(coverageSchema.extend({ topic: z.string() })).describe("Every topic, the worst served first"),
   statuses: z.record(z.enum(STATUSES), z.int()).describe("Retired items do not count as flagged"),
 });
 
@@ -69,9 +74,9 @@ export const historySchema = z.object({
   times: z.array(z.object({ from_ms: z.number(), to_ms: z.number(), right: z.int(), wrong: z.int() })),
 });
 
-export type FlagKind = (typeof FLAG_KINDS)[number];
 export type Status = (typeof STATUSES)[number];
 export type Gap = z.infer<typeof gapSchema>;
+export type Coverage = z.infer<typeof coverageSchema>;
 export type Overview = z.infer<typeof overviewSchema>;
 export type SearchQuery = z.infer<typeof searchQuerySchema>;
 export type ItemRow = z.infer<typeof itemRowSchema>;

@@ -1,3 +1,4 @@
+import type { BankList } from "../api/banks.ts";
 import type { KeyInfo } from "../api/keys.ts";
 import { BankClient } from "./bank.ts";
 import { Transport, type TransportOptions } from "./transport.ts";
@@ -15,8 +16,13 @@ export class Itemwise {
   }
 
   async banks(): Promise<string[]> {
-    const { banks } = await this.transport.send<{ banks: { bank: string }[] }>("GET", "/v1/banks");
-    return banks.map(({ bank }) => bank);
+    return (await this.access()).banks;
+  }
+
+  /** The banks that this key can read, and what it may do in them. */
+  async access(): Promise<{ banks: string[]; scope: BankList["scope"] }> {
+    const { banks, scope } = await this.transport.send<BankList>("GET", "/v1/banks");
+    return { banks: banks.map(({ bank }) => bank), scope };
   }
 
   /** Makes a server's key. It is not tried again, as a lost reply would leave a key that nobody has seen. */

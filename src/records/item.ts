@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { FLAG_KINDS } from "./flag-kinds.ts";
 import { idSchema } from "./id.ts";
 import { LIMITS } from "./limits.ts";
 
@@ -58,6 +59,11 @@ export const itemSchema = z.object({
       `must nest at most ${LIMITS.metadataLevels} levels deep`,
     )
     .optional(),
+  dismissed: z
+    .array(z.enum(FLAG_KINDS))
+    .max(FLAG_KINDS.length)
+    .optional()
+    .describe("Kinds of flag that an author has looked at, which are not shown. Correcting the key clears them"),
   retired: z.boolean().optional().describe("A retired item keeps its estimate and is never served"),
 });
 

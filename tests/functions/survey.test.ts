@@ -78,7 +78,7 @@ test("every sort gives the order of the full list, page by page", async () => {
     byDifficulty.slice(3, 8),
   );
   expect(await found(bank, { sort: "difficulty" })).toEqual(byDifficulty.toReversed());
-  expect(await found(bank, { sort: "id" })).toEqual(items.map(({ id }) => id).sort());
+  expect(await found(bank, { sort: "id" })).toEqual(items.map((_, index) => `q${index}`));
   expect(await found(bank, { topic: "advanced", limit: 2 })).toEqual(["q10", "q11"]);
   expect(await found(bank, { status: "mis_keyed" })).toEqual(["q5"]);
   expect(await bank.search({ topic: "none such" })).toEqual({ total: 0, items: [] });
@@ -112,4 +112,102 @@ test("a bank of easy items is told to add hard ones, until it has them", async (
   expect((await own.overview()).gaps).toEqual([]);
   await own.submit(at(2).map(({ id }) => ({ id, retired: true })));
   expect(await own.overview()).toMatchObject({ gaps: [{ from: 2 }], statuses: { retired: 12 } });
+});
+
+test("ids sort by their numbers, and search finds accents however they were typed", async () => {
+  const ids = ["algebra-2", "Algebra-10", "algebra-011", "e\u0301le\u0300ve", "été"];
+  const own = await server.bank(
+    {},
+    ids.toReversed().map((id) => ({ id })),
+  );
+  expect(await found(own, { sort: "id" })).toEqual(ids);
+  for (const q of ["élève", "ELEVE"]) expect(await found(own, { q })).toEqual([ids[3]]);
+  expect(await found(own, { q: "e\u0301te\u0301" })).toEqual(["été"]);
+});
+
+test("every topic is listed, the worst served first, with the learners that a count by the stated rule finds", async () => {
+  const items = numberedItems(450, (index) => ({
+    topics: [`t${index % 150}`],
+    parameters: { b: 2.5 * Math.sin(index * index) },
+  }));
+  const own = await server.bank({ mode: "assessment" }, items);
+  const learners = Array.from({ length: 90 }, (_, index) => `u${index}`);
+  await own.startLearners(learners.map((learner, index) => ({ learner, ability: { mean: index / 15 - 3, sd: 0.01 } })));
+  await own.respond(learners.map((learner) => ({ id: "1", learner, item: "i0", score: 1 })));
+  await settled(own);
+  const abilities = (await all(own.learners())).map(({ ability }) => ability.mean);
+  const short = (stock: typeof items, enough: number) =>
+    abilities.filter(
+      (ability) => stock.filter(({ parameters }) => Math.abs(parameters!.b - ability) <= 0.5).length < enough,
+    ).length / abilities.length;
+  const overview = await own.overview();
+  expect(overview.topics).toHaveLength(150);
+  expect(overview.short).toBe(short(items, 10));
+  for (const { topic, short: share, gaps } of overview.topics) {
+    expect(share).toBe(
+      short(
+        items.filter(({ topics }) => topics![0] === topic),
+        1,
+      ),
+    );
+    expect(sum(gaps.map((gap) => gap.learners))).toBeCloseTo(share!);
+  }
+  const shares = overview.topics.map((topic) => topic.short!);
+  expect(shares).toEqual(shares.toSorted((a, b) => b - a));
+});
+
+test("unanswered items, and those that only responses name, are counted in their topics", async () => {
+  const own = await server.bank(
+    {},
+    numberedItems(30, () => ({ topics: ["unanswered"] })),
+  );
+  await own.respond([0, 1].map((score) => ({ id: "1", learner: "u", item: `named${score}`, topic: "named", score })));
+  await settled(own);
+  expect(await own.overview()).toMatchObject({
+    total: 32,
+    unknown: 30,
+    topics: [
+      { topic: "named", total: 2, unknown: 0 },
+      { topic: "unanswered", total: 30, unknown: 30, short: null, gaps: [] },
+    ],
+  });
+});
+
+const options = ["A", "B", "C"].map((key) => ({ key, text: `Option ${key}` }));
+
+test("a key that is none of the options is counted and found, until it is dismissed or corrected", async () => {
+  const own = await server.bank({}, [{ id: "stray", options, answer: "E" }]);
+  const flagged = async () => [
+    (await own.item("stray")).flags.length,
+    (await own.overview()).statuses.mis_keyed,
+    (await own.search({ status: "flagged" })).total,
+  ];
+  expect(await flagged()).toEqual([1, 1, 1]);
+  await own.change("stray", { dismissed: ["mis_keyed"] });
+  expect(await flagged()).toEqual([0, 0, 0]);
+  await own.change("stray", { answer: "F" });
+  expect(await flagged()).toEqual([1, 1, 1]);
+  await own.change("stray", { answer: "A" });
+  expect(await flagged()).toEqual([0, 0, 0]);
+});
+
+test.each(["practice", "assessment"] as const)("in %s a token is served only what can be graded", async (mode) => {
+  const own = await server.bank({ mode }, [
+    ...numberedItems(10, (index) => (index % 2 ? { options } : {})),
+    { id: "stray", options, answer: "E" },
+    { id: "several", options, answer: "A,C" },
+  ]);
+  const learner = server.client((await own.token({ learner: "u" })).token).bank(own.name);
+  expect((await learner.next()).items).toEqual([{ id: "several", options, multiple: true }]);
+  await own.retire("several");
+  const other = server.client((await own.token({ learner: "v" })).token).bank(own.name);
+  expect(await other.next()).toMatchObject({ items: [], done: true });
+  await own.change("i0", { answer: "7" });
+  expect((await other.next()).items).toEqual([{ id: "i0" }]);
+});
+
+test("a key is told what it may do", async () => {
+  const { key } = await server.client().createKey({ bank: bank.name, scope: "read" });
+  expect(await server.client(key).access()).toEqual({ banks: [bank.name], scope: "read" });
+  expect((await server.client().access()).scope).toBe("admin");
 });

@@ -89,8 +89,10 @@ export class ItemStore {
   /** What a learner is shown. The options are those of the revision that the answer will be read against. */
   content(item: number, revision: number): ItemContent {
     const { id, passage, stem } = this.at(item).content;
-    const options = this.answerKey(item, revision).options.map(({ key, text }) => ({ key, text }));
-    return { id, passage, stem, options: options.length > 0 ? options : undefined };
+    const marking = this.answerKey(item, revision);
+    const options = marking.options.map(({ key, text }) => ({ key, text }));
+    const multiple = marking.right.some((slots) => slots.length > 1) || undefined;
+    return { id, passage, stem, options: options.length > 0 ? options : undefined, multiple };
   }
 
   /** Creates or updates items, all or none. Gives what changed, and nothing for an item that did not. */
@@ -159,6 +161,7 @@ export class ItemStore {
     for (let earlier = before.revision - 1; earlier > 0 && hasKey(key) && !hasKey(marked); earlier--)
       marked = this.answerKey(item, earlier);
     const corrected = keyCorrected(marked, key);
+    if (corrected && fields.dismissed === undefined) delete content.dismissed;
     const listing: Listing = {
       ...before,
       submitted: true,
@@ -169,6 +172,8 @@ export class ItemStore {
       group: content.group,
       options: key.options.length,
       keyOption: key.right.length === 1 && key.right[0].length === 1 ? key.right[0][0] : -1,
+      keyFault: !hasKey(key) ? "missing" : key.options.length > 0 && key.right.length === 0 ? "stray" : undefined,
+      dismissed: content.dismissed,
       parameters: content.parameters,
     };
     return { ...this.write({ item, listing, content }), created: !old, keyCorrected: corrected };

@@ -20,11 +20,12 @@ export function itemView(
     detail,
     option: key.options.find(({ slot }) => slot === option)?.key,
   }));
-  if (key.options.length > 0 && content.answer !== undefined && key.right.length === 0)
+  if (listing.keyFault === "stray")
     flags.unshift({
       kind: "mis_keyed",
       detail: "The key is none of the item's options, so every choice is marked wrong.",
     });
+  flags.push(...contentFlags(job, known).filter(({ kind }) => !flags.some((flag) => flag.kind === kind)));
   return {
     ...content,
     submitted: listing.submitted,
@@ -41,6 +42,6 @@ export function itemView(
       const chosen = known.options[slot];
       return chosen ? { key, count: chosen.count, mean_ability: chosen.meanAbility } : [];
     }),
-    flags: [...flags, ...contentFlags(job, known).filter(({ kind }) => !flags.some((flag) => flag.kind === kind))],
+    flags: flags.filter(({ kind }) => !listing.dismissed?.some((dismissed) => dismissed === kind)),
   };
 }

@@ -15,6 +15,9 @@ export interface Listing {
   options: number;
   /** The slot of the right option, or -1. */
   keyOption: number;
+  /** Why an answer cannot be graded: there is no key, or it is none of the options. */
+  keyFault?: "missing" | "stray";
+  dismissed?: Item["dismissed"];
   parameters?: Item["parameters"];
   /** Difficulty as predicted from the item's content. */
   prediction?: Belief;

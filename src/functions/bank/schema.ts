@@ -9,4 +9,16 @@ export const BANK_MIGRATIONS: Migration[] = [
    CREATE TABLE answer_keys (item INTEGER, revision INTEGER, json TEXT NOT NULL, PRIMARY KEY (item, revision)) WITHOUT ROWID;
    CREATE TABLE topics (topic INTEGER PRIMARY KEY, name TEXT NOT NULL);
    CREATE TABLE state_pages (page INTEGER PRIMARY KEY, states BLOB NOT NULL);`,
+  // Listings gain `keyFault`.
+  `UPDATE items SET listing = json_set(listing, '$.keyFault', fault)
+   FROM (
+     SELECT items.item AS faulty, CASE
+       WHEN json_array_length(keys.json, '$.right') > 0 THEN NULL
+       WHEN coalesce(json_array_length(keys.json, '$.accepted'), 0) = 0 THEN 'missing'
+       WHEN json_array_length(keys.json, '$.options') > 0 THEN 'stray'
+     END AS fault
+     FROM items LEFT JOIN answer_keys AS keys ON keys.item = items.item AND keys.revision = listing ->> 'revision'
+     WHERE listing ->> 'submitted'
+   )
+   WHERE item = faulty AND fault IS NOT NULL;`,
 ];

@@ -1,4 +1,4 @@
-import { bankListSchema, bankViewSchema, recalibrationSchema } from "../../api/banks.ts";
+import { bankListSchema, bankViewSchema, recalibrationSchema, type BankList } from "../../api/banks.ts";
 import { withDefaults } from "../../records/default-settings.ts";
 import { settingsSchema } from "../../records/settings.ts";
 import { bankLeases, keyLeases } from "../http/leases.ts";
@@ -9,14 +9,14 @@ export const bankRoutes = [
   route({
     method: "get",
     path: "/v1/banks",
-    summary: "List the banks that this key can read",
+    summary: "List the banks that this key can read, and say what it may do",
     access: "read",
     reply: bankListSchema,
     async handle({ env, caller }) {
       const banks = (await directoryOf(env).banks()).filter(
         ({ name }) => caller.scope === "admin" || caller.bank === name,
       );
-      return { banks: banks.map(({ name }) => ({ bank: name })) };
+      return { banks: banks.map(({ name }) => ({ bank: name })), scope: caller.scope as BankList["scope"] };
     },
   }),
   route({

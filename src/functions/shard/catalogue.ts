@@ -29,6 +29,8 @@ export class Catalogue {
   private readonly topicNumbers = new Map<string, number>();
   /** The key revision of each item whose key has been corrected. */
   readonly corrected = new Map<number, number>();
+  /** Items whose answers cannot be graded. A token can send nothing but an answer, so it is not served them. */
+  readonly ungradable = new Set<number>();
   /** Fetched when needed. Answer keys are by `revisionKey`. */
   readonly answerKeys = new Map<number, AnswerKey>();
   readonly contents = new Map<number, ItemContent>();
@@ -99,6 +101,8 @@ export class Catalogue {
     this.listings[item] = listing;
     this.table.topics[item] = topics;
     this.contents.delete(item);
+    if (listing.keyFault && !retired) this.ungradable.add(item);
+    else this.ungradable.delete(item);
     if (keyRevision > 0) this.corrected.set(item, keyRevision);
     if (group !== undefined && !this.groups.has(group)) this.groups.set(group, this.groups.size);
     this.pool.place(item, { servable: submitted, retired, group: group === undefined ? -1 : this.groups.get(group)! });

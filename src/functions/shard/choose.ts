@@ -17,6 +17,7 @@ export function choose(
   learners: LearnerStore,
   catalogue: Catalogue,
   exposure: Exposure,
+  token: boolean,
 ): NextReply {
   const { pool, settings, values, numbers } = catalogue;
   const test = settings.mode === "assessment" ? learners.resumeTest(learner, request.session) : undefined;
@@ -32,7 +33,7 @@ export function choose(
     request: {
       count: request.count ?? 1,
       candidates: numbered(request.candidates, numbers),
-      exclude: request.exclude && new Set(numbered(request.exclude, numbers)),
+      exclude: token ? catalogue.ungradable : request.exclude && new Set(numbered(request.exclude, numbers)),
       topics: request.topics?.map((name) => catalogue.topicNumber(name)),
       risk: request.risk,
       weakTopics: request.weak_topics,

@@ -69,7 +69,7 @@ export class Shard extends DurableObject<Env> {
       const [verdict] = response ? this.take([response], { servedOnly: routing.token, now: Date.now() }) : [];
       if (typeof verdict === "object") return new Problem(verdict.status, `response: ${verdict.detail}`);
       const learner = learners.find(id) ?? learners.create(id, newLearner(catalogue.values));
-      const chosen = choose(request, learner, learners, catalogue, exposure);
+      const chosen = choose(request, learner, learners, catalogue, exposure, routing.token);
       if (response)
         chosen.response = verdict === "duplicate" ? { duplicate: true } : { duplicate: false, score: verdict };
       return chosen;

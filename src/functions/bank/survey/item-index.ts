@@ -1,4 +1,5 @@
-import { FLAG_KINDS, type FlagKind, type Status } from "../../../api/survey.ts";
+import type { Status } from "../../../api/survey.ts";
+import { FLAG_KINDS, type FlagKind } from "../../../records/flag-kinds.ts";
 import { LIMITS } from "../../../records/limits.ts";
 import { singleFlight } from "../../single-flight.ts";
 import { contentFlags } from "../cold-start/job-view.ts";
@@ -15,6 +16,8 @@ export const enum Mark {
   foreseen = 4,
   /** Its scoring job has something to flag. */
   doubted = 8,
+  /** Its key is none of its options. */
+  strayKey = 16,
 }
 
 const FLAG_STEP = 250;
@@ -22,9 +25,11 @@ const JOB_STEP = 10_000;
 /** Jobs do not say when they change, so they are read again: at once in a small bank, every 10 s at 100,000 items. */
 const ITEMS_PER_STALE_MS = 10;
 
-const bitOf = (kind: string): number => 1 << FLAG_KINDS.indexOf(kind as FlagKind);
+const bitsOf = (kinds: string[]): number =>
+  kinds.reduce((bits, kind) => bits | (1 << FLAG_KINDS.indexOf(kind as FlagKind)), 0);
+const MIS_KEYED = bitsOf(["mis_keyed"]);
 
-/** Two bytes for each item, with all that filtering needs beyond the item table. It follows the bank's deltas. */
+/** Five bytes for each item, with all that filtering needs beyond the item table. It follows the bank's deltas. */
 export class ItemIndex {
   size = 0;
   readonly marks = new Uint8Array(LIMITS.itemsPerBank);
@@ -32,7 +37,8 @@ export class ItemIndex {
     await this.readJobs();
     await this.followDeltas();
   });
-  private readonly flags = new Uint8Array(LIMITS.itemsPerBank);
+  private readonly flags = new Uint16Array(LIMITS.itemsPerBank);
+  private readonly dismissed = new Uint16Array(LIMITS.itemsPerBank);
   private version = 0;
   private jobsReadAt = 0;
 
@@ -42,11 +48,14 @@ export class ItemIndex {
   ) {}
 
   test(status: Status): (item: number) => boolean {
-    const { marks, flags } = this;
+    const { marks, flags, dismissed } = this;
     if (status === "retired") return (item) => (marks[item] & Mark.retired) !== 0;
     if (status === "unsubmitted") return (item) => (marks[item] & Mark.unsubmitted) !== 0;
-    const bits = status === "flagged" ? 255 : bitOf(status);
-    return (item) => (flags[item] & bits) !== 0 && (marks[item] & Mark.retired) === 0;
+    const bits = status === "flagged" ? ~0 : bitsOf([status]);
+    return (item) => {
+      const raised = flags[item] | (marks[item] & Mark.strayKey ? MIS_KEYED : 0);
+      return (raised & ~dismissed[item] & bits) !== 0 && (marks[item] & Mark.retired) === 0;
+    };
   }
 
   private async followDeltas(): Promise<void> {
@@ -66,13 +75,19 @@ export class ItemIndex {
   }
 
   private mark(listings: Iterable<ListingRow>): void {
-    const marksOf = listingReader(
-      ({ retired, submitted, parameters }, prediction) =>
+    const read = listingReader(({ retired, submitted, parameters, keyFault, dismissed = [] }, prediction) => ({
+      marks:
+        (keyFault === "stray" ? Mark.strayKey : 0) |
         (retired ? Mark.retired : 0) |
         (submitted ? 0 : Mark.unsubmitted) |
         (parameters || prediction ? Mark.foreseen : 0),
-    );
-    for (const [item, , listing] of listings) this.marks[item] = marksOf(listing) | (this.marks[item] & Mark.doubted);
+      dismissed: bitsOf(dismissed),
+    }));
+    for (const [item, , listing] of listings) {
+      const { marks, dismissed } = read(listing);
+      this.marks[item] = marks | (this.marks[item] & Mark.doubted);
+      this.dismissed[item] = dismissed;
+    }
   }
 
   private async flag(items: number[]): Promise<void> {
@@ -86,7 +101,7 @@ export class ItemIndex {
       }
       const known = bank.model.describe(item);
       const flags = doubted ? [...known.flags, ...contentFlags(bank.coldStart.jobs.get(item), known)] : known.flags;
-      this.flags[item] = flags.reduce((bits, { kind }) => bits | bitOf(kind), 0);
+      this.flags[item] = bitsOf(flags.map(({ kind }) => kind));
       if (++described % FLAG_STEP === 0) await pause(bank);
     }
   }

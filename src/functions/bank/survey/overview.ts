@@ -1,74 +1,91 @@
-import { binOf, emptyBins, findGaps, leadFor, SCALE } from "../../../calibration/review/coverage.ts";
-import { overviewSchema, type Overview, type Status } from "../../../api/survey.ts";
+import { findGaps, histogram, leadFor, SCALE } from "../../../calibration/review/coverage.ts";
+import { overviewSchema, type Coverage, type Overview, type Status } from "../../../api/survey.ts";
+import { sum } from "../../../maths/moments.ts";
 import type { LiveBank } from "../live-bank.ts";
 import { Mark, type ItemIndex } from "./item-index.ts";
+import { pause } from "./pause.ts";
 
 const SAMPLED_LEARNERS = 2000;
-const MOST_TOPICS = 100;
+const TOPIC_STEP = 250;
 const ENOUGH = { bank: 10, topic: 1 };
+
+/** Some items: the difficulties of those that are on the scale, and how many are not. */
+interface Stock {
+  difficulties: number[];
+  unknown: number;
+}
+
+const emptyStock = (): Stock => ({ difficulties: [], unknown: 0 });
 
 /** A bank's items and learners on one scale, and the stretches of it that are short of items. */
 export async function overview(bank: LiveBank, index: ItemIndex, topic?: string): Promise<Overview> {
-  const [learners] = await Promise.all([latestLearners(bank), index.update()]);
-  const { table } = bank.model;
-  const chosen = topic === undefined ? undefined : bank.items.topics.indexOf(topic);
-  const byTopic = new Map(largestTopics(bank, index.size).map((number) => [number, emptyBins()]));
-  const items = emptyBins();
-  let [unknown, placed, discriminations, guessings] = [0, 0, 0, 0];
-  for (let item = 0; item < index.size; item++) {
-    if (index.marks[item] & (Mark.retired | Mark.unsubmitted)) continue;
-    const shown = chosen === undefined || table.topics[item].includes(chosen);
-    if (table.responses(item) === 0 && !(index.marks[item] & Mark.foreseen)) {
-      if (shown) unknown++;
-      continue;
-    }
-    const bin = binOf(table.difficulty(item));
-    if (shown) items[bin]++;
-    for (const number of table.topics[item]) if (byTopic.has(number)) byTopic.get(number)![bin]++;
-    placed++;
-    discriminations += table.discrimination(item);
-    guessings += table.guessing(item);
-  }
-
+  const [abilities] = await Promise.all([latestAbilities(bank), index.update()]);
+  const { whole, byTopic, discrimination, guessing } = takeStock(bank, index);
   const { mode, target_success } = bank.settings;
-  const lead =
-    mode === "assessment" || placed === 0 ? 0 : leadFor(target_success, discriminations / placed, guessings / placed);
+  const lead = mode === "assessment" ? 0 : leadFor(target_success, discrimination, guessing);
+  const wanted = Float64Array.from(abilities, (ability) => ability - lead).sort();
+
+  const topics: Overview["topics"] = [];
+  for (const [number, stock] of byTopic)
+    if (topics.push({ topic: bank.items.topics[number], ...cover(stock, wanted, ENOUGH.topic) }) % TOPIC_STEP === 0)
+      await pause(bank);
+  const chosen = topic === undefined ? whole : (byTopic.get(bank.items.topics.indexOf(topic)) ?? emptyStock());
   const enough = topic === undefined ? ENOUGH.bank : ENOUGH.topic;
   return {
     scale: SCALE,
-    learners,
-    items,
-    unknown,
+    learners: histogram(abilities),
     enough,
-    gaps: findGaps(learners, items, lead, enough),
-    topics: Array.from(byTopic, ([number, bins]) => ({
-      topic: bank.items.topics[number],
-      items: bins,
-      gaps: findGaps(learners, bins, lead, ENOUGH.topic),
-    })),
+    ...cover(chosen, wanted, enough),
+    topics: topics.sort((a, b) => (b.short ?? -1) - (a.short ?? -1) || a.total - b.total),
     statuses: countStatuses(index),
   };
 }
 
-async function latestLearners(bank: LiveBank): Promise<number[]> {
-  const statuses = await bank.statuses();
-  const each = Math.ceil(SAMPLED_LEARNERS / statuses.length);
-  const pages = await Promise.all(
-    bank.shards().map((shard, number) => shard.learners(Math.max(0, statuses[number].learners - each), each)),
-  );
-  const bins = emptyBins();
-  for (const { entries } of pages)
-    for (const { ability, responses } of entries) if (responses > 0) bins[binOf(ability.mean)]++;
-  return bins;
+/** Nothing can be said of learners' needs while there are items, and none of them is on the scale. */
+function cover({ difficulties, unknown }: Stock, wanted: Float64Array, enough: number): Coverage {
+  const known = wanted.length > 0 && (difficulties.length > 0 || unknown === 0);
+  const gaps = known ? findGaps(wanted, difficulties, enough) : [];
+  const short = Math.round(wanted.length * sum(gaps.map(({ learners }) => learners))) / wanted.length;
+  const total = difficulties.length + unknown;
+  return { total, items: histogram(difficulties), unknown, gaps, short: known ? short : null };
 }
 
-function largestTopics(bank: LiveBank, size: number): number[] {
-  const counts = new Int32Array(bank.items.topics.length);
-  for (let item = 0; item < size; item++) for (const topic of bank.model.table.topics[item]) counts[topic]++;
-  return [...counts.keys()]
-    .filter((topic) => counts[topic] > 0)
-    .sort((a, b) => counts[b] - counts[a])
-    .slice(0, MOST_TOPICS);
+/** The items that are not retired, with their mean discrimination and guessing. A topic may have none left. */
+function takeStock(
+  bank: LiveBank,
+  index: ItemIndex,
+): { whole: Stock; byTopic: Map<number, Stock>; discrimination: number; guessing: number } {
+  const { table } = bank.model;
+  const [whole, byTopic] = [emptyStock(), new Map<number, Stock>()];
+  let [discriminations, guessings] = [0, 0];
+  for (let item = 0; item < index.size; item++) {
+    for (const topic of table.topics[item]) if (!byTopic.has(topic)) byTopic.set(topic, emptyStock());
+    if (index.marks[item] & Mark.retired) continue;
+    const placed = table.responses(item) > 0 || index.marks[item] & Mark.foreseen;
+    for (const stock of [whole, ...table.topics[item].map((topic) => byTopic.get(topic)!)])
+      if (placed) stock.difficulties.push(table.difficulty(item));
+      else stock.unknown++;
+    if (!placed) continue;
+    discriminations += table.discrimination(item);
+    guessings += table.guessing(item);
+  }
+  const placed = whole.difficulties.length;
+  return { whole, byTopic, discrimination: discriminations / placed || 1, guessing: guessings / placed || 0 };
+}
+
+async function latestAbilities(bank: LiveBank): Promise<number[]> {
+  const statuses = await bank.statuses();
+  const everyone = sum(statuses.map(({ learners }) => learners));
+  const pages = await Promise.all(
+    bank.shards().map((shard, number) => {
+      const { learners } = statuses[number];
+      const share = Math.ceil(learners * Math.min(1, SAMPLED_LEARNERS / everyone));
+      return shard.learners(learners - share, share);
+    }),
+  );
+  return pages.flatMap(({ entries }) =>
+    entries.flatMap(({ ability, responses }) => (responses > 0 ? ability.mean : [])),
+  );
 }
 
 function countStatuses(index: ItemIndex): Overview["statuses"] {

@@ -12,22 +12,21 @@ export class Queries {
     return this.sql.exec(query, first, count).raw<[string, string]>();
   }
 
-  /** The items whose ids come next after this one. */
-  byId(after: string, count: number): number[] {
-    return this.numbers("SELECT item FROM items WHERE id > ? ORDER BY id LIMIT ?", after, count);
+  ids(first: number, count: number): string[] {
+    return this.column("SELECT id AS value FROM items WHERE item >= ? ORDER BY item LIMIT ?", first, count);
   }
 
   /** The items in this range whose scoring found a picture, or solvers who doubt the key. */
   doubted(from: number, to: number): number[] {
     const found = `instr(json, '"picture":true') OR instr(json, '"consensus":')`;
-    return this.numbers(`SELECT item FROM jobs WHERE item >= ? AND item < ? AND (${found})`, from, to);
+    return this.column(`SELECT item AS value FROM jobs WHERE item >= ? AND item < ? AND (${found})`, from, to);
   }
 
   /** One JSON array crosses into JavaScript several times faster than as many rows. */
-  private numbers(query: string, ...values: SqlStorageValue[]): number[] {
+  private column<Value>(query: string, ...values: SqlStorageValue[]): Value[] {
     const { json } = this.sql
-      .exec<{ json: string }>(`SELECT json_group_array(item) AS json FROM (${query})`, ...values)
+      .exec<{ json: string }>(`SELECT json_group_array(value) AS json FROM (${query})`, ...values)
       .one();
-    return JSON.parse(json) as number[];
+    return JSON.parse(json) as Value[];
   }
 }

@@ -1,5 +1,6 @@
 import type { ItemRow, SearchPage, SearchQuery } from "../../../api/survey.ts";
 import { LIMITS } from "../../../records/limits.ts";
+import { compareText, naturalKey } from "../../../records/natural-order.ts";
 import type { LiveBank } from "../live-bank.ts";
 import type { ItemIndex } from "./item-index.ts";
 import { pause } from "./pause.ts";
@@ -63,13 +64,13 @@ export class Search {
 
   private async rankIds(): Promise<Int32Array<ArrayBuffer>> {
     const { bank } = this;
-    const ranks = new Int32Array(bank.items.size);
-    for (let rank = 0, after = ""; ; await pause(bank)) {
-      const items = this.queries.byId(after, ID_STEP);
-      for (const item of items) ranks[item] = rank++;
-      if (items.length < ID_STEP) return ranks;
-      after = bank.items.at(items.at(-1)!).content.id;
-    }
+    const keys: string[] = [];
+    for (; keys.length < bank.items.size; await pause(bank))
+      keys.push(...this.queries.ids(keys.length, ID_STEP).map(naturalKey));
+    const ranks = new Int32Array(keys.length);
+    for (const [rank, item] of [...keys.keys()].sort((a, b) => compareText(keys[a], keys[b])).entries())
+      ranks[item] = rank;
+    return ranks;
   }
 
   private row(item: number): ItemRow {

@@ -17,11 +17,11 @@ export class TextScan {
     private readonly queries: Queries,
   ) {}
 
-  /** For each item, 1 if it has every word, in any letter case. */
+  /** For each item, 1 if it has every word, whatever its letter case and accents. */
   find(query: string): Promise<Uint8Array> {
     const { writes } = this.queries;
     if (this.last?.query !== query || this.last.writes !== writes) {
-      const found = this.scan(query.toLowerCase().trim().split(/\s+/));
+      const found = this.scan(folded(query).trim().split(/\s+/));
       found.catch(() => (this.last = undefined));
       this.last = { query, writes, found };
     }
@@ -36,7 +36,7 @@ export class TextScan {
       let characters = 0;
       for (const [id, json] of this.queries.contents(next, rows)) {
         // Few items have the words anywhere in their JSON, and only those are parsed.
-        const [name, anywhere] = [id.toLowerCase(), json.toLowerCase()];
+        const [name, anywhere] = [folded(id), folded(json)];
         if (words.every((word, index) => name.includes(word) || anywhere.includes(asJson[index]))) {
           const text = textOf(JSON.parse(json) as Item);
           found[next] = Number(words.every((word) => name.includes(word) || text.includes(word)));
@@ -51,5 +51,12 @@ export class TextScan {
 }
 
 function textOf({ passage, stem, options = [], topics = [] }: Item): string {
-  return [passage, stem, ...options.map(({ text }) => text), ...topics].join("\n").toLowerCase();
+  return folded([passage, stem, ...options.map(({ text }) => text), ...topics].join("\n"));
+}
+
+function folded(text: string): string {
+  return text
+    .normalize("NFD")
+    .replace(/[\u0300-\u036f]/g, "")
+    .toLowerCase();
 }

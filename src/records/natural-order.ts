@@ -1,0 +1,8 @@
+/** Text that sorts as people expect of ids: whatever the letter case, and `q2` before `q10`. */
+export function naturalKey(id: string): string {
+  // A run of digits is led by its length, so that a shorter number comes first.
+  return id.toLowerCase().replace(/0*(\d+)/g, (_, digits: string) => `0${String.fromCharCode(digits.length)}${digits}`);
+}
+
+export const compareText = (a: string, b: string): number => (a < b ? -1 : Number(a > b));
+export const naturalOrder = (a: string, b: string): number => compareText(naturalKey(a), naturalKey(b));
