@@ -162,9 +162,10 @@ export class ItemStore {
       marked = this.answerKey(item, earlier);
     const corrected = keyCorrected(marked, key);
     if (corrected && fields.dismissed === undefined) delete content.dismissed;
+    const onlyDismisses = old && String(Object.keys(fields).sort()) === "dismissed,id";
     const listing: Listing = {
       ...before,
-      submitted: true,
+      submitted: before.submitted || !onlyDismisses,
       retired: content.retired || undefined,
       revision,
       keyRevision: before.keyRevision + Number(corrected),
