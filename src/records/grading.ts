@@ -1,8 +1,9 @@
 import type { Item } from "./item.ts";
 import { matchOptions } from "./match-options.ts";
+import { canonicalAnswer, isSameAnswer, type Strictness } from "./typed-answer.ts";
 
 /** How one revision of an item is marked. */
-export interface AnswerKey {
+export interface AnswerKey extends Strictness {
   /** An option keeps its slot when options are reordered, relettered or corrected, so that evidence can name it. */
   options: { key: string; text: string; slot: number }[];
   /** How many slots have ever been given out. */
@@ -15,9 +16,10 @@ export interface AnswerKey {
 
 export const NO_KEY: AnswerKey = { options: [], slots: 0, right: [], accepted: [] };
 
-/** Typed answers match whatever their letter case and spacing, and decimals whatever their padding: `.50` is `0.5`. */
-function normalise(answer: string): string {
-  const text = answer.normalize("NFC").trim().replace(/\s+/g, " ").replaceAll("−", "-").toLowerCase();
+/** The form in which stored keys hold their answers. It cannot change, or saving an item again would correct its key. */
+function normalise(answer: string, caseSensitive = false): string {
+  const cased = answer.normalize("NFC").trim().replace(/\s+/g, " ").replaceAll("−", "-");
+  const text = caseSensitive ? cased : cased.toLowerCase();
   return text.length <= 15 && /^[+-]?(\d+\.?\d*|\.\d+)$/.test(text) ? String(Number(text)) : text;
 }
 
@@ -36,7 +38,9 @@ export function optionsChosen(options: AnswerKey["options"], answer: string): nu
   const slot = slotOf(options, answer);
   if (slot !== undefined) return [slot];
   const slots = answer.split(",", options.length + 1).map((part) => slotOf(options, part));
-  return slots.includes(undefined) ? [] : [...new Set(slots as number[])].sort((a, b) => a - b);
+  if (!slots.includes(undefined)) return [...new Set(slots as number[])].sort((a, b) => a - b);
+  const alike = options.filter(({ key, text }) => isSameAnswer(answer, key) || isSameAnswer(answer, text));
+  return alike.length === 1 ? [alike[0].slot] : [];
 }
 
 /** The key of an item, with its options matched to those of its previous revision. */
@@ -48,11 +52,14 @@ export function answerKey(item: Item, previous: AnswerKey = NO_KEY): AnswerKey {
 
   const answers = [item.answer ?? [], item.also_accept ?? []].flat();
   const right = answers.map((answer) => optionsChosen(options, answer));
+  const typed = answers.filter((_, index) => right[index].length === 0);
   return {
     options,
     slots,
     right: right.filter((slots) => slots.length > 0),
-    accepted: [...new Set(answers.filter((_, index) => right[index].length === 0).map(normalise))],
+    accepted: [...new Set(typed.map((answer) => normalise(answer, item.case_sensitive)))],
+    ...(typed.length > 0 && item.case_sensitive && { caseSensitive: true }),
+    ...(typed.length > 0 && item.tolerance ? { tolerance: item.tolerance } : {}),
   };
 }
 
@@ -63,13 +70,16 @@ export function hasKey(key: AnswerKey): boolean {
 /** Whether some answer that was marked under `before` would be marked differently under `after`. */
 export function keyCorrected(before: AnswerKey, after: AnswerKey): boolean {
   if (!hasKey(before) || !hasKey(after)) return false;
+  const bothTyped = before.accepted.length > 0 && after.accepted.length > 0;
+  if (bothTyped && (before.caseSensitive !== after.caseSensitive || before.tolerance !== after.tolerance)) return true;
   // A typed answer that was right may name an option that has come since.
   const named = before.accepted.map((answer) => {
     const slots = optionsChosen(after.options, answer);
     return slots.length > 0 && slots.every((slot) => slot >= before.slots) ? slots : answer;
   });
-  const marking = (right: (number[] | string)[]): string =>
-    String([...new Set(right.map((answer) => JSON.stringify(answer)))].sort());
+  const plain = (answer: number[] | string): string =>
+    JSON.stringify(typeof answer === "string" ? canonicalAnswer(answer, after) : answer);
+  const marking = (right: (number[] | string)[]): string => String([...new Set(right.map(plain))].sort());
   return marking([...before.right, ...named]) !== marking([...after.right, ...after.accepted]);
 }
 
@@ -79,5 +89,9 @@ export function keyCorrected(before: AnswerKey, after: AnswerKey): boolean {
  */
 export function grade(key: AnswerKey, answer: string, chosen: number[]): number {
   const slots = String(chosen.length > 0 ? chosen : optionsChosen(key.options, answer));
-  return Number(key.right.some((right) => String(right) === slots) || key.accepted.includes(normalise(answer)));
+  return Number(
+    key.right.some((right) => String(right) === slots) ||
+      key.accepted.includes(normalise(answer, key.caseSensitive)) ||
+      key.accepted.some((accepted) => isSameAnswer(answer, accepted, key)),
+  );
 }

@@ -43,6 +43,8 @@ export const itemSchema = z.object({
     .optional(),
   answer: z.string().max(LIMITS.answerLength).optional().describe("The right option's key, or the right text"),
   also_accept: z.array(z.string().max(LIMITS.answerLength)).max(100).optional().describe("Other right answers"),
+  case_sensitive: z.boolean().optional().describe("Whether a typed answer must have the key's letter case"),
+  tolerance: z.number().min(0).optional().describe("How far a typed number may lie from the key"),
   topics: z.array(idSchema).max(LIMITS.topicsPerItem).optional(),
   group: idSchema.optional().describe("Items that share a passage or give each other away"),
   label: z
