@@ -11,7 +11,8 @@ import { pipeline } from "node:stream/promises";
 import { fileURLToPath } from "node:url";
 import { randomLcg } from "d3-random";
 import Papa from "papaparse";
-import { readAnyFile } from "../../src/cli/read-file.ts";
+import { sourceAt } from "../../src/cli/read-file.ts";
+import { readAny } from "../../src/formats/read.ts";
 import { table } from "../../src/cli/table.ts";
 import { numberRepeats } from "../../src/formats/number-repeats.ts";
 import { cpuTime } from "./support/cpu-time.ts";
@@ -22,7 +23,7 @@ interface Cost {
 }
 
 async function itemwise(path: string, use?: ReturnType<typeof numberRepeats>): Promise<void> {
-  const file = await readAnyFile(path);
+  const file = await readAny(path, sourceAt(path));
   if (file.kind === "responses") for await (const batch of file.batches) use?.(batch);
 }
 

@@ -1,10 +1,12 @@
 /** Reads the file at a path, which may be gzipped, or standard input for "-". */
-import { createReadStream } from "node:fs";
+import { createReadStream, readSync, writeFileSync } from "node:fs";
+import { stat } from "node:fs/promises";
 import { pipeline } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { InputError } from "../records/input-error.ts";
-import { readAny, readItems, readResponses } from "../formats/read.ts";
-import type { AnyFile, ItemFile, ReadOptions, ResponseFile, Source } from "../formats/read.ts";
+import { readItems, readResponses } from "../formats/read.ts";
+import type { ItemFile, ReadOptions, ResponseFile, Source } from "../formats/read.ts";
+import { openNameless } from "./spilling-table.ts";
 
 export { describeSummary } from "../formats/read.ts";
 export type { AnyFile, FileItem, FileResponse, ReadOptions, ReadSummary } from "../formats/read.ts";
@@ -31,14 +33,34 @@ export function sourceAt(path: string): Source {
   return { bytes: bytes(), gunzip: (packed) => pipeline(packed, createGunzip({ chunkSize: CHUNK_BYTES }), () => {}) };
 }
 
+/** A file that can be read more than once. Standard input or a pipe is first copied to a temporary file. */
+export async function rereadable(path: string): Promise<() => Source> {
+  const isPipe =
+    path === "-" ||
+    (await stat(path).then(
+      (entry) => !entry.isFile(),
+      () => false,
+    ));
+  if (!isPipe) return () => sourceAt(path);
+  const source = sourceAt(path);
+  const copy = openNameless();
+  for await (const chunk of source.bytes) writeFileSync(copy, chunk);
+  async function* bytes(): AsyncIterable<Uint8Array> {
+    for (let position = 0; ;) {
+      const chunk = new Uint8Array(CHUNK_BYTES);
+      const length = readSync(copy, chunk, { position });
+      if (length === 0) return;
+      position += length;
+      yield chunk.subarray(0, length);
+    }
+  }
+  return () => ({ ...source, bytes: bytes() });
+}
+
 export function readResponseFile(path: string, options?: ReadOptions): ResponseFile {
   return readResponses(nameOf(path), sourceAt(path), options);
 }
 
 export function readItemFile(path: string, options?: ReadOptions): Promise<ItemFile> {
   return readItems(nameOf(path), sourceAt(path), options);
-}
-
-export function readAnyFile(path: string, options?: ReadOptions): Promise<AnyFile> {
-  return readAny(nameOf(path), sourceAt(path), options);
 }

@@ -10,6 +10,12 @@ export function addMapping(text: string, map: Record<string, string> = {}): Reco
   return { ...map, ...Object.fromEntries(pairs as string[][]) };
 }
 
+export function addJoin(text: string, joins: Record<string, string> = {}): Record<string, string> {
+  const [, from, to] = /^(.+)=([^=]+)$/s.exec(text) ?? [];
+  if (!from) throw new InvalidArgumentError('Write the id in the file and the id in the bank, such as "Q. 1=metals".');
+  return { ...joins, [from]: to };
+}
+
 export function addToList(text: string, list: string[] = []): string[] {
   return [...list, text];
 }

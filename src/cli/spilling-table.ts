@@ -46,7 +46,7 @@ export class SpillingTable implements ByteMap {
 }
 
 /** A file that goes when the process does, however that ends. */
-function openNameless(): number {
+export function openNameless(): number {
   const path = join(tmpdir(), `itemwise-${randomUUID()}`);
   const file = openSync(path, "wx+", 0o600);
   unlinkSync(path);

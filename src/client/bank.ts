@@ -4,7 +4,7 @@ import type { ItemPatch, ItemsSaved, ItemView } from "../api/items.ts";
 import type { LearnerStart, LearnerSummary, LearnerView, SessionView } from "../api/learners.ts";
 import type { NextReply, NextRequest } from "../api/next.ts";
 import type { PredictorView } from "../coldstart/views/predictor.ts";
-import type { Receipt } from "../api/responses.ts";
+import type { Receipt, ResponseCheck } from "../api/responses.ts";
 import type { BankScoring, Rescore } from "../coldstart/views/scoring.ts";
 import type { ItemHistory, Overview, SearchPage, SearchQuery } from "../api/survey.ts";
 import type { Item } from "../records/item.ts";
@@ -141,6 +141,14 @@ export class BankClient {
       }
       return total;
     });
+  }
+
+  /** What the bank would do with each of these responses, were it sent alone. Nothing is stored. */
+  async check(responses: readonly LearnerResponse[]): Promise<ResponseCheck[]> {
+    const all: ResponseCheck[] = [];
+    for (const batch of batches(responses, responseSize))
+      all.push(...(await this.send<{ checks: ResponseCheck[] }>("POST", "/responses/check", batch)).checks);
+    return all;
   }
 
   responses(): AsyncGenerator<LearnerResponse> {

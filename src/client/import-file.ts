@@ -2,8 +2,15 @@ import { hash53 } from "../records/hash.ts";
 import { numberRepeats } from "../formats/number-repeats.ts";
 import type { Contents, FileResponse } from "../formats/read.ts";
 import type { Item } from "../records/item.ts";
+import { InputError } from "../records/input-error.ts";
 import { LIMITS } from "../records/limits.ts";
 import type { BankClient } from "./bank.ts";
+import { outgoingItems, outgoingResponses, withoutPlace } from "./import/outgoing.ts";
+import { MOST_REJECTIONS, type ImportPlan, type Rejection } from "./import/plan.ts";
+
+export { describePlan } from "./import/describe-plan.ts";
+export { planImport, type PlanOptions } from "./import/plan-import.ts";
+export type { ImportAnswer, ImportChoices, ImportPlan, ImportQuestion, ItemMatch } from "./import/plan.ts";
 
 export interface ImportResult {
   kind: Contents["kind"];
@@ -12,34 +19,39 @@ export interface ImportResult {
   duplicates: number;
   rejected: number;
   /** The first few of the rejected. */
-  rejections: { line: number; detail: string }[];
+  rejections: Rejection[];
 }
-
-const MOST_REJECTIONS = 20;
 
 /**
  * Sends a file's records to a bank. `open` makes the bank; it is called only once the file has given a record, so that a
- * wrong file leaves nothing behind. Importing again adds only what is new.
+ * wrong file leaves nothing behind. Importing again adds only what is new. `plan` is what `planImport` gave for this file.
  */
 export async function importFile(
   file: Contents,
   open: () => Promise<BankClient>,
   onProgress: (records: number) => void,
+  plan: Pick<ImportPlan, "matched" | "choices" | "questions"> = { matched: [], choices: {}, questions: [] },
   number = numberRepeats(),
 ): Promise<ImportResult> {
+  if (plan.questions.length > 0) throw new InputError(plan.questions[0].text);
   const result: ImportResult = { kind: file.kind, accepted: 0, duplicates: 0, rejected: 0, rejections: [] };
   if (file.kind === "responses") {
-    await importResponses(regrouped(file.batches, number), file.items, open, result, onProgress);
+    const described = (): Item[] => outgoingItems(file.items, plan);
+    await importResponses(outgoingResponses(file.batches, plan, number), described, open, result, onProgress);
     return result;
   }
   const count = (file.kind === "items" ? file.items : file.learners).length;
   if (count === 0) return result;
   const bank = await open();
+  const kept = new Set<string>();
+  if (file.kind === "items" && plan.choices.add)
+    for await (const { id, submitted } of bank.items()) if (submitted) kept.add(id);
   for (let start = 0; start < count; start += LIMITS.batch) {
     const end = start + LIMITS.batch;
     if (file.kind === "learners") result.accepted += await bank.startLearners(file.learners.slice(start, end));
     else {
-      const { created, updated } = await bank.submit(file.items.slice(start, end));
+      const items = outgoingItems(file.items.slice(start, end), plan).filter(({ id }) => !kept.has(id));
+      const { created, updated } = await bank.submit(items);
       result.accepted += created + updated;
     }
     onProgress(Math.min(end, count));
@@ -50,7 +62,7 @@ export async function importFile(
 
 async function importResponses(
   batches: AsyncIterable<FileResponse[]>,
-  described: Item[],
+  described: () => Item[],
   open: () => Promise<BankClient>,
   result: ImportResult,
   onProgress: (records: number) => void,
@@ -60,7 +72,7 @@ async function importResponses(
   let bank: BankClient | undefined;
   const send = async (batch: FileResponse[]): Promise<void> => {
     bank ??= await open();
-    const receipt = await bank.respond(batch.map(({ line: _line, split: _split, ...response }) => response));
+    const receipt = await bank.respond(batch.map(withoutPlace));
     result.accepted += receipt.accepted;
     result.duplicates += receipt.duplicates;
     result.rejected += receipt.rejected.length;
@@ -85,25 +97,9 @@ async function importResponses(
   if (!bank) return;
 
   // A log's items become servable. What the log says of them never overwrites an item that was submitted.
-  const fresh = new Map(described.map((item) => [item.id, item]));
+  const fresh = new Map(described().map((item) => [item.id, item]));
   const items: Item[] = [];
   for await (const { id, submitted } of bank.items())
     if (!submitted && named.has(hash53(id))) items.push(fresh.get(id) ?? { id });
   await bank.submit(items);
-}
-
-/** Numbers a file's repeats, and cuts it into full batches. */
-async function* regrouped(
-  batches: AsyncIterable<FileResponse[]>,
-  number: ReturnType<typeof numberRepeats>,
-): AsyncGenerator<FileResponse[]> {
-  let waiting: FileResponse[] = [];
-  for await (const batch of batches) {
-    for (const response of number(batch)) {
-      if (waiting.push(response) < LIMITS.batch) continue;
-      yield waiting;
-      waiting = [];
-    }
-  }
-  if (waiting.length > 0) yield waiting;
 }

@@ -10,6 +10,7 @@ import { LIMITS } from "../records/limits.ts";
 
 export type { Contents, FileItem, FileResponse } from "./files/contents.ts";
 export type { ReadOptions } from "./files/options.ts";
+export { RowFaults } from "./files/reading.ts";
 export { blobSource, type Source } from "./files/source.ts";
 export { describeSummary, type ReadSummary } from "./files/summary.ts";
 

@@ -1,4 +1,4 @@
-import { guard } from "./cells/guard.ts";
+import { EMPTY_TEXT, guard } from "./cells/guard.ts";
 
 /** The columns of a file of responses. */
 export const RESPONSE_COLUMNS = [
@@ -17,6 +17,8 @@ export const RESPONSE_COLUMNS = [
   "topic",
   "session",
   "cohort",
+  "graded_by_key",
+  "void",
 ];
 
 /** The columns of a file of items. Lists and objects are written as JSON. */
@@ -27,6 +29,8 @@ export const ITEM_COLUMNS = [
   "options",
   "answer",
   "also_accept",
+  "case_sensitive",
+  "tolerance",
   "topics",
   "group",
   "label",
@@ -35,6 +39,7 @@ export const ITEM_COLUMNS = [
   "traces",
   "metadata",
   "retired",
+  "dismissed",
 ];
 
 function csvCell(value: unknown): string {
@@ -66,6 +71,12 @@ export function recordWriter(format: "csv" | "jsonl", columns: readonly string[]
   if (format === "jsonl") return { header: "", line: (record) => `${JSON.stringify(record)}\n` };
   return {
     header: csvLine(columns),
-    line: (record) => csvLine(columns.map((column) => (record as Record<string, unknown>)[column])),
+    line(record) {
+      const fields = record as Record<string, unknown>;
+      // An answer that was left empty is wrong, and an empty cell is no answer at all.
+      const cell = (column: string): string =>
+        column === "answer" && fields.answer === "" ? EMPTY_TEXT : csvCell(fields[column]);
+      return `${columns.map(cell).join(",")}\n`;
+    },
   };
 }

@@ -27,6 +27,11 @@ export const responseSchema = z.object({
   topic: idSchema.optional().describe("Becomes the topic of an item that the bank has not seen"),
   session: idSchema.optional().describe("The test that this response belongs to"),
   cohort: idSchema.optional().describe("The learner's class, year or country. Each cohort has its own mean ability"),
+  graded_by_key: z
+    .boolean()
+    .optional()
+    .describe("As read back: the score is Itemwise's grade of the answer. A bank that has the key grades it afresh"),
+  void: z.boolean().optional().describe("As read back: the response no longer counts. No bank takes it"),
 });
 
 export type LearnerResponse = z.infer<typeof responseSchema>;

@@ -1,5 +1,5 @@
 import { Option, type Command } from "commander";
-import { addReadOptions } from "../read-options.ts";
+import { addJoin, addReadOptions } from "../read-options.ts";
 import type { ExportKind, ExportOptions } from "../run/export.ts";
 import type { ImportOptions } from "../run/import.ts";
 import type { RestoreOptions } from "../run/restore.ts";
@@ -15,7 +15,19 @@ export function addBankCommands(program: Command): void {
     .addOption(
       new Option("--mode <mode>", "the bank's mode; practice for a new one").choices(["practice", "assessment"]),
     )
-    .option("--json", "print one JSON document");
+    .option("--dry-run", "say what would be added, matched, replaced and refused, and change nothing")
+    .option("--json", "print one JSON document")
+    .optionsGroup("Where the file and the bank differ:")
+    .addOption(new Option("--replace", "the file is right").conflicts("add"))
+    .option("--add", "the bank is right: add only what is new")
+    .option("--retake <name>", "a file with no dates is another sitting of the same quiz")
+    .addOption(
+      new Option("--match <how>", "take questions for the bank's items in order, or by exact id alone").choices([
+        "position",
+        "none",
+      ]),
+    )
+    .option("--join <id=id>", "an item's id in the file and in the bank; may be repeated", addJoin);
   addReadOptions(importing).action(async (file: string, options: ImportOptions) =>
     (await import("../run/import.ts")).runImport(file, options),
   );

@@ -1,62 +1,95 @@
-import { importFile } from "../../client/import-file.ts";
+import { describePlan, importFile, planImport } from "../../client/import-file.ts";
+import type { ImportChoices, ImportPlan, ImportQuestion, ImportResult } from "../../client/import-file.ts";
 import type { BankClient } from "../../client/index.ts";
 import { grouped } from "../../records/counted.ts";
 import { numberRepeats } from "../../formats/number-repeats.ts";
+import { describeSummary, readAny, type AnyFile, type ReadOptions } from "../../formats/read.ts";
 import type { Mode } from "../../records/settings.ts";
 import { connected, statusWhen } from "../connect.ts";
 import { progress } from "../progress.ts";
-import { describeSummary, readAnyFile, type ReadOptions } from "../read-file.ts";
+import { nameOf, rereadable } from "../read-file.ts";
 import type { BankOptions } from "../server-options.ts";
 import { SpillingTable } from "../spilling-table.ts";
 import { printable } from "../table.ts";
 
-export interface ImportOptions extends BankOptions, ReadOptions {
+export interface ImportOptions extends BankOptions, ReadOptions, ImportChoices {
   mode?: Mode;
+  dryRun?: boolean;
 }
 
+const NEEDED = { retake: "--retake NAME", itemPrefix: "--item-prefix TEXT" };
 const STUCK_MS = 15_000;
 const STUCK =
   "Everything is stored, but the estimates are not moving. A server that uses Kafka needs `itemwise stream` running.";
 
+const newNumbering = (): ReturnType<typeof numberRepeats> => numberRepeats(() => new SpillingTable());
+
 export function runImport(path: string, options: ImportOptions): Promise<void> {
   return connected(options, async (client) => {
-    const file = await readAnyFile(path, options);
     const bank = client.bank(options.bank);
-    let opened = false;
-    const open = async (): Promise<BankClient> => {
-      await bank.configure({ mode: options.mode });
-      opened = true;
-      return bank;
-    };
-    const bar = progress(`Importing ${file.kind}:`);
-    let sent = 0;
-    const result = await importFile(
-      file,
-      open,
-      (records) => bar.update((sent = records)),
-      numberRepeats(() => new SpillingTable()),
-    )
-      .finally(() => bar.stop())
-      .catch((error: unknown) => {
-        if (sent > 0)
-          console.error(
-            `Stopped after ${grouped(sent)} ${file.kind}. Mend the cause and import again: none counts twice.`,
-          );
-        throw error;
-      });
-    console.error(describeSummary(file.summary));
-    for (const { line, detail } of result.rejections)
-      console.error(printable(`${file.summary.file}, line ${line}: ${detail}`));
-    if (result.rejected > 0) process.exitCode = 2;
+    const source = await rereadable(path);
+    let file!: AnyFile;
+    const open = async (): Promise<AnyFile> => (file = await readAny(nameOf(path), source(), options));
+    const bar = progress("Checking:");
+    const plan = await planImport(open, bank, {
+      ...options,
+      newNumbering,
+      onProgress: (read) => bar.update(read),
+    }).finally(() => bar.stop());
+    const { summary } = file;
+    console.error(describeSummary(summary));
+    const planned = describePlan(plan).join("\n  ");
+    const stopped = options.dryRun || plan.questions.length > 0;
+    if (!options.dryRun) console.error(planned);
+    for (const question of plan.questions) console.error(asked(question));
 
-    if (opened) await applied(bank);
-    const { accepted, duplicates, rejected } = result;
-    console.log(
-      options.json
-        ? JSON.stringify({ bank: options.bank, ...result, summary: file.summary })
-        : `${printable(options.bank)}: ${grouped(accepted)} ${file.kind} taken, ${grouped(duplicates)} already there, ${grouped(rejected)} rejected.`,
-    );
+    const result = stopped
+      ? undefined
+      : await send(file.kind === "responses" ? await open() : file, plan, bank, options);
+    const { rejected, rejections } = result ?? plan;
+    if (plan.questions.length === 0)
+      for (const { line, detail } of rejections) console.error(printable(`${summary.file}, line ${line}: ${detail}`));
+    if (rejected > 0 || plan.questions.length > 0) process.exitCode = 2;
+    const name = printable(options.bank);
+    if (options.json) console.log(JSON.stringify({ bank: options.bank, ...result, plan, summary }));
+    else if (result)
+      console.log(
+        `${name}: ${grouped(result.accepted)} ${plan.kind} taken, ${grouped(result.duplicates)} already there, ${grouped(rejected)} rejected.`,
+      );
+    else if (options.dryRun) console.log(`${name}: ${planned}`);
+    if (stopped) console.error("Nothing was imported.");
   });
+}
+
+/** A question, with the option that gives each answer. */
+function asked({ text, answers }: ImportQuestion): string {
+  const lines = answers.map(({ label, choices = {}, needs }) => {
+    const flags = Object.entries(choices).map(([name, value]) => (value === true ? `--${name}` : `--${name} ${value}`));
+    return `${label}: ${needs ? NEEDED[needs] : flags.join(" ")}`;
+  });
+  return [text, ...lines].map(printable).join("\n  ");
+}
+
+async function send(file: AnyFile, plan: ImportPlan, bank: BankClient, { mode }: ImportOptions): Promise<ImportResult> {
+  let opened = false;
+  const open = async (): Promise<BankClient> => {
+    await bank.configure({ mode });
+    opened = true;
+    return bank;
+  };
+  const bar = progress(`Importing ${file.kind}:`, plan.records);
+  let sent = 0;
+  const result = await importFile(file, open, (records) => bar.update((sent = records)), plan, newNumbering())
+    .finally(() => bar.stop())
+    .catch((error: unknown) => {
+      if (sent > 0)
+        console.error(
+          `Stopped after ${grouped(sent)} ${file.kind}. Mend the cause and import again: none counts twice.`,
+        );
+      throw error;
+    });
+  if (opened) await applied(bank);
+  return result;
 }
 
 /**

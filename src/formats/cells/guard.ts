@@ -7,7 +7,10 @@ const SPACE_AROUND = /^'*\s|\s'*$/;
 /** What no one can see in a cell: Windows line ends, no-break and zero-width spaces, and accents stored apart as by macOS. */
 const UNSEEN = /[\r\u00a0\u202f\u200b\u1100-\u11ff]|[\u0300-\u036f]|\u3099|\u309a/;
 
-const isFragile = (text: string): boolean => SPACE_AROUND.test(text) || UNSEEN.test(text);
+/** An empty text, where that differs from no text. */
+export const EMPTY_TEXT = "''";
+
+const isFragile = (text: string): boolean => /^'{2,}$/.test(text) || SPACE_AROUND.test(text) || UNSEEN.test(text);
 
 /** Text as it is written to a cell. */
 export function guard(text: string): string {

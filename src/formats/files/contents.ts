@@ -15,6 +15,8 @@ export interface ResponseContents {
   batches: AsyncIterable<FileResponse[]>;
   /** What the file says about its items besides their ids. Complete once the batches end. */
   items: Item[];
+  /** Set for one quiz's results, whose names for its questions may mean nothing outside it. */
+  quiz?: boolean;
 }
 
 export type Contents =

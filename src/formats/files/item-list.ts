@@ -1,24 +1,11 @@
 import * as z from "zod";
-import { hash53 } from "../../records/hash.ts";
-import { itemSchema, type Item } from "../../records/item.ts";
+import { itemSchema } from "../../records/item.ts";
 import { LIMITS } from "../../records/limits.ts";
 import type { FileItem } from "./contents.ts";
 
 import { quoted, RecordFault, type Reading } from "./reading.ts";
 
 const fileItemSchema = itemSchema.extend({ fold: z.int().min(0).optional() });
-
-/** An id for an item that has none, which is the same in any file and at any place in it. */
-export function textId({ passage, stem, options }: Omit<Item, "id">): string {
-  // A word processor changes spaces and quotes behind its author's back.
-  const plain = (text = ""): string =>
-    text
-      .normalize("NFKC")
-      .replace(/[\s"'‘’“”]/g, "")
-      .replace(/[–—]/g, "-");
-  const text = JSON.stringify([plain(passage), plain(stem), options?.map((option) => plain(option.text)).sort()]);
-  return `q-${hash53(text).toString(36)}`;
-}
 
 /** The items of one file: valid, and each id once. */
 export class ItemList {

@@ -6,6 +6,22 @@ import { countSkipped, oneLine, type ReadSummary } from "./summary.ts";
 /** A fault in one record. `Reading.locate` adds the file and the line. */
 export class RecordFault extends Error {}
 
+const FAULTS_SHOWN = 10;
+
+/** The rows of a file that cannot be read, all at once. */
+export class RowFaults extends InputError {
+  constructor(
+    readonly rows: { line: number; detail: string }[],
+    messages: string[],
+    /** False if there were so many that the rest of the file was not read. */
+    readonly complete: boolean,
+  ) {
+    const more = rows.length - FAULTS_SHOWN;
+    const rest = more > 0 ? [`And ${complete ? "" : "at least "}${more} more.`] : [];
+    super([...messages.slice(0, FAULTS_SHOWN), ...rest].join("\n"));
+  }
+}
+
 /** A value from the file, fit to stand in a message. */
 export function quoted(value: unknown): string {
   const text = canonicalJson(value);

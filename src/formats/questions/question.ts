@@ -1,5 +1,6 @@
 import { defined } from "../files/defined.ts";
-import { textId, type ItemList } from "../files/item-list.ts";
+import type { ItemList } from "../files/item-list.ts";
+import { textId } from "../files/text-id.ts";
 import type { Reading } from "../files/reading.ts";
 import { countSkipped } from "../files/summary.ts";
 import type { Item } from "../../records/item.ts";

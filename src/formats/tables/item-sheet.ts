@@ -3,7 +3,8 @@ import { isMissing } from "../cells/missing.ts";
 import { largeNumber, smallNumber, type DecimalMark } from "../cells/number.ts";
 import type { FileItem } from "../files/contents.ts";
 import { defined } from "../files/defined.ts";
-import { ItemList, textId } from "../files/item-list.ts";
+import { ItemList } from "../files/item-list.ts";
+import { textId } from "../files/text-id.ts";
 import { quoted, RecordFault, type Reading } from "../files/reading.ts";
 import { listed } from "../files/summary.ts";
 import { parametersSchema, type Item } from "../../records/item.ts";
@@ -123,6 +124,8 @@ export async function readItemSheet(table: Table, reading: Reading): Promise<Fil
       stem,
       ...choice,
       also_accept: texts(row[columns.also_accept], "also_accept"),
+      case_sensitive: optionalFlag(row[columns.case_sensitive], "case_sensitive"),
+      tolerance: optionalNumber(row[columns.tolerance], "tolerance"),
       topics: texts(row[columns.topics], "topics"),
       group: optionalText(row[columns.group], exact, "group"),
       label: labelOf(row[columns.label], mark),
@@ -132,6 +135,7 @@ export async function readItemSheet(table: Table, reading: Reading): Promise<Fil
       traces: Array.isArray(traces) ? traces.map(withoutNulls) : traces,
       metadata: jsonOf(row[columns.metadata], "metadata"),
       retired: optionalFlag(row[columns.retired], "retired"),
+      dismissed: texts(row[columns.dismissed], "dismissed"),
       fold: optionalNumber(row[columns.fold], "fold"),
     });
     list.add(item, line);

@@ -58,7 +58,12 @@ export async function readTable(table: Table, layout: Layout, reading: Reading):
       return { kind: "responses", batches: readRows(table, read, reading), items: [] };
     }
     case "wide":
-      return { kind: "responses", batches: readRows(table, wideReader(table, reading), reading), items: [] };
+      return {
+        kind: "responses",
+        batches: readRows(table, wideReader(table, reading), reading),
+        items: [],
+        quiz: true,
+      };
     case "moodle":
       return readMoodleGrades(table, reading);
     case "canvas":

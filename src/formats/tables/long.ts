@@ -97,6 +97,7 @@ function outcomeReader(
     if (key && response.answer) response.correct = sameAnswer(response.answer, key);
     const omitted = optionalFlag(cell(row, columns.omitted), "omitted");
     if (omitted !== undefined) response.omitted = omitted;
+    if (response.answer !== undefined && truth(cell(row, columns.graded_by_key))) response.graded_by_key = true;
     if ((response.score ?? response.correct ?? response.marks ?? response.answer) === undefined && !response.omitted)
       return false;
     if (max !== undefined) response.max_marks = max;
@@ -131,6 +132,7 @@ export function longReader(table: Table, columns: ResponseColumns, reading: Read
     const item = idOf(row[itemColumn], exact, "item");
     if (learner === "" || item === "")
       throw new RecordFault(`the ${learner === "" ? "learner" : "item"} is empty. Fill it in, or remove the row.`);
+    if (columns.void >= 0 && optionalFlag(row[columns.void], "void")) return reading.skip("marked void", line);
     let response: FileResponse;
     const score = scoreAlone ? row[scoreColumn] : undefined;
     if (score === "1" || score === "0") response = { learner, item, line, score: score === "1" ? 1 : 0 };

@@ -74,5 +74,5 @@ export function readMoodleGrades(table: Table, reading: Reading): ResponseConten
       into.push(response);
     }
   };
-  return { kind: "responses", batches: attemptsInOrder(table, read, reading), items: [] };
+  return { kind: "responses", batches: attemptsInOrder(table, read, reading), items: [], quiz: true };
 }

@@ -30,6 +30,8 @@ export const RESPONSE_NAMES = {
   session: "session",
   cohort: "cohort",
   split: "split",
+  graded_by_key: "graded_by_key",
+  void: "void",
 };
 
 export const ITEM_NAMES = {
@@ -39,6 +41,8 @@ export const ITEM_NAMES = {
   options: "options choices",
   answer: "answer correct_answer correct_option correct_choice answer_key key correct right_answer",
   also_accept: "also_accept",
+  case_sensitive: "case_sensitive use_case",
+  tolerance: "tolerance",
   topics: "topics topic tags skills skill category domain subject",
   group: "group testlet passage_id",
   label: "label difficulty_level difficulty_label level rating",
@@ -55,6 +59,7 @@ export const ITEM_NAMES = {
   traces: "traces",
   metadata: "metadata",
   retired: "retired",
+  dismissed: "dismissed",
   fold: "fold",
 };
 

@@ -1,9 +1,11 @@
-import { RecordFault, type Reading } from "../files/reading.ts";
+import { RecordFault, RowFaults, type Reading } from "../files/reading.ts";
+import { oneLine } from "../files/summary.ts";
 import { isBlank, textOf, type Row, type Table } from "./table.ts";
 
 /** Reads one row, and adds its records to `into`. */
 export type RowReader<T> = (row: Row, line: number, into: T[]) => void;
 
+const MOST_FAULTS = 100;
 const TOTALS = /^(?:(?:grand|overall|group|class) )?(?:totals?|sum|average|mean|median):?$/i;
 
 const UNIT = /^(?:[([].{0,20}[)\]]|ms|s|secs?|seconds|%|points|pts|marks|logits?|utc|-)$/i;
@@ -37,9 +39,16 @@ function checkWidth(row: Row, { header, delimiter }: Table): void {
   );
 }
 
-/** The records of a table, a batch at a time. */
+/** The records of a table, a batch at a time. From its first bad row on, it is read only to find the others. */
 export async function* readRows<T>(table: Table, read: RowReader<T>, reading: Reading): AsyncIterable<T[]> {
   const width = table.header.length;
+  const faults: RowFaults["rows"] = [];
+  const refusal = (complete: boolean): Error =>
+    new RowFaults(
+      faults,
+      faults.map(({ line, detail }) => reading.fault(detail, line).message),
+      complete,
+    );
   const readBatch = (rows: Row[], lines: ArrayLike<number>): T[] => {
     const records: T[] = [];
     for (let index = 0; index < rows.length; index++) {
@@ -48,12 +57,18 @@ export async function* readRows<T>(table: Table, read: RowReader<T>, reading: Re
         if (row.length > width) checkWidth(row, table);
         read(row, lines[index], records);
       } catch (error) {
-        if (!passOver(row, lines[index], table, reading)) throw reading.locate(error, lines[index]);
+        if (!(error instanceof RecordFault)) throw error;
+        if (passOver(row, lines[index], table, reading)) continue;
+        if (faults.push({ line: lines[index], detail: oneLine(error.message) }) === MOST_FAULTS) throw refusal(false);
       }
     }
     return records;
   };
-  for await (const { rows, lines } of table.batches) yield readBatch(rows, lines);
+  for await (const { rows, lines } of table.batches) {
+    const records = readBatch(rows, lines);
+    if (faults.length === 0) yield records;
+  }
+  if (faults.length > 0) throw refusal(true);
 }
 
 export async function readAllRows<T>(table: Table, read: RowReader<T>, reading: Reading): Promise<T[]> {

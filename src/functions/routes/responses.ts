@@ -1,10 +1,11 @@
+import * as z from "zod";
 import { pageQuerySchema } from "../../api/page.ts";
-import { receiptSchema, responsePageSchema } from "../../api/responses.ts";
+import { receiptSchema, responseCheckSchema, responsePageSchema } from "../../api/responses.ts";
 import { responseSchema } from "../../records/response.ts";
 import { batchSchema, oneOrMany } from "../http/batch.ts";
 import { route } from "../http/route.ts";
 import { gather } from "./sharding.ts";
-import { takeResponses } from "./take-responses.ts";
+import { checkResponses, takeResponses } from "./take-responses.ts";
 
 const path = "/v1/banks/{bank}/responses";
 
@@ -18,6 +19,16 @@ export const responseRoutes = [
     documentedBody: oneOrMany(responseSchema),
     reply: receiptSchema,
     handle: (call) => takeResponses(call, call.body),
+  }),
+  route({
+    method: "post",
+    path: `${path}/check`,
+    summary: "Say what would become of each response, and store nothing",
+    access: "read",
+    body: batchSchema,
+    documentedBody: oneOrMany(responseSchema),
+    reply: z.object({ checks: z.array(responseCheckSchema) }),
+    handle: async (call) => ({ checks: await checkResponses(call, call.body) }),
   }),
   route({
     method: "get",

@@ -1,4 +1,4 @@
-import type { Receipt } from "../../api/responses.ts";
+import type { Receipt, ResponseCheck } from "../../api/responses.ts";
 import { outcomeFault } from "../../records/outcome.ts";
 import { responseSchema, type LearnerResponse } from "../../records/response.ts";
 import type { Caller } from "../http/caller.ts";
@@ -20,6 +20,7 @@ export function refusalOf(response: LearnerResponse, caller: Caller): Refusal | 
     if (response.session !== undefined && response.session !== caller.session)
       return { status: 403, detail: "session: this token is not for that session." };
   }
+  if (response.void) return { status: 422, detail: "void: this response no longer counts. Leave it out." };
   if (response.id === undefined && response.at === undefined)
     return { status: 422, detail: "id: a response needs an id or an at, so that sending it again cannot count twice." };
   const fault = outcomeFault(response);
@@ -47,4 +48,22 @@ export async function takeResponses({ env, bank, caller }: Call<unknown, unknown
   });
   receipt.rejected.sort((a, b) => a.index - b.index);
   return receipt;
+}
+
+/** What would become of each response of a batch. */
+export async function checkResponses(
+  { env, bank, caller }: Call<unknown, unknown>,
+  batch: unknown[],
+): Promise<ResponseCheck[]> {
+  const checks: ResponseCheck[] = [];
+  const responses = batch.map((given, index) => {
+    const { data, fault } = check(responseSchema, given);
+    checks[index] = { status: "refused", detail: data ? refusalOf(data, caller)?.detail : fault };
+    return checks[index].detail === undefined ? data : undefined;
+  });
+  await scatter(env, bank, responses, async (shard, part, positions) => {
+    for (const [index, found] of (await shard.check({ shards: bank.shards, token: false }, part)).entries())
+      checks[positions[index]] = found;
+  });
+  return checks;
 }

@@ -55,6 +55,11 @@ export class History {
     return match;
   }
 
+  has(item: number): boolean {
+    const memory = new Float64Array(MEMORY_WIDTH);
+    return copyMemory(this.tail, item, memory) || copyMemory(this.bucketOf(item), item, memory);
+  }
+
   /** A copy of the learner's latest memory of an item. */
   memory(item: number): Float64Array {
     const memory = new Float64Array(MEMORY_WIDTH);

@@ -1,5 +1,6 @@
 import { EVIDENCE_WIDTH } from "../../calibration/evidence.ts";
 import { newLearner, observe } from "../../calibration/learner.ts";
+import type { ResponseCheck } from "../../api/responses.ts";
 import { grade, hasKey, optionsChosen, type AnswerKey } from "../../records/grading.ts";
 import { hash53 } from "../../records/hash.ts";
 import { LIMITS } from "../../records/limits.ts";
@@ -28,6 +29,15 @@ export interface IntakeOptions {
   now?: number;
 }
 
+/** A response that will be taken, with its score. */
+interface Admitted {
+  score: number;
+  chosen?: number[];
+  identity: Identity;
+  at: number;
+  learner?: StoredLearner;
+}
+
 /** Takes one batch of responses into a shard: drops duplicates, grades, updates learners, and appends to the log. */
 export class Intake {
   private readonly evidence: Float64Array;
@@ -52,7 +62,20 @@ export class Intake {
     return verdicts;
   }
 
-  private take(response: LearnerResponse): Verdict {
+  /** What `run` would do with each response, were it the only one. */
+  check(): ResponseCheck[] {
+    return this.responses.map((response) => {
+      if (!this.catalogue.numbers.has(response.item))
+        return scoreOf(response) === undefined ? { status: "refused", detail: NO_KEY.detail } : { status: "new" };
+      const admitted = this.admit(response);
+      if (admitted === "duplicate") return { status: admitted };
+      if ("status" in admitted)
+        return { status: admitted.status === 409 ? "conflict" : "refused", detail: admitted.detail };
+      return { status: admitted.learner?.history.has(admitted.identity.item) ? "repeat" : "new" };
+    });
+  }
+
+  private admit(response: LearnerResponse): Admitted | "duplicate" | Refusal {
     const { catalogue, learners, options } = this;
     const item = catalogue.numbers.get(response.item);
     if (item === undefined) {
@@ -65,7 +88,7 @@ export class Intake {
     }
     const at = response.at === undefined ? NaN : Date.parse(response.at);
     const identity = identify(response, item, at);
-    let learner = learners.find(response.learner);
+    const learner = learners.find(response.learner);
     const match = learner?.history.match(identity) ?? "none";
     if (match === "conflict") return conflict(response);
     if (match === "duplicate" || learners.wasErased(response.learner, identity.idKey || identity.atKey))
@@ -77,10 +100,16 @@ export class Intake {
         detail: `learner: one learner can have at most ${LIMITS.responsesPerLearner} responses in a bank.`,
       };
     const marked = this.mark(response, item, learner);
-    if ("status" in marked) return marked;
+    return "status" in marked ? marked : { score: marked.score, chosen: marked.chosen, identity, at, learner };
+  }
 
-    const { score, chosen } = marked;
-    learner = learner ? learners.touch(learner) : learners.create(response.learner, newLearner(catalogue.values));
+  private take(response: LearnerResponse): Verdict {
+    const { catalogue, learners, options } = this;
+    const admitted = this.admit(response);
+    if (admitted === "duplicate" || "status" in admitted) return admitted;
+    const { score, chosen, identity, at, learner: found } = admitted;
+    const { item } = identity;
+    const learner = found ? learners.touch(found) : learners.create(response.learner, newLearner(catalogue.values));
     const memory = learner.history.memory(item);
     const observation = {
       item,
@@ -129,12 +158,8 @@ export class Intake {
     );
     const { options } = served.options.length > 0 ? served : current;
     const chosen = optionsChosen(options, answer);
-    if (given !== undefined) return { score: given, chosen };
-    if (!hasKey(current))
-      return {
-        status: 422,
-        detail: "answer: this item has no key to grade it by. Submit the item with its answer, or send a score.",
-      };
+    if (given !== undefined && !(response.graded_by_key && hasKey(current))) return { score: given, chosen };
+    if (!hasKey(current)) return NO_KEY;
     if (chosen.length === 0 && served.options.length > 0 && current.accepted.length === 0) {
       const keys = served.options.map(({ key }) => key).join(", ");
       return { status: 422, detail: `answer: it is none of the item's options. Send one of ${keys}, or omitted.` };
@@ -155,6 +180,11 @@ export class Intake {
   }
 }
 
+const NO_KEY: Refusal = {
+  status: 422,
+  detail: "answer: this item has no key to grade it by. Submit the item with its answer, or send a score.",
+};
+
 const NOT_SERVED: Refusal = {
   status: 403,
   detail: "item: a learner token can answer only an item that it was served, and once.",
@@ -167,7 +197,7 @@ export function revisionsFor(catalogue: Catalogue, item: number, learner?: Store
 }
 
 function identify(response: LearnerResponse, item: number, at: number): Identity {
-  const score = scoreOf(response);
+  const score = response.graded_by_key && response.answer !== undefined ? undefined : scoreOf(response);
   return {
     item,
     idKey: response.id === undefined ? 0 : hash53(response.id, 2 * item) || 1,

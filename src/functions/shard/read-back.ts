@@ -1,9 +1,11 @@
 import { Evidence, EVIDENCE_WIDTH, evidenceEffort, evidenceItem, evidenceScore } from "../../calibration/evidence.ts";
 import { NO_KEY, optionsChosen, type AnswerKey } from "../../records/grading.ts";
+import { scoreOf } from "../../records/outcome.ts";
 import type { LearnerResponse } from "../../records/response.ts";
 import type { Catalogue } from "./catalogue.ts";
 import type { Lease } from "./lease.ts";
 import type { Log, LogRecord } from "./log.ts";
+import { rescore } from "./regrading.ts";
 import type { Stores } from "./stores.ts";
 
 /** Part of a list, and where the rest starts. */
@@ -34,7 +36,10 @@ export async function responsesIn(
     records().flatMap((record, index) => {
       const sequence = last - owners.length + index + 1;
       const keyRevision = evidence[index * EVIDENCE_WIDTH + Evidence.keyRevision];
-      return record && sequence > after && sequence <= until ? { record, owner: owners[index], keyRevision } : [];
+      const score = evidenceScore(evidence, index * EVIDENCE_WIDTH);
+      return record && sequence > after && sequence <= until
+        ? { record, owner: owners[index], keyRevision, score }
+        : [];
     }),
   );
   const answered = entries
@@ -42,28 +47,31 @@ export async function responsesIn(
     .map(({ record }) => numbers.get(record.item)!);
   const keys = await lease.currentKeys([...new Set(answered)]);
   const ids = learners.ids(entries.map(({ owner }) => owner));
-  const responses = entries.flatMap(({ record, owner, keyRevision }) => {
+  const responses = entries.flatMap(({ record, owner, keyRevision, score }) => {
     const item = numbers.get(record.item)!;
     const regraded = keyRevision < lease.catalogue.listings[item].keyRevision;
-    return ids.has(owner)
-      ? { learner: ids.get(owner)!, ...asItStands(record, keys.get(item) ?? NO_KEY, regraded) }
-      : [];
+    const key = keys.get(item) ?? NO_KEY;
+    const standing = regraded ? rescore(record, key) : score;
+    return ids.has(owner) ? { learner: ids.get(owner)!, ...asItStands(record, key, standing, regraded) } : [];
   });
   return { entries: responses, after: Math.max(after, until), more: until < log.head };
 }
 
-/** An answer takes its option's present letter, and loses a score that it was given under a wrong key. */
+/** An answer takes its option's present letter and its present grade. `score` is null if the response no longer counts. */
 function asItStands(
   { chosen, scored: _, ...fields }: LogRecord,
   key: AnswerKey,
+  score: number | null,
   regraded: boolean,
 ): Omit<LearnerResponse, "learner"> {
+  if (score === null) return { ...fields, void: true };
   if (fields.answer === undefined) return fields;
   const letters = key.options.filter(({ slot }) => chosen?.includes(slot)).map((option) => option.key);
   const moved =
     letters.length === chosen?.length && String(optionsChosen(key.options, fields.answer)) !== String(chosen);
   const answer = moved ? letters.join(",") : fields.answer;
-  return { ...fields, answer, ...(regraded && { score: undefined, correct: undefined, marks: undefined }) };
+  const graded = !fields.omitted && (regraded || fields.graded_by_key || scoreOf(fields) === undefined);
+  return { ...fields, answer, ...(graded && { score, graded_by_key: true, correct: undefined, marks: undefined }) };
 }
 
 /** Leaves out what was scored under a wrong key, and rapid clicks. */

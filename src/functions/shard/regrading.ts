@@ -89,7 +89,7 @@ export class Regrading {
 }
 
 /** A stored response's score under a corrected key; null if it came ready-made, or chose among options that are gone. */
-function rescore(record: LogRecord, key: AnswerKey): number | null {
+export function rescore(record: LogRecord, key: AnswerKey): number | null {
   if (record.omitted) return 0;
   const { answer, chosen = [] } = record;
   return answer === undefined || (chosen.length > 0 && key.options.length === 0) ? null : grade(key, answer, chosen);

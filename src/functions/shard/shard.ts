@@ -2,6 +2,7 @@ import { DurableObject } from "cloudflare:workers";
 import { newLearner } from "../../calibration/learner.ts";
 import type { LearnerStart, LearnerSummary, LearnerView, SessionView } from "../../api/learners.ts";
 import type { NextReply, NextRequest } from "../../api/next.ts";
+import type { ResponseCheck } from "../../api/responses.ts";
 import type { LearnerResponse } from "../../records/response.ts";
 import { runArchiveStep, type ArchiveStep } from "../backup/archive.ts";
 import { Frozen } from "../backup/frozen.ts";
@@ -58,6 +59,18 @@ export class Shard extends DurableObject<Env> {
   async respond(routing: Routing, responses: LearnerResponse[]): Promise<Verdict[]> {
     await this.prepare(routing, responses, []);
     return this.commit(() => this.take(responses, { servedOnly: routing.token }));
+  }
+
+  async check(routing: Routing, responses: LearnerResponse[]): Promise<ResponseCheck[]> {
+    await this.refresh();
+    // An item or a topic that the bank lacks would be registered.
+    const known = responses
+      .filter(({ item }) => !this.catalogue.lacks(item))
+      .map((one) => ({ ...one, topic: undefined }));
+    await this.prepare(routing, known, []);
+    return this.commit(({ learners, log }) =>
+      new Intake(this.catalogue, learners, log, this.nudger.sums, responses, {}).check(),
+    );
   }
 
   async next(routing: Routing, id: string, request: NextRequest, response?: LearnerResponse): Promise<NextReply> {

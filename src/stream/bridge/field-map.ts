@@ -8,7 +8,7 @@ import { RecordFault } from "../../formats/files/reading.ts";
 import { InputError } from "../../records/input-error.ts";
 import type { LearnerResponse } from "../../records/response.ts";
 
-type Field = keyof LearnerResponse;
+type Field = Exclude<keyof LearnerResponse, "graded_by_key" | "void">;
 
 /** A value that cannot be read is passed on as it is, for the response's schema to name. */
 const number = (value: unknown): unknown => orGiven(smallNumber(value), value);

@@ -1,0 +1,50 @@
+import type { numberRepeats } from "../../formats/number-repeats.ts";
+import type { FileResponse } from "../../formats/read.ts";
+import type { Item } from "../../records/item.ts";
+import { LIMITS } from "../../records/limits.ts";
+import type { LearnerResponse } from "../../records/response.ts";
+import type { ImportPlan } from "./plan.ts";
+
+export type Numbering = ReturnType<typeof numberRepeats>;
+type Decided = Pick<ImportPlan, "matched" | "choices">;
+
+function bankIds({ matched }: Decided): (id: string) => string {
+  const ids = new Map(matched.map(({ from, to }) => [from, to]));
+  return ids.size === 0 ? (id) => id : (id) => ids.get(id) ?? id;
+}
+
+/** A file's items under the ids that they have in the bank. */
+export function outgoingItems(items: Item[], plan: Decided): Item[] {
+  const bankId = bankIds(plan);
+  return items.map((item) => ({ ...item, id: bankId(item.id) }));
+}
+
+/** Whether nothing but its place among its learner's rows identifies a response. */
+export function isUndated({ id, at }: LearnerResponse): boolean {
+  return at === undefined && /^#\d+$/.test(id ?? "");
+}
+
+/** A file's responses as the bank will get them, in full batches: joined to its items, and with their repeats numbered. */
+export async function* outgoingResponses(
+  batches: AsyncIterable<FileResponse[]>,
+  plan: Decided,
+  number: Numbering,
+): AsyncGenerator<FileResponse[]> {
+  const bankId = bankIds(plan);
+  const { retake } = plan.choices;
+  let waiting: FileResponse[] = [];
+  for await (const batch of batches) {
+    for (const response of number(batch)) {
+      response.item = bankId(response.item);
+      if (retake && isUndated(response)) response.id = retake + response.id;
+      if (waiting.push(response) < LIMITS.batch) continue;
+      yield waiting;
+      waiting = [];
+    }
+  }
+  if (waiting.length > 0) yield waiting;
+}
+
+export function withoutPlace({ line: _line, split: _split, ...response }: FileResponse): LearnerResponse {
+  return response;
+}

@@ -1,0 +1,14 @@
+import { hash53 } from "../../records/hash.ts";
+import type { Item } from "../../records/item.ts";
+
+/** An id for an item that has none, which is the same in any file and at any place in it. */
+export function textId({ passage, stem, options }: Omit<Item, "id">): string {
+  // A word processor changes spaces and quotes behind its author's back.
+  const plain = (text = ""): string =>
+    text
+      .normalize("NFKC")
+      .replace(/[\s"'‘’“”]/g, "")
+      .replace(/[–—]/g, "-");
+  const text = JSON.stringify([plain(passage), plain(stem), options?.map((option) => plain(option.text)).sort()]);
+  return `q-${hash53(text).toString(36)}`;
+}
