@@ -4,7 +4,7 @@ import { logistic } from "../../src/maths/logistic.ts";
 import { quantile } from "../../src/maths/quantile.ts";
 import { table } from "../../src/cli/table.ts";
 import { withDefaults } from "../../src/records/default-settings.ts";
-import { information } from "../../src/selection/policies/information.ts";
+import { information } from "../../src/irt/curve.ts";
 import type { SelectionRequest, SelectionSettings } from "../../src/selection/selection.ts";
 import { LocalTutor } from "../../src/simulation/local-tutor.ts";
 import { loadJsCat, type Zeta } from "./peers/jscat.ts";

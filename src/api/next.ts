@@ -22,9 +22,11 @@ export const nextRequestSchema = z.strictObject({
   content: z.boolean().optional().describe("Include each item's passage, stem and options. Always so for a token"),
 });
 
-export const itemContentSchema = itemSchema.pick({ id: true, passage: true, stem: true, options: true }).extend({
-  multiple: z.boolean().optional().describe("True if the answer is all the options that apply, such as `A,C`"),
-});
+export const itemContentSchema = itemSchema
+  .pick({ id: true, passage: true, stem: true, options: true, set: true, step: true })
+  .extend({
+    multiple: z.boolean().optional().describe("True if the answer is all the options that apply, such as `A,C`"),
+  });
 
 /** A learner token's reply has no statistic: no `ability`, and nothing of an item but its content. */
 export const nextReplySchema = z.object({

@@ -1,13 +1,13 @@
 import type { Belief } from "../maths/belief.ts";
 import { clamp } from "../maths/clamp.ts";
+import type { Parameters } from "./curve.ts";
 
 /** An item's parameters and the score on it, or null if there is none. */
-export interface ScoredItem {
-  a: number;
-  b: number;
-  c: number;
+export interface ScoredItem extends Parameters {
   score: number | null;
 }
+
+export const STANDARD_NORMAL: Belief = Object.freeze({ mean: 0, sd: 1 });
 
 const POINTS = 97;
 const WIDEST = 7.2;
@@ -21,14 +21,14 @@ const products = new Float64Array(POINTS);
 
 /**
  * The mean and sd of the posterior ∝ φ(θ)·Π Pᵢ^xᵢ·(1 − Pᵢ)^(1 − xᵢ), where Pᵢ = cᵢ + (1 − cᵢ)·σ(aᵢ·(θ − bᵢ)) and φ is
- * the standard normal density. The grid follows a posterior that is narrow or far out.
+ * the prior's normal density. The grid follows a posterior that is narrow or far out.
  */
-export function eap(items: readonly ScoredItem[]): Belief {
-  let centre = 0;
-  let reach = WIDEST;
+export function eap(items: readonly ScoredItem[], prior = STANDARD_NORMAL): Belief {
+  let centre = prior.mean;
+  let reach = WIDEST * prior.sd;
   for (let pass = 0; ; pass++) {
     const step = (2 * reach) / (POINTS - 1);
-    const belief = integrate(items, centre - reach, step);
+    const belief = integrate(items, prior, centre - reach, step);
     const cutOff = Math.abs(belief.mean - centre) + Math.max(5 * belief.sd, 2 * step) > reach;
     if ((!cutOff && belief.sd >= step) || pass === 30) return belief;
     centre = belief.mean;
@@ -36,9 +36,9 @@ export function eap(items: readonly ScoredItem[]): Belief {
   }
 }
 
-function integrate(items: readonly ScoredItem[], low: number, step: number): Belief {
+function integrate(items: readonly ScoredItem[], prior: Belief, low: number, step: number): Belief {
   const high = low + step * (POINTS - 1);
-  for (let k = 0; k < POINTS; k++) logs[k] = -0.5 * (low + k * step) ** 2;
+  for (let k = 0; k < POINTS; k++) logs[k] = -0.5 * ((low + k * step - prior.mean) / prior.sd) ** 2;
   products.fill(1);
   let depth = 0;
   for (const { a, b: difficulty, c, score } of items) {

@@ -46,7 +46,9 @@ export const itemSchema = z.object({
   case_sensitive: z.boolean().optional().describe("Whether a typed answer must have the key's letter case"),
   tolerance: z.number().min(0).optional().describe("How far a typed number may lie from the key"),
   topics: z.array(idSchema).max(LIMITS.topicsPerItem).optional(),
-  group: idSchema.optional().describe("Items that share a passage or give each other away"),
+  group: idSchema.optional().describe("Items that give each other away, and are kept apart"),
+  set: idSchema.optional().describe("Items that are served together, such as a passage's questions"),
+  step: z.number().min(-1e9).max(1e9).optional().describe("The item's place in its set. The lowest comes first"),
   label: z
     .union([levelSchema, z.number().min(-1e9).max(1e9)])
     .optional()

@@ -28,6 +28,10 @@ export const settingsSchema = z.strictObject({
     })
     .refine(({ min_items = 1, max_items = Infinity }) => min_items <= max_items, "min_items is above max_items")
     .describe("When a test ends"),
+  score_prior: z
+    .strictObject({ mean: z.number().min(-10).max(10), sd: z.number().min(0.1).max(10) })
+    .nullish()
+    .describe("The normal prior of a test's score. If null or never set, the bank's population when the test begins"),
   max_exposure: z.number().gt(0).max(1).describe("The largest share of tests that one item may appear in"),
   quotas: z
     .record(idSchema, z.number().min(0).max(1000))

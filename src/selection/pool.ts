@@ -1,4 +1,5 @@
 import type { ItemTable } from "../calibration/item-table.ts";
+import { ItemSets } from "./item-sets.ts";
 import { type Layout, Shelf } from "./shelf.ts";
 
 export interface Placement {
@@ -6,6 +7,9 @@ export interface Placement {
   servable: boolean;
   /** −1 for none. */
   group: number;
+  /** The set that it is served with, and its place there. */
+  set?: string;
+  step?: number;
   /** A retired item is never served, even as a candidate. */
   retired?: boolean;
 }
@@ -25,6 +29,7 @@ const NO_TOPICS: readonly number[] = [];
 
 /** The items that a bank can serve, indexed as a whole and by topic. */
 export class Pool {
+  readonly sets = new ItemSets();
   private readonly whole: Section = { items: new Set(), shelf: undefined };
   private readonly byTopic = new Map<number, Section>();
   /** The topics that each servable item is filed under. */
@@ -35,12 +40,13 @@ export class Pool {
   constructor(readonly table: ItemTable) {}
 
   /** Adds an item or changes its standing. Its row and topics must be in the table. */
-  place(item: number, { servable, group, retired = false }: Placement): void {
+  place(item: number, { servable, group, set, step, retired = false }: Placement): void {
     while (this.groups.length <= item) {
       this.groups.push(-1);
       this.filed.push(undefined);
     }
     this.groups[item] = group;
+    this.sets.place(item, set, step);
     if (retired) this.retirees.add(item);
     else this.retirees.delete(item);
     this.withdraw(item);

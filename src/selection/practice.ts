@@ -3,6 +3,7 @@ import { learnerTopics, overallAbility, topicAbility } from "../calibration/lear
 import { clamp } from "../maths/clamp.ts";
 import { shuffle } from "../maths/shuffled.ts";
 import { countItems, type Filters } from "./filters.ts";
+import { isNew } from "./new-items.ts";
 import { efficiencyLayout, pickEfficient } from "./policies/efficiency.ts";
 import { targetLayout } from "./policies/shortlist.ts";
 import { pickForTarget } from "./policies/target-success.ts";
@@ -14,7 +15,7 @@ const SHORTEST_WINDOW = 20;
 const GROUP_WINDOW = 5;
 const WEAK_TOPICS_TRIED = 3;
 
-/** The next items for practice. There are none only if the filters leave none. */
+/** The next items for practice. A set that is begun goes on to its end. There are none only if the filters leave none. */
 export function nextInPractice(context: SelectionContext, filters: Filters): Choice[] {
   const { pool, settings, request, recent, random } = context;
   const bandit = settings.policy === "apme";
@@ -25,22 +26,36 @@ export function nextInPractice(context: SelectionContext, filters: Filters): Cho
   const taken: number[] = [];
   const choices: Choice[] = [];
 
-  /** Allows all but the latest `window` items, and the groups of the very latest. */
+  /** Allows all but the latest `window` items and their sets, and the groups of the very latest. */
   function notRecent(window: number, groupWindow: number): Allowed {
     const avoided = (window > 0 ? recent.slice(-window) : []).concat(taken);
     const latest = groupWindow > 0 ? avoided.slice(-groupWindow - taken.length) : [];
     const groups = latest.map((item) => pool.group(item)).filter((group) => group >= 0);
+    const sets =
+      pool.sets.any && window > 0 ? new Set(recent.slice(-window).map((item) => pool.sets.of(item))) : undefined;
+    sets?.delete(undefined);
     return (item) =>
       !avoided.includes(item) &&
+      !sets?.has(pool.sets.of(item)) &&
       !request.exclude?.has(item) &&
       (groups.length === 0 || !groups.includes(pool.group(item)));
+  }
+
+  /** The first step of an item's set that can be served, or the first after that item. */
+  function stepOf(item: number, after: boolean): Choice | undefined {
+    const set = pool.sets.of(item);
+    const step = set
+      ?.slice(after ? set.indexOf(item) + 1 : 0)
+      .find((one) => filters.admits(one) && !taken.includes(one));
+    return step === undefined ? undefined : { item: step, explore: isNew(pool.table, step) };
   }
 
   // The bandit has to come back to its best arms, so it avoids fewer items.
   const widest = bandit
     ? clamp(Math.floor(size / 4), 1, SHORTEST_WINDOW)
     : clamp(Math.floor(size / 10), SHORTEST_WINDOW, RECENT_LIMIT);
-  while (choices.length < request.count) {
+
+  function pickAfresh(): Choice | undefined {
     shuffle(scopes, random);
     const allowed = notRecent(widest, GROUP_WINDOW);
     let choice: Choice | undefined;
@@ -53,6 +68,12 @@ export function nextInPractice(context: SelectionContext, filters: Filters): Cho
       window >>= 1;
       choice = pick(context, scopes, notRecent(window >> 1, 0));
     }
+    return choice && (stepOf(choice.item, false) ?? choice);
+  }
+
+  while (choices.length < request.count) {
+    const last = taken.at(-1) ?? recent.at(-1);
+    const choice = (last === undefined ? undefined : stepOf(last, true)) ?? pickAfresh();
     if (choice === undefined) break;
     choices.push(choice);
     taken.push(choice.item);

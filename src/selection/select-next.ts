@@ -1,5 +1,5 @@
 import { expectedTimeMs, overallAbility, predict } from "../calibration/learner.ts";
-import { logistic } from "../maths/logistic.ts";
+import { averagedSlope, probability } from "../irt/curve.ts";
 import { nextInTest } from "./assessment.ts";
 import { Filters } from "./filters.ts";
 import { nextInPractice } from "./practice.ts";
@@ -26,10 +26,11 @@ function selectInPractice(context: SelectionContext): Selection {
 
 function selectInTest(context: SelectionContext): Selection {
   const { pool, learner, values, session = newSession() } = context;
+  const served = nextInTest(context, session);
   const { ability } = session;
-  const items = nextInTest(context, session).map(({ item, a, b, c, explore }): ServedItem => ({
+  const items = served.map(({ item, a, b, c, explore }): ServedItem => ({
     item,
-    pCorrect: c + (1 - c) * logistic((a * (ability.mean - b)) / Math.sqrt(1 + (Math.PI / 8) * (a * ability.sd) ** 2)),
+    pCorrect: probability(averagedSlope(a, ability.sd), c, ability.mean - b),
     timeMs: expectedTimeMs(learner, item, pool.table, values),
     explore: explore === true,
   }));

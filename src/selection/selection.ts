@@ -27,7 +27,7 @@ export type DoneReason = (typeof DONE_REASONS)[number];
 /** The settings that selection reads. The keys of `quotas` are topic numbers. */
 export type SelectionSettings = Pick<
   Settings,
-  "mode" | "policy" | "target_success" | "stop" | "max_exposure" | "quotas" | "max_new_share"
+  "mode" | "policy" | "target_success" | "stop" | "max_exposure" | "quotas" | "max_new_share" | "score_prior"
 >;
 
 export interface SelectionRequest {

@@ -1,15 +1,18 @@
-import type { Belief } from "../maths/belief.ts";
 import type { ItemTable } from "../calibration/item-table.ts";
-import { eap, type ScoredItem } from "../irt/eap.ts";
+import { averagedSlope } from "../irt/curve.ts";
+import { eap, type ScoredItem, STANDARD_NORMAL } from "../irt/eap.ts";
+import type { Belief } from "../maths/belief.ts";
 import { isNew } from "./new-items.ts";
 import type { DoneReason, SelectionSettings } from "./selection.ts";
-import { LONGEST_TEST, stopReason } from "./stopping.ts";
+import { LONGEST_TEST, type Progress, stopReason } from "./stopping.ts";
 
 /** An item that a test served, with the parameters that it is scored on. */
 export interface SessionItem extends ScoredItem {
   item: number;
   /** Set if the item was new when it was served. */
   explore?: true;
+  /** Set if it was served only to be measured. Its answer is no part of the test's score. */
+  pretest?: true;
   /** Set if its answer was struck out. Its score is then null. */
   voided?: true;
 }
@@ -17,7 +20,13 @@ export interface SessionItem extends ScoredItem {
 /** One learner's test. Plain JSON. */
 export interface Session {
   items: SessionItem[];
-  /** The EAP of `items`, kept so that a selection need not integrate. */
+  /** The score's prior, pinned when the test began. Without one it is the standard normal. */
+  prior?: Belief;
+  /** When the test began, in epoch milliseconds. */
+  began?: number;
+  /** The most answers that the test takes, by the settings of its latest selection. */
+  longest?: number;
+  /** The EAP of the scored items, kept so that a selection need not integrate. */
   ability: Belief;
   /** Items that were answered without being served. They are neither scored nor served. */
   unserved?: number[];
@@ -27,8 +36,22 @@ export interface Session {
   end?: { reason: DoneReason; cut?: number; open?: true };
 }
 
+/** How a test stands. It has a reason once it is over, and a decision if it also has a cut and a scored answer. */
+export interface SessionResult extends Progress {
+  prior: Belief;
+  reason?: DoneReason;
+  cut?: number;
+  decision?: "pass" | "fail";
+}
+
 export function newSession(): Session {
-  return { items: [], ability: { mean: 0, sd: 1 } };
+  return { items: [], ability: STANDARD_NORMAL };
+}
+
+/** Pins the prior of a test that has served nothing yet. */
+export function begin(session: Session, { mean, sd }: Belief, now: number): void {
+  session.ability = session.prior = { mean: fiveDigits(mean), sd: fiveDigits(sd) };
+  if (!Number.isNaN(now)) session.began = now;
 }
 
 export function isPending(served: SessionItem): boolean {
@@ -39,13 +62,27 @@ export function isClosed(session: Session): boolean {
   return session.end !== undefined && !session.end.open;
 }
 
+/** Whether an answer to this item would be taken into the test. */
+export function awaits(session: Session, item: number): boolean {
+  return !isClosed(session) && !isFull(session) && session.items.some((one) => one.item === item && isPending(one));
+}
+
+/** Requests with other filters can leave more items waiting than the test has room for. The first answers fill it. */
+function isFull(session: Session): boolean {
+  return progressOf(session).length >= (session.longest ?? LONGEST_TEST);
+}
+
+export function progressOf({ items, ability }: Session): Progress {
+  const answered = items.filter(({ score }) => score !== null);
+  return { scored: answered.filter(({ pretest }) => !pretest), length: answered.length, ability };
+}
+
 /**
- * Pins an item's parameters. Where its difficulty has an sd, the curve is averaged over that belief, which flattens the
- * slope to a / √(1 + π·a²·sd²/8): a barely measured item then weighs less, and the standard error stays honest.
+ * Pins an item's parameters. Where its difficulty has an sd, the curve is averaged over that belief: a barely measured
+ * item then weighs less, and the standard error stays honest.
  */
 export function pin(table: ItemTable, item: number): SessionItem {
-  const slope = table.discrimination(item);
-  const a = slope / Math.sqrt(1 + (Math.PI / 8) * (slope * table.difficultySd(item)) ** 2);
+  const a = averagedSlope(table.discrimination(item), table.difficultySd(item));
   const [b, c] = [table.difficulty(item), table.guessing(item)];
   const pinned: SessionItem = { item, a: fiveDigits(a), b: fiveDigits(b), c: fiveDigits(c), score: null };
   if (isNew(table, item)) pinned.explore = true;
@@ -58,8 +95,8 @@ function fiveDigits(value: number): number {
 }
 
 /**
- * Scores the first answer to an item that the test served, and says whether it did. Any other answer leaves the score
- * alone: a second try, one after the test has ended, or one to an item of the learner's own choosing.
+ * Takes the first answer to an item that the test served, and says whether it did. Any other answer leaves the score
+ * alone: a second try, one after the test has ended or is full, or one to an item of the learner's own choosing.
  */
 export function recordAnswer(session: Session, item: number, score: number): boolean {
   if (isClosed(session)) return false;
@@ -68,9 +105,9 @@ export function recordAnswer(session: Session, item: number, score: number): boo
     const unserved = (session.unserved ??= []);
     if (!unserved.includes(item) && unserved.length < LONGEST_TEST) unserved.push(item);
   }
-  if (served === undefined || !isPending(served)) return false;
+  if (served === undefined || !awaits(session, item)) return false;
   served.score = score;
-  session.ability = eap(session.items);
+  rescore(session);
   return true;
 }
 
@@ -84,22 +121,26 @@ export function correctAnswer(session: Session, item: number, score: number | nu
   served.score = score;
   if (score === null) served.voided = true;
   else delete served.voided;
-  session.ability = eap(session.items);
+  rescore(session);
   return true;
+}
+
+function rescore(session: Session): void {
+  session.ability = eap(progressOf(session).scored, session.prior);
 }
 
 /**
  * A test's score and, once it is over and has a cut score, the side that the score lies on. With the bank's settings, a
  * test is over when its last answer meets the stopping rule, even if nobody has asked for another item since.
  */
-export function sessionScore(
-  session: Session,
-  settings?: Pick<SelectionSettings, "stop">,
-): { ability: Belief; decision?: "pass" | "fail" } {
-  const { ability, end, items } = session;
-  const answered = items.filter(({ score }) => score !== null).length;
-  const stopped = settings && !items.some(isPending) && stopReason(settings.stop, ability, answered);
-  const cut = end ? end.cut : stopped ? settings.stop.cut : undefined;
-  if (cut === undefined || answered === 0) return { ability };
-  return { ability, decision: ability.mean >= cut ? "pass" : "fail" };
+export function sessionScore(session: Session, settings?: Pick<SelectionSettings, "stop">): SessionResult {
+  const progress = progressOf(session);
+  let { end } = session;
+  if (settings && !end && (isFull(session) || !session.items.some(isPending))) {
+    const reason = stopReason(settings.stop, progress);
+    end = reason && { reason, cut: settings.stop.cut };
+  }
+  const result = { ...progress, prior: session.prior ?? STANDARD_NORMAL, reason: end?.reason, cut: end?.cut };
+  if (end?.cut === undefined || progress.scored.length === 0) return result;
+  return { ...result, decision: session.ability.mean >= end.cut ? "pass" : "fail" };
 }

@@ -27,9 +27,9 @@ export class LocalTutor {
 
   /** Adds or changes an item. It is servable, and in no group, unless stated. */
   specify(item: number, spec: Partial<ItemSpec & Placement> = {}): void {
-    const { servable = true, group = -1, retired, ...rest } = spec;
+    const { servable = true, group = -1, set, step, retired, ...rest } = spec;
     this.bank.specify(item, rest);
-    this.pool.place(item, { servable, group, retired });
+    this.pool.place(item, { servable, group, set, step, retired });
   }
 
   session(learner: number): Session {

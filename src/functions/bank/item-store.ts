@@ -88,11 +88,11 @@ export class ItemStore {
 
   /** What a learner is shown. The options are those of the revision that the answer will be read against. */
   content(item: number, revision: number): ItemContent {
-    const { id, passage, stem } = this.at(item).content;
+    const { id, passage, stem, set, step } = this.at(item).content;
     const marking = this.answerKey(item, revision);
     const options = marking.options.map(({ key, text }) => ({ key, text }));
     const multiple = marking.right.some((slots) => slots.length > 1) || undefined;
-    return { id, passage, stem, options: options.length > 0 ? options : undefined, multiple };
+    return { id, passage, stem, set, step, options: options.length > 0 ? options : undefined, multiple };
   }
 
   /** Creates or updates items, all or none. Gives what changed, and nothing for an item that did not. */
@@ -171,6 +171,8 @@ export class ItemStore {
       keyRevision: before.keyRevision + Number(corrected),
       topics: this.number(content.topics),
       group: content.group,
+      set: content.set,
+      step: content.step,
       options: key.options.length,
       keyOption: key.right.length === 1 && key.right[0].length === 1 ? key.right[0][0] : -1,
       keyFault: !hasKey(key) ? "missing" : key.options.length > 0 && key.right.length === 0 ? "stray" : undefined,

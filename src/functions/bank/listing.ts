@@ -12,6 +12,8 @@ export interface Listing {
   keyRevision: number;
   topics: number[];
   group?: string;
+  set?: string;
+  step?: number;
   options: number;
   /** The slot of the right option, or -1. */
   keyOption: number;

@@ -1,7 +1,9 @@
 import { randomNormal } from "d3-random";
 import type { Belief } from "../../maths/belief.ts";
 import type { ItemTable } from "../../calibration/item-table.ts";
+import { information, peakGap, probability } from "../../irt/curve.ts";
 import { clamp } from "../../maths/clamp.ts";
+import { mean } from "../../maths/moments.ts";
 import type { Random } from "../../maths/random.ts";
 import { isNew, NEW_ITEM_SD, varianceGain } from "../new-items.ts";
 import type { Scope } from "../pool.ts";
@@ -22,19 +24,9 @@ const NEW_ROWS = 4;
 const NEW_SPREAD = 0.3;
 const PER_ROW = 4;
 
-/** Fisher information, a²·(1 − P)/P·((P − c)/(1 − c))², of an item that lies `gap` below the ability. */
-export function information(a: number, c: number, gap: number): number {
-  const known = 1 / (1 + Math.exp(Math.min(-a * gap, 700)));
-  return (a * a * (1 - c) * (1 - known) * known * known) / (c + (1 - c) * known);
-}
-
-/** How far above its difficulty an item's information peaks (Birnbaum). */
-function peakGap(table: ItemTable, item: number): number {
-  return Math.log((1 + Math.sqrt(1 + 8 * table.guessing(item))) / 2) / table.discrimination(item);
-}
-
 function peakInformation(table: ItemTable, item: number): number {
-  return information(table.discrimination(item), table.guessing(item), peakGap(table, item));
+  const [a, c] = [table.discrimination(item), table.guessing(item)];
+  return information(a, c, peakGap(a, c));
 }
 
 /** An item's information at an ability, as a share of its peak. */
@@ -55,14 +47,22 @@ export const informationLayout: Layout = {
     const peak = peakInformation(table, item);
     return clamp(Math.floor(Math.log(TOP_INFORMATION / peak) / Math.log(ROW_RATIO)), 0, MEASURED_ROWS - 1) | 0;
   },
-  position: (table, item) => table.difficulty(item) + peakGap(table, item),
+  position: (table, item) => table.difficulty(item) + peakGap(table.discrimination(item), table.guessing(item)),
 };
+
+export interface Weighing {
+  /** The items that would be served with this one, itself included. Their mean information stands for its own. */
+  together(item: number): readonly number[] | undefined;
+  /** A factor of at most 1 on an item's information. */
+  discount(item: number): number;
+}
 
 /** One draw of a test taker's ability, and the best items for it. */
 export class InformationDraw {
   private readonly normal: () => number;
   private readonly ability: number;
   private readonly variance: number;
+  private readonly setValues = new Map<readonly number[], number>();
   private best = -1;
   private highest = -1;
   private ties = 0;
@@ -71,8 +71,7 @@ export class InformationDraw {
     private readonly table: ItemTable,
     belief: Belief,
     private readonly random: Random,
-    /** A factor of at most 1 on each item's information. */
-    private readonly discount: (item: number) => number,
+    private readonly weighing: Weighing,
   ) {
     this.normal = randomNormal.source(random)();
     this.ability = belief.mean + DRAW_WIDTH * belief.sd * this.normal();
@@ -114,18 +113,25 @@ export class InformationDraw {
       const sd = table.difficultySd(item);
       const gap = this.ability - table.difficulty(item);
       if (Math.abs(gap) > reach + sd) continue;
-      const p = 1 / (1 + Math.exp(-table.discrimination(item) * (gap + DRAW_WIDTH * sd * this.normal())));
+      const p = probability(table.discrimination(item), 0, gap + DRAW_WIDTH * sd * this.normal());
       this.weigh(item, varianceGain(table, item, p, this.variance));
     }
     return this.best;
   }
 
   private weighMeasured(item: number): void {
+    const set = this.weighing.together(item);
+    if (set && !this.setValues.has(set)) this.setValues.set(set, mean(set.map((member) => this.valueOf(member))));
+    this.weigh(item, set ? this.setValues.get(set)! : this.valueOf(item));
+  }
+
+  private valueOf(item: number): number {
     const { table } = this;
+    if (isNew(table, item)) return 0;
     const sd = table.difficultySd(item);
     const difficulty = table.difficulty(item) + (sd > 0 ? sd * this.normal() : 0);
     const value = information(table.discrimination(item), table.guessing(item), this.ability - difficulty);
-    this.weigh(item, value * this.discount(item));
+    return value * this.weighing.discount(item);
   }
 
   /** Keeps the highest value, and any one of equals with the same chance. */

@@ -5,6 +5,7 @@ import type { ItemTable } from "../../calibration/item-table.ts";
 import { learnerResponses, overallAbility, predict } from "../../calibration/learner.ts";
 import { clamp } from "../../maths/clamp.ts";
 import { logistic, logit } from "../../maths/logistic.ts";
+import { mean } from "../../maths/moments.ts";
 import { ANCHOR_SD, isNew, varianceGain } from "../new-items.ts";
 import type { Scope } from "../pool.ts";
 import type { Choice, SelectionContext } from "../selection.ts";
@@ -23,6 +24,8 @@ const DRAW_WIDTH = 0.3;
 const GAIN_WEIGHT = 100;
 const RISK_WEIGHT = 1.5;
 const REPEAT_COST = 2;
+/** An item of a set brings the others, so the mean chance on up to this many of them stands for its own. */
+const STEPS_WEIGHED = 20;
 /** How far expected success may be from the target. */
 const SLACK = 0.003;
 /** A newcomer has further to go where items are new: even odds find the level of both sooner. */
@@ -64,9 +67,11 @@ export function pickForTarget(
   const ability = overallAbility(learner, values);
   const target = leaningTarget(settings.target_success, ability, values);
   const aim = logit(target) + DRAW_WIDTH * ability.sd * normal();
+  const chanceOn = (item: number): number => predict(learner, memoryOf(item), item, table, values, now);
   let topGain = 1e-12;
   const options = found.map((item): ItemOption => {
-    const p = clamp(predict(learner, memoryOf(item), item, table, values, now), 1e-9, 1 - 1e-9);
+    const steps = pool.sets.of(item)?.slice(0, STEPS_WEIGHED);
+    const p = clamp(steps ? mean(steps.map(chanceOn)) : chanceOn(item), 1e-9, 1 - 1e-9);
     const sd = table.difficultySd(item);
     const miss = logit(p) - aim + (sd > 0 ? DRAW_WIDTH * sd * normal() : 0);
     const gain = anchors.length > 0 ? 0 : varianceGain(table, item, p, ability.sd ** 2);
