@@ -1,6 +1,9 @@
 import * as z from "zod";
 import { LIMITS } from "../records/limits.ts";
 
+/** The table of erasures that came while a backup was being taken. It grows meanwhile, so read it last. */
+export const LATE_ERASURES = "late_erasures";
+
 /** One of the objects that hold a bank. */
 export const partNameSchema = z.string().regex(/^(bank|scorer|shard-\d{1,2})$/);
 

@@ -21,7 +21,7 @@ export const flagSchema = z.object({
 
 /** An item as read back: what was submitted, and what is known of it. */
 export const itemViewSchema = itemSchema.extend({
-  submitted: z.boolean().describe("False for an item that only responses or candidates have named"),
+  submitted: z.boolean().describe("False for an item that only responses, or a test's candidates, have named"),
   difficulty: beliefSchema,
   discrimination: z.number(),
   guessing: z.number(),

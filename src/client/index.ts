@@ -4,6 +4,7 @@ export type { ItemPatch, ItemsSaved, ItemView } from "../api/items.ts";
 export type { KeyInfo } from "../api/keys.ts";
 export type { LearnerStart, LearnerSummary, LearnerView, SessionView } from "../api/learners.ts";
 export type { NextReply, NextRequest } from "../api/next.ts";
+export type { Act } from "../api/operations.ts";
 export type { PredictorView, Skill } from "../coldstart/views/predictor.ts";
 export type { Receipt } from "../api/responses.ts";
 export type { BankScoring, ItemScoring } from "../coldstart/views/scoring.ts";

@@ -1,5 +1,6 @@
 import type { BankList } from "../api/banks.ts";
 import type { KeyInfo } from "../api/keys.ts";
+import type { Act, ActPage } from "../api/operations.ts";
 import { BankClient } from "./bank.ts";
 import { Transport, type TransportOptions } from "./transport.ts";
 
@@ -32,6 +33,15 @@ export class Itemwise {
 
   async keys(): Promise<KeyInfo[]> {
     return (await this.transport.send<{ keys: KeyInfo[] }>("GET", "/v1/keys")).keys;
+  }
+
+  /** The record of administrative acts, newest first. */
+  async *audit(): AsyncGenerator<Act> {
+    for (let cursor: string | null = ""; cursor !== null;) {
+      const page: ActPage = await this.transport.send("GET", `/v1/audit?limit=1000&cursor=${cursor}`);
+      yield* page.acts;
+      cursor = page.cursor;
+    }
   }
 
   revokeKey(id: string): Promise<void> {

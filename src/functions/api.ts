@@ -1,9 +1,11 @@
 import { Hono } from "hono";
+import manifest from "../../package.json" with { type: "json" };
 import { requireAdminKey } from "./http/caller.ts";
 import { dashboardFile } from "./http/dashboard.ts";
 import { mount, type App } from "./http/mount.ts";
 import { openApiDocument } from "./http/openapi.ts";
 import { problemReply } from "./http/problem-reply.ts";
+import { Visit } from "./http/visit.ts";
 import { Problem } from "./problem.ts";
 import { ROUTES } from "./routes/all.ts";
 import { xapiVersion } from "./routes/standards.ts";
@@ -17,13 +19,15 @@ export { Webhook } from "./webhooks/webhook.ts";
 const app: App = new Hono();
 app.get("/health", (context) => {
   requireAdminKey(context.env);
-  return context.json({ ok: true });
+  return context.json({ ok: true, version: manifest.version });
 });
 app.on("GET", ["/", "/assets/:name"], dashboardFile);
 app.get("/openapi.json", (context) => context.json(openApiDocument(ROUTES)));
 app.use("/v1/banks/:bank/xapi/*", xapiVersion);
 mount(app, ROUTES);
-app.notFound(() => problemReply(new Problem(404, "There is no such route. /openapi.json lists them.")));
-app.onError(problemReply);
+app.notFound((context) =>
+  new Visit(context, "other").end(problemReply(new Problem(404, "There is no such route. /openapi.json lists them."))),
+);
+app.onError((error) => problemReply(error));
 
 export default app;

@@ -17,6 +17,10 @@ export interface Env {
   /** Set by `itemwise serve`: a hash of its host and data folder, which tells a copy of the data from the original. */
   ITEMWISE_PLACE?: string;
   ITEMWISE_API_KEY?: string;
+  /** The region in which Cloudflare should make new objects. */
+  ITEMWISE_LOCATION?: DurableObjectLocationHint;
+  /** `all` logs every request, and not only those that fail. */
+  ITEMWISE_LOG?: string;
   /** If set, banks leave the folding to `itemwise stream`. The Worker itself never connects to a broker. */
   ITEMWISE_KAFKA_BROKERS?: string;
 }

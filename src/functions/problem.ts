@@ -1,11 +1,15 @@
-export type ProblemStatus = 400 | 401 | 403 | 404 | 405 | 409 | 413 | 422 | 500 | 503 | 507;
+export type ProblemStatus = 400 | 401 | 403 | 404 | 405 | 409 | 413 | 422 | 429 | 500 | 503 | 507;
 
 /** A refusal that the caller should read. The message names the field and the fix. */
 export class Problem extends Error {
   // Own properties survive a call between objects; the class does not.
   readonly problemStatus: ProblemStatus;
 
-  constructor(status: ProblemStatus, detail: string) {
+  constructor(
+    status: ProblemStatus,
+    detail: string,
+    readonly retrySeconds?: number,
+  ) {
     super(detail);
     this.problemStatus = status;
   }
@@ -22,4 +26,12 @@ export function logUnlessGone(error: unknown): void {
 
 export function bankGone(): Problem {
   return new Problem(404, "This bank has been deleted. Make it again with PUT /v1/banks/{bank}.");
+}
+
+export function wrongKey(): Problem {
+  return new Problem(401, "This key is wrong or has been revoked.");
+}
+
+export function wrongToken(): Problem {
+  return new Problem(401, "This learner token is wrong, has expired or has been ended. Ask your server for a new one.");
 }

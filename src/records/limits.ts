@@ -1,6 +1,8 @@
 /** Input past any of these is refused at once. */
 export const LIMITS = {
   bodyBytes: 16 * 1024 * 1024,
+  /** Room for the longest answer, with every character escaped. */
+  tokenBodyBytes: 64 * 1024,
   batch: 1000,
   /** xAPI statements or Caliper events in one request. A forwarder sends its backlog in large batches. */
   events: 10_000,

@@ -1,8 +1,11 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
+import type { BackupContents, BackupPage } from "../../src/api/backups.ts";
 import type { BankClient } from "../../src/client/index.ts";
-import { itemwise, scratch } from "../support/cli.ts";
+import { BIN, itemwise, scratch } from "../support/cli.ts";
 import { all, numberedItems, settled, useServer } from "../support/server.ts";
 import { simulatedLog } from "../support/simulated-log.ts";
 
@@ -63,7 +66,7 @@ test("a backup taken under load holds each response once, and takes the rest whe
   expect((await all(copy.items())).reduce((sum, item) => sum + item.responses, 0)).toBe(sent.length);
 });
 
-test("an erased learner is in no table, and erasure ends a backup that is under way", async () => {
+test("an erased learner is in no table, not even those of a backup that is under way", async () => {
   const bank = await server.bank(
     { mode: "assessment", shards: 1 },
     numberedItems(1, () => ({ answer: "x" })),
@@ -79,7 +82,8 @@ test("an erased learner is in no table, and erasure ends a backup that is under 
   const before = await dump();
   const { id } = await bank.send<{ id: string }>("POST", "/backups");
   await bank.erase(traces.learner);
-  await expect(bank.send("GET", `/backups/${id}?part=shard-0&table=learners`)).rejects.toMatchObject({ status: 409 });
+  for (const table of ["learners", "tests", "log", "late_erasures"])
+    expect(JSON.stringify(await bank.send("GET", `/backups/${id}?part=shard-0&table=${table}`))).not.toMatch(/ada/i);
   const after = await dump();
   for (const trace of Object.values(traces))
     expect([before.includes(trace), after.includes(trace)]).toEqual([true, false]);
@@ -133,4 +137,70 @@ test("the end of a restore can be sent again, and cannot rename or give up the b
   expect((await call("POST", "alias", "/finish", contents)).status).toBe(404);
   expect((await call("DELETE", "twice", "?shards=4")).status).toBe(404);
   expect(await server.client().bank("twice").status()).toMatchObject({ bank: "twice", items: 3 });
+});
+
+test("a learner who is erased at any point of a backup is not restored, and a replay does not bring them back", async () => {
+  const bank = await server.bank({ shards: 1 });
+  await bank.respond(responses.slice(0, 2000));
+  const learners = (await all(bank.learners())).map(({ learner }) => learner);
+  const contents = await bank.send<BackupContents>("POST", "/backups");
+  const late = { id: "late", learner: "latecomer", item: responses[0].item, score: 1 };
+  await bank.respond([late, { ...late, learner: learners[0] }]);
+  const erased = [late.learner];
+  await bank.erase(late.learner);
+  const tables = contents.parts.flatMap(({ part, rows }) => Object.keys(rows).map((table) => ({ part, table })));
+  const lines: unknown[] = [contents];
+  for (const { part, table } of tables.sort(
+    (a, b) => +(a.table === "late_erasures") - +(b.table === "late_erasures"),
+  )) {
+    await bank.erase(erased[erased.push(learners.shift()!) - 1]);
+    lines.push(await bank.send<BackupPage>("GET", `/backups/${contents.id}?part=${part}&table=${table}`));
+  }
+  const file = files.write("midway.gz", gzipSync(lines.map((line) => JSON.stringify(line)).join("\n")));
+  expect(await run("restore", file, "--bank", "midway")).toMatchObject({ code: 0 });
+
+  const copy = server.client().bank("midway");
+  const kept = responses.slice(0, 2000).filter(({ learner }) => !erased.includes(learner));
+  expect(await all(copy.responses())).toEqual(kept);
+  expect(await copy.respond([late, ...responses.slice(0, 2000)])).toMatchObject({ accepted: 0, duplicates: 2001 });
+  expect((await all(copy.learners())).map(({ learner }) => learner)).toEqual(learners);
+  expect((await copy.status()).learners).toBe(learners.length);
+  await run("backup", files.path("again.gz"), "--bank", "midway");
+  const again = gunzipSync(readFileSync(files.path("again.gz"))).toString();
+  expect(erased.filter((id) => again.includes(JSON.stringify(id)))).toEqual([]);
+});
+
+test("two backups finish beside each other and a stream of erasures", async () => {
+  const bank = await server.bank();
+  await bank.respond(responses);
+  const learners = (await all(bank.learners())).map(({ learner }) => learner);
+  let taken = false;
+  const names = ["left", "right"];
+  const backups = Promise.all(names.map((name) => run("backup", files.path(name), "--bank", bank.name)));
+  void backups.finally(() => (taken = true));
+  let erased = 0;
+  while (!taken && erased < 400) await bank.erase(learners[erased++]);
+  expect(await backups).toMatchObject([{ code: 0 }, { code: 0 }]);
+  for (const name of names) {
+    expect(await run("restore", files.path(name), "--bank", name)).toMatchObject({ code: 0 });
+    const held = await all(server.client().bank(name).learners());
+    expect(held.map(({ learner }) => learner)).toEqual(expect.arrayContaining(learners.slice(erased)));
+    expect(held.map(({ learner }) => learner)).not.toContain(learners[0]);
+    expect(await all(server.client().bank(name).responses())).toHaveLength(40 * held.length);
+  }
+});
+
+test("Ctrl-C during a restore deletes what it has loaded", async () => {
+  const bank = await server.bank();
+  await bank.respond({ id: "1", learner: "half-restored", item: "q", score: 1 });
+  await run("backup", files.path("half.gz"), "--bank", bank.name);
+  await bank.delete();
+  expect(server.holds("half-restored")).toBe(false);
+  const child = spawn(process.execPath, [BIN, "restore", "-"], { env: { ...process.env, ...server.env } });
+  child.stdin.write(readFileSync(files.path("half.gz")));
+  await expect.poll(() => server.holds("half-restored"), { timeout: 30_000 }).toBe(true);
+  child.kill("SIGINT");
+  expect((await once(child, "close"))[0]).toBe(130);
+  expect(server.holds("half-restored")).toBe(false);
+  expect(await server.client().banks()).not.toContain(bank.name);
 });

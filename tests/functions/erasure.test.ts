@@ -31,3 +31,43 @@ test("an erased learner is gone from every list, items keep the evidence, and a 
   await bank.respond({ id: "new", learner: "ada@example.org", item: "i0", score: 1 });
   expect(await bank.learner("ada@example.org")).toMatchObject({ responses: 1, sessions: [] });
 });
+
+test.each(["practice", "assessment"] as const)(
+  "in %s, no earlier call or token brings an erased learner back",
+  async (mode) => {
+    const bank = await server.bank(
+      { mode },
+      numberedItems(5, () => ({ answer: "x" })),
+    );
+    const browser = async () => server.client((await bank.token({ learner: "ada" })).token).bank(bank.name);
+    const old = await browser();
+    const first = { learner: "ada" };
+    const second = { ...first, response: { id: "1", item: (await bank.next(first)).items[0].id, answer: "x" } };
+    await bank.next(second);
+    await bank.erase("ada");
+
+    for (const request of [first, second, { ...second, session: "another" }]) {
+      const { status } = await server.call("POST", `/v1/banks/${bank.name}/next`, request);
+      expect(status).toBe(mode === "practice" ? 200 : 409);
+    }
+    await expect(old.next()).rejects.toMatchObject({ status: 401 });
+    await expect(old.respond(second.response as never)).rejects.toMatchObject({ status: 401 });
+    expect(await settled(bank)).toMatchObject({ learners: 0, responses: 1 });
+
+    await (await browser()).next();
+    expect(await bank.learner("ada")).toMatchObject({ responses: 0 });
+    await expect(old.next()).rejects.toMatchObject({ status: 401 });
+  },
+);
+
+test("erasing a learner who never came ends their token, and a new test can still be started for an erased one", async () => {
+  const bank = await server.bank({ mode: "assessment" }, numberedItems(5));
+  const { token } = await bank.token({ learner: "ada" });
+  await bank.erase("ada");
+  await expect(server.client(token).bank(bank.name).next()).rejects.toMatchObject({ status: 401 });
+  await bank.next({ learner: "ada", session: "first" });
+  await bank.erase("ada");
+  await expect(bank.next({ learner: "ada", session: "first" })).rejects.toMatchObject({ status: 409 });
+  await bank.next({ learner: "ada", session: "second" });
+  expect((await bank.learner("ada")).sessions).toEqual(["second"]);
+});

@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
@@ -55,6 +55,12 @@ export class Server {
   async remove() {
     await this.stop();
     rmSync(this.data, { recursive: true, force: true });
+  }
+
+  /** Whether this text is anywhere in the objects' files. */
+  holds(text: string) {
+    const entries = readdirSync(join(this.data, "objects"), { recursive: true, withFileTypes: true });
+    return entries.some((entry) => entry.isFile() && readFileSync(join(entry.parentPath, entry.name)).includes(text));
   }
 
   client(key = ADMIN_KEY, retries = 0) {

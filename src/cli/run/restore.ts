@@ -6,6 +6,7 @@ import { backupContentsSchema, type BackupPage } from "../../api/backups.ts";
 import { counted } from "../../records/counted.ts";
 import { InputError } from "../../records/input-error.ts";
 import { connected } from "../connect.ts";
+import { orUndo } from "../or-undo.ts";
 import { progress } from "../progress.ts";
 import type { ConnectOptions } from "../server-options.ts";
 import { printable } from "../table.ts";
@@ -44,18 +45,14 @@ async function restore(client: Itemwise, file: string, name: string | undefined)
   const path = `/restores/${(await bank.send<{ id: string }>("POST", "/restores", contents)).id}`;
   const bar = progress("Restoring", totalRows(contents));
   let done = 0;
-  try {
+  const load = async (): Promise<BankView> => {
     for await (const page of pages) {
       await bank.send("POST", `${path}/pages`, page);
       bar.update((done += (page as BackupPage).rows.length));
     }
-    return await bank.send("POST", `${path}/finish`, contents);
-  } catch (error) {
-    await Promise.allSettled([bank.send("DELETE", `${path}?shards=${contents.shards}`)]);
-    throw error;
-  } finally {
-    bar.stop();
-  }
+    return bank.send("POST", `${path}/finish`, contents);
+  };
+  return orUndo(load, () => bank.send("DELETE", path)).finally(() => bar.stop());
 }
 
 export async function runRestore(file: string, options: RestoreOptions): Promise<void> {

@@ -1,4 +1,4 @@
-import type { Cell } from "../../api/backups.ts";
+import { LATE_ERASURES, type Cell } from "../../api/backups.ts";
 import { Problem } from "../problem.ts";
 import { migrate, type Migration } from "../storage/migrate.ts";
 import { allTables, count, tablesOf } from "./tables.ts";
@@ -42,11 +42,20 @@ export class Restoring {
   /** Finishing again changes nothing. */
   finish(rows: Record<string, number>): void {
     if (!this.underWay()) return;
-    for (const table of tablesOf(this.sql))
-      if (count(this.sql, table) !== rows[table])
-        throw damaged(`the table ${table} has ${count(this.sql, table)} of its ${rows[table]} rows`);
+    for (const table of tablesOf(this.sql).filter((table) => table !== LATE_ERASURES)) {
+      const loaded = count(this.sql, table);
+      if (!(loaded <= rows[table] && loaded >= rows[table] - this.erasedFrom(table)))
+        throw damaged(`the table ${table} has ${loaded} of its ${rows[table]} rows`);
+    }
     this.sql.exec("DROP TABLE restoring");
     migrate(this.storage, this.migrations);
+  }
+
+  /** How many of a table's rows were erased while the backup was taken. It holds any of them that it had read by then. */
+  private erasedFrom(table: string): number {
+    if (!tablesOf(this.sql).includes(LATE_ERASURES)) return 0;
+    const query = `SELECT total(removed ->> ?) AS erased FROM ${LATE_ERASURES}`;
+    return this.sql.exec<{ erased: number }>(query, table).one().erased;
   }
 
   private underWay(): boolean {

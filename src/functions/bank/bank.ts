@@ -16,6 +16,7 @@ import { noRestore } from "../backup/restoring.ts";
 import type { Env } from "../env.ts";
 import { directoryOf, shardsOf } from "../objects.ts";
 import { bankGone, logUnlessGone, Problem } from "../problem.ts";
+import { letSleep, stayAwake } from "../stay-awake.ts";
 import { Facts } from "../storage/facts.ts";
 import { migrate } from "../storage/migrate.ts";
 import { destroyColdStart, type ColdStartPart } from "./cold-start/cold-start.ts";
@@ -36,6 +37,7 @@ export class Bank extends DurableObject<Env> {
   private readonly uid = this.ctx.id.name!;
   private readonly facts = new Facts<BankFacts>(this.ctx.storage.sql);
   private readonly recalibration = new Recalibration(this.ctx.storage);
+  private readonly stayAwake = stayAwake(this.uid);
   private configured = Promise.resolve();
   private opening: Promise<LiveBank> | undefined;
 
@@ -136,6 +138,10 @@ export class Bank extends DurableObject<Env> {
     return surveyOf(bank, this.ctx.storage.sql).history(found(bank, id));
   }
 
+  async revoke(key: string): Promise<void> {
+    if (this.facts.get("settings") && !this.facts.get("deleted")) await (await this.live()).revoke(key);
+  }
+
   async recalibrate(): Promise<RecalibrationView> {
     await this.live();
     return this.recalibration.start();
@@ -166,6 +172,7 @@ export class Bank extends DurableObject<Env> {
   /** Deletes everything. If it is cut short, calling it again finishes the job. */
   async destroy(shards: number): Promise<void> {
     this.facts.set("deleted", true);
+    letSleep(this.uid);
     (await this.opening?.catch(logUnlessGone))?.close();
     this.opening = undefined;
     await Promise.all(shardsOf(this.env, { uid: this.uid, shards }).map((shard) => shard.destroy()));
@@ -260,6 +267,7 @@ export class Bank extends DurableObject<Env> {
       throw error;
     }));
     if (bank.closed) throw bankGone();
+    this.stayAwake(bank.items.size);
     return bank;
   }
 

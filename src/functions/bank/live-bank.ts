@@ -3,7 +3,7 @@ import type { ItemView } from "../../api/items.ts";
 import type { Trace } from "../../records/item.ts";
 import type { Settings } from "../../records/settings.ts";
 import type { Env } from "../env.ts";
-import { LEASE_MS } from "../http/leases.ts";
+import { HOLD_MS } from "../http/leases.ts";
 import { shardOf, shardsOf, type Remote } from "../objects.ts";
 import { bankGone, logUnlessGone } from "../problem.ts";
 import type { Shard, ShardStatus } from "../shard/shard.ts";
@@ -15,7 +15,7 @@ import { itemView } from "./item-view.ts";
 import { Ledger } from "./ledger.ts";
 import { specOf } from "./listing.ts";
 import { Outlet } from "./outlet.ts";
-import { Publisher, type Delta, type DeltaRequest } from "./publisher.ts";
+import { Publisher, SHARD_LEASE_MS, type Delta, type DeltaRequest } from "./publisher.ts";
 
 export interface BankFacts {
   name: string;
@@ -23,6 +23,8 @@ export interface BankFacts {
   starts: number;
   /** Set once any key has been corrected. */
   corrected: true;
+  /** When each key was revoked, for as long as an edge may hold it. */
+  revoked: Record<string, number>;
   /** Outlives the bank's data, so that a late request cannot bring it back. */
   deleted: true;
 }
@@ -59,6 +61,8 @@ export class LiveBank {
     const starts = (this.facts.get("starts") ?? 0) + 1;
     this.facts.set("starts", starts);
     this.settings = this.facts.get("settings")!;
+    // Any shard may hold a lease from the bank's last life.
+    if (starts > 1) for (let shard = 0; shard < this.settings.shards; shard++) this.leasedAt.set(shard, Date.now());
     this.items = new ItemStore(storage);
     this.ledger = new Ledger(storage, this.items, this.settings.mode);
     this.outlet = env.ITEMWISE_KAFKA_BROKERS ? new Outlet(this, env) : undefined;
@@ -120,7 +124,7 @@ export class LiveBank {
   }
 
   delta(request: DeltaRequest): Delta {
-    return this.publisher.delta(request, this.settings, this.model);
+    return this.publisher.delta(request, this.settings, this.model, Object.keys(this.facts.get("revoked") ?? {}));
   }
 
   /** Takes items whose listings were just stored into the model and the next deltas. */
@@ -134,8 +138,16 @@ export class LiveBank {
 
   /** Returns once no shard can answer from a catalogue older than the bank is now, so that a write is read back at once. */
   async endLeases(): Promise<void> {
-    const holders = [...this.leasedAt].filter(([, at]) => Date.now() - at <= LEASE_MS);
+    const holders = [...this.leasedAt].filter(([, at]) => Date.now() - at <= SHARD_LEASE_MS);
     await Promise.all(holders.map(([shard]) => shardOf(this.env, this.uid, shard).require(this.version)));
+  }
+
+  /** Returns once no shard will take the key, or a token that it made. */
+  async revoke(id: string): Promise<void> {
+    const recent = Object.entries(this.facts.get("revoked") ?? {}).filter(([, at]) => Date.now() - at < 2 * HOLD_MS);
+    this.facts.set("revoked", { ...Object.fromEntries(recent), [id]: Date.now() });
+    this.publisher.moved();
+    await this.endLeases();
   }
 
   async adopt(settings: Settings): Promise<void> {

@@ -1,8 +1,12 @@
-import type { BankModel } from "../../calibration/bank-model.ts";
+import { BankModel } from "../../calibration/bank-model.ts";
 import type { BankValues } from "../../calibration/bank-values.ts";
 import { ROW_WIDTH } from "../../calibration/item-table.ts";
 import type { Settings } from "../../records/settings.ts";
 import type { ItemStore, ListingRow } from "./item-store.ts";
+import { specOf, UNSUBMITTED } from "./listing.ts";
+
+/** How long a shard may serve learners without asking. Meanwhile the bank must tell it of any change that cannot wait. */
+export const SHARD_LEASE_MS = 30_000;
 
 /** What a shard's catalogue already has. */
 export interface DeltaRequest {
@@ -19,6 +23,10 @@ export interface Delta {
   next?: number;
   settings: Settings;
   values: BankValues;
+  /** The ids of keys that were revoked lately. */
+  revoked: string[];
+  /** The table row of an item of which nothing is known. */
+  blankRow: Float32Array;
   /** The topics from the number that was asked for on. */
   topics: string[];
   listings: ListingRow[];
@@ -55,7 +63,7 @@ export class Publisher {
     for (const item of items) this.movedAt[item] = this.version;
   }
 
-  delta({ since, from, topics }: DeltaRequest, settings: Settings, model: BankModel): Delta {
+  delta({ since, from, topics }: DeltaRequest, settings: Settings, model: BankModel, revoked: string[]): Delta {
     const moved: number[] = [];
     let item = since === this.version ? this.items.size : from;
     for (; item < this.items.size && moved.length < PAGE_ITEMS; item++)
@@ -69,10 +77,18 @@ export class Publisher {
       next: item < this.items.size ? item : undefined,
       settings,
       values: model.values,
+      revoked,
+      blankRow: blankRow(model, settings),
       topics: this.items.topics.slice(topics),
       listings: listed.length > 0 ? [...this.items.listings(listed)] : [],
       moved,
       rows,
     };
   }
+}
+
+function blankRow(model: BankModel, { mode }: Settings): Float32Array {
+  const empty = new BankModel(mode, model.save());
+  empty.specify(0, specOf(UNSUBMITTED));
+  return empty.table.rows.slice(0, ROW_WIDTH);
 }

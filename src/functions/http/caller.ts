@@ -2,18 +2,15 @@ import { sha256 } from "hono/utils/crypto";
 import type { KeyInfo } from "../../api/keys.ts";
 import type { BankEntry } from "../directory.ts";
 import type { Env } from "../env.ts";
-import { directoryOf } from "../objects.ts";
 import { Problem } from "../problem.ts";
-import { bankLeases, keyLeases } from "./leases.ts";
-import { readToken, TOKEN_PREFIX, type TokenClaims } from "./token.ts";
+import { admitsAdmin, refuseGuess } from "./guesses.ts";
+import type { Lookups } from "./leases.ts";
+import { ADMIN, readToken, TOKEN_PREFIX, type TokenClaims } from "./token.ts";
 
 export type Caller = { scope: "admin" } | KeyInfo | ({ scope: "learner" } & TokenClaims);
 
+const BANK_KEY = /^iw_(read|write)_[0-9a-f]{48}$/;
 const encoder = new TextEncoder();
-
-export function findBank(env: Env, name: string): Promise<BankEntry | undefined> {
-  return bankLeases.get(name, () => directoryOf(env).bank(name));
-}
 
 export async function keyHash(key: string): Promise<string> {
   return (await sha256(key))!;
@@ -37,15 +34,22 @@ export function requireAdminKey({ ITEMWISE_API_KEY }: Env): string {
   throw new Problem(503, "This Worker has no admin key. Set one with `wrangler secret put ITEMWISE_API_KEY`.");
 }
 
-/** Who is calling, by their Authorization header. */
-export async function identify(env: Env, header = ""): Promise<Caller> {
-  const adminKey = requireAdminKey(env);
-  const key = keyIn(header);
-  if (!key) throw new Problem(401, "There is no key. Send the header `Authorization: Bearer KEY`.");
-  if (sameSecret(key, adminKey)) return { scope: "admin" };
-  if (key.startsWith(TOKEN_PREFIX))
-    return { scope: "learner", ...(await readToken(key, (name) => findBank(env, name))) };
-  const known = await keyLeases.get(key, async () => directoryOf(env).key(await keyHash(key)));
-  if (!known) throw new Problem(401, "This key is wrong or has been revoked.");
-  return known;
+/** The id of the caller's key, or of the key that made their token. */
+export function keyIdOf(caller: Caller): string | undefined {
+  return caller.scope === "admin" ? ADMIN : caller.scope === "learner" ? caller.key : caller.id;
+}
+
+/** Who is calling, by their Authorization header, and the one bank that their key or token is for. */
+export async function identify(request: Request, lookups: Lookups): Promise<{ caller: Caller; own?: BankEntry }> {
+  const adminKey = requireAdminKey(lookups.env);
+  const given = keyIn(request.headers.get("authorization") ?? "");
+  if (!given) throw new Problem(401, "There is no key. Send the header `Authorization: Bearer KEY`.");
+  if (sameSecret(given, adminKey) && admitsAdmin(request)) return { caller: { scope: "admin" } };
+  if (given.startsWith(TOKEN_PREFIX)) {
+    const { claims, bank } = await readToken(given, lookups);
+    return { caller: { ...claims, scope: "learner" }, own: bank };
+  }
+  const { key, bank } = BANK_KEY.test(given) ? await lookups.key(given, keyHash) : {};
+  if (!key) throw refuseGuess(request, given);
+  return { caller: key, own: bank };
 }

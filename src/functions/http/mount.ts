@@ -1,16 +1,21 @@
 import type { Context, Hono } from "hono";
 import { idSchema } from "../../records/id.ts";
 import type { Env } from "../env.ts";
-import { Problem } from "../problem.ts";
-import { findBank, identify, type Caller } from "./caller.ts";
+import { isProblem, Problem } from "../problem.ts";
+import { identify, keyIdOf, type Caller } from "./caller.ts";
 import { withCors } from "./cors.ts";
 import { drain } from "./drain.ts";
+import { HOLD_MS, LEASE_MS, Lookups } from "./leases.ts";
 import { problemReply } from "./problem-reply.ts";
 import { readBody } from "./read-body.ts";
 import type { Access, Route } from "./route.ts";
 import { validate } from "./validate.ts";
+import { Visit } from "./visit.ts";
 
 export type App = Hono<{ Bindings: Env }>;
+
+/** What a key, a bank or a number of shards that has changed since it was looked up can lead to. */
+const MAYBE_STALE = [401, 404, 503];
 
 const ADMITTED: Record<Access, Caller["scope"][]> = {
   admin: ["admin"],
@@ -31,19 +36,34 @@ function authorise(caller: Caller, access: Access, bank: string | undefined): vo
     throw new Problem(403, "This key is for another bank.");
 }
 
-async function answer(route: Route, context: Context<{ Bindings: Env }>): Promise<Response> {
+async function answer(route: Route, context: Context<{ Bindings: Env }>, visit: Visit): Promise<Response> {
   const { env, req } = context;
   const params: Record<string, string> = req.param();
-  const caller = await identify(env, req.header("authorization"));
-  authorise(caller, route.access, params.bank);
-  for (const name in params) validate(idSchema, params[name], [name]);
-  const needsBank = params.bank !== undefined && !route.makesBank;
-  const bank = needsBank ? await findBank(env, params.bank) : undefined;
-  if (needsBank && !bank)
-    throw new Problem(404, `There is no bank ${JSON.stringify(params.bank)}. Make it with PUT /v1/banks/{bank}.`);
-  const query = route.query && validate(route.query, req.query());
-  const body = route.body && validate(route.body, await readBody(context));
-  const reply = await route.handle({ env, caller, params, body, query, bank: bank!, context });
+  let given: Promise<unknown> | undefined;
+
+  const attempt = async (lookups: Lookups): Promise<unknown> => {
+    const { caller, own } = await identify(req.raw, lookups);
+    visit.key = keyIdOf(caller);
+    authorise(caller, route.access, params.bank);
+    for (const name in params) validate(idSchema, params[name], [name]);
+    visit.bank = params.bank;
+    const needsBank = params.bank !== undefined && !route.makesBank;
+    const bank = needsBank && caller.scope === "admin" ? (await lookups.bank(params.bank)).bank : own;
+    if (needsBank && !bank)
+      throw new Problem(404, `There is no bank ${JSON.stringify(params.bank)}. Make it with PUT /v1/banks/{bank}.`);
+    const query = route.query && validate(route.query, req.query());
+    const holder = caller.scope === "learner" ? "token" : "key";
+    const body = route.body && validate(route.body, await (given ??= readBody(context, holder)));
+    return route.handle({ env, caller, params, body, query, bank: bank!, context, visit });
+  };
+
+  const lookups = new Lookups(env, route.viaShards ? HOLD_MS : LEASE_MS);
+  const reply = await attempt(lookups).catch((error: unknown) => {
+    if (lookups.stale && isProblem(error) && MAYBE_STALE.includes(error.problemStatus))
+      return attempt(new Lookups(env));
+    throw error;
+  });
+  if (route.act) await visit.record(route.act);
   if (reply instanceof Response) return reply;
   return route.reply ? Response.json(reply) : new Response(null, { status: 204 });
 }
@@ -54,12 +74,14 @@ export function mount(app: App, routes: Route[]): void {
     const allow = alike.map(({ method }) => method.toUpperCase());
     app.all(path.replace(/\{(\w+)\}/g, ":$1"), async (context) => {
       const route = alike[allow.indexOf(context.req.method === "HEAD" ? "GET" : context.req.method)];
-      try {
-        return await withCors(context, () => (route ? answer(route, context) : refuseMethod(allow)));
-      } finally {
-        const { raw } = context.req;
-        if (!raw.bodyUsed && raw.body) await drain(raw.body);
-      }
+      const visit = new Visit(context, path);
+      const refuse = (error: Error): Response => problemReply(error, visit.id);
+      const reply = await withCors(context, async () =>
+        route ? answer(route, context, visit).catch(refuse) : refuseMethod(allow),
+      ).catch(refuse);
+      const { raw } = context.req;
+      if (!raw.bodyUsed && raw.body) await drain(raw.body);
+      return visit.end(reply);
     });
   }
 }

@@ -1,3 +1,4 @@
+import { log } from "../log.ts";
 import { isProblem, Problem, type ProblemStatus } from "../problem.ts";
 
 const TITLES: Record<ProblemStatus, string> = {
@@ -9,6 +10,7 @@ const TITLES: Record<ProblemStatus, string> = {
   409: "Conflict",
   413: "Content Too Large",
   422: "Unprocessable Content",
+  429: "Too Many Requests",
   500: "Internal Server Error",
   503: "Service Unavailable",
   507: "Insufficient Storage",
@@ -18,15 +20,20 @@ type RuntimeError = Error & { retryable?: boolean; overloaded?: boolean; durable
 
 /** Faults that pass: a full disk, an object that was overloaded or reset. The runtime marks some, and only words the rest. */
 const PASSING =
-  /SQLITE_(FULL|IOERR|BUSY|CANTOPEN|NOMEM)|^internal error|^Durable Object|^Network connection lost|^Subrequest depth limit/i;
+  /SQLITE_(FULL|IOERR|BUSY|NOMEM)|^internal error|^Durable Object|^Network connection lost|^Subrequest depth limit/i;
 /** Cloudflare warns that a quick retry makes an overload worse. */
 const RETRY_SECONDS = { overloaded: 5, otherwise: 1 };
 
-function asProblem(error: RuntimeError): Problem {
+function asProblem(error: RuntimeError, requestId?: string): Problem {
   if (isProblem(error)) return error;
   if (error.message.startsWith("Serialized RPC arguments"))
     return new Problem(413, "The request holds more than can be passed on in one piece. Send it in smaller batches.");
-  console.error(error);
+  log({ event: "failure", request_id: requestId, cause: error.stack ?? error.message });
+  if (error.message.includes("SQLITE_CANTOPEN"))
+    return new Problem(
+      503,
+      "A database could not be opened, most likely for the server's limit on open files. Raise it with `ulimit -n`. Send the request again: a response never counts twice.",
+    );
   return error.retryable || error.overloaded || error.durableObjectReset || PASSING.test(error.message)
     ? new Problem(
         503,
@@ -36,10 +43,11 @@ function asProblem(error: RuntimeError): Problem {
 }
 
 /** Any error as an RFC 9457 problem document. */
-export function problemReply(error: RuntimeError): Response {
-  const { problemStatus: status, message: detail } = asProblem(error);
+export function problemReply(error: RuntimeError, requestId?: string): Response {
+  const { problemStatus: status, message: detail, retrySeconds } = asProblem(error, requestId);
   const headers = new Headers({ "content-type": "application/problem+json" });
   if (status === 401) headers.set("www-authenticate", 'Bearer realm="itemwise"');
+  if (retrySeconds !== undefined) headers.set("retry-after", String(retrySeconds));
   if (status === 503) headers.set("retry-after", String(RETRY_SECONDS[error.overloaded ? "overloaded" : "otherwise"]));
   return Response.json({ type: "about:blank", title: TITLES[status], status, detail }, { status, headers });
 }

@@ -1,14 +1,19 @@
-import type { Context } from "hono";
+import type { Context, MiddlewareHandler } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { LIMITS } from "../../records/limits.ts";
 import { Problem } from "../problem.ts";
 
-const limitBody = bodyLimit({
-  maxSize: LIMITS.bodyBytes,
-  onError: () => {
-    throw new Problem(413, `The body is over ${LIMITS.bodyBytes / 2 ** 20} MiB. Send it in smaller batches.`);
-  },
-});
+function limit(maxSize: number, detail: string): MiddlewareHandler {
+  const onError = (): never => {
+    throw new Problem(413, detail);
+  };
+  return bodyLimit({ maxSize, onError });
+}
+
+const LIMITED = {
+  key: limit(LIMITS.bodyBytes, `The body is over ${LIMITS.bodyBytes / 2 ** 20} MiB. Send it in smaller batches.`),
+  token: limit(LIMITS.tokenBodyBytes, `A learner token's body is at most ${LIMITS.tokenBodyBytes / 2 ** 10} KiB.`),
+};
 
 /** A lenient decoder would turn José and Josè, sent as Latin-1, into one learner. */
 const utf8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: false });
@@ -31,11 +36,11 @@ function firstPart(text: string, contentType: string): string {
 }
 
 /** The body as JSON, whatever its Content-Type says. No body is an empty object. */
-export async function readBody(context: Context): Promise<unknown> {
+export async function readBody(context: Context, holder: keyof typeof LIMITED): Promise<unknown> {
   const { req } = context;
   const contentType = req.header("content-type") ?? "";
   let text = "";
-  await limitBody(context, async () => {
+  await LIMITED[holder](context, async () => {
     text = /^multipart\/mixed/i.test(contentType)
       ? firstPart(await req.raw.text(), contentType)
       : decode(await req.raw.arrayBuffer());

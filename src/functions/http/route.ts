@@ -3,6 +3,7 @@ import type * as z from "zod";
 import type { BankEntry } from "../directory.ts";
 import type { Env } from "../env.ts";
 import type { Caller } from "./caller.ts";
+import type { Visit } from "./visit.ts";
 
 /** The narrowest caller that a route admits. Keys and tokens are admitted to their own bank only. */
 export type Access = "admin" | "write" | "read" | "learner";
@@ -16,6 +17,7 @@ export interface Call<Body, Query> {
   /** The bank that the path names. */
   bank: BankEntry;
   context: Context;
+  visit: Visit;
 }
 
 /** A route, from which both the handler and its OpenAPI entry are made. */
@@ -27,6 +29,10 @@ export interface Route<Body = unknown, Query = unknown, Reply = unknown> {
   access: Access;
   /** Set where the bank in the path need not exist. The handler then gets no `bank`. */
   makesBank?: true;
+  /** Set where the handler only calls shards, with a `Routing`. They check the caller again, so the directory is spared. */
+  viaShards?: true;
+  /** The name under which a call that succeeds goes into the record of administrative acts. */
+  act?: string;
   body?: z.ZodType<Body>;
   /** What to document as the body, where the handler checks the parts itself. */
   documentedBody?: z.ZodType;

@@ -5,6 +5,7 @@ import { itemRoutes } from "./items.ts";
 import { keyRoutes } from "./keys.ts";
 import { learnerRoutes } from "./learners.ts";
 import { nextRoute } from "./next.ts";
+import { operationRoutes } from "./operations.ts";
 import { responseRoutes } from "./responses.ts";
 import { scoringRoutes } from "./scoring.ts";
 import { standardRoutes } from "./standards.ts";
@@ -24,6 +25,7 @@ export const ROUTES: Route[] = [
   ...webhookRoutes,
   ...keyRoutes,
   ...backupRoutes,
+  ...operationRoutes,
   ...surveyRoutes,
   ...streamRoutes,
 ];

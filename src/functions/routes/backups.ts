@@ -4,7 +4,7 @@ import { bankViewSchema } from "../../api/banks.ts";
 import type { Archived } from "../backup/archive.ts";
 import { damaged, noRestore } from "../backup/restoring.ts";
 import type { Env } from "../env.ts";
-import { bankLeases } from "../http/leases.ts";
+import { endLeases } from "../http/leases.ts";
 import { route } from "../http/route.ts";
 import { validate } from "../http/validate.ts";
 import { bankOf, directoryOf, scorerOf, shardOf } from "../objects.ts";
@@ -40,12 +40,25 @@ async function nameOf(env: Env, uid: string): Promise<string | undefined> {
   return (await directoryOf(env).banks()).find((bank) => bank.uid === uid)?.name;
 }
 
+/** Gives the restore's number of shards. */
+async function prolong(env: Env, uid: string): Promise<number> {
+  const shards = await directoryOf(env).prolongRestore(uid);
+  if (shards === undefined) throw noRestore();
+  return shards;
+}
+
+async function giveUp(env: Env, uid: string, shards: number): Promise<void> {
+  await bankOf(env, uid).destroy(shards);
+  await directoryOf(env).endRestore(uid);
+}
+
 /** Each step can be taken again, so a request that failed halfway can be sent again. */
 async function open(env: Env, name: string, uid: string, { parts }: BackupContents): Promise<void> {
+  await prolong(env, uid);
   for (const { part, rows } of parts) await partOf(env, uid, part).archive("finish", rows);
   const { shards } = await bankOf(env, uid).restored(name);
   if ((await directoryOf(env).enterBank(name, shards, uid)).uid === uid) return;
-  await bankOf(env, uid).destroy(shards);
+  await giveUp(env, uid, shards);
   throw taken(name);
 }
 
@@ -59,6 +72,7 @@ export const backupRoutes = [
     path: backups,
     summary: "Begin a backup: freeze a copy of the bank, and list what it holds",
     access: "admin",
+    act: "backup.begun",
     reply: backupContentsSchema,
     async handle({ env, bank }) {
       const id = crypto.randomUUID();
@@ -105,6 +119,7 @@ export const backupRoutes = [
     path: restores,
     summary: "Begin to restore a backup as a bank that does not exist yet",
     access: "admin",
+    act: "restore.begun",
     makesBank: true,
     body: backupContentsSchema,
     reply: z.object({ id: z.uuid() }),
@@ -112,6 +127,7 @@ export const backupRoutes = [
       checkParts(body);
       if (await directoryOf(env).bank(params.bank)) throw taken(params.bank);
       const id = crypto.randomUUID();
+      await directoryOf(env).beginRestore(id, body.shards);
       for (const { part, schema } of body.parts) await partOf(env, id, part).archive("begin", schema);
       return { id };
     },
@@ -123,14 +139,18 @@ export const backupRoutes = [
     access: "admin",
     makesBank: true,
     body: backupPageSchema,
-    handle: ({ env, params, body }) =>
-      partOf(env, restoreId(params.id), body.part).archive("load", body.table, body.rows),
+    async handle({ env, params, body }) {
+      const uid = restoreId(params.id);
+      await prolong(env, uid);
+      await partOf(env, uid, body.part).archive("load", body.table, body.rows);
+    },
   }),
   route({
     method: "post",
     path: `${restores}/{id}/finish`,
     summary: "Check that the whole backup has been loaded, and open the bank",
     access: "admin",
+    act: "restore.finished",
     makesBank: true,
     body: backupContentsSchema,
     reply: bankViewSchema,
@@ -141,7 +161,7 @@ export const backupRoutes = [
       if (opened === undefined) await open(env, params.bank, uid, body);
       else if (opened !== params.bank) throw noRestore();
       const bank = await bankOf(env, uid).configure(params.bank, {});
-      bankLeases.clear();
+      endLeases();
       return bank;
     },
   }),
@@ -151,11 +171,9 @@ export const backupRoutes = [
     summary: "Give up a restore, and delete what it has loaded",
     access: "admin",
     makesBank: true,
-    query: z.object({ shards: z.coerce.number().pipe(backupContentsSchema.shape.shards) }),
-    async handle({ env, params, query }) {
+    async handle({ env, params }) {
       const uid = restoreId(params.id);
-      if ((await nameOf(env, uid)) !== undefined) throw noRestore();
-      await bankOf(env, uid).destroy(query.shards);
+      await giveUp(env, uid, await prolong(env, uid));
     },
   }),
 ];

@@ -1,7 +1,7 @@
 import { bankListSchema, bankViewSchema, recalibrationSchema, type BankList } from "../../api/banks.ts";
 import { withDefaults } from "../../records/default-settings.ts";
 import { settingsSchema } from "../../records/settings.ts";
-import { bankLeases, keyLeases } from "../http/leases.ts";
+import { endLeases } from "../http/leases.ts";
 import { route } from "../http/route.ts";
 import { bankOf, directoryOf } from "../objects.ts";
 
@@ -24,13 +24,14 @@ export const bankRoutes = [
     path: "/v1/banks/{bank}",
     summary: "Make a bank, or change the settings that are given",
     access: "write",
+    act: "bank.configured",
     makesBank: true,
     body: settingsSchema.partial(),
     reply: bankViewSchema,
     async handle({ env, params, body }) {
       const { uid } = await directoryOf(env).enterBank(params.bank, withDefaults(body).shards);
       const bank = await bankOf(env, uid).configure(params.bank, body);
-      bankLeases.clear();
+      endLeases();
       return bank;
     },
   }),
@@ -47,11 +48,11 @@ export const bankRoutes = [
     path: "/v1/banks/{bank}",
     summary: "Delete a bank with its items, learners, responses and keys",
     access: "admin",
+    act: "bank.deleted",
     async handle({ env, bank }) {
       await bankOf(env, bank.uid).destroy(bank.shards);
       await directoryOf(env).removeBank(bank);
-      bankLeases.clear();
-      keyLeases.clear();
+      endLeases();
     },
   }),
   route({
@@ -59,6 +60,7 @@ export const bankRoutes = [
     path: "/v1/banks/{bank}/recalibrate",
     summary: "Start to refit the bank from its stored responses. The bank shows how it stands",
     access: "write",
+    act: "bank.recalibrated",
     reply: recalibrationSchema,
     handle: ({ env, bank }) => bankOf(env, bank.uid).recalibrate(),
   }),

@@ -1,10 +1,10 @@
 import * as z from "zod";
 import { keyInfoSchema, keyRequestSchema, newKeySchema, tokenRequestSchema, tokenSchema } from "../../api/keys.ts";
-import { keyHash } from "../http/caller.ts";
-import { keyLeases } from "../http/leases.ts";
+import { keyHash, keyIdOf } from "../http/caller.ts";
+import { endLeases } from "../http/leases.ts";
 import { route } from "../http/route.ts";
 import { signToken } from "../http/token.ts";
-import { directoryOf } from "../objects.ts";
+import { bankOf, directoryOf } from "../objects.ts";
 import { Problem } from "../problem.ts";
 import { randomSecret } from "../random-secret.ts";
 
@@ -14,12 +14,14 @@ export const keyRoutes = [
     path: "/v1/keys",
     summary: "Make a server's key for one bank",
     access: "admin",
+    act: "key.made",
     body: keyRequestSchema,
     reply: newKeySchema,
-    async handle({ env, body }) {
+    async handle({ env, body, visit }) {
       const key = `iw_${body.scope}_${randomSecret()}`;
       const info = { id: crypto.randomUUID(), ...body, created_at: new Date().toISOString() };
       await directoryOf(env).addKey(await keyHash(key), info);
+      [visit.bank, visit.target] = [info.bank, info.id];
       return { ...info, key };
     },
   }),
@@ -34,12 +36,17 @@ export const keyRoutes = [
   route({
     method: "delete",
     path: "/v1/keys/{id}",
-    summary: "Revoke a key. It stops working within half a second",
+    summary: "Revoke a key. It and its tokens stop working within half a second",
     access: "admin",
-    async handle({ env, params }) {
-      if (!(await directoryOf(env).revokeKey(params.id)))
-        throw new Problem(404, "There is no key with this id. GET /v1/keys lists them.");
-      keyLeases.clear();
+    act: "key.revoked",
+    async handle({ env, params, visit }) {
+      const { key, bank } = await directoryOf(env).grant("id", params.id);
+      if (!key) throw new Problem(404, "There is no key with this id. GET /v1/keys lists them.");
+      // The bank comes first, so that a call that fails halfway can be sent again.
+      if (bank) await bankOf(env, bank.uid).revoke(key.id);
+      await directoryOf(env).revokeKey(key.id);
+      endLeases();
+      [visit.bank, visit.target] = [key.bank, key.id];
     },
   }),
   route({
@@ -49,10 +56,14 @@ export const keyRoutes = [
     access: "write",
     body: tokenRequestSchema,
     reply: tokenSchema,
-    async handle({ bank, body: { learner, session, expires_in } }) {
+    async handle({ env, bank, caller, body: { learner, session, expires_in } }) {
       const exp = Math.ceil(Date.now() / 1000) + expires_in;
       return {
-        token: await signToken({ bank: bank.name, learner, session, exp }, bank),
+        token: await signToken(
+          { bank: bank.name, learner, session, exp, key: keyIdOf(caller), issued: Date.now() },
+          bank,
+          env,
+        ),
         expires_at: new Date(exp * 1000).toISOString(),
       };
     },

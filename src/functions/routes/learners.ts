@@ -11,7 +11,7 @@ import { batchSchema, oneOrMany } from "../http/batch.ts";
 import { route } from "../http/route.ts";
 import { validate } from "../http/validate.ts";
 import { Problem } from "../problem.ts";
-import { gather, scatter, shardFor } from "./sharding.ts";
+import { gather, routingFor, scatter, shardFor } from "./sharding.ts";
 
 const path = "/v1/banks/{bank}/learners";
 
@@ -36,11 +36,9 @@ export const learnerRoutes = [
     body: batchSchema,
     documentedBody: oneOrMany(learnerStartSchema),
     reply: learnersStartedSchema,
-    async handle({ env, bank, body }) {
+    async handle({ env, bank, caller, body }) {
       const starts = body.map((start, index) => validate(learnerStartSchema, start, [index]));
-      const counts = await scatter(env, bank, starts, (shard, part) =>
-        shard.start({ shards: bank.shards, token: false }, part),
-      );
+      const counts = await scatter(env, bank, starts, (shard, part) => shard.start(routingFor(bank, caller), part));
       const created = sum(counts);
       return { created, unchanged: starts.length - created };
     },
@@ -62,6 +60,7 @@ export const learnerRoutes = [
     path: `${path}/{id}`,
     summary: "Erase a learner. Items keep the anonymous evidence",
     access: "write",
+    act: "learner.erased",
     handle: ({ env, bank, params }) => shardFor(env, bank, params.id).erase(params.id),
   }),
   route({

@@ -1,8 +1,9 @@
 import { nextReplySchema, nextRequestSchema, type NextReply, type NextRequest } from "../../api/next.ts";
+import { countResponses } from "../http/metrics.ts";
 import { route } from "../http/route.ts";
 import type { TokenClaims } from "../http/token.ts";
 import { Problem } from "../problem.ts";
-import { shardFor } from "./sharding.ts";
+import { routingFor, shardFor } from "./sharding.ts";
 import { refusalOf } from "./take-responses.ts";
 
 /** A token's request, held to its learner, its session and one item of Itemwise's choosing. */
@@ -32,6 +33,7 @@ export const nextRoute = route({
   path: "/v1/banks/{bank}/next",
   summary: "Choose a learner's next item, after recording their last response if it is given",
   access: "learner",
+  viaShards: true,
   body: nextRequestSchema,
   reply: nextReplySchema,
   async handle({ env, bank, caller, body }) {
@@ -47,7 +49,8 @@ export const nextRoute = route({
         throw new Problem(422, "response.learner: it is not the learner who is asking. Leave it out.");
       request.session ??= response.session;
     }
-    const reply = await shardFor(env, bank, learner).next({ shards: bank.shards, token }, learner, request, response);
+    const reply = await shardFor(env, bank, learner).next(routingFor(bank, caller), learner, request, response);
+    if (reply.response) countResponses(reply.response.duplicate ? "duplicate" : "accepted");
     return token ? withoutStatistics(reply) : reply;
   },
 });

@@ -15,6 +15,7 @@ export const responseRoutes = [
     path,
     summary: "Record responses. They are on disk before the reply, and sending one again never counts twice",
     access: "learner",
+    viaShards: true,
     body: batchSchema,
     documentedBody: oneOrMany(responseSchema),
     reply: receiptSchema,

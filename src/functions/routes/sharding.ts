@@ -1,12 +1,19 @@
 import { hash53 } from "../../records/hash.ts";
 import type { BankEntry } from "../directory.ts";
 import type { Env } from "../env.ts";
+import { keyIdOf, type Caller } from "../http/caller.ts";
 import { shardOf, type Remote } from "../objects.ts";
+import type { Routing } from "../shard/admission.ts";
 import type { ShardPage } from "../shard/read-back.ts";
 import type { Shard } from "../shard/shard.ts";
 
 function shardIndex(bank: BankEntry, learner: string): number {
   return hash53(learner) % bank.shards;
+}
+
+export function routingFor({ shards }: BankEntry, caller: Caller): Routing {
+  const token = caller.scope === "learner" ? { learner: caller.learner, issued: caller.issued ?? 0 } : undefined;
+  return { shards, key: keyIdOf(caller), token };
 }
 
 export function shardFor(env: Env, bank: BankEntry, learner: string): Remote<Shard> {

@@ -2,10 +2,11 @@ import type { Receipt, ResponseCheck } from "../../api/responses.ts";
 import { outcomeFault } from "../../records/outcome.ts";
 import { responseSchema, type LearnerResponse } from "../../records/response.ts";
 import type { Caller } from "../http/caller.ts";
+import { countResponses } from "../http/metrics.ts";
 import type { Call } from "../http/route.ts";
 import { check } from "../http/validate.ts";
 import type { Refusal } from "../shard/intake.ts";
-import { scatter } from "./sharding.ts";
+import { routingFor, scatter } from "./sharding.ts";
 
 const TOKEN_FIELDS = new Set(["id", "learner", "item", "answer", "omitted", "time_ms", "at", "session"]);
 
@@ -40,13 +41,16 @@ export async function takeResponses({ env, bank, caller }: Call<unknown, unknown
     return undefined;
   });
   await scatter(env, bank, responses, async (shard, part, positions) => {
-    for (const [index, verdict] of (await shard.respond({ shards: bank.shards, token }, part)).entries()) {
+    for (const [index, verdict] of (await shard.respond(routingFor(bank, caller), part)).entries()) {
       if (typeof verdict === "number") receipt.accepted++;
       else if (verdict === "duplicate") receipt.duplicates++;
       else receipt.rejected.push({ index: positions[index], detail: verdict.detail });
     }
   });
   receipt.rejected.sort((a, b) => a.index - b.index);
+  countResponses("accepted", receipt.accepted);
+  countResponses("duplicate", receipt.duplicates);
+  countResponses("rejected", receipt.rejected.length);
   return receipt;
 }
 
@@ -62,7 +66,7 @@ export async function checkResponses(
     return checks[index].detail === undefined ? data : undefined;
   });
   await scatter(env, bank, responses, async (shard, part, positions) => {
-    for (const [index, found] of (await shard.check({ shards: bank.shards, token: false }, part)).entries())
+    for (const [index, found] of (await shard.check(routingFor(bank, caller), part)).entries())
       checks[positions[index]] = found;
   });
   return checks;

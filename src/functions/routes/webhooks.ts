@@ -19,10 +19,10 @@ import { noWebhook } from "../webhooks/webhook.ts";
 const path = "/v1/banks/{bank}/webhooks";
 
 /** The id of the webhook that the path names, so that no object is made for one that does not exist. */
-async function named({ env, bank, params }: Call<unknown, unknown>): Promise<string> {
+async function named({ env, bank, params, visit }: Call<unknown, unknown>): Promise<string> {
   const webhooks = await bankPart(env, bank.uid, "events").list();
   if (!webhooks.some(({ id }) => id === params.id)) throw noWebhook();
-  return params.id;
+  return (visit.target = params.id);
 }
 
 export const webhookRoutes = [
@@ -31,10 +31,12 @@ export const webhookRoutes = [
     path,
     summary: "Register a receiver of signed events",
     access: "admin",
+    act: "webhook.added",
     body: newWebhookSchema,
     reply: webhookSchema.extend(webhookSecretSchema.shape),
-    async handle({ env, bank, body }) {
+    async handle({ env, bank, body, visit }) {
       const webhook = await bankPart(env, bank.uid, "desk").addWebhook(body);
+      visit.target = webhook.id;
       return { ...webhook, secret: await webhookOf(env, bank.uid, webhook.id).open(webhook.url) };
     },
   }),
@@ -55,6 +57,7 @@ export const webhookRoutes = [
     path: `${path}/{id}`,
     summary: "Delete a receiver, with its log and its undelivered events",
     access: "admin",
+    act: "webhook.deleted",
     async handle(call) {
       const [{ env, bank }, id] = [call, await named(call)];
       await webhookOf(env, bank.uid, id).destroy();
@@ -66,6 +69,7 @@ export const webhookRoutes = [
     path: `${path}/{id}/rotate`,
     summary: "Make a new secret. For a while, deliveries are signed with the old one too",
     access: "admin",
+    act: "webhook.rotated",
     body: rotationSchema,
     reply: webhookSecretSchema,
     async handle(call) {

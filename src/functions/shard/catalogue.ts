@@ -7,9 +7,7 @@ import type { Settings } from "../../records/settings.ts";
 import { Pool } from "../../selection/pool.ts";
 import { listingReader, type Listing } from "../bank/listing.ts";
 import type { Delta } from "../bank/publisher.ts";
-
-/** Fetched answer keys, or contents, are dropped once their JSON passes this length. An isolate has 128 MB. */
-const FETCHED_CHARACTERS = 4_000_000;
+import { Cache, jsonBytes } from "../cache.ts";
 
 const catalogues = new Map<string, WeakRef<Catalogue>>();
 
@@ -20,6 +18,8 @@ export class Catalogue {
   /** With quotas by topic number. */
   settings!: Settings;
   values!: BankValues;
+  /** The ids of keys that were revoked lately. */
+  revoked: string[] = [];
   readonly table = new ItemTable();
   readonly pool = new Pool(this.table);
   readonly ids: string[] = [];
@@ -32,9 +32,9 @@ export class Catalogue {
   /** Items whose answers cannot be graded. A token can send nothing but an answer, so it is not served them. */
   readonly ungradable = new Set<number>();
   /** Fetched when needed. Answer keys are by `revisionKey`. */
-  readonly answerKeys = new Map<number, AnswerKey>();
-  readonly contents = new Map<number, ItemContent>();
-  private readonly fetched = { answerKeys: 0, contents: 0 };
+  readonly answerKeys = new Cache<number, AnswerKey>(jsonBytes);
+  readonly contents = new Cache<number, ItemContent>(jsonBytes);
+  private blankRow!: Float32Array;
   private readonly groups = new Map<string, number>();
   /** Shards renew side by side, so an older page may arrive after a newer one. */
   private readonly appliedAt: number[] = [];
@@ -53,13 +53,27 @@ export class Catalogue {
     return item === undefined || (topic !== undefined && this.listings[item].topics.length === 0);
   }
 
-  /** Call it before keeping something that was just fetched. */
-  makeRoom(kind: "answerKeys" | "contents", value: unknown): void {
-    if (this.fetched[kind] > FETCHED_CHARACTERS) {
-      this[kind].clear();
-      this.fetched[kind] = 0;
+  /** How many items the bank has. */
+  get size(): number {
+    return this.listings.length;
+  }
+
+  /** For the length of some work, has these unknown ids stand as items of which nothing is known, with numbers past `size`. */
+  withStandIns<Result>(unknown: string[], work: () => Result): Result {
+    if (unknown.length === 0) return work();
+    const { table, ids, numbers } = this;
+    const { size } = table;
+    for (const id of unknown) {
+      numbers.set(id, table.size);
+      ids[table.size] = id;
+      table.setRow(table.size, this.blankRow, 0);
     }
-    this.fetched[kind] += JSON.stringify(value).length;
+    try {
+      return work();
+    } finally {
+      for (const id of unknown) numbers.delete(id);
+      table.size = table.topics.length = ids.length = size;
+    }
   }
 
   /** A topic that no item has takes a number that none can have. */
@@ -68,7 +82,10 @@ export class Catalogue {
   }
 
   /** `firstTopic` is the number of topics that the request said it had. */
-  apply({ version, settings, values, topics, listings, moved, rows }: Delta, firstTopic: number): void {
+  apply(
+    { version, settings, values, topics, listings, moved, rows, revoked, blankRow }: Delta,
+    firstTopic: number,
+  ): void {
     for (const name of topics.slice(this.topics.length - firstTopic))
       this.topicNumbers.set(name, this.topics.push(name) - 1);
     if (version >= this.newest) {
@@ -77,7 +94,7 @@ export class Catalogue {
         weight,
       ]);
       this.settings = { ...settings, quotas: Object.fromEntries(quotas) };
-      this.values = values;
+      [this.values, this.revoked, this.blankRow] = [values, revoked, blankRow];
       this.newest = version;
     }
     for (const [index, item] of moved.entries()) {

@@ -10,6 +10,13 @@ function numbered(names: string[] | undefined, numbers: Map<string, number>): nu
   return names?.flatMap((name) => numbers.get(name) ?? []);
 }
 
+/** Candidates that the bank has not heard of are all alike, so a request needs no more of them than it will be served. */
+export function unknownCandidates({ candidates, exclude, count = 1 }: NextRequest, catalogue: Catalogue): string[] {
+  if (!candidates) return [];
+  const excluded = new Set(exclude);
+  return [...new Set(candidates.filter((id) => catalogue.lacks(id) && !excluded.has(id)))].slice(0, count);
+}
+
 /** Selects a learner's next items and notes them as served. Call it in a transaction. */
 export function choose(
   request: NextRequest,
@@ -41,7 +48,7 @@ export function choose(
     random: Math.random,
     now: Date.now(),
   });
-  for (const { item } of items) learner.serve(item, catalogue.listings[item].revision);
+  for (const { item } of items) if (item < catalogue.size) learner.serve(item, catalogue.listings[item].revision);
   learners.touch(learner);
   return {
     items: items.map(({ item, pCorrect, timeMs, explore }) => ({

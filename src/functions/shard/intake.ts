@@ -91,7 +91,7 @@ export class Intake {
     const learner = learners.find(response.learner);
     const match = learner?.history.match(identity) ?? "none";
     if (match === "conflict") return conflict(response);
-    if (match === "duplicate" || learners.wasErased(response.learner, identity.idKey || identity.atKey))
+    if (match === "duplicate" || learners.erasures.hadResponse(response.learner, identity.idKey || identity.atKey))
       return "duplicate";
     if (options.servedOnly && learner?.servedRevision(item) === undefined) return NOT_SERVED;
     if (learner && learner.history.count >= LIMITS.responsesPerLearner)

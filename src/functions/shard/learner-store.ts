@@ -1,7 +1,7 @@
 import type { Learner } from "../../calibration/learner.ts";
-import { hash53 } from "../../records/hash.ts";
 import { newSession } from "../../selection/session.ts";
-import { Facts } from "../storage/facts.ts";
+import { Cache } from "../cache.ts";
+import { Erasures, type Erasure } from "./erasures.ts";
 import { History } from "./history.ts";
 import { StoredLearner, type Test } from "./stored-learner.ts";
 
@@ -9,6 +9,8 @@ type Row = { serial: number; id: string; state: ArrayBuffer; test: string | null
 
 /** What a learner costs in memory besides the state and the buckets. */
 const LEARNER_BYTES = 1500;
+/** Serial numbers start at 1. */
+const TRANSIENT = 0;
 
 /**
  * A shard's learners. An id stands in one row only; everything else knows a learner by serial number.
@@ -16,45 +18,42 @@ const LEARNER_BYTES = 1500;
  */
 export class LearnerStore {
   private serials: number;
-  private erased: number;
-  private readonly facts: Facts<{ erased: number }>;
   private readonly touched = new Map<string, StoredLearner>();
-  /** Two generations of cache: when the young one has taken in its share of bytes, the old one goes. */
-  private young = new Map<string, StoredLearner>();
-  private old = new Map<string, StoredLearner>();
-  private bytes = 0;
-  private readonly weigh = (bytes: number): void => void (this.bytes += bytes);
+  private readonly cache = new Cache<string, StoredLearner>(
+    ({ history }) => LEARNER_BYTES + 8 * history.tail.length + history.loadedBytes,
+  );
 
   constructor(
     private readonly sql: SqlStorage,
-    private readonly cacheBytes: () => number,
+    readonly erasures: Erasures,
   ) {
-    this.facts = new Facts(sql);
     this.serials = sql.exec<{ last: number }>("SELECT coalesce(max(serial), 0) AS last FROM learners").one().last;
-    this.erased = this.facts.get("erased") ?? 0;
   }
 
   get size(): number {
-    return this.serials - this.erased;
+    return this.serials - this.erasures.count;
   }
 
   find(id: string): StoredLearner | undefined {
-    const cached = this.young.get(id);
+    const cached = this.cache.get(id);
     if (cached) return cached;
-    const learner = this.old.get(id) ?? this.read("WHERE id = ?", id)[0];
-    if (learner) this.cache(learner);
-    return learner;
+    const [stored] = this.read("WHERE id = ?", id);
+    return stored && this.cache.set(id, stored);
   }
 
   create(id: string, beliefs: Learner): StoredLearner {
     const serial = ++this.serials;
-    const learner = new StoredLearner(serial, id, beliefs, new History(this.sql, serial, this.weigh), false);
-    this.cache(learner);
-    return this.touch(learner);
+    const learner = new StoredLearner(serial, id, beliefs, new History(this.sql, serial, Cache.grew), false);
+    return this.touch(this.cache.set(id, learner));
+  }
+
+  /** A learner for one request, of whom nothing is stored. */
+  transient(id: string, beliefs: Learner): StoredLearner {
+    return new StoredLearner(TRANSIENT, id, beliefs, new History(this.sql, TRANSIENT, Cache.grew), false);
   }
 
   touch(learner: StoredLearner): StoredLearner {
-    this.touched.set(learner.id, learner);
+    if (learner.serial !== TRANSIENT) this.touched.set(learner.id, learner);
     return learner;
   }
 
@@ -74,7 +73,6 @@ export class LearnerStore {
       learner.stored = true;
     }
     this.touched.clear();
-    if (2 * this.bytes > this.cacheBytes()) [this.old, this.young, this.bytes] = [this.young, new Map(), 0];
   }
 
   /** Learners in the order they came, for reading only. */
@@ -123,31 +121,14 @@ export class LearnerStore {
     return this.touch(learner).test!;
   }
 
-  /**
-   * Forgets a learner, and gives the places of their responses in the log. One hash stays for each response's key, mixed
-   * with the id and tied to nothing, so that a replay of old events does not bring the learner back.
-   */
-  erase({ id, serial, history }: StoredLearner): number[] {
-    const { sequence, keys } = history.erase();
-    for (const key of keys) this.sql.exec("INSERT OR IGNORE INTO erased_keys VALUES (?)", hash53(id, key));
-    this.sql.exec("DELETE FROM tests WHERE serial = ?", serial);
-    // The row stays, so that its serial number is not given out again.
-    this.sql.exec("UPDATE learners SET id = NULL, state = NULL, test = NULL WHERE serial = ?", serial);
-    this.facts.set("erased", ++this.erased);
-    this.young.delete(id);
-    this.old.delete(id);
-    return sequence;
-  }
-
-  wasErased(id: string, key: number): boolean {
-    return (
-      this.erased > 0 && this.sql.exec("SELECT 1 FROM erased_keys WHERE key = ?", hash53(id, key)).toArray().length > 0
+  /** Begins to forget a learner. `Erasures.apply` must finish it, in the same transaction. */
+  erase(id: string): Erasure {
+    const learner = this.find(id);
+    this.cache.delete(id);
+    return Erasures.of(
+      id,
+      learner && { serial: learner.serial, tests: this.testNames(learner), ...learner.history.erase() },
     );
-  }
-
-  private cache(learner: StoredLearner): void {
-    this.young.set(learner.id, learner);
-    this.weigh(LEARNER_BYTES + 8 * learner.history.tail.length + learner.history.loadedBytes);
   }
 
   private read(condition: string, ...values: SqlStorageValue[]): StoredLearner[] {
@@ -157,7 +138,7 @@ export class LearnerStore {
         serial,
         id,
         new Float64Array(state),
-        new History(this.sql, serial, this.weigh),
+        new History(this.sql, serial, Cache.grew),
       );
       if (test) learner.test = JSON.parse(test) as Test;
       return learner;

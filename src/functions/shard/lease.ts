@@ -1,15 +1,20 @@
 import type { ItemContent } from "../../api/next.ts";
 import type { AnswerKey } from "../../records/grading.ts";
 import type { Bank } from "../bank/bank.ts";
-import { LEASE_MS } from "../http/leases.ts";
+import { SHARD_LEASE_MS } from "../bank/publisher.ts";
+import { Cache } from "../cache.ts";
 import type { Remote } from "../objects.ts";
 import { singleFlight } from "../single-flight.ts";
 import { Catalogue, fromRevisionKey } from "./catalogue.ts";
 
+/** After this long, a shard asks the bank how the estimates have moved. */
+const FRESH_MS = 500;
+
 /** Keeps a shard's catalogue fresh, and fetches from the bank what the catalogue does not hold. */
 export class Lease {
   readonly catalogue: Catalogue;
-  private until = 0;
+  private askedAt = 0;
+  private renewedAt = 0;
   private needed = 0;
   private readonly renewOnce = singleFlight(() => this.fetchChanges());
 
@@ -22,8 +27,19 @@ export class Lease {
     this.catalogue = Catalogue.of(uid);
   }
 
+  /** Whether the catalogue has every change of items, settings and keys. The bank tells a lease's holder of those. */
   get valid(): boolean {
-    return Date.now() < this.until && this.catalogue.version >= this.needed;
+    return Date.now() < this.renewedAt + SHARD_LEASE_MS && this.catalogue.version >= this.needed;
+  }
+
+  /** Whether it also has the latest estimates. */
+  get fresh(): boolean {
+    return this.valid && Date.now() < this.renewedAt + FRESH_MS;
+  }
+
+  /** Whether it is time to ask for them, and nobody has. */
+  get due(): boolean {
+    return Date.now() >= this.askedAt + FRESH_MS;
   }
 
   /** The bank has reached this version, and the shard must not answer from an older one. */
@@ -44,7 +60,7 @@ export class Lease {
 
   /** Whether the catalogue has the answer keys of these revisions, each given as its `revisionKey`. */
   hasKeys(revisions: Set<number>): boolean {
-    return revisions.values().every((revision) => this.catalogue.answerKeys.has(revision));
+    return revisions.values().every((revision) => this.catalogue.answerKeys.get(revision));
   }
 
   async fetchKeys(revisions: Set<number>): Promise<void> {
@@ -53,7 +69,7 @@ export class Lease {
     const missing = [...revisions].filter((revision) => !held.get(revision));
     const fetched = await this.answerKeys(missing.map(fromRevisionKey));
     for (const [index, revision] of missing.entries()) held.set(revision, fetched[index]);
-    catalogue.makeRoom("answerKeys", fetched);
+    Cache.makeRoom();
     for (const [revision, key] of held) catalogue.answerKeys.set(revision, key!);
   }
 
@@ -69,7 +85,7 @@ export class Lease {
     if (held) return held;
     const listing = catalogue.listings[item];
     const content = await this.bank().content(item, listing.revision);
-    catalogue.makeRoom("contents", content);
+    Cache.makeRoom();
     if (catalogue.listings[item] === listing) catalogue.contents.set(item, content);
     return content;
   }
@@ -84,6 +100,7 @@ export class Lease {
   private async fetchChanges(): Promise<void> {
     const { catalogue } = this;
     const [started, since] = [Date.now(), catalogue.version];
+    this.askedAt = started;
     let version = Infinity;
     for (let from: number | undefined = 0; from !== undefined;) {
       const topics = catalogue.topics.length;
@@ -93,6 +110,6 @@ export class Lease {
       from = delta.next;
     }
     catalogue.version = Math.max(catalogue.version, version);
-    this.until = started + LEASE_MS;
+    this.renewedAt = started;
   }
 }

@@ -10,4 +10,6 @@ export const SHARD_MIGRATIONS: Migration[] = [
    CREATE TABLE tests (serial INTEGER, name TEXT, json TEXT NOT NULL, PRIMARY KEY (serial, name)) WITHOUT ROWID;
    CREATE TABLE erased_keys (key INTEGER PRIMARY KEY);
    CREATE TABLE exposure (key INTEGER PRIMARY KEY, value REAL NOT NULL);`,
+  `CREATE TABLE erased_ids (hash INTEGER PRIMARY KEY, at INTEGER NOT NULL);
+   CREATE TABLE late_erasures (number INTEGER PRIMARY KEY, erasure TEXT NOT NULL, removed TEXT NOT NULL);`,
 ];

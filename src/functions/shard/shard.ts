@@ -10,9 +10,10 @@ import type { Env } from "../env.ts";
 import { bankOf } from "../objects.ts";
 import { bankGone, logUnlessGone, Problem } from "../problem.ts";
 import { singleFlight } from "../single-flight.ts";
-import { migrate } from "../storage/migrate.ts";
+import { stayAwake } from "../stay-awake.ts";
+import { Admission, newcomer, type Routing } from "./admission.ts";
 import { revisionKey } from "./catalogue.ts";
-import { choose } from "./choose.ts";
+import { choose, unknownCandidates } from "./choose.ts";
 import { evidenceOn, type ItemEvidence } from "./evidence-on.ts";
 import { Intake, revisionsFor, type IntakeOptions, type Verdict } from "./intake.ts";
 import { Lease } from "./lease.ts";
@@ -22,14 +23,6 @@ import { responsesIn, scoresIn, type Scores, type ShardPage } from "./read-back.
 import { SHARD_MIGRATIONS } from "./schema.ts";
 import { Stores } from "./stores.ts";
 import { learnerSummary, learnerView, sessionView } from "./views.ts";
-
-/** How the edge sends a learner's request. */
-export interface Routing {
-  /** The number of shards that it divided the learners among. */
-  shards: number;
-  /** Whether the caller holds only a learner token. */
-  token: boolean;
-}
 
 export interface ShardStatus {
   head: number;
@@ -49,16 +42,19 @@ export class Shard extends DurableObject<Env> {
   private readonly catalogue = this.lease.catalogue;
   private readonly nudger = new Nudger(async (sums) => {
     this.lease.require(await bankOf(this.env, this.uid).nudge(this.index, sums));
+    if (!this.lease.valid) this.renew().catch(logUnlessGone);
   });
   private readonly regrade = singleFlight(() => this.regradeAll());
+  private readonly admission = new Admission();
+  private readonly stayAwake = stayAwake(this.uid);
   private opened: Stores | undefined;
   private destroyed = false;
   private leased = false;
   private full = false;
 
   async respond(routing: Routing, responses: LearnerResponse[]): Promise<Verdict[]> {
-    await this.prepare(routing, responses, []);
-    return this.commit(() => this.take(responses, { servedOnly: routing.token }));
+    await this.prepare(routing, responses);
+    return this.commit(() => this.take(responses, { servedOnly: Boolean(routing.token) }));
   }
 
   async check(routing: Routing, responses: LearnerResponse[]): Promise<ResponseCheck[]> {
@@ -67,7 +63,7 @@ export class Shard extends DurableObject<Env> {
     const known = responses
       .filter(({ item }) => !this.catalogue.lacks(item))
       .map((one) => ({ ...one, topic: undefined }));
-    await this.prepare(routing, known, []);
+    await this.prepare(routing, known);
     return this.commit(({ learners, log }) =>
       new Intake(this.catalogue, learners, log, this.nudger.sums, responses, {}).check(),
     );
@@ -75,31 +71,39 @@ export class Shard extends DurableObject<Env> {
 
   async next(routing: Routing, id: string, request: NextRequest, response?: LearnerResponse): Promise<NextReply> {
     const { catalogue } = this;
-    await this.prepare(routing, response ? [response] : [], request.candidates ?? []);
-    if (routing.token && catalogue.settings.mode === "assessment" && request.topics)
+    const token = Boolean(routing.token);
+    await this.prepare(routing, response ? [response] : [], request);
+    if (token && catalogue.settings.mode === "assessment" && request.topics)
       throw new Problem(403, "topics: a learner token cannot choose the topics of a test.");
     const reply = this.commit(({ learners, exposure }) => {
-      const [verdict] = response ? this.take([response], { servedOnly: routing.token, now: Date.now() }) : [];
+      const [verdict] = response ? this.take([response], { servedOnly: token, now: Date.now() }) : [];
       if (typeof verdict === "object") return new Problem(verdict.status, `response: ${verdict.detail}`);
-      const learner = learners.find(id) ?? learners.create(id, newLearner(catalogue.values));
-      const chosen = choose(request, learner, learners, catalogue, exposure, routing.token);
+      const arrival = { token: routing.token, session: request.session, replayed: verdict === "duplicate" };
+      const learner = learners.find(id) ?? newcomer(id, arrival, learners, catalogue);
+      if (learner instanceof Problem) return learner;
+      const standIns = catalogue.settings.mode === "practice" ? unknownCandidates(request, catalogue) : [];
+      const chosen = catalogue.withStandIns(standIns, () =>
+        choose(request, learner, learners, catalogue, exposure, token),
+      );
       if (response)
         chosen.response = verdict === "duplicate" ? { duplicate: true } : { duplicate: false, score: verdict };
       return chosen;
     });
     if (reply instanceof Problem) throw reply;
-    if (request.content || routing.token) {
+    if (request.content || token) {
       const contents = await Promise.all(
-        reply.items.map((item) => this.lease.content(catalogue.numbers.get(item.id)!)),
+        reply.items.map(async ({ id }) =>
+          catalogue.lacks(id) ? { id } : this.lease.content(catalogue.numbers.get(id)!),
+        ),
       );
-      reply.items = contents.map((content, index) => (routing.token ? content : { ...reply.items[index], ...content }));
+      reply.items = contents.map((content, index) => (token ? content : { ...reply.items[index], ...content }));
     }
     return reply;
   }
 
   /** Gives new learners a starting belief, and says how many were new. */
   async start(routing: Routing, starts: LearnerStart[]): Promise<number> {
-    await this.prepare(routing, [], []);
+    await this.prepare(routing, []);
     return this.commit(({ learners }) => {
       const before = learners.size;
       for (const { learner, ability } of starts)
@@ -128,11 +132,10 @@ export class Shard extends DurableObject<Env> {
 
   async erase(id: string): Promise<void> {
     await this.refresh();
-    this.commit(({ learners, log }) => {
-      const learner = learners.find(id);
-      if (!learner) return;
-      new Frozen(this.ctx.storage.sql).release();
-      log.blank(learners.erase(learner));
+    this.commit(({ learners, erasures, log }) => {
+      const erasure = learners.erase(id);
+      erasures.apply(erasure, log);
+      new Frozen(this.ctx.storage.sql).erase(erasure);
     });
   }
 
@@ -186,7 +189,8 @@ export class Shard extends DurableObject<Env> {
   }
 
   archive(...step: ArchiveStep): unknown {
-    migrate(this.ctx.storage, SHARD_MIGRATIONS);
+    // Opening the stores makes the tables, or brings them up to date.
+    if (step[0] === "freeze") this.commit(() => {});
     return runArchiveStep(this.ctx.storage, SHARD_MIGRATIONS, step);
   }
 
@@ -198,7 +202,7 @@ export class Shard extends DurableObject<Env> {
 
   private get stores(): Stores {
     if (this.destroyed) throw bankGone();
-    return (this.opened ??= new Stores(this.ctx.storage, () => this.catalogue.settings?.shards ?? 1));
+    return (this.opened ??= new Stores(this.ctx.storage));
   }
 
   private commit<Result>(work: (stores: Stores) => Result): Result {
@@ -224,7 +228,10 @@ export class Shard extends DurableObject<Env> {
   }
 
   private async refresh(): Promise<void> {
-    if (this.lease.valid) return;
+    if (!this.lease.fresh) await this.renew();
+  }
+
+  private async renew(): Promise<void> {
     await this.lease.renew();
     // The shard's last life may have ended between a write and its nudge.
     if (!this.leased && this.stores.log.head > 0) this.nudger.owe();
@@ -234,15 +241,21 @@ export class Shard extends DurableObject<Env> {
   }
 
   /** Gets from the bank all that taking these responses and naming these items needs, so that the rest need not wait. */
-  private async prepare(routing: Routing, responses: LearnerResponse[], candidates: string[]): Promise<void> {
+  private async prepare(routing: Routing, responses: LearnerResponse[], request?: NextRequest): Promise<void> {
     const { catalogue, lease } = this;
-    await this.refresh();
+    // A learner does not wait for fresher estimates.
+    if (!lease.valid) await this.renew();
+    else if (lease.due) this.renew().catch(logUnlessGone);
+    this.admission.admit(routing, catalogue, this.stores.erasures);
+    this.stayAwake(catalogue.size);
     if (this.full && responses.length > 0)
       throw new Problem(507, "This learner's shard is full. Export the bank into a new one with more shards.");
     const unknown = new Map<string, string | undefined>();
     for (const { item, topic } of responses)
       if (catalogue.lacks(item, topic)) unknown.set(item, unknown.get(item) ?? topic);
-    for (const id of candidates) if (catalogue.lacks(id)) unknown.set(id, unknown.get(id));
+    // A test's record holds its items by number, so they take room before they are answered.
+    if (request && catalogue.settings.mode === "assessment")
+      for (const id of unknownCandidates(request, catalogue)) unknown.set(id, unknown.get(id));
     if (unknown.size > 0 && !routing.token) await lease.register(Array.from(unknown, ([id, topic]) => ({ id, topic })));
     for (let needed = this.keysFor(responses); !lease.hasKeys(needed); needed = this.keysFor(responses))
       await lease.fetchKeys(needed);
