@@ -5,6 +5,7 @@ import { startBackgroundWorkers } from "./background-workers.ts";
 import { findAdminKey, holdDataFolder, keyFile, makeAdminKey } from "./data-folder.ts";
 import { packagePath } from "./package-path.ts";
 import type { ServeOptions } from "./server-options.ts";
+import { lowFileLimit } from "./workerd/open-files.ts";
 import { startWorkerd } from "./workerd/start.ts";
 
 export interface LocalServer {
@@ -33,6 +34,7 @@ export async function startLocalServer(options: ServeOptions, { dashboard = true
       ...variables,
       ITEMWISE_API_KEY: key,
       ITEMWISE_INFERENCE_SECRET: background.secret,
+      ITEMWISE_OPEN_FILES: String(lowFileLimit() ?? ""),
       ITEMWISE_PLACE: hash53(`${hostname()} ${folder}`).toString(36),
     },
     local: background.bindings,

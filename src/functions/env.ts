@@ -16,6 +16,8 @@ export interface Env {
   ITEMWISE_INFERENCE_SECRET?: string;
   /** Set by `itemwise serve`: a hash of its host and data folder, which tells a copy of the data from the original. */
   ITEMWISE_PLACE?: string;
+  /** Set by `itemwise serve`: its limit on open files, if that is low enough to be reached. */
+  ITEMWISE_OPEN_FILES?: string;
   ITEMWISE_API_KEY?: string;
   /** The region in which Cloudflare should make new objects. */
   ITEMWISE_LOCATION?: DurableObjectLocationHint;

@@ -6,7 +6,7 @@ import { expect, test } from "vitest";
 import type { BackupContents, BackupPage } from "../../src/api/backups.ts";
 import type { BankClient } from "../../src/client/index.ts";
 import { BIN, itemwise, scratch } from "../support/cli.ts";
-import { all, numberedItems, settled, useServer } from "../support/server.ts";
+import { all, holds, numberedItems, settled, useServer } from "../support/server.ts";
 import { simulatedLog } from "../support/simulated-log.ts";
 
 const server = useServer();
@@ -195,12 +195,12 @@ test("Ctrl-C during a restore deletes what it has loaded", async () => {
   await bank.respond({ id: "1", learner: "half-restored", item: "q", score: 1 });
   await run("backup", files.path("half.gz"), "--bank", bank.name);
   await bank.delete();
-  expect(server.holds("half-restored")).toBe(false);
+  expect(holds(server.data, "half-restored")).toBe(false);
   const child = spawn(process.execPath, [BIN, "restore", "-"], { env: { ...process.env, ...server.env } });
   child.stdin.write(readFileSync(files.path("half.gz")));
-  await expect.poll(() => server.holds("half-restored"), { timeout: 30_000 }).toBe(true);
+  await expect.poll(() => holds(server.data, "half-restored"), { timeout: 30_000 }).toBe(true);
   child.kill("SIGINT");
   expect((await once(child, "close"))[0]).toBe(130);
-  expect(server.holds("half-restored")).toBe(false);
+  expect(holds(server.data, "half-restored")).toBe(false);
   expect(await server.client().banks()).not.toContain(bank.name);
 });

@@ -1,6 +1,6 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import manifest from "../../package.json" with { type: "json" };
-import { ADMIN_KEY, all, numberedItems, settled, useServer } from "../support/server.ts";
+import { ADMIN_KEY, all, numberedItems, Server, settled, useServer } from "../support/server.ts";
 
 const server = useServer();
 const LEARNER = "ada@example.org";
@@ -87,4 +87,15 @@ test("the record says who did what to which bank, and outlives the bank", async 
   await expect.poll(() => logged(request_id)).toMatchObject([{ event: "act", act: "bank.deleted", bank: bank.name }]);
   const { cursor } = (await server.call("GET", "/v1/audit?limit=2")).body;
   expect((await server.call("GET", `/v1/audit?limit=2&cursor=${cursor}`)).body.acts).toEqual(acts.slice(2, 4));
+});
+
+test("a server that runs out of open files names its limit", async () => {
+  const cramped = new Server();
+  cramped.node = ["/bin/sh", "-c", 'ulimit -n 128 && exec "$@"', "sh", process.execPath];
+  onTestFinished(() => cramped.remove());
+  await cramped.start();
+  const replies = [];
+  for (let bank = 0; bank < 12; bank++) replies.push(await cramped.call("PUT", `/v1/banks/${bank}`, {}));
+  expect(replies[0].status).toBe(200);
+  expect(replies.at(-1)).toMatchObject({ status: 503, body: { detail: expect.stringContaining("128 open files") } });
 });

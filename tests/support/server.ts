@@ -28,12 +28,19 @@ export class Server {
     return { ITEMWISE_URL: this.url, ITEMWISE_API_KEY: ADMIN_KEY };
   }
 
+  /** The program and arguments that run Node. */
+  node = [process.execPath];
+
   async start(command = "serve") {
     const port = this.url ? new URL(this.url).port : "0";
     const env = { ...process.env, ITEMWISE_API_KEY: ADMIN_KEY, ...this.variables };
-    const child = (this.child = spawn(process.execPath, [BIN, command, "--port", port, "--data", this.data, "--json"], {
-      env,
-    }));
+    const child = (this.child = spawn(
+      this.node[0],
+      [...this.node.slice(1), BIN, command, "--port", port, "--data", this.data, "--json"],
+      {
+        env,
+      },
+    ));
     child.stderr.on("data", (chunk) => (this.log += chunk));
     const [line] = await Promise.race([once(createInterface(child.stdout), "line"), once(child, "close")]);
     if (typeof line !== "string") throw new Error(`serve did not start: ${this.log}`);
@@ -55,12 +62,6 @@ export class Server {
   async remove() {
     await this.stop();
     rmSync(this.data, { recursive: true, force: true });
-  }
-
-  /** Whether this text is anywhere in the objects' files. */
-  holds(text: string) {
-    const entries = readdirSync(join(this.data, "objects"), { recursive: true, withFileTypes: true });
-    return entries.some((entry) => entry.isFile() && readFileSync(join(entry.parentPath, entry.name)).includes(text));
   }
 
   client(key = ADMIN_KEY, retries = 0) {
@@ -111,4 +112,10 @@ export async function all<Entry>(entries: AsyncIterable<Entry>) {
 
 export function numberedItems(count: number, fields: (index: number) => Partial<Item> = () => ({})): Item[] {
   return Array.from({ length: count }, (_, index) => ({ id: `i${index}`, ...fields(index) }));
+}
+
+/** Whether this text is anywhere in a folder's files. */
+export function holds(folder: string, text: string) {
+  const entries = readdirSync(folder, { recursive: true, withFileTypes: true });
+  return entries.some((entry) => entry.isFile() && readFileSync(join(entry.parentPath, entry.name)).includes(text));
 }

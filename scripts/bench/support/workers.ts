@@ -21,6 +21,7 @@ export async function withWorker<Result>(
     host: "127.0.0.1",
     port: 0,
     variables: { ITEMWISE_API_KEY: KEY },
+    quiet: true,
   });
   try {
     return await work(worker);

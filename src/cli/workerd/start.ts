@@ -22,6 +22,8 @@ export interface WorkerdOptions {
   local?: Record<string, LocalBinding>;
   /** Runs it at the lowest priority. */
   background?: boolean;
+  /** Drops the Worker's log of requests and acts. Its errors still show. */
+  quiet?: boolean;
   /** Further arguments for workerd, such as an inspector's address. */
   flags?: string[];
 }
@@ -39,7 +41,7 @@ const DRAIN_MS = 1000;
 
 /** Runs a bundled Worker on bare workerd, and returns once it listens. */
 export async function startWorkerd(options: WorkerdOptions): Promise<Workerd> {
-  const { bundle, data, host, port, variables, local = {}, background, flags = [] } = options;
+  const { bundle, data, host, port, variables, local = {}, background, quiet, flags = [] } = options;
   const manifest = JSON.parse(await readFile(join(bundle, "manifest.json"), "utf8")) as WorkerManifest;
   const scratch = await mkdtemp(join(tmpdir(), "itemwise-"));
   const config = join(scratch, "config.capnp");
@@ -64,7 +66,7 @@ export async function startWorkerd(options: WorkerdOptions): Promise<Workerd> {
       "--control-fd=3",
       ...flags,
     ],
-    { env: { ...process.env, ...variables }, stdio: ["ignore", 2, "pipe", "pipe"] },
+    { env: { ...process.env, ...variables }, stdio: ["ignore", quiet ? "ignore" : 2, "pipe", "pipe"] },
   );
   if (background && child.pid) setPriority(child.pid, constants.priority.PRIORITY_LOW);
   const ended = once(child, "close").then(() => {});

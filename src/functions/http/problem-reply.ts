@@ -1,3 +1,5 @@
+import { env } from "cloudflare:workers";
+import type { Env } from "../env.ts";
 import { log } from "../log.ts";
 import { isProblem, Problem, type ProblemStatus } from "../problem.ts";
 
@@ -20,25 +22,26 @@ type RuntimeError = Error & { retryable?: boolean; overloaded?: boolean; durable
 
 /** Faults that pass: a full disk, an object that was overloaded or reset. The runtime marks some, and only words the rest. */
 const PASSING =
-  /SQLITE_(FULL|IOERR|BUSY|NOMEM)|^internal error|^Durable Object|^Network connection lost|^Subrequest depth limit/i;
+  /SQLITE_(FULL|IOERR|BUSY|CANTOPEN|NOMEM)|^internal error|^Durable Object|^Network connection lost|^Subrequest depth limit/i;
 /** Cloudflare warns that a quick retry makes an overload worse. */
 const RETRY_SECONDS = { overloaded: 5, otherwise: 1 };
+
+const SEND_AGAIN = "Send the request again: a response never counts twice.";
 
 function asProblem(error: RuntimeError, requestId?: string): Problem {
   if (isProblem(error)) return error;
   if (error.message.startsWith("Serialized RPC arguments"))
     return new Problem(413, "The request holds more than can be passed on in one piece. Send it in smaller batches.");
-  log({ event: "failure", request_id: requestId, cause: error.stack ?? error.message });
-  if (error.message.includes("SQLITE_CANTOPEN"))
+  log({ event: "failure", request_id: requestId, cause: error.stack ?? error.message }, "error");
+  // workerd tells a Worker no more than this of a file that it could not open.
+  const files = /^internal error|SQLITE_CANTOPEN/.test(error.message) && (env as Env).ITEMWISE_OPEN_FILES;
+  if (files)
     return new Problem(
       503,
-      "A database could not be opened, most likely for the server's limit on open files. Raise it with `ulimit -n`. Send the request again: a response never counts twice.",
+      `Storage failed. The disk may be full, or the server may have reached its limit of ${files} open files, which \`ulimit -n\` raises. ${SEND_AGAIN}`,
     );
   return error.retryable || error.overloaded || error.durableObjectReset || PASSING.test(error.message)
-    ? new Problem(
-        503,
-        "Storage is full, overloaded or restarting. Send the request again: a response never counts twice.",
-      )
+    ? new Problem(503, `Storage is full, overloaded or restarting. ${SEND_AGAIN}`)
     : new Problem(500, "Itemwise failed unexpectedly. The cause is in the server's log.");
 }
 
