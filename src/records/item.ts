@@ -30,6 +30,11 @@ export const parametersSchema = z
   })
   .describe("An existing calibration on the logistic metric (D = 1)");
 
+export const ratingSchema = z.object({
+  by: idSchema.describe("The model or person who gave it"),
+  value: z.number().min(-1e9).max(1e9).describe("On any scale that this rater keeps to. Higher is harder"),
+});
+
 export const levelSchema = z.enum(["easy", "medium", "hard"]);
 
 /** An item as submitted. */
@@ -55,6 +60,11 @@ export const itemSchema = z.object({
     .describe("An outside rating. A higher number is harder"),
   facility: z.number().min(0).max(1).optional().describe("An outside share correct"),
   parameters: parametersSchema.optional(),
+  ratings: z
+    .array(ratingSchema)
+    .max(LIMITS.ratings)
+    .optional()
+    .describe("Opinions of its difficulty. They are features of the predictor, and `label` stays its target"),
   traces: z.array(traceSchema).max(LIMITS.traces).optional(),
   metadata: z
     .record(z.string(), z.unknown())
@@ -73,4 +83,5 @@ export const itemSchema = z.object({
 
 export type Item = z.infer<typeof itemSchema>;
 export type Trace = z.infer<typeof traceSchema>;
+export type Rating = z.infer<typeof ratingSchema>;
 export type Level = z.infer<typeof levelSchema>;

@@ -17,6 +17,7 @@ export const LIMITS = {
   quotas: 1000,
   options: 26,
   traces: 32,
+  ratings: 32,
   topicsPerItem: 16,
   itemsPerBank: 200_000,
   topicsPerBank: 20_000,
