@@ -1,3 +1,4 @@
+import { canonicalAnswer, isSameAnswer } from "../../records/typed-answer.ts";
 import { smallNumber } from "./number.ts";
 
 const RIGHT = /^(?:true|t|yes|y|correct|right|pass|passed|wahr|vrai|verdadero|verdadeiro|vero|waar|✓|✔)$/i;
@@ -27,7 +28,17 @@ export function isCredit(cell: unknown): boolean {
   return !Number.isNaN(smallNumber(cell)) || !Number.isNaN(share(cell));
 }
 
-/** Whether an answer in a sheet is the key beside it, whatever its case or the way its number is written. */
+/** Whether an answer in a sheet is the key beside it. Several options may be listed in any order: "C,A" or "b; a". */
 export function sameAnswer(answer: string, key: string): boolean {
-  return answer.toUpperCase() === key.toUpperCase() || smallNumber(answer) === smallNumber(key);
+  if (answer.length === 1 && key.length === 1) return answer.toUpperCase() === key.toUpperCase();
+  const separator = key.includes(";") ? ";" : /^[a-h](?:, ?[a-h])+$/i.test(key) ? "," : undefined;
+  if (separator === undefined) return isSameAnswer(answer, key);
+  const parts = (text: string): string =>
+    String(
+      text
+        .split(separator)
+        .map((part) => canonicalAnswer(part))
+        .sort(),
+    );
+  return parts(answer) === parts(key);
 }

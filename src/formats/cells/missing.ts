@@ -1,3 +1,6 @@
+import type { ReadOptions } from "../files/options.ts";
+import { smallNumber } from "./number.ts";
+
 /** How R, pandas, SQL, SPSS, spreadsheets and people write "no value". */
 const MISSING = /^(?:|na|n\/a|#n\/a|<na>|nan|null|none|\\n|\.|-+|–|—|'-)$/i;
 
@@ -6,9 +9,27 @@ export function isMissing(cell: unknown): boolean {
   return cell === undefined || cell === null || cell === "" || (typeof cell === "string" && MISSING.test(cell.trim()));
 }
 
-/** Makes a function that empties the cells holding one of a study's own codes for "no answer", such as 9 or -99. */
-export function withoutCodes(codes: string[] = []): (cell: unknown) => unknown {
-  if (codes.length === 0) return (cell) => cell;
-  const keys = new Set(codes.map((code) => code.toLowerCase()));
-  return (cell) => (keys.has(String(cell).trim().toLowerCase()) ? undefined : cell);
+/** Makes a function that reads a study's own codes: it empties those for "no answer", such as 9, and scores the others. */
+export function recoded({
+  missing = [],
+  codes = {},
+}: Pick<ReadOptions, "missing" | "codes">): (cell: unknown) => unknown {
+  // 9 and 9.0 are one code.
+  const keyOf = (cell: unknown): unknown =>
+    smallNumber(cell) ||
+    String(cell)
+      .trim()
+      .toLowerCase()
+      .replace(/^0[.,]0+$/, "0");
+  const meanings = new Map(
+    [...Object.entries(codes), ...missing.map((code) => [code, undefined] as const)].map(([code, meaning]) => [
+      keyOf(code),
+      meaning,
+    ]),
+  );
+  if (meanings.size === 0) return (cell) => cell;
+  return (cell) => {
+    const key = keyOf(cell ?? "");
+    return meanings.has(key) ? meanings.get(key) : cell;
+  };
 }

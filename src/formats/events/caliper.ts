@@ -26,7 +26,23 @@ const gradeSchema = z.object({
 
 const kindSchema = z.object({ type: z.string(), object: z.unknown().optional() });
 
-export const readCaliperEvent: EventReader = (event) => {
+/** Open edX keeps an attempt's learner and problem among its extensions, wraps the score, and calls a problem an Assessment. */
+function fromOpenEdx(event: unknown): unknown {
+  if (!isObject(event) || !isObject(event.object) || !isObject(event.object.extensions)) return event;
+  const object = { ...event.object.extensions, ...event.object };
+  const { assignable } = object;
+  if (isObject(assignable) && String(assignable.id).includes("type@problem+"))
+    object.assignable = { ...assignable, type: "AssessmentItem" };
+  const { generated } = event;
+  return {
+    ...event,
+    object,
+    generated: isObject(generated) && isObject(generated.score) ? generated.score : generated,
+  };
+}
+
+export const readCaliperEvent: EventReader = (given) => {
+  const event = fromOpenEdx(given);
   const { type, object } = parsed(kindSchema, event);
   // An AssessmentItemEvent carries the answer but never its score, which follows in a GradeEvent.
   if (type === "AssessmentItemEvent") return "an item event, which has no score: only a GradeEvent does";

@@ -4,6 +4,7 @@ import { isoDuration } from "../cells/duration.ts";
 import { marksOutOf } from "../cells/marks.ts";
 import { canonicalJson } from "../files/canonical-json.ts";
 import { quoted, RecordFault } from "../files/reading.ts";
+import { textOfMaybeHtml } from "../questions/markup.ts";
 import { hash53 } from "../../records/hash.ts";
 import type { Item } from "../../records/item.ts";
 import { LIMITS } from "../../records/limits.ts";
@@ -64,7 +65,8 @@ function outcomeOf(result: Answer["result"]): OutcomeFields | undefined {
   const start = Math.max(0, min ?? 0);
   if (typeof raw === "number" && typeof max === "number" && max > start)
     return marksOutOf(raw - start, max - start, (min ?? 0) - start);
-  if (typeof scaled === "number") return { score: Math.max(0, scaled) };
+  // Out of 0 marks, as for a problem with no weight, the scaled score says nothing.
+  if (typeof scaled === "number" && max !== 0) return { score: Math.max(0, scaled) };
   return typeof result?.success === "boolean" ? { correct: result.success } : undefined;
 }
 
@@ -75,7 +77,10 @@ function learnerOf({ account, mbox, mbox_sha1sum: hash, openid }: Answer["actor"
 }
 
 function itemOf({ id, definition }: Answer["object"]): Item {
-  const inAnyLanguage = (texts?: Record<string, string>): string | undefined => Object.values(texts ?? {})[0];
+  const inAnyLanguage = (texts?: Record<string, string>): string | undefined => {
+    const [given] = Object.values(texts ?? {});
+    return given && textOfMaybeHtml(given);
+  };
   const stem = inAnyLanguage(definition?.description) ?? inAnyLanguage(definition?.name);
   if (definition?.interactionType !== "choice" || !definition.choices?.length) return { id, stem };
   const options = definition.choices.map((choice) => ({

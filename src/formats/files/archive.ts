@@ -1,11 +1,19 @@
-import { unzipSync, zipSync, type UnzipFileInfo } from "fflate";
+import { unzipSync, type UnzipFileInfo } from "fflate";
 import { layoutOf, readTable } from "../tables/layout.ts";
 import type { Contents } from "./contents.ts";
 import type { Reading } from "./reading.ts";
 import { decode, tooLarge, whole, WHOLE_FILE_BYTES, type Bytes } from "./source.ts";
 
-// macOS adds a hidden twin of each file that it zips.
-const isXml = (name: string): boolean => /\.(?:xml|xml\.rels)$/i.test(name) && !name.startsWith("__MACOSX/");
+// Blackboard names its XML .dat, and Canvas some of its .qti. macOS adds a hidden twin of each file that it zips.
+const isXml = (name: string): boolean =>
+  /\.(?:xml|xml\.rels|xml\.qti|dat)$/i.test(name) && !name.startsWith("__MACOSX/");
+
+/** Of its other files, Blackboard's hold the rest of a course, and Canvas's repeat its quizzes beside its question banks. */
+function holdsQuestions(name: string, content: Uint8Array): boolean {
+  return new TextDecoder()
+    .decode(content.subarray(0, 2000))
+    .includes(name.endsWith(".dat") ? "<questestinterop" : "<objectbank");
+}
 
 /** Reads a zip archive: an .xlsx workbook, or a QTI content package. */
 export async function readArchive(
@@ -28,19 +36,16 @@ export async function readArchive(
   if (size > WHOLE_FILE_BYTES) throw tooLarge(reading);
 
   if (entries.some(({ name }) => name === "xl/workbook.xml")) {
-    // Handed over uncompressed: to inflate a large sheet the library starts a worker, which a page's security policy forbids.
-    const stored = zipSync(
-      unzip(({ name }) => isXml(name)),
-      { level: 0 },
-    ) as Uint8Array<ArrayBuffer>;
-    const table = await (await import("../tables/workbook.ts")).openWorkbook(stored, reading);
+    const parts = unzip(({ name }) => isXml(name));
+    const table = await (await import("../tables/workbook.ts")).openWorkbook((name) => parts[name], reading);
     return readTable(table, layoutOf(table, wanted, reading), reading);
   }
   if (entries.some(({ name }) => name === "content.xml"))
     throw reading.fault("is an OpenDocument file. Save it as .xlsx or CSV.");
   async function* files(): AsyncIterable<{ name: string; text: string }> {
     for (const [name, content] of Object.entries(unzip((entry) => isXml(entry.name))))
-      yield { name, text: (await whole(decode([content], reading), reading)).join("") };
+      if (/\.xml$/i.test(name) || holdsQuestions(name, content))
+        yield { name, text: (await whole(decode([content], reading), reading)).join("") };
   }
   const { readQuestionPackage } = await import("../questions/question-file.ts");
   return { kind: "items", items: await readQuestionPackage(files(), reading) };

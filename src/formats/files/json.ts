@@ -19,10 +19,18 @@ export function isObject(value: unknown): value is JsonObject {
 }
 
 function recordsOf(value: unknown): unknown[] {
-  if (Array.isArray(value)) return value;
+  // Moodle wraps its list in another.
+  if (Array.isArray(value)) return value.flat();
   if (!isObject(value) || "stem" in value || "learner" in value) return [value];
   const list = LISTS.map((key) => value[key]).find(Array.isArray);
   return list?.every(isObject) && (list.length > 0 || !("id" in value)) ? list : [value];
+}
+
+/** py-irt keeps all of a learner's outcomes in one record, by item. Each becomes a record of its own. */
+function unnested(record: JsonObject): JsonObject[] {
+  if (!isObject(record.responses) || "stem" in record || "item" in record) return [record];
+  const { responses, ...learner } = record;
+  return Object.entries(responses).map(([item, score]) => ({ ...learner, item, score }));
 }
 
 function parse(text: string, line: number | undefined, reading: Reading): unknown {
@@ -77,8 +85,10 @@ export async function* jsonRecords(text: AsyncIterable<string>, reading: Reading
       const position = reading.unit === "line" ? line : count;
       if (!isObject(record)) throw reading.fault("a record must be a JSON object, in { }.", position);
       // Learning Locker keeps each statement inside a record of its own.
-      batch.records.push(isObject(record.statement) ? record.statement : record);
-      batch.lines.push(position);
+      for (const one of isObject(record.statement) ? [record.statement] : unnested(record)) {
+        batch.records.push(one);
+        batch.lines.push(position);
+      }
     }
   }
 

@@ -30,11 +30,11 @@ export function quoted(value: unknown): string {
 
 /** One pass over one file: the user's options, and the account of it so far. */
 export class Reading {
-  /** What positions count: lines, or the records of a document that is parsed whole. */
-  unit: "line" | "record" = "line";
+  /** What positions count: lines, the records of a document that is parsed whole, or the columns of a turned sheet. */
+  unit: "line" | "record" | "column" = "line";
 
   constructor(
-    readonly options: ReadOptions,
+    public options: ReadOptions,
     readonly summary: ReadSummary,
   ) {}
 
@@ -42,7 +42,7 @@ export class Reading {
     const { file } = this.summary;
     const cause = oneLine(text);
     if (position === undefined || this.unit === "line") return new InputError(cause, { file, line: position });
-    return new InputError(cause, { file: `${file}, record ${position}` });
+    return new InputError(cause, { file: `${file}, ${this.unit} ${position}` });
   }
 
   /** The error to throw for one caught while reading the record at `position`. */
@@ -50,8 +50,8 @@ export class Reading {
     return error instanceof RecordFault ? this.fault(error.message, position) : error;
   }
 
-  skip(reason: string, position: number): void {
-    countSkipped(this.summary.skipped, reason, () => `${this.unit} ${position}`);
+  skip(reason: string, position: number, count = 1): void {
+    countSkipped(this.summary.skipped, reason, () => `${this.unit} ${position}`, count);
   }
 
   note(text: string): void {

@@ -29,10 +29,10 @@ export function newSummary(file: string): ReadSummary {
   return { file, format: "", kind: "responses", read: 0, skipped: [], columns: {}, ignored_columns: [], notes: [] };
 }
 
-export function countSkipped(skipped: Skipped[], reason: string, example: () => string): void {
+export function countSkipped(skipped: Skipped[], reason: string, example: () => string, count = 1): void {
   let entry = skipped.find((known) => known.reason === reason);
   if (!entry) skipped.push((entry = { reason, count: 0, examples: [] }));
-  entry.count++;
+  entry.count += count;
   if (entry.examples.length < EXAMPLES && entry.examples.at(-1) !== example()) entry.examples.push(example());
 }
 

@@ -2,7 +2,7 @@ import type { QuestionFormat } from "../questions/question-file.ts";
 import { isKnownName } from "../tables/names.ts";
 
 const JSON_START = /^(?:\{\s*["}]|\[\s*[[\]{"\d]|[[{]\s*$)/;
-const XML_ROOT = /^<\?xml|<quiz[\s>]|<(?:\w+:)?(?:qti-)?assessment-?item\s|^<(?:!doctype )?html/i;
+const XML_ROOT = /^<\?xml|<(?:quiz|questestinterop)[\s>]|<(?:\w+:)?(?:qti-)?assessment-?item\s|^<(?:!doctype )?html/i;
 const GIFT_MARK = /^[ \t]*(?:::|\$CATEGORY:)|\{\s*(?:[=~#}]|(?:T|F|TRUE|FALSE)\s*[#}])/m;
 const AIKEN_ANSWER = /^[ \t]*ANSWER[ \t]*:[ \t]*[A-Z]\b/im;
 const AIKEN_OPTIONS = /^A[.)] .*[\r\n]+B[.)] /m;

@@ -1,5 +1,5 @@
 import { RecordFault, type Reading } from "../files/reading.ts";
-import { htmlText } from "./markup.ts";
+import { htmlText, textOfMaybeHtml } from "./markup.ts";
 import { choiceKey, numberKey, shortAnswerKey, topicsOf, trueFalseKey } from "./question.ts";
 import type { Key, Question, Weighted } from "./question.ts";
 
@@ -17,8 +17,7 @@ const formatOf = (text: string): string | undefined => FORMAT.exec(text.trim())?
 function textOf(held: string, inherited?: string): string {
   const text = release(held.trim().replace(FORMAT, "")).trim();
   const format = formatOf(held) ?? inherited ?? "moodle";
-  // Moodle's own format allows HTML, but an author who writes a<b has none.
-  return format === "html" || (format === "moodle" && /<\/[a-z]|<br|<img /i.test(text)) ? htmlText(text) : text;
+  return format === "html" ? htmlText(text) : format === "moodle" ? textOfMaybeHtml(text) : text;
 }
 
 /** The answers between the braces, without their feedback. */

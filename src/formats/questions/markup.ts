@@ -103,3 +103,8 @@ export function visibleText(element: Element | undefined, substitute?: Substitut
 export function htmlText(html: string): string {
   return visibleText(parseMarkup(html, false));
 }
+
+/** The text of what may be HTML. An author who writes a<b has none. */
+export function textOfMaybeHtml(text: string): string {
+  return /<\/[a-z]|<br|<img |&(?:[a-z]{2,6}|#\d+);/i.test(text) ? htmlText(text) : text;
+}

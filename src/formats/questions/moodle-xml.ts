@@ -1,6 +1,6 @@
 import { child, childrenNamed, htmlText, rawText, type Element } from "./markup.ts";
 import { choiceKey, numberKey, shortAnswerKey, topicsOf, trueFalseKey } from "./question.ts";
-import type { Key, Question, Weighted } from "./question.ts";
+import type { Key, Question, Unit, Weighted } from "./question.ts";
 
 const textIn = (element: Element | undefined): string => rawText(child(element, "text"));
 
@@ -11,6 +11,20 @@ function shownText(element: Element | undefined): string {
 
 function withTolerance(answer: Element): string {
   return `${textIn(answer)}:${rawText(child(answer, "tolerance")) || 0}`;
+}
+
+const isSet = (question: Element, name: string): boolean => /^(?:[1-9]|true)$/i.test(rawText(child(question, name)));
+
+/** The units that an answer may have. It may have none unless the question grades them. */
+function unitsOf(question: Element): Unit[] {
+  const units = childrenNamed(child(question, "units"), "unit").map((unit): Unit => {
+    const name = rawText(child(unit, "unit_name"));
+    return {
+      write: (number) => (isSet(question, "unitsleft") ? name + number : `${number} ${name}`),
+      multiplier: Number(rawText(child(unit, "multiplier")) || 1),
+    };
+  });
+  return units.length > 0 && isSet(question, "unitgradingtype") ? units : [{ write: String, multiplier: 1 }, ...units];
 }
 
 function keyOf(question: Element, type: string): Key | undefined {
@@ -25,9 +39,9 @@ function keyOf(question: Element, type: string): Key | undefined {
     case "truefalse":
       return trueFalseKey(answers(textIn).some(({ text, credit }) => credit > 0 && /^true$/i.test(text)));
     case "shortanswer":
-      return shortAnswerKey(answers(textIn));
+      return { ...shortAnswerKey(answers(textIn)), case_sensitive: isSet(question, "usecase") || undefined };
     case "numerical":
-      return numberKey(answers(withTolerance));
+      return numberKey(answers(withTolerance), unitsOf(question));
     default:
       return undefined;
   }

@@ -1,5 +1,5 @@
 import { child, childrenNamed, descendants, rawText, visibleText, type Element } from "./markup.ts";
-import { acceptedKey, patternKey, type Key, type Question } from "./question.ts";
+import { acceptedKey, numberKey, patternKey, type Key, type Question } from "./question.ts";
 
 const GAP = "_____";
 
@@ -16,19 +16,33 @@ function rightValues(declaration: Element | undefined, several: boolean): string
   return [...new Set([...declared, ...earning.map(({ value }) => value)])];
 }
 
+/** The right texts, with the exact case or the tolerance that the item asks for. */
+function typedKey(item: Element, right: string[]): Key {
+  const [loose, ...others] = descendants(
+    child(item, "responseprocessing"),
+    /^(?:equal|equalrounded|patternmatch)$/,
+  ).filter(({ name, attributes }) => name !== "equal" || (attributes.get("tolerancemode") ?? "exact") !== "exact");
+  if (!loose) {
+    const exact = descendants(item, /^(?:mapentry|stringmatch)$/).some(
+      ({ attributes }) => attributes.get("casesensitive") === "true",
+    );
+    return { ...acceptedKey(right), case_sensitive: exact || undefined };
+  }
+  const [below, above = below] = (loose.attributes.get("tolerance") ?? "none").trim().split(/\s+/).map(Number);
+  if (others.length > 0 || below !== above) return patternKey(right);
+  // A relative tolerance is a percentage.
+  const reach = (value: string): number =>
+    loose.attributes.get("tolerancemode") === "relative" ? (below * Number(value)) / 100 : below;
+  return numberKey(right.map((value) => ({ text: `${value}:${reach(value)}`, credit: 1 })));
+}
+
 function keyOf(item: Element, interaction: Element): Key {
   const declarations = childrenNamed(item, "responsedeclaration");
   const name = interaction.attributes.get("responseidentifier");
   const declaration = declarations.find(({ attributes }) => attributes.get("identifier") === name);
   const several = declaration?.attributes.get("cardinality") === "multiple";
   const right = rightValues(declaration, several);
-  if (interaction.name === "textentryinteraction") {
-    const comparisons = descendants(child(item, "responseprocessing"), /^(?:equal|equalrounded|patternmatch)$/);
-    const loose = comparisons.some(
-      ({ name, attributes }) => name !== "equal" || (attributes.get("tolerancemode") ?? "exact") !== "exact",
-    );
-    return loose ? patternKey(right) : acceptedKey(right);
-  }
+  if (interaction.name === "textentryinteraction") return typedKey(item, right);
   const options = descendants(interaction, /^(?:simple|inline)choice$/).map((choice) => ({
     key: choice.attributes.get("identifier") ?? "",
     text: visibleText(choice),

@@ -7,6 +7,7 @@ import { giftQuestions } from "./gift.ts";
 import { descendants, parseMarkup } from "./markup.ts";
 import { moodleQuestions } from "./moodle-xml.ts";
 import { qtiQuestion } from "./qti.ts";
+import { qti1Questions } from "./qti1.ts";
 import { addQuestions, type Question } from "./question.ts";
 
 export type QuestionFormat = "XML" | "GIFT" | "Aiken";
@@ -24,8 +25,10 @@ function xmlQuestions(xml: string, reading: Reading): Question[] | undefined {
   }
   try {
     const [root] = descendants(parseMarkup(xml, true), /./);
-    if (root?.name === "questestinterop")
-      throw reading.fault("is QTI 1.2, which is not supported. Export QTI 2.1 or later, or Moodle XML.");
+    if (root?.name === "questestinterop") {
+      reading.summary.format = "QTI 1.2";
+      return qti1Questions(root);
+    }
     if (root?.name !== "quiz" && root?.name !== "assessmentitem") return undefined;
     reading.summary.format = root.name === "quiz" ? "Moodle XML" : "QTI";
     return root.name === "quiz" ? moodleQuestions(root) : [qtiQuestion(root)];

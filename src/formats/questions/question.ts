@@ -1,3 +1,4 @@
+import { smallNumber } from "../cells/number.ts";
 import { defined } from "../files/defined.ts";
 import type { ItemList } from "../files/item-list.ts";
 import { textId } from "../files/text-id.ts";
@@ -12,12 +13,12 @@ export interface Weighted {
   credit: number;
 }
 
-export type Key = Pick<Item, "options" | "answer" | "also_accept" | "metadata">;
+export type Key = Pick<Item, "options" | "answer" | "also_accept" | "case_sensitive" | "tolerance" | "metadata">;
 
 /** One question of a question file. */
 export interface Question {
   line: number;
-  /** An id that the author gave, which no other question may have. */
+  /** An id that the author gave. */
   id?: string;
   /** Its name, which others may share. */
   title?: string;
@@ -45,7 +46,7 @@ export function acceptedKey([answer, ...others]: string[]): Key {
 const fullCredit = (answers: Weighted[]): string[] =>
   answers.filter(({ credit }) => credit >= 1).map(({ text }) => text);
 
-/** Answers are graded by equality, which would mark some right ones wrong here. So such an item has no key. */
+/** A key that cannot be written as answers with one tolerance would mark some right ones wrong. So such an item has none. */
 export function patternKey(patterns: string[]): Key {
   return { metadata: { accepts: patterns } };
 }
@@ -57,10 +58,42 @@ export function shortAnswerKey(answers: Weighted[]): Key {
   return acceptedKey(texts.map((text) => text.replaceAll("\\*", "*")));
 }
 
-/** Each text is a number, "number:tolerance" or "least..most". */
-export function numberKey(answers: Weighted[]): Key {
-  const texts = fullCredit(answers).map((text) => text.replace(/:\s*0(?:\.0+)?$/, "").trim());
-  return texts.some((text) => /[:*]|\.\./.test(text)) ? patternKey(texts) : acceptedKey(texts);
+/** Without the noise of binary arithmetic. */
+const rounded = (value: number): number => Number(value.toPrecision(12));
+
+/** "3.14", "3.14:0.005" or "3.135..3.145", as a middle and a reach on each side of it. The reach is NaN if it is none of them. */
+function rangeOf(text: string): { answer: string; tolerance: number } {
+  const [least, most] = text.split("..").map(smallNumber);
+  if (most !== undefined)
+    return {
+      answer: String(rounded((least + most) / 2)),
+      tolerance: Number((Math.abs(most - least) / 2).toPrecision(9)),
+    };
+  const [answer, reach = "0"] = text.split(":").map((part) => part.trim());
+  return { answer, tolerance: Number.isNaN(smallNumber(answer)) ? NaN : Math.abs(smallNumber(reach)) };
+}
+
+/** A unit, and how many of it make one of the answer's own. */
+export interface Unit {
+  write: (number: string) => string;
+  multiplier: number;
+}
+
+/** The answers to a numerical question that earn full marks, each in all of `units`. */
+export function numberKey(answers: Weighted[], units: Unit[] = [{ write: String, multiplier: 1 }]): Key {
+  const texts = fullCredit(answers);
+  const ranges = texts.map(rangeOf).flatMap(({ answer, tolerance }) =>
+    units.map(({ write, multiplier }) => ({
+      answer: write(multiplier === 1 ? answer : String(rounded(smallNumber(answer) * multiplier))),
+      tolerance: tolerance * multiplier,
+    })),
+  );
+  const tolerance = ranges[0]?.tolerance;
+  if (ranges.some((range) => range.tolerance !== tolerance)) return patternKey(texts);
+  return {
+    ...acceptedKey(ranges.map(({ answer }) => answer)),
+    ...(tolerance > 0 && { tolerance, ...patternKey(texts) }),
+  };
 }
 
 /** The last part of a Moodle category's path, unless Moodle made it up. A doubled slash is part of a name. */
@@ -83,8 +116,10 @@ export function addQuestions(questions: Question[], list: ItemList, reading: Rea
     // Questions that share a name are told apart by their text, which stays the same when they are put in another order.
     const made = title && titles.get(title) === 1 ? title : [title, textId(content)].filter(Boolean).join(" ");
     if (!given && !title) reading.note("A question with no name has an id made from its text, which changes with it.");
-    if (content.metadata?.accepts)
-      reading.note("An item that accepts a range or a pattern has no key: its responses must bring their own score.");
+    if (content.metadata?.accepts && content.answer === undefined)
+      reading.note(
+        "An item that accepts a pattern or unlike ranges has no key: its responses must bring their own score.",
+      );
     try {
       list.add(
         defined({ id: given || made, ...content, topics: content.topics?.length ? content.topics : undefined }),

@@ -14,23 +14,38 @@ export function headerKeys(table: Table, reading: Reading): (string | undefined)
   return table.header.map(nameKey).map((key) => (ignored.has(key) ? undefined : key));
 }
 
+/** The column with this name, or the several that "A+B" names. None if one is not there. */
+export function columnsNamed(header: string[], name: string): number[] {
+  const find = (part: string): number =>
+    header.includes(part) ? header.indexOf(part) : header.findIndex((heading) => nameKey(heading) === nameKey(part));
+  const columns = find(name) >= 0 ? [find(name)] : name.split("+").map(find);
+  return columns.includes(-1) ? [] : columns;
+}
+
+/** The columns that the user gives for an id, if any. */
+export function mappedColumns(table: Table, field: "learner" | "item", reading: Reading): number[] | undefined {
+  const name = reading.options.map?.[field];
+  return name ? columnsNamed(table.header, name) : undefined;
+}
+
 /** Finds each field's column: where the user maps it, or else under its likeliest name. */
 export function findColumns<Field extends string>(table: Table, names: Names<Field>, reading: Reading): Columns<Field> {
   const keys = headerKeys(table, reading);
   const map = new Map(Object.entries(reading.options.map ?? {}));
+  const taken = new Set<string | undefined>();
   for (const [field, name] of map) {
     if (!FIELDS.includes(field))
       throw reading.fault(`--map names ${field}, which is no field. The fields are ${FIELDS.join(", ")}.`);
-    if (name !== "" && !keys.includes(nameKey(name)))
+    const columns = name === "" ? [] : columnsNamed(table.header, name);
+    if (columns.length > 1 && field !== "learner" && field !== "item")
+      throw reading.fault(`--map joins columns for ${field}, but only a learner or an item can have several.`);
+    for (const column of columns) taken.add(keys[column]);
+    if (name !== "" && keys[columns[0]] === undefined)
       throw reading.fault(`there is no column "${name}". The columns are ${listed(table.header)}.`, table.headerLine);
   }
-  const taken = new Set([...map.values()].map(nameKey));
   const find = (field: Field): number => {
     const mapped = map.get(field);
-    if (mapped !== undefined) {
-      const exact = table.header.indexOf(mapped);
-      return mapped === "" ? -1 : exact >= 0 ? exact : keys.indexOf(nameKey(mapped));
-    }
+    if (mapped !== undefined) return mapped === "" ? -1 : columnsNamed(table.header, mapped)[0];
     const key = nameKeys(names[field]).find((name) => keys.includes(name) && !taken.has(name));
     if (key === undefined) return -1;
     // Beside "A", the first option, a column "a" is the discrimination.

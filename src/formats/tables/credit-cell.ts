@@ -3,7 +3,7 @@ import { isMissing } from "../cells/missing.ts";
 import { smallNumber } from "../cells/number.ts";
 import type { FileResponse } from "../files/contents.ts";
 import { quoted, RecordFault } from "../files/reading.ts";
-import { outcomeFault } from "../../records/outcome.ts";
+import { outcomeFault, type OutcomeFields } from "../../records/outcome.ts";
 
 const MOST_MARKS = 1e6;
 
@@ -37,12 +37,12 @@ export function readCredit(response: FileResponse, cell: unknown, name: string, 
     );
   else if (!isMissing(cell))
     throw new RecordFault(
-      `${name} is ${quoted(cell)}, which is no outcome. Write a number, true or false, or pass --missing if it means no answer.`,
+      `${name} is ${quoted(cell)}, which is no outcome. Say what it is worth, as in --codes ${quoted(`${String(cell).trim()}=0`)}, or pass --missing if it means no answer.`,
     );
 }
 
 /** Refuses a response whose outcome fields are out of range or disagree. */
-export function checkOutcome(response: FileResponse): void {
+export function checkOutcome(response: OutcomeFields): void {
   const { max_marks: max = 1, min_marks: min = 0 } = response;
   if (max <= 0 || max > MOST_MARKS)
     throw new RecordFault(`max_marks is ${max}, but it must be above 0, up to a million.`);

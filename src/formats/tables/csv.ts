@@ -1,12 +1,17 @@
 import Papa from "papaparse";
+import { isCredit } from "../cells/credit.ts";
 import type { Reading } from "../files/reading.ts";
 import { LIMITS } from "../../records/limits.ts";
 import { findHeader, HEADER_ROWS, openTable } from "./header.ts";
 import type { RowBatch, Table } from "./table.ts";
+import { unreadLayout } from "./unread-layouts.ts";
 
 const DELIMITERS = [",", ";", "\t", "|"];
 /** Quoting can double an item's size. */
 const LONGEST_ROW = 3 * LIMITS.itemBytes;
+
+/** Spaces that line cells up are one separator. */
+const withoutGaps = (row: string[]): string[] => row.filter((cell) => cell.trim() !== "");
 
 /** The delimiter that gives the best header, and then the most rows as wide as it. */
 function chooseDelimiter(head: string, newline: "\n" | "\r", reading: Reading): string {
@@ -20,6 +25,15 @@ function chooseDelimiter(head: string, newline: "\n" | "\r", reading: Reading): 
     return { delimiter: spaced ? `${delimiter} ` : delimiter, known, even, width: header.length };
   });
   judged.sort((x, y) => y.known - x.known || y.even - x.even || y.width - x.width);
+  // R's write.table parts cells with spaces. A list of sentences has them too, but not as many in every line.
+  const words = Papa.parse<string[]>(head, { delimiter: " ", newline, preview: HEADER_ROWS })
+    .data.map(withoutGaps)
+    .filter((row) => row.length > 0);
+  const spaced =
+    words.length > 1 &&
+    words[1].length > 2 &&
+    words.slice(1, Math.max(2, words.length - 1)).every((row) => row.length === words[1].length && row.some(isCredit));
+  if (spaced && !(judged[0]?.even > 1) && [0, 1].includes(words[1].length - words[0].length)) return " ";
   return judged[0]?.delimiter ?? ",";
 }
 
@@ -51,7 +65,7 @@ async function* csvRows(
     }
     if (errors.length > 0) throw unclosed(lines[errors[0].row!] ?? line);
     pending = pending.slice(meta.cursor);
-    return { rows, lines };
+    return { rows: delimiter === " " ? rows.map(withoutGaps) : rows, lines };
   }
   const unclosed = (at: number): Error =>
     reading.fault('a cell opens with a quote (") that does not close at its end. Double each quote inside a cell.', at);
@@ -72,6 +86,8 @@ async function* csvRows(
 
 /** Opens delimited text, given its first few thousand characters. */
 export function openCsv(text: AsyncIterable<string>, head: string, reading: Reading): Promise<Table> {
+  const unread = unreadLayout(head);
+  if (unread) throw reading.fault(unread);
   // The \r of a Windows line end is trimmed with the last cell, so that a file may mix both kinds.
   const newline = count(head, "\r") > 2 * count(head, "\n") ? "\r" : "\n";
   const delimiter = chooseDelimiter(head, newline, reading);

@@ -1,5 +1,6 @@
 import { isCredit } from "../cells/credit.ts";
 import { unguard } from "../cells/guard.ts";
+import { isMissing } from "../cells/missing.ts";
 import { peek } from "../files/peek.ts";
 import type { Reading } from "../files/reading.ts";
 import { isKnownName } from "./names.ts";
@@ -9,6 +10,35 @@ import { isBlank, type Row, type RowBatch, type Table } from "./table.ts";
 export const HEADER_ROWS = 50;
 export const SAMPLE_ROWS = 1000;
 
+export const KEY_ROW = /^(?:answer ?key|key|correct answers?)$/i;
+export const MAXIMUM_ROW = /^(?:max(?:imum)?(?:[ _](?:marks|points|score))?|points possible|out of)$/i;
+
+/** Whether a row gives each item's key or full marks. It may stand above the header as well as below. */
+function isKeyRow(row: Row): boolean {
+  const [label, ...cells] = row.filter((cell) => !isBlank(cell)).map((cell) => String(cell).trim());
+  return (
+    (KEY_ROW.test(label) || MAXIMUM_ROW.test(label)) &&
+    cells.length > 1 &&
+    cells.every((cell) => /^(?:[a-h,]+|[\d.,]+)$/i.test(cell))
+  );
+}
+
+/** Whether the header is one cell short, as R writes it above rows that begin with their names. */
+function hasRowNames(header: Row, rows: Row[], known: number): boolean {
+  const below = rows.filter((row) => filled(row) > 0);
+  if (below.length === 0 || below.some((row) => row.length !== header.length + 1 || isBlank(row[0]))) return false;
+  if (below.every((row) => isBlank(row.at(-1))) || new Set(below.map((row) => row[0])).size < below.length)
+    return false;
+  if (known === 0)
+    return below[0].slice(1).every((cell) => isMissing(cell) || isCredit(cell) || String(cell).trim().length === 1);
+  // Otherwise it may as well be the last heading that is missing.
+  return (
+    below.length > 1 &&
+    below.every((row, index) => row[0] === String(index + 1)) &&
+    below.some((row) => !/^[01]?$/.test(String(row[1])))
+  );
+}
+
 const filled = (row: Row): number => row.filter((cell) => !isBlank(cell)).length;
 
 /** Which row is the header, and how many of its names are known. */
@@ -16,7 +46,9 @@ export function findHeader(rows: Row[], reading: Reading): { index: number; know
   const top = rows.slice(0, HEADER_ROWS);
   // "Course:, Algebra" is a detail of the export, however wide it is.
   const isDetail = (row: Row): boolean => typeof row[0] === "string" && row[0].trimEnd().endsWith(":");
-  const widths = top.map((row) => (isDetail(row) && !row.every((cell) => isDetail([cell])) ? 1 : filled(row)));
+  const widths = top.map((row) =>
+    isKeyRow(row) || (isDetail(row) && !row.every((cell) => isDetail([cell]))) ? 1 : filled(row),
+  );
   // Letters and yes or no are as likely a row of answers.
   const isName = (cell: unknown): boolean =>
     typeof cell === "string" && cell.trim().length > 1 && !isCredit(cell) && isKnownName(cell, reading.options.map);
@@ -28,7 +60,12 @@ export function findHeader(rows: Row[], reading: Reading): { index: number; know
   const spans = (width: number, row: number): boolean =>
     width > 0 &&
     (width === widest || (width === widest - 1 && (isBlank(top[row][0]) || (known[row] > 0 && width > 2))));
-  if (index < 0) index = widths.findIndex(spans);
+  const aboveRowNames = (row: number): boolean =>
+    widths[row] > 1 &&
+    widths[row] === top[row].length &&
+    !known[row + 1] &&
+    hasRowNames(top[row], top.slice(row + 1), known[row]);
+  if (index < 0) index = widths.findIndex((width, row) => spans(width, row) || aboveRowNames(row));
   return { index, known: known[index] ?? 0 };
 }
 
@@ -37,18 +74,30 @@ export async function openTable(sheet: AsyncIterable<RowBatch>, reading: Reading
   const { head, all } = await peek(sheet, (seen) => seen.reduce((n, { rows }) => n + rows.length, 0) > SAMPLE_ROWS);
   const rows = head.flatMap((batch) => batch.rows.slice(0, SAMPLE_ROWS));
   const lines = head.flatMap((batch) => Array.from(batch.lines).slice(0, SAMPLE_ROWS));
-  const { index } = findHeader(rows, reading);
+  const { index, known } = findHeader(rows, reading);
   if (index < 0) throw reading.fault("is empty.");
-  for (let row = 0; row < index; row++) if (filled(rows[row]) > 0) reading.skip("above the header", lines[row]);
+  for (let row = 0; row < index; row++)
+    if (filled(rows[row]) > 0 && !isKeyRow(rows[row])) reading.skip("above the header", lines[row]);
 
   async function* below(): AsyncIterable<RowBatch> {
-    let above = index + 1;
+    let skip = index + 1;
     for await (const batch of all) {
-      yield above > 0 ? { rows: batch.rows.slice(above), lines: Array.from(batch.lines).slice(above) } : batch;
-      above -= batch.rows.length;
+      yield skip > 0 ? { rows: batch.rows.slice(skip), lines: Array.from(batch.lines).slice(skip) } : batch;
+      skip -= batch.rows.length;
     }
   }
-  const header = rows[index].map((cell) => (isBlank(cell) ? "" : unguard(String(cell))));
+  const header = Array.from(rows[index], (cell) => (isBlank(cell) ? "" : unguard(String(cell))));
   const sample = rows.slice(index + 1, SAMPLE_ROWS).filter((row) => filled(row) > 0);
-  return { header, headerLine: lines[index], sample, batches: below(), delimiter, exact: false };
+  if (delimiter !== undefined && hasRowNames(header, sample, known)) header.unshift("");
+  const above = rows.slice(0, index);
+  return {
+    header,
+    headerLine: lines[index],
+    above,
+    sample,
+    batches: below(),
+    delimiter,
+    exact: false,
+    sparse: delimiter === undefined,
+  };
 }

@@ -7,12 +7,13 @@ import { ItemList } from "../files/item-list.ts";
 import { textId } from "../files/text-id.ts";
 import { quoted, RecordFault, type Reading } from "../files/reading.ts";
 import { listed } from "../files/summary.ts";
-import { parametersSchema, type Item } from "../../records/item.ts";
+import type { Item } from "../../records/item.ts";
 import { findColumns, headerKeys, reportColumns, type Columns } from "./columns.ts";
 import { optionalFlag, optionalNumber } from "./credit-cell.ts";
 import { jsonOf, listOf, withNumbers, withoutNulls } from "./item-cells.ts";
 import { findOptionColumns, optionReader } from "./item-options.ts";
 import { ITEM_NAMES, nameKey } from "./names.ts";
+import { parameterReader } from "./parameter-columns.ts";
 import { namesTotals, readAllRows, repeatsHeader } from "./rows.ts";
 import { decimalMark, idOf, isBlank, optionalText, textOf, type Row, type Table } from "./table.ts";
 
@@ -57,22 +58,6 @@ function labelOf(cell: unknown, mark: DecimalMark | undefined): Item["label"] {
   return label;
 }
 
-function parametersOf(row: Row, columns: ItemColumns, line: number, reading: Reading): Item["parameters"] {
-  const [a, given, c, d, sd] = (["a", "b", "c", "d", "sd"] as const).map((name) =>
-    optionalNumber(row[columns[name]], name),
-  );
-  // mirt writes a·θ + d for a·(θ − b).
-  const b = given ?? (d === undefined ? undefined : 0 - d / (a ?? 1));
-  if (b === undefined) return undefined;
-  const parameters = defined({ a, b, c, sd: sd ? Math.max(sd, 0.001) : undefined });
-  // A free fit gives a broken item a slope of 0 or less. That is no reason to refuse its whole table.
-  if (parametersSchema.safeParse(parameters).success) return parameters;
-  if (!parametersSchema.shape.c.safeParse(c).success)
-    throw new RecordFault(`c is ${c}, but guessing runs from 0 to 0.95.`);
-  reading.skip("only the parameters, which need a from 0.01 to 20, and b and sd within 100", line);
-  return undefined;
-}
-
 /** Reads a table with one item in each row: an author's sheet, a table of parameters, or an export. */
 export async function readItemSheet(table: Table, reading: Reading): Promise<FileItem[]> {
   const { exact, header } = table;
@@ -91,7 +76,8 @@ export async function readItemSheet(table: Table, reading: Reading): Promise<Fil
       `no column names the item. The columns are ${listed(header)}. Pass --map id=COLUMN.`,
       table.headerLine,
     );
-  reportColumns(table, columns, optionColumns, reading);
+  const parameters = parameterReader(table, columns, optionColumns, reading);
+  reportColumns(table, columns, [...optionColumns, ...parameters.used], reading);
   if (columns.id < 0)
     reading.note("There is no id column, so each id is made from the item's text and changes with it.");
 
@@ -130,8 +116,7 @@ export async function readItemSheet(table: Table, reading: Reading): Promise<Fil
       group: optionalText(row[columns.group], exact, "group"),
       label: labelOf(row[columns.label], mark),
       facility: Number.isNaN(share(facility)) ? optionalNumber(facility, "facility") : share(facility),
-      parameters:
-        withNumbers(jsonOf(row[columns.parameters], "parameters")) ?? parametersOf(row, columns, line, reading),
+      parameters: withNumbers(jsonOf(row[columns.parameters], "parameters")) ?? parameters.read(row, line),
       traces: Array.isArray(traces) ? traces.map(withoutNulls) : traces,
       metadata: jsonOf(row[columns.metadata], "metadata"),
       retired: optionalFlag(row[columns.retired], "retired"),

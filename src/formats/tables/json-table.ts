@@ -33,7 +33,14 @@ export function jsonTable(batches: RecordBatch[], reading: Reading, columns = ne
     }),
   }));
   const sample = rows.flatMap((batch) => batch.rows).slice(0, SAMPLE_ROWS);
-  return { header: [...columns.keys()], headerLine: batches[0].lines[0], sample, batches: rows, exact: true };
+  return {
+    header: [...columns.keys()],
+    headerLine: batches[0].lines[0],
+    above: [],
+    sample,
+    batches: rows,
+    exact: true,
+  };
 }
 
 /** Streams records that each hold one response, given the table of the first ones. */

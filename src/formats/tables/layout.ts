@@ -3,17 +3,17 @@ import { isMissing } from "../cells/missing.ts";
 import { smallNumber } from "../cells/number.ts";
 import type { Contents } from "../files/contents.ts";
 import type { Reading } from "../files/reading.ts";
-import { isCanvasAnalysis, readCanvasAnalysis } from "./canvas-analysis.ts";
+import { logOptions, recogniseReport, withMoodleHeadings } from "../reports/recognise.ts";
 import { findColumns } from "./columns.ts";
 import { readLearners } from "./learners.ts";
 import { longReader, responseColumns } from "./long.ts";
-import { isMoodleGrades, readMoodleGrades } from "./moodle-grades.ts";
 import { ITEM_NAMES, LEARNER_NAMES } from "./names.ts";
 import { readRows } from "./rows.ts";
 import type { Table } from "./table.ts";
+import { looksTurned, turned } from "./turned.ts";
 import { wideReader } from "./wide.ts";
 
-export type Layout = "long" | "wide" | "moodle" | "canvas" | "items" | "learners";
+export type Layout = "long" | "wide" | "turned" | "report" | "items" | "learners";
 
 /** Whether the columns describe items. In `id, group, q1, q2` they do not, nor in a matrix of items named a, b and c. */
 function describesItems(table: Table, reading: Reading): boolean {
@@ -35,8 +35,16 @@ function describesItems(table: Table, reading: Reading): boolean {
 
 /** What a table holds, judged by its columns. `wanted` settles what they leave open. */
 export function layoutOf(table: Table, wanted: Contents["kind"] | undefined, reading: Reading): Layout {
-  if (isMoodleGrades(table.header)) return "moodle";
-  if (isCanvasAnalysis(table.header)) return "canvas";
+  const { transpose, itemColumns, map } = reading.options;
+  if (transpose) return "turned";
+  if (itemColumns !== undefined) return "wide";
+  if (!map?.item && recogniseReport(withMoodleHeadings(table))) return "report";
+  if (wanted !== "items" && !map && looksTurned(table))
+    throw reading.fault(
+      'the items seem to run down the side, and the learners along the top. If so, pass --transpose. If the columns are the items, pass --item-columns "*".',
+      table.headerLine,
+    );
+  reading.options = logOptions(table, reading);
   const { learner, item, score, correct, marks, answer } = responseColumns(table, reading);
   const { stem, options, b } = findColumns(table, ITEM_NAMES, reading);
   const scored = score >= 0 || correct >= 0 || marks >= 0;
@@ -64,10 +72,12 @@ export async function readTable(table: Table, layout: Layout, reading: Reading):
         items: [],
         quiz: true,
       };
-    case "moodle":
-      return readMoodleGrades(table, reading);
-    case "canvas":
-      return readCanvasAnalysis(table, reading);
+    case "turned":
+      return readTable(await turned(table, reading), "wide", reading);
+    case "report": {
+      const headed = withMoodleHeadings(table);
+      return (await import("../reports/read-report.ts")).readReport(headed, recogniseReport(headed)!, reading);
+    }
     case "items":
       return { kind: "items", items: await (await import("./item-sheet.ts")).readItemSheet(table, reading) };
     case "learners":

@@ -50,17 +50,24 @@ export const ITEM_NAMES = {
   /** A rating or a parameter, depending on what it holds. */
   difficulty: "difficulty",
   a: "a a1 discrimination slope irt_a a_param dscrmn",
-  b: "b b1 irt_b b_param location dffclt",
+  b: "b b1 irt_b b_param location dffclt xsi xsi_item",
   c: "c g guessing irt_c c_param gussng",
   /** mirt's intercept. */
   d: "d intercept",
-  sd: "sd difficulty_sd b_sd difficulty_se b_se se_b se",
+  sd: "sd difficulty_sd b_sd difficulty_se b_se se_b se se_xsi",
   parameters: "parameters",
   traces: "traces",
   metadata: "metadata",
   retired: "retired",
   dismissed: "dismissed",
   fold: "fold",
+};
+
+export const PERSON_NAMES = {
+  name: "full_name student_name learner_name pupil_name name your_name",
+  first_name: "first_name given_name forename student_first_name vorname prénom nombre nome voornaam",
+  last_name:
+    "last_name surname family_name student_last_name nachname nom apellidos sobrenome apelido cognome achternaam",
 };
 
 export const LEARNER_NAMES = { learner: LEARNER, ability: "ability", ability_sd: "ability_sd ability_se" };
@@ -71,7 +78,16 @@ export function nameKey(name: string): string {
 }
 
 export function nameKeys(names: string): string[] {
-  return names.split(/\s+/).map((name) => name.replaceAll("_", ""));
+  return names
+    .split(/\s+/)
+    .filter(Boolean)
+    .map((name) => name.replaceAll("_", ""));
+}
+
+/** Whether a name fits a pattern in which * is any text, whatever their letter case. */
+export function matchesPattern(name: string, pattern: string): boolean {
+  const parts = pattern.split("*").map((part) => part.replace(/[\\^$.+?()[\]{}|]/g, "\\$&"));
+  return new RegExp(`^${parts.join(".*")}$`, "is").test(name);
 }
 
 const KNOWN = new Set([RESPONSE_NAMES, ITEM_NAMES, LEARNER_NAMES].flatMap(Object.values<string>).flatMap(nameKeys));
@@ -79,5 +95,9 @@ const KNOWN = new Set([RESPONSE_NAMES, ITEM_NAMES, LEARNER_NAMES].flatMap(Object
 /** Whether a column of this name means anything, by custom or by the user's `--map`. */
 export function isKnownName(name: string, map: Record<string, string> = {}): boolean {
   const key = nameKey(name);
-  return KNOWN.has(key) || (key !== "" && Object.values(map).some((column) => nameKey(column) === key));
+  return (
+    KNOWN.has(key) ||
+    (key !== "" &&
+      Object.values(map).some((columns) => [columns, ...columns.split("+")].some((column) => nameKey(column) === key)))
+  );
 }

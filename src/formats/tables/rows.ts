@@ -16,7 +16,9 @@ export function namesTotals(cell: unknown): boolean {
 }
 
 export function repeatsHeader(row: Row, { header }: Table): boolean {
-  return header.every((name, column) => textOf(row[column], false, name) === name);
+  return header.every(
+    (name, column) => (typeof row[column] === "object" ? "" : textOf(row[column], false, name)) === name,
+  );
 }
 
 /** Passes over a row that is no record, such as an empty one. Asked only of rows that could not be read. */

@@ -15,6 +15,8 @@ export interface RowBatch {
 export interface Table {
   header: string[];
   headerLine: number;
+  /** The rows above the header, such as a title or a key. */
+  above: Row[];
   /** The first rows below the header, from which the columns are judged. */
   sample: Row[];
   /** Every row below the header. */
@@ -23,6 +25,8 @@ export interface Table {
   delimiter?: string;
   /** Whether text is exactly as meant, as in JSON, rather than typed into a sheet. */
   exact: boolean;
+  /** Set if empty cells and rows are not there at all, as in a workbook. */
+  sparse?: boolean;
 }
 
 export function isBlank(cell: unknown): boolean {
@@ -52,6 +56,13 @@ export function idOf(cell: unknown, exact: boolean, field: string): string {
   if (typeof cell === "number" && Math.abs(cell) > Number.MAX_SAFE_INTEGER)
     throw new RecordFault(`${field} is a number too long to be kept exactly (${cell}). Store it as text.`);
   return id;
+}
+
+/** The cells of several columns as one id. */
+export function joinedId(row: Row, columns: number[], exact: boolean, field: string): string {
+  if (columns.length === 1) return idOf(row[columns[0]], exact, field);
+  const parts = columns.map((column) => idOf(row[column], exact, field));
+  return idOf(parts.filter(Boolean).join(" "), true, field);
 }
 
 /** The file's decimal mark: as the user says, as these columns show, or as is usual beside its delimiter. */

@@ -66,6 +66,16 @@ export function durationReader(
   };
 }
 
+/** The last column that holds dates with a time of day, or -1. In a report, that is when an attempt ended. */
+export function lastDateColumn({ header, sample }: Table, eligible: (column: number) => boolean): number {
+  const isMoment = (cell: unknown): boolean =>
+    /\d:\d\d/.test(String(cell)) && !!(instant(cell, "dmy") ?? instant(cell, "mdy"));
+  return header.findLastIndex((_, column) => {
+    const cells = eligible(column) ? sample.map((row) => row[column]).filter((cell) => !isMissing(cell)) : [];
+    return cells.slice(0, 20).filter(isMoment).length * 2 > Math.min(cells.length, 20);
+  });
+}
+
 /** Reads the moments in a column. */
 export function instantReader(table: Table, column: number, reading: Reading): (cell: unknown) => string | undefined {
   const order = reading.options.dates ?? dateOrderOf(table.sample.map((row) => row[column]));

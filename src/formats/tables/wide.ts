@@ -1,116 +1,148 @@
 import { isCredit, sameAnswer, truth } from "../cells/credit.ts";
-import { isMissing, withoutCodes } from "../cells/missing.ts";
+import { isMissing, recoded } from "../cells/missing.ts";
 import { smallNumber } from "../cells/number.ts";
 import type { FileResponse } from "../files/contents.ts";
 import { quoted, RecordFault, type Reading } from "../files/reading.ts";
 import { listed } from "../files/summary.ts";
 import { LIMITS } from "../../records/limits.ts";
-import { headerKeys, reportColumns } from "./columns.ts";
+import { headerKeys, mappedColumns, reportColumns } from "./columns.ts";
 import { checkOutcome, NO_OUTCOME, readCredit } from "./credit-cell.ts";
-import { lacksColumn, responseColumns } from "./long.ts";
-import { nameKeys } from "./names.ts";
-import { namesTotals, type RowReader } from "./rows.ts";
+import { KEY_ROW, MAXIMUM_ROW } from "./header.ts";
+import { itemColumns, OPTION_LETTER, strays } from "./item-columns.ts";
+import { lacksColumn, responseColumns, type ResponseColumns } from "./long.ts";
+import { checkOneMaximum, givenMaximum, marksAdvice, splitHeading } from "./maxima.ts";
+import { learnerReader, nameColumns } from "./people.ts";
+import { namesTotals, repeatsHeader, type RowReader } from "./rows.ts";
 import { idOf, isBlank, optionalText, type Row, type Table } from "./table.ts";
 import { instantReader } from "./time-columns.ts";
 
-const NAME_COLUMNS = nameKeys("name full_name subject first_name last_name surname");
-/** What a class list has beside its answers. A column of 0 and 1 under one of these names is no item. */
-const ABOUT_THE_LEARNER = new Set([
-  ...NAME_COLUMNS,
-  ...nameKeys(`age gender sex male female group class section school grade year cohort form booklet version country
-    language weight attempt treatment condition total total_score total_marks total_points sum average mean percent
-    percentage pass passed rank ability theta notes comments`),
-]);
-const KEY_ROW = /^(?:answer ?key|key|correct answers?)$/i;
-const MAXIMUM_ROW = /^(?:max(?:imum)?(?:[ _](?:marks|points|score))?|points possible|out of)$/i;
-/** Beside q1, the columns q1_rt and time_q1 are no items. */
-const TIME_OF = /^(?:rt|time)(?=.)|(?<=.)(?:rt|time|duration|latency)(?:ms|s)?$/;
-const OPTION_LETTER = /^[a-h]$/i;
+/** How far to the right a row's name, such as KEY, may stand. */
+const LABEL_COLUMNS = 8;
 
-/** The column that names each learner, or -1 if rows are only numbered. */
-function learnerColumn(table: Table, keys: (string | undefined)[], named: number[]): number {
+/** The columns that together name each learner. None if rows are only numbered. */
+function learnerColumns(table: Table, fields: ResponseColumns, reading: Reading): number[] {
+  const keys = headerKeys(table, reading);
+  const one = (column: number): number[] => (column < 0 ? [] : [column]);
+  const ways = [
+    mappedColumns(table, "learner", reading) ?? one(fields.learner),
+    one(fields.id),
+    nameColumns(table, reading),
+    one(keys.indexOf("subject")),
+  ];
   const first = table.sample.map((row) => row[0]);
-  const distinct = first.length > 2 && new Set(first).size === first.length;
+  const distinct =
+    first.length > 2 && new Set(first).size === first.length && !first.every((cell) => smallNumber(cell) <= 2);
   const looksLikeIds =
     keys[0] === "" || first.every((cell) => !isMissing(cell) && !isCredit(cell) && !OPTION_LETTER.test(String(cell)));
-  const candidates = [...named, ...NAME_COLUMNS.map((name) => keys.indexOf(name))];
-  return candidates.find((column) => column >= 0) ?? (keys[0] !== undefined && (looksLikeIds || distinct) ? 0 : -1);
+  return ways.find((columns) => columns.length > 0) ?? (keys[0] !== undefined && (looksLikeIds || distinct) ? [0] : []);
+}
+
+function checkItems(table: Table, ids: string[], reading: Reading): void {
+  if (ids.every((id) => smallNumber(id) <= 1 || truth(id) !== undefined))
+    throw reading.fault("there is no header. Add a first row that names the items.", table.headerLine);
+  const seen = new Set<string>();
+  const unfit = ids.find((id) => seen.size === seen.add(id).size || id.length > LIMITS.idLength);
+  if (unfit) throw reading.fault(`the item ${quoted(unfit)} has two columns, or too long a name.`, table.headerLine);
 }
 
 /** Reads a matrix with a row for each learner and a column for each item. */
 export function wideReader(table: Table, reading: Reading): RowReader<FileResponse> {
   const { header, exact } = table;
-  const keys = headerKeys(table, reading);
+  const { minMarks, maxMarks, itemColumns: pattern } = reading.options;
   const fields = responseColumns(table, reading);
-  const learnerAt = learnerColumn(table, keys, [fields.learner, fields.id]);
+  const named = learnerColumns(table, fields, reading);
   const rowNamed = (name: RegExp): Row | undefined =>
-    table.sample.find((row) => name.test(String(row[learnerAt]).trim()));
-  const [keyRow, maximumRow] = [rowNamed(KEY_ROW), rowNamed(MAXIMUM_ROW)];
-  const sample = table.sample.filter((row) => row !== keyRow && row !== maximumRow && !namesTotals(row[learnerAt]));
-  const unlessCode = withoutCodes(reading.options.missing);
-  const mostly = (column: number, test: (cell: unknown) => boolean): boolean =>
-    sample.reduce((votes, row) => votes + (isMissing(unlessCode(row[column])) ? 0 : test(row[column]) ? 1 : -1), 0) >=
-    0;
-
-  const names = new Set(keys);
-  const timed = keys.flatMap((key = "", at) => (TIME_OF.test(key) && names.has(key.replace(TIME_OF, "")) ? at : []));
-  const taken = new Set([learnerAt, ...Object.values(fields), ...timed]);
-  const open = [...header.keys()].filter((at) => keys[at] && !taken.has(at) && !ABOUT_THE_LEARNER.has(keys[at]));
-  const items = open.filter((column) => (keyRow ? !isBlank(keyRow[column]) : mostly(column, isCredit)));
-  const isItem = new Set(items);
-  const lettered = open.filter(
-    (column) => !isItem.has(column) && mostly(column, (cell) => OPTION_LETTER.test(String(cell).trim())),
-  );
-  if (!keyRow && lettered.length > 1)
-    throw reading.fault(
-      "the cells are the options chosen. Add a row of the right ones, with KEY as its learner.",
-      table.headerLine,
+    [...table.above, ...table.sample].find((row) =>
+      row
+        .slice(0, LABEL_COLUMNS)
+        .some((cell, at) => name.test(String(cell).trim()) && (named.includes(at) || row.slice(0, at).every(isBlank))),
     );
+  const [keyRow, maximumRow] = [rowNamed(KEY_ROW), rowNamed(MAXIMUM_ROW)];
+  const isTotals = (row: Row): boolean => named.some((column) => namesTotals(row[column]));
+  const decoded = recoded(reading.options);
+  const sample = table.sample
+    .filter((row) => row !== keyRow && row !== maximumRow && !isTotals(row) && !repeatsHeader(row, table))
+    .map((row) => row.map(decoded));
+  const label = keyRow?.findIndex((cell) => KEY_ROW.test(String(cell).trim())) ?? -1;
+  const taken = new Set([
+    ...named,
+    label,
+    ...(pattern === undefined ? Object.values(fields) : [fields.at, fields.cohort]),
+  ]);
+  const items = itemColumns({ table, sample, taken, keyRow }, reading);
+
   // A learner who comes again beside a column of scores is the long form, with an item column of another name.
   const scored = fields.score >= 0 || fields.correct >= 0 || fields.marks >= 0;
-  const again = new Set(sample.map((row) => row[learnerAt])).size < sample.length;
-  if (items.length < 2 || (scored && again && items.length < 5)) throw lacksColumn("item", table, reading);
-  if (items.every((column) => smallNumber(header[column]) <= 1 || truth(header[column]) !== undefined))
-    throw reading.fault("there is no header. Add a first row that names the items.", table.headerLine);
-  const ids = items.map((column) => header[column]);
-  const seen = new Set<string>();
-  const unfit = ids.find((id) => seen.size === seen.add(id).size || id.length > LIMITS.idLength);
-  if (unfit) throw reading.fault(`the item ${quoted(unfit)} has two columns, or too long a name.`, table.headerLine);
+  const learners = new Set(sample.map((row) => String(named.map((column) => row[column])))).size;
+  const long =
+    scored && (items.length < 5 ? learners < sample.length : named.length > 0 && learners * 2 <= sample.length);
+  if (pattern === undefined && (items.length < 2 || long)) throw lacksColumn("item", table, reading);
+  const headings = items.map((column) => splitHeading(header[column]));
+  const ids = headings.map(({ id }) => id);
+  checkItems(table, ids, reading);
 
-  reportColumns(table, { learner: learnerAt, at: fields.at, cohort: fields.cohort }, items, reading);
+  const stated = items.map((column, index) => smallNumber(maximumRow?.[column]) || headings[index].max);
+  const maxima = ids.map((id, index) => stated[index] ?? givenMaximum(id, reading));
+  const doubtful =
+    pattern === undefined && !keyRow ? strays(ids.filter((_, index) => !stated[index])) : new Set<string>();
+  const marks = new Map(
+    items.flatMap((column, index) =>
+      stated[index] || keyRow || doubtful.has(ids[index])
+        ? []
+        : [[ids[index], sample.map((row) => smallNumber(row[column])).filter((mark) => mark >= 0)] as const],
+    ),
+  );
+  const ifNoItems = `Pass ${[...doubtful]
+    .slice(0, 12)
+    .map((id) => `--ignore "${id}"`)
+    .join(" ")} for what is no item, or name the items with --item-columns, such as --item-columns "*".`;
+  if (typeof maxMarks === "number" && doubtful.size > 0)
+    throw reading.fault(`${listed([...doubtful])} would be read as marks too. ${ifNoItems}`, table.headerLine);
+  checkOneMaximum(marks, reading);
+  let advice: string | undefined;
+  const aboveOne = (id: string, cell: unknown): RecordFault =>
+    new RecordFault(
+      `${id} is ${smallNumber(cell)}, but scores run from 0 to 1. ${doubtful.has(id) ? ifNoItems : (advice ??= `${marksAdvice(marks)} If it means no answer, pass --missing.`)}`,
+    );
+
+  reportColumns(
+    table,
+    { learner: named[0] ?? -1, at: fields.at, cohort: fields.cohort },
+    [...named, ...items],
+    reading,
+  );
+  if (named.length > 1) reading.summary.columns.learner = named.map((column) => header[column]).join("+");
   reading.summary.format += ", a column for each item";
   reading.note(`The items are ${listed(ids)}.`);
-  if (learnerAt < 0) reading.note("No column names the learner, so the learners are numbered from 1.");
-  const { maxMarks, minMarks } = reading.options;
-  const maxima = items.map((column) => smallNumber(maximumRow?.[column]) || maxMarks);
+  if (named.length === 0) reading.note("No column names the learner, so the learners are numbered from 1.");
   const readInstant = instantReader(table, fields.at, reading);
-
-  let count = 0;
+  const readLearner = learnerReader(table, [named], !headerKeys(table, reading).includes("attempt"), reading);
+  const everyItem = [...items.keys()];
+  const indexes = new Map(items.map((column, index) => [String(column), index]));
+  let [count, lastLine] = [0, table.headerLine];
 
   return (row, line, into) => {
-    if (row === keyRow || row === maximumRow) return;
-    if (namesTotals(row[learnerAt])) return reading.skip("a row of totals or averages", line);
-    const learner = learnerAt >= 0 ? idOf(row[learnerAt], exact, "learner") : row.every(isBlank) ? "" : String(++count);
-    if (learner === "") throw new RecordFault("the learner is empty. Fill it in, or remove the row.");
+    // A row of empty cells is a learner who answered nothing, and an empty line is not. A workbook leaves such rows out.
+    if (table.sparse) [count, lastLine] = [count + (count > 0 ? line - lastLine - 1 : 0), line];
+    if (row === keyRow || row === maximumRow || (row.length <= 1 && isBlank(row[0]))) return;
+    if (isTotals(row)) return reading.skip("a row of totals or averages", line);
+    if (repeatsHeader(row, table)) return reading.skip("the header again", line);
     const at = fields.at < 0 ? undefined : readInstant(row[fields.at]);
+    const learner = named.length > 0 ? readLearner(row, at) : String(++count);
     const cohort = fields.cohort < 0 ? "" : idOf(optionalText(row[fields.cohort], exact, "cohort"), true, "cohort");
-    for (let index = 0; index < items.length; index++) {
-      const cell = unlessCode(row[items[index]]);
+    const before = into.length;
+    for (const index of table.sparse ? Object.keys(row).flatMap((column) => indexes.get(column) ?? []) : everyItem) {
+      const cell = decoded(row[items[index]]);
       const plain = cell === "1" || cell === "0";
-      if (!plain && isMissing(cell)) {
-        reading.skip(NO_OUTCOME, line);
-        continue;
-      }
+      if (!plain && isMissing(cell)) continue;
       const response: FileResponse = { learner, item: ids[index], line };
       const max = maxima[index];
       if (plain && !keyRow && (max ?? minMarks) === undefined) response.score = cell === "1" ? 1 : 0;
       else if (keyRow) {
         response.answer = idOf(cell, exact, ids[index]);
         response.correct = sameAnswer(response.answer, idOf(keyRow[items[index]], exact, "the key"));
-      } else if (max === undefined && smallNumber(cell) > 1) {
-        const fix = `Pass --max-marks or add a row named "max marks"; or pass --missing if it means no answer, or --ignore "${ids[index]}" if that is no item.`;
-        throw new RecordFault(`${ids[index]} is ${smallNumber(cell)}, but scores run from 0 to 1. ${fix}`);
-      } else {
+      } else if (max === undefined && smallNumber(cell) > 1) throw aboveOne(ids[index], cell);
+      else {
         readCredit(response, cell, ids[index], max);
         if (minMarks !== undefined) response.min_marks = minMarks;
         checkOutcome(response);
@@ -119,5 +151,7 @@ export function wideReader(table: Table, reading: Reading): RowReader<FileRespon
       if (cohort !== "") response.cohort = cohort;
       into.push(response);
     }
+    const empty = items.length - (into.length - before);
+    if (empty > 0) reading.skip(NO_OUTCOME, line, empty);
   };
 }
