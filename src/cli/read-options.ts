@@ -73,6 +73,7 @@ export function addReadOptions(command: Command, holds: "responses" | "items" | 
       new Option("--transpose", "the matrix has a column for each learner"),
       new Option("--namesakes <people>", "whether rows with one name are one person").choices(["same", "different"]),
       new Option("--min-marks <n>", "a wrong answer's marks, under negative marking").argParser(numberOption(-1e6, 0)),
+      new Option("--learner-prefix <text>", "put before every learner's id"),
       new Option("--missing <code>", "an outcome that means no answer, such as 9; may be repeated").argParser(
         addToList,
       ),

@@ -30,14 +30,24 @@ export async function importFile(
   file: Contents,
   open: () => Promise<BankClient>,
   onProgress: (records: number) => void,
-  plan: Pick<ImportPlan, "matched" | "choices" | "questions"> = { matched: [], choices: {}, questions: [] },
+  plan: Pick<ImportPlan, "matched" | "choices" | "questions" | "home_page"> = {
+    matched: [],
+    choices: {},
+    questions: [],
+  },
   number = numberRepeats(),
 ): Promise<ImportResult> {
   if (plan.questions.length > 0) throw new InputError(plan.questions[0].text);
   const result: ImportResult = { kind: file.kind, accepted: 0, duplicates: 0, rejected: 0, rejections: [] };
   if (file.kind === "responses") {
     const described = (): Item[] => outgoingItems(file.items, plan);
-    await importResponses(outgoingResponses(file.batches, plan, number), described, open, result, onProgress);
+    const adopting = async (): Promise<BankClient> => {
+      const bank = await open();
+      if (plan.home_page && !(await bank.status()).xapi_home_page)
+        await bank.configure({ xapi_home_page: plan.home_page });
+      return bank;
+    };
+    await importResponses(outgoingResponses(file.batches, plan, number), described, adopting, result, onProgress);
     return result;
   }
   const count = (file.kind === "items" ? file.items : file.learners).length;

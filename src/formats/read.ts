@@ -27,19 +27,23 @@ export interface ItemFile {
   summary: ReadSummary;
 }
 
-function prefixed(id: string, reading: Reading): string {
-  const full = (reading.options.itemPrefix ?? "") + id;
+function prefixed(id: string, of: "item" | "learner", reading: Reading): string {
+  const full = (reading.options[`${of}Prefix`] ?? "") + id;
   if (full.length <= LIMITS.idLength) return full;
-  throw reading.fault(`with --item-prefix an item's id is longer than ${LIMITS.idLength} characters.`);
+  throw reading.fault(`with --${of}-prefix an id is longer than ${LIMITS.idLength} characters.`);
 }
 
 function prefixItems(items: Item[], reading: Reading): void {
-  for (const item of items) item.id = prefixed(item.id, reading);
+  for (const item of items) item.id = prefixed(item.id, "item", reading);
 }
 
 async function* counted(batches: AsyncIterable<FileResponse[]>, items: Item[], reading: Reading): typeof batches {
   for await (const batch of batches) {
-    if (reading.options.itemPrefix) for (const response of batch) response.item = prefixed(response.item, reading);
+    if (reading.options.itemPrefix)
+      for (const response of batch) response.item = prefixed(response.item, "item", reading);
+    if (reading.options.learnerPrefix)
+      for (const response of batch)
+        Object.assign(response, { learner: prefixed(response.learner, "learner", reading), account: undefined });
     reading.summary.read += batch.length;
     if (batch.length > 0) yield batch;
   }
@@ -53,6 +57,7 @@ async function read(source: Source, wanted: Contents["kind"] | undefined, readin
   if (contents.kind === "responses")
     return { ...contents, batches: counted(contents.batches, contents.items, reading), summary };
   if (contents.kind === "items") prefixItems(contents.items, reading);
+  else for (const entry of contents.learners) entry.learner = prefixed(entry.learner, "learner", reading);
   summary.read = (contents.kind === "items" ? contents.items : contents.learners).length;
   return { ...contents, summary };
 }

@@ -33,6 +33,8 @@ export const ITEM_COLUMNS = [
   "tolerance",
   "topics",
   "group",
+  "set",
+  "step",
   "label",
   "facility",
   "parameters",

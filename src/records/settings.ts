@@ -40,6 +40,9 @@ export const settingsSchema = z.strictObject({
   max_new_share: z.number().min(0).max(1).describe("The largest share of a test that barely measured items may take"),
   shards: z.int().min(1).max(LIMITS.shards).describe("How many objects hold the learners. Set when the bank is made"),
   cors_origins: z.array(originSchema).max(100).describe("Sites that may call with learner tokens"),
+  xapi_home_page: idSchema
+    .optional()
+    .describe("The platform whose xAPI accounts go by their names alone. The first statement sets it"),
   daily_tokens: z.int().min(0).describe("Reasoning tokens that scoring new items may spend in a UTC day"),
 });
 

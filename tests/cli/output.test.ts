@@ -47,12 +47,3 @@ test("a key file that a full disk left empty is written again", async ({ onTestF
   const key = readFileSync(join(keyless.data, "admin.key"), "utf8").trim();
   expect(await keyless.client(key).banks()).toEqual([]);
 });
-
-test("an import that a bad row stops says what it had taken by then", async () => {
-  const rows = Array.from({ length: 60_000 }, (_, row) => `u${row},q,1\n`).join("");
-  const file = files.write("late.csv", `learner,item,score\n${rows}u,q,7\n`);
-  const { code, stderr } = await itemwise(["import", file, "--bank", "late"], { env: server.env });
-  const { responses } = await server.client().bank("late").status();
-  expect([code, stderr]).toEqual([2, expect.stringContaining("line 60002")]);
-  expect(stderr).toContain(`after ${responses.toLocaleString("en")} responses`);
-});

@@ -165,3 +165,39 @@ describe("Caliper", () => {
     });
   });
 });
+
+describe("as platforms really send them", () => {
+  const sent = (result: object, description = "Why?") => ({
+    actor: { account: { homePage: "https://one.example", name: "7" } },
+    verb: { id: "http://adlnet.gov/expapi/verbs/answered" },
+    object: { id: "q", definition: { description: { en: description } } },
+    result,
+  });
+
+  test("a problem out of 0 marks is judged by its success", () => {
+    const { responses } = fromXapi([sent({ success: true, score: { min: 0, max: 0, raw: 0, scaled: 0 } })]);
+    expect(responses).toMatchObject([{ correct: true }]);
+  });
+
+  test("a stem loses its tags, and plain text keeps its signs", () => {
+    const stem = (text: string) => fromXapi([sent({ success: true }, text)]).items[0].stem;
+    expect([stem("<p>1 &lt; 2?</p>\n"), stem("Is a<b?")]).toEqual(["1 < 2?", "Is a<b?"]);
+  });
+
+  test("one name on two platforms is two learners", async () => {
+    const other = { ...sent({ success: false }), actor: { account: { homePage: "https://two.example/", name: "7" } } };
+    const { responses } = await read(JSON.stringify([sent({ success: true }), other]));
+    expect(responses.map(({ learner }) => learner)).toEqual(["7", "7 at two.example"]);
+  });
+
+  test("Open edX's grade of a problem is a response", () => {
+    const assignable = { id: "block-v1:A+B+C+type@problem+block@p", type: "Assessment" };
+    const { responses } = fromCaliper({
+      type: "GradeEvent",
+      eventTime: "2025-01-20T08:00:00Z",
+      object: { id: "try", extensions: { assignee: { id: "u" }, assignable } },
+      generated: { score: { scoreGiven: 1, maxScore: 2 } },
+    });
+    expect(responses).toMatchObject([{ learner: "u", item: assignable.id, marks: 1, max_marks: 2 }]);
+  });
+});

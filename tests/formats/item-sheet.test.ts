@@ -80,6 +80,28 @@ test("an item with a negative slope is kept, without its parameters", async () =
   expect(summary.skipped).toMatchObject([{ examples: ["line 2"] }]);
 });
 
+test("a second item with one id is kept under another, and the summary says so", async () => {
+  const { items, summary } = await read("id,stem\nq1,s\nq1,t\nq1,s");
+  expect(items.map(({ id }) => id)).toEqual(["q1", "q1 (2)"]);
+  expect(summary.notes).toEqual(['The id "q1" is taken, so the item at line 3 is "q1 (2)".']);
+});
+
+test.each([
+  ["id,a,b,c,D\ni1,1,0.5,0.2,1.702", { a: 1.702, b: 0.5, c: 0.2 }],
+  ["id,a,b,c,d\ni1,1,0.5,0.2,1", { a: 1, b: 0.5, c: 0.2 }],
+  ["id,a,b,d\ni1,2,-0.6,1.2", { a: 2, b: -0.6 }],
+  ['"","xsi","se.xsi"\n"i1",-1.5,0.06', { b: -1.5, sd: 0.06 }],
+  ['"","a1","a2","d"\n"i1",1.2,0,0.6\n"i2",0.05,1.4,-0.7', undefined],
+  ['"","a","b1","b2"\n"i1",1.2,-1,0.6', undefined],
+  ['"","a1","d","g","u"\n"i1",1.2,0.6,0,0.9', undefined],
+])("parameters on another metric are converted, and those of another model left out: %#", async (file, parameters) => {
+  expect((await read(file)).items[0]).toEqual({ id: "i1", parameters });
+});
+
+test("a testlet is a set", async () => {
+  expect((await read("id,stem,testlet,step\nq1,s,p1,2")).items).toEqual([{ id: "q1", stem: "s", set: "p1", step: 2 }]);
+});
+
 test("a fold is kept", async () => {
   expect((await read('{"id": 7, "label": 2, "fold": 0}')).items).toEqual([{ id: "7", label: 2, fold: 0 }]);
 });
@@ -87,7 +109,6 @@ test("a fold is kept", async () => {
 test.each([
   ["id,stem,difficulty\nq1,s,0.8", /may be a rating, a share correct or logits. Pass --map/],
   ["id,stem,A,B,answer\nq1,s,x,y,E", /line 2: answer is "E", which is none of the options \(A, B\)/],
-  ["id,stem\nq1,s\nq1,t", /line 3: the id "q1" belongs to another item, at line 2/],
   ["id,stem,label\nq1,s,tricky", /line 2: label is "tricky"/],
   ["id,stem\n,Why?", /line 2: the id is empty/],
   ["item,a,b,c\ni1,1,0,20", /line 2: c is 20/],

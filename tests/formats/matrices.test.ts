@@ -1,9 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { scoreOf } from "../../src/records/outcome.ts";
-import { lines, NO_OUTCOME, read } from "./reading.ts";
-
-const brief = async (file: string, options = {}) =>
-  (await read(file, options)).responses.map((response) => `${response.learner} ${response.item} ${scoreOf(response)}`);
+import { brief, lines, NO_OUTCOME, read } from "./reading.ts";
 
 describe("a learner-by-item matrix", () => {
   const expected = ["ann q1 1", "ann q2 0", "bo q2 1"];
@@ -64,8 +60,9 @@ test("a Moodle grades report keeps attempts in order, and has no answers in prog
     { learner: "ann@x.example", item: "Q. 2", marks: 0.5, max_marks: 2, at: first },
     { learner: "ann@x.example", item: "Q. 1", marks: 1, max_marks: 1, at: second },
     { learner: "ann@x.example", item: "Q. 2", marks: 2, max_marks: 2, at: second },
+    { learner: "cy@x.example", item: "Q. 1", marks: 0, max_marks: 1, omitted: true, at: "2024-05-03T09:01:00.000Z" },
   ]);
-  expect(skipped).toEqual({ "an unfinished attempt": 1, [NO_OUTCOME]: 2, "a row of totals or averages": 1 });
+  expect(skipped).toEqual({ "an unfinished attempt": 1, [NO_OUTCOME]: 1, "a row of totals or averages": 1 });
 });
 
 test("a German Moodle report is read too", async () => {

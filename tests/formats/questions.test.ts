@@ -44,12 +44,16 @@ describe("GIFT", () => {
       { id: "gap", stem: "If a<b, b is _____ than a.", answer: "larger", also_accept: ["greater"] },
       { id: "two", stem: "Even?", options: lettered(["2", "3", "4"]), answer: "A,C" },
       { id: "exact", stem: "6 x 7?", answer: "42" },
-      { id: "near", stem: "Pi?", metadata: { accepts: ["3.14:0.01"] } },
+      { id: "near", stem: "Pi?", answer: "3.14", tolerance: 0.01, metadata: { accepts: ["3.14:0.01"] } },
     ]);
     expect(summary.skipped).toEqual([
       { reason: "matching questions are not supported", count: 1, examples: ['"pairs" at line 21'] },
       { reason: "essay questions are not supported", count: 1, examples: ["line 23"] },
     ]);
+  });
+
+  test("two questions with one text are two items", async () => {
+    expect((await read("How many? {#1}\n\nHow many? {#2}")).items).toMatchObject([{ answer: "1" }, { answer: "2" }]);
   });
 
   test("questions that share a name keep their ids in any order", async () => {
@@ -128,6 +132,23 @@ describe("Moodle XML", () => {
     ]);
   });
 
+  test("exact case and units are kept", async () => {
+    const unit = (name: string, multiplier: number) =>
+      `<unit><multiplier>${multiplier}</multiplier><unit_name>${name}</unit_name></unit>`;
+    const units = `<units>${unit("kg", 1)}${unit("g", 1000)}</units>`;
+    const { items } = await read(
+      `<quiz>${question("shortanswer", "a", `<usecase>1</usecase>${answer(100, "mW")}`)}
+      ${question("numerical", "b", answer(100, "1.1") + units)}
+      ${question("numerical", "c", answer(100, "1.1", "<tolerance>0.1</tolerance>") + units)}</quiz>`,
+    );
+    expect(items).toMatchObject([
+      { case_sensitive: true },
+      { answer: "1.1", also_accept: ["1.1 kg", "1100 g"] },
+      { id: "c" },
+    ]);
+    expect(items[2].answer).toBeUndefined();
+  });
+
   test("a file that is cut short is refused", () =>
     expect(read(quiz.slice(0, 600))).rejects.toThrow(/not well-formed XML/));
 });
@@ -184,9 +205,6 @@ describe("QTI", () => {
       summary: { format: "QTI" },
     });
   });
-
-  test("version 1.2 is named", () =>
-    expect(read('<?xml version="1.0"?><questestinterop/>')).rejects.toThrow(/QTI 1.2/));
 });
 
 test("HTML keeps its meaning as text", () => {

@@ -1,5 +1,6 @@
 import { strToU8, zipSync } from "fflate";
 import { defined } from "../../src/formats/files/defined.ts";
+import { scoreOf } from "../../src/records/outcome.ts";
 import { blobSource, readAny, type ReadOptions, type Source } from "../../src/formats/read.ts";
 
 /** Reads a file to its end as the dashboard does, and gives its records without their lines. */
@@ -18,6 +19,10 @@ export async function read(content: string | Uint8Array | Source, options: ReadO
     skipped: Object.fromEntries(file.summary.skipped.map(({ reason, count }) => [reason, count])),
   };
 }
+
+/** Each of a file's responses as "learner item score". */
+export const brief = async (file: string | Uint8Array, options: ReadOptions = {}) =>
+  (await read(file, options)).responses.map((response) => `${response.learner} ${response.item} ${scoreOf(response)}`);
 
 export const lines = (...rows: string[]) => `${rows.join("\n")}\n`;
 

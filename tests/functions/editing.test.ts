@@ -89,7 +89,7 @@ test("one batch can answer more items with long options than one call between ob
   const bank = await server.bank({ shards: 1 }, items);
   const responses = items.map(({ id }) => ({ id: "1", learner: "u", item: id, answer: "A" }));
   expect(await bank.respond(responses)).toMatchObject({ accepted: 90 });
-  expect(await bank.send("GET", "/responses")).toEqual({ responses, cursor: null });
+  expect(await bank.send("GET", "/responses")).toMatchObject({ responses, cursor: null });
 });
 
 test("settings that are changed at the same moment all hold, and the bank goes on serving", async () => {

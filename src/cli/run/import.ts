@@ -17,7 +17,7 @@ export interface ImportOptions extends BankOptions, ReadOptions, ImportChoices {
   dryRun?: boolean;
 }
 
-const NEEDED = { retake: "--retake NAME", itemPrefix: "--item-prefix TEXT" };
+const NEEDED = { retake: "--retake NAME", itemPrefix: "--item-prefix TEXT", learnerPrefix: "--learner-prefix TEXT" };
 const STUCK_MS = 15_000;
 const STUCK =
   "Everything is stored, but the estimates are not moving. A server that uses Kafka needs `itemwise stream` running.";

@@ -83,7 +83,7 @@ export function joinItems(
 
   const numbered = (item: Item): boolean => placeOf(item.id, prefix) !== undefined && item.stem === undefined;
   const byPlace = (x: Item, y: Item): number => placeOf(x.id, prefix)! - placeOf(y.id, prefix)!;
-  const asked = choices.match === "position";
+  const asked = choices.match === "position" && open().length > 0;
   const [ours, theirs] =
     holds === "questions"
       ? [items, eligible.filter((item) => numbered(item) && item.responses > 0).sort(byPlace)]

@@ -1,3 +1,4 @@
+import { learnerOfAccount } from "../../formats/events/account.ts";
 import type { numberRepeats } from "../../formats/number-repeats.ts";
 import type { FileResponse } from "../../formats/read.ts";
 import type { Item } from "../../records/item.ts";
@@ -6,7 +7,7 @@ import type { LearnerResponse } from "../../records/response.ts";
 import type { ImportPlan } from "./plan.ts";
 
 export type Numbering = ReturnType<typeof numberRepeats>;
-type Decided = Pick<ImportPlan, "matched" | "choices">;
+type Decided = Pick<ImportPlan, "matched" | "choices" | "home_page">;
 
 function bankIds({ matched }: Decided): (id: string) => string {
   const ids = new Map(matched.map(({ from, to }) => [from, to]));
@@ -36,6 +37,8 @@ export async function* outgoingResponses(
   for await (const batch of batches) {
     for (const response of number(batch)) {
       response.item = bankId(response.item);
+      const { account } = response;
+      if (account) response.learner = learnerOfAccount(account, (plan.home_page ??= account.homePage));
       if (retake && isUndated(response)) response.id = retake + response.id;
       if (waiting.push(response) < LIMITS.batch) continue;
       yield waiting;
@@ -45,6 +48,11 @@ export async function* outgoingResponses(
   if (waiting.length > 0) yield waiting;
 }
 
-export function withoutPlace({ line: _line, split: _split, ...response }: FileResponse): LearnerResponse {
+export function withoutPlace({
+  line: _line,
+  split: _split,
+  account: _account,
+  ...response
+}: FileResponse): LearnerResponse {
   return response;
 }

@@ -18,7 +18,8 @@ export interface PlanOptions extends ImportChoices {
 
 async function targetOf(bank: BankClient, traces: boolean): Promise<Target> {
   try {
-    const target: Target = { bank, items: new Map(), responses: (await bank.status()).responses };
+    const { responses, xapi_home_page: homePage } = await bank.status();
+    const target: Target = { bank, items: new Map(), responses, homePage };
     for await (const item of bank.items({ traces })) target.items.set(item.id, item);
     return target;
   } catch (error) {
@@ -55,6 +56,7 @@ export async function planImport(
   }: PlanOptions = {},
 ): Promise<ImportPlan> {
   const file = await open();
+  const target = await targetOf(bank, file.kind === "items" && file.items.some(({ traces }) => traces));
   const newPlan = (matched: ImportPlan["matched"] = []): ImportPlan => ({
     kind: file.kind,
     choices: { match, join, replace, add, retake },
@@ -68,10 +70,10 @@ export async function planImport(
     matched,
     changed_items: [],
     renamed: [],
+    home_page: target.homePage,
     questions: [],
   });
   let plan = newPlan();
-  const target = await targetOf(bank, file.kind === "items" && file.items.some(({ traces }) => traces));
 
   if (file.kind === "learners") {
     const fresh = new Set(file.learners.map(({ learner }) => learner));

@@ -18,6 +18,7 @@ export interface Target {
   bank?: BankClient;
   items: Map<string, ItemView>;
   responses: number;
+  homePage?: string;
 }
 
 const NO_KEY: ResponseCheck = {
@@ -110,6 +111,7 @@ export async function askAboutResponses(
       answers: [
         ANOTHER_QUIZ,
         { label: "It is the same quiz, sat again", needs: "retake" },
+        { label: "They are other learners with the same ids", needs: "learnerPrefix" },
         { label: "Keep the bank's outcomes, and add only what is new", choices: { add: true } },
       ],
     });

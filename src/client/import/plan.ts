@@ -19,8 +19,8 @@ export interface ImportAnswer {
   label: string;
   /** What to plan again with. */
   choices?: ImportChoices;
-  /** A text that the user must give: the choice `retake`, or the read option `itemPrefix`. */
-  needs?: "retake" | "itemPrefix";
+  /** A text that the user must give: the choice `retake`, or a read option. */
+  needs?: "retake" | "itemPrefix" | "learnerPrefix";
 }
 
 /** A doubt that stops the import until the user settles it. */
@@ -62,6 +62,8 @@ export interface ImportPlan {
   changed_items: string[];
   /** Learners who seem to be in the bank under another name. */
   renamed: { from: string; to: string }[];
+  /** The bank's `xapi_home_page`, or else the file's first. */
+  home_page?: string;
   /** Nothing is imported while there are any. */
   questions: ImportQuestion[];
 }

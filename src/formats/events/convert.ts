@@ -3,18 +3,21 @@ import { smallNumber } from "../cells/number.ts";
 import { defined } from "../files/defined.ts";
 import { RecordFault } from "../files/reading.ts";
 import { countSkipped, type Skipped } from "../files/summary.ts";
+import type { Account } from "./account.ts";
 import { itemSchema, type Item } from "../../records/item.ts";
 import { LIMITS } from "../../records/limits.ts";
 import { outcomeFault } from "../../records/outcome.ts";
 import { responseSchema, type LearnerResponse } from "../../records/response.ts";
 
 /** What one event gives, or why it is passed over. Throws `RecordFault` if the event is malformed. */
-export type EventReader = (event: unknown) => { response: LearnerResponse; item?: Item } | string;
+export type EventReader = (event: unknown) => { response: LearnerResponse; item?: Item; account?: Account } | string;
 
 export interface Converted {
   responses: LearnerResponse[];
   /** For each response, the index of the event that it came from. */
   indexes: number[];
+  /** For each response, its learner's account, if it has one. */
+  accounts: (Account | undefined)[];
   /** What the events say about their items, once each. */
   items: Item[];
   /** Sound events that are no answer to a question, by reason. */
@@ -38,19 +41,19 @@ export function parsed<T>(schema: z.ZodType<T>, value: unknown): T {
 }
 
 /** A valid response from these fields, with its item if that is valid and says more than its id. */
-export function answered(fields: LearnerResponse, described: Item): ReturnType<EventReader> {
+export function answered(fields: LearnerResponse, described: Item, account?: Account): ReturnType<EventReader> {
   const response = parsed(responseSchema, defined(fields));
   const fault = outcomeFault(response);
   if (fault) throw new RecordFault(fault);
   const item = itemSchema.safeParse(defined(described)).data;
   // A character is at most three bytes.
   const fits = item && 3 * JSON.stringify(item).length < LIMITS.itemBytes;
-  return { response, item: fits && Object.keys(item).length > 1 ? item : undefined };
+  return { response, item: fits && Object.keys(item).length > 1 ? item : undefined, account };
 }
 
 /** Converts each event by itself, so that a bad one never sinks the others. */
 export function convert(events: unknown[], read: EventReader): Converted {
-  const converted: Converted = { responses: [], indexes: [], items: [], skipped: [], rejected: [] };
+  const converted: Converted = { responses: [], indexes: [], accounts: [], items: [], skipped: [], rejected: [] };
   const items = new Map<string, Item>();
   for (const [index, event] of events.entries()) {
     try {
@@ -61,6 +64,7 @@ export function convert(events: unknown[], read: EventReader): Converted {
       }
       converted.responses.push(result.response);
       converted.indexes.push(index);
+      converted.accounts.push(result.account);
       if (result.item) items.set(result.item.id, result.item);
     } catch (error) {
       if (!(error instanceof RecordFault)) throw error;

@@ -3,6 +3,7 @@ import type { RecordBatch } from "../files/json.ts";
 import { RecordFault, type Reading } from "../files/reading.ts";
 import { countSkipped } from "../files/summary.ts";
 import type { Item } from "../../records/item.ts";
+import { learnerOfAccount } from "./account.ts";
 import { readCaliperEvent } from "./caliper.ts";
 import { readStatement } from "./xapi.ts";
 
@@ -15,6 +16,7 @@ export function readEvents(
   const read = standard === "xAPI" ? readStatement : readCaliperEvent;
   const described = new Map<string, Item>();
   const items: Item[] = [];
+  let homePage: string | undefined;
   reading.summary.format = standard;
 
   function responseIn(event: unknown, line: number): FileResponse[] {
@@ -22,7 +24,9 @@ export function readEvents(
       const result = read(event);
       if (typeof result !== "string") {
         if (result.item) described.set(result.item.id, result.item);
-        return [{ ...result.response, line }];
+        const { response, account } = result;
+        if (!account) return [{ ...response, line }];
+        return [{ ...response, learner: learnerOfAccount(account, (homePage ??= account.homePage)), line, account }];
       }
       reading.skip(result, line);
     } catch (error) {

@@ -27,7 +27,9 @@ const answerSchema = z.object({
   stored: text,
   actor: z.object({
     objectType: text,
-    account: z.object({ name: z.union([z.string(), z.int()]) }).nullish(),
+    account: z
+      .object({ name: z.union([z.string(), z.int()]), homePage: lenient(z.string().min(1).max(LIMITS.idLength)) })
+      .nullish(),
     mbox: text,
     mbox_sha1sum: text,
     openid: text,
@@ -126,7 +128,8 @@ export const readStatement: EventReader = (statement) => {
     time_ms: isoDuration(result?.duration ?? ""),
     at,
   };
-  return answered(response, item);
+  const homePage = actor.account?.homePage;
+  return answered(response, item, homePage === undefined ? undefined : { name: response.learner, homePage });
 };
 
 /** The responses in xAPI statements. */

@@ -1,8 +1,9 @@
 import type { Item } from "../../records/item.ts";
 import type { LearnerResponse } from "../../records/response.ts";
+import type { Account } from "../events/account.ts";
 
 /** A valid response, with its line in the file (in a JSON document, its place in the list). */
-export type FileResponse = LearnerResponse & { line: number; split?: string };
+export type FileResponse = LearnerResponse & { line: number; split?: string; account?: Account };
 export type FileItem = Item & { fold?: number };
 
 export interface FileLearner {

@@ -28,4 +28,6 @@ export interface ReadOptions {
   sheet?: string;
   /** Put before every item's id, to keep apart two quizzes that both have a "Q. 1". */
   itemPrefix?: string;
+  /** Put before every learner's id, to keep apart two classes that both have a pupil 1. */
+  learnerPrefix?: string;
 }

@@ -114,6 +114,8 @@ export async function readItemSheet(table: Table, reading: Reading): Promise<Fil
       tolerance: optionalNumber(row[columns.tolerance], "tolerance"),
       topics: texts(row[columns.topics], "topics"),
       group: optionalText(row[columns.group], exact, "group"),
+      set: optionalText(row[columns.set], exact, "set") || undefined,
+      step: optionalNumber(row[columns.step], "step"),
       label: labelOf(row[columns.label], mark),
       facility: Number.isNaN(share(facility)) ? optionalNumber(facility, "facility") : share(facility),
       parameters: withNumbers(jsonOf(row[columns.parameters], "parameters")) ?? parameters.read(row, line),

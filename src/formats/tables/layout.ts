@@ -17,7 +17,7 @@ export type Layout = "long" | "wide" | "turned" | "report" | "items" | "learners
 
 /** Whether the columns describe items. In `id, group, q1, q2` they do not, nor in a matrix of items named a, b and c. */
 function describesItems(table: Table, reading: Reading): boolean {
-  const { id, group, topics, label, a, b, c, d, ...telling } = findColumns(table, ITEM_NAMES, reading);
+  const { id, group, set, step, topics, label, a, b, c, d, ...telling } = findColumns(table, ITEM_NAMES, reading);
   if (Object.values(telling).some((column) => column >= 0)) return true;
   const holds = (column: number, test: (cell: unknown) => boolean): boolean =>
     table.sample.every((row) => isMissing(row[column]) || test(row[column]));
@@ -27,7 +27,7 @@ function describesItems(table: Table, reading: Reading): boolean {
       table.sample.length === 0
     );
   const others = [...table.header.keys()].filter(
-    (at) => table.header[at] !== "" && ![id, group, topics, label].includes(at),
+    (at) => table.header[at] !== "" && ![id, group, set, step, topics, label].includes(at),
   );
   const answered = (cell: unknown): boolean => isCredit(cell) || /^[a-z]$/i.test(String(cell));
   return id >= 0 && others.filter((column) => holds(column, answered)).length < 2;

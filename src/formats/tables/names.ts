@@ -44,7 +44,9 @@ export const ITEM_NAMES = {
   case_sensitive: "case_sensitive use_case",
   tolerance: "tolerance",
   topics: "topics topic tags skills skill category domain subject",
-  group: "group testlet passage_id",
+  group: "group",
+  set: "set testlet testlet_id passage_id",
+  step: "step",
   label: "label difficulty_level difficulty_label level rating",
   facility: "facility p_value share_correct proportion_correct facility_index",
   /** A rating or a parameter, depending on what it holds. */

@@ -30,9 +30,13 @@ export function parameterReader(
   const dimensions = named(FURTHER_SLOPE).some((column) => values(column).some((slope) => slope !== 0));
   const steps = named(FURTHER_STEP);
   // "D" is the scaling constant of the normal metric, and "d" in catR the upper asymptote. Their values tell them apart.
-  const scale = named(SCALE_OR_CEILING).find((at) => values(at).every((value) => value >= 1 && value < 1.8)) ?? -1;
-  const ceiling =
-    named(SCALE_OR_CEILING).find((at) => at !== scale && values(at).every((value) => value > 0.5 && value <= 1)) ?? -1;
+  const isIntercept = (at: number): boolean =>
+    table.sample.every(
+      (row) => Math.abs(smallNumber(row[at]) + smallNumber(row[columns.a]) * smallNumber(row[columns.b])) < 0.02,
+    );
+  const others = named(SCALE_OR_CEILING).filter((at) => !isIntercept(at));
+  const scale = others.find((at) => values(at).every((value) => value >= 1 && value < 1.8)) ?? -1;
+  const ceiling = others.find((at) => at !== scale && values(at).every((value) => value > 0.5 && value <= 1)) ?? -1;
 
   const read = (row: Row, line: number): Item["parameters"] => {
     const [slope, given, c, d, sd] = (["a", "b", "c", "d", "sd"] as const).map((name) =>

@@ -2,7 +2,7 @@ import type { Reading } from "../files/reading.ts";
 import { listed } from "../files/summary.ts";
 import { recogniseReport } from "../reports/recognise.ts";
 import { findHeader, HEADER_ROWS, openTable } from "./header.ts";
-import type { Row, RowBatch, Table } from "./table.ts";
+import { textOf, type Row, type RowBatch, type Table } from "./table.ts";
 import { Workbook, type FilledRow } from "./xlsx.ts";
 
 const BATCH_ROWS = 2000;
@@ -42,7 +42,7 @@ function promise(top: FilledRow[], reading: Reading): number {
   const { rows } = placed(top, columnPlaces(top).places);
   if (!rows.some((row) => row.length > 1)) return 0;
   const { index, known } = findHeader(rows, reading);
-  const header = Array.from(rows[index] ?? [], (cell) => String(cell ?? "").trim());
+  const header = Array.from(rows[index] ?? [], (cell) => textOf(cell, false, "a heading"));
   return recogniseReport({ header, sample: rows.slice(index + 1) }) ? 3 : Math.min(known, 2);
 }
 

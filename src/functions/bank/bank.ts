@@ -63,6 +63,14 @@ export class Bank extends DurableObject<Env> {
     return this.status();
   }
 
+  /** The bank's `xapi_home_page`, which becomes this one if it has none. */
+  async homePage(offered: string): Promise<string> {
+    const bank = await this.live();
+    const homePage = bank.settings.xapi_home_page ?? offered;
+    await configure(bank, { xapi_home_page: homePage });
+    return homePage;
+  }
+
   async status(): Promise<BankView> {
     const bank = await this.live();
     await bank.followAll();

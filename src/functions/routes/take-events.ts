@@ -1,4 +1,5 @@
 import type { EventReceipt } from "../../api/events.ts";
+import { learnerOfAccount } from "../../formats/events/account.ts";
 import type { Converted } from "../../formats/events/convert.ts";
 import type { Item } from "../../records/item.ts";
 import { LIMITS } from "../../records/limits.ts";
@@ -8,6 +9,7 @@ import { Problem } from "../problem.ts";
 import { takeResponses } from "./take-responses.ts";
 
 const MOST_REMEMBERED = 20_000;
+const HOME_PAGE_MS = 10_000;
 
 /** Items that this isolate has offered to their banks. Every event describes its item again, and the bank is spared that. */
 const offered = new Set<string>();
@@ -18,6 +20,22 @@ async function offerItems({ env, bank }: Call<unknown, unknown>, items: Item[]):
   await bankOf(env, bank.uid).adoptItems(fresh);
   if (offered.size > MOST_REMEMBERED) offered.clear();
   for (const { id } of fresh) offered.add(`${bank.uid} ${id}`);
+}
+
+const homePages = new Map<string, { homePage: string; until: number }>();
+
+/** Tells apart the accounts of two platforms that share a name. */
+async function nameAccounts({ env, bank }: Call<unknown, unknown>, { responses, accounts }: Converted): Promise<void> {
+  const first = accounts.find(Boolean);
+  if (!first) return;
+  let known = homePages.get(bank.uid);
+  if (!known || known.until < Date.now()) {
+    known = { homePage: await bankOf(env, bank.uid).homePage(first.homePage), until: Date.now() + HOME_PAGE_MS };
+    if (homePages.size > MOST_REMEMBERED) homePages.clear();
+    homePages.set(bank.uid, known);
+  }
+  for (const [index, account] of accounts.entries())
+    if (account) responses[index].learner = learnerOfAccount(account, known.homePage);
 }
 
 /** Records the responses in xAPI statements or Caliper events. The call fails only if every event is refused. */
@@ -31,9 +49,10 @@ export async function takeEvents(
       413,
       `There are ${events.length} events, but the limit is ${LIMITS.events}. Send smaller batches.`,
     );
-  const { responses, indexes, items, skipped, rejected: malformed } = convert(events);
+  const converted = convert(events);
+  const { responses, indexes, items, skipped, rejected: malformed } = converted;
   const receipt: EventReceipt = { accepted: 0, duplicates: 0, rejected: [...malformed], skipped };
-  await offerItems(call, items);
+  await Promise.all([offerItems(call, items), nameAccounts(call, converted)]);
   for (let start = 0; start < responses.length; start += LIMITS.batch) {
     const { accepted, duplicates, rejected } = await takeResponses(call, responses.slice(start, start + LIMITS.batch));
     receipt.accepted += accepted;
