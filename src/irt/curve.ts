@@ -1,7 +1,7 @@
 import { logistic } from "../maths/logistic.ts";
 
 /** An item's discrimination, difficulty and guessing, on the logistic metric (D = 1). */
-export interface Parameters {
+export interface ItemParameters {
   a: number;
   b: number;
   c: number;

@@ -1,9 +1,9 @@
 import type { Belief } from "../maths/belief.ts";
 import { clamp } from "../maths/clamp.ts";
-import type { Parameters } from "./curve.ts";
+import type { ItemParameters } from "./curve.ts";
 
 /** An item's parameters and the score on it, or null if there is none. */
-export interface ScoredItem extends Parameters {
+export interface ScoredItem extends ItemParameters {
   score: number | null;
 }
 

@@ -36,9 +36,9 @@ export class BlockCovariance {
   /** Inverts the sums' information in place. `damping` stiffens a coordinate by that much of its gradient. */
   update(point: Float64Array, curves: Curves, damping: number): void {
     const { blocks } = this;
-    const { width, free, link } = this.coordinates;
+    const { width, free } = this.coordinates;
     const inflation = 1 + 1e-9 + damping * INFLATION;
-    for (let block = 0; block <= link; block++) {
+    for (let block = 0; block < free.length / width; block++) {
       const first = block * width;
       for (let row = 0; row < width; row++) {
         const cells = (first + row) * width;

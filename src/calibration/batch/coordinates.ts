@@ -1,16 +1,11 @@
+import type { ItemParameters } from "../../irt/curve.ts";
 import { clamp } from "../../maths/clamp.ts";
 import { logistic, logit } from "../../maths/logistic.ts";
+import type { Cohorts } from "./cohorts.ts";
 import { type Curves, GUESSING, INTERCEPT, type ItemSums, SLOPE } from "./item-sums.ts";
 import type { LearnerRows } from "./learner-rows.ts";
 
 export type Model = "1pl" | "2pl" | "3pl";
-
-/** P(θ) = c + (1 − c)·σ(a·(θ − b)). */
-export interface ItemParameters {
-  a: number;
-  b: number;
-  c: number;
-}
 
 export const TYPICAL_GUESSING = 0.17;
 const MAX_SLOPE = 20;
@@ -19,8 +14,9 @@ const MAX_SLOPE = 20;
  * The vector that the fit searches, and the curves that it stands for. Each item has a block: its slope (or the slope's
  * log), its intercept and, in the 3PL, the logit of its guessing.
  *
- * The curves always take θ as N(0, 1). A last block, the link, holds log σ and μ such that ability on the anchors' scale
+ * The curves always take θ as N(0, 1) in the reference cohort. The next block, the link, holds log σ and μ such that ability on the anchors' scale
  * is μ + σθ. It gives an anchor the slope aσ and the intercept a(μ − b). In the 1PL, σ also sets the common slope.
+ * The other cohorts' blocks come last.
  */
 export class Coordinates {
   readonly width: number;
@@ -36,6 +32,7 @@ export class Coordinates {
 
   constructor(
     rows: LearnerRows,
+    readonly cohorts: Cohorts,
     readonly model: Model,
     readonly logSlopes: boolean,
     readonly anchors: ReadonlyMap<number, ItemParameters>,
@@ -43,7 +40,7 @@ export class Coordinates {
   ) {
     const width = (this.width = model === "3pl" ? 3 : 2);
     this.link = rows.items;
-    this.start = new Float64Array((rows.items + 1) * width);
+    this.start = new Float64Array((rows.items + cohorts.count) * width);
     this.free = new Uint8Array(this.start.length);
     let met = 0;
     let slopes = 0;
@@ -69,6 +66,7 @@ export class Coordinates {
     this.start[this.link * width + INTERCEPT] = this.anchored ? abilities / slopes : 0;
     this.free[this.link * width + SLOPE] = Number(this.anchored || model === "1pl");
     this.free[this.link * width + INTERCEPT] = Number(this.anchored);
+    for (let block = this.link + 1; block < this.link + cohorts.count; block++) this.free.fill(1, block * width, block * width + 2);
   }
 
   isAnchor(item: number): boolean {
@@ -130,6 +128,11 @@ export class Coordinates {
       const slope = item < link ? curves[3 * item + SLOPE] : Math.exp(point[link * width + SLOPE]);
       shift[item * width + INTERCEPT] = free[item * width + INTERCEPT] * slope;
       stretch[item * width + SLOPE] = free[item * width + SLOPE] * (this.logSlopes || item === link ? 1 : slope);
+    }
+    for (let first = (link + 1) * width; first < point.length; first += width) {
+      shift[first + INTERCEPT] = -1;
+      stretch[first + INTERCEPT] = -point[first + INTERCEPT];
+      stretch[first + SLOPE] = -1;
     }
   }
 }

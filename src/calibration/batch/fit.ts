@@ -1,5 +1,7 @@
+import type { ItemParameters } from "../../irt/curve.ts";
 import type { Belief } from "../../maths/belief.ts";
-import { Coordinates, type ItemParameters, type Model } from "./coordinates.ts";
+import { Cohorts } from "./cohorts.ts";
+import { Coordinates, type Model } from "./coordinates.ts";
 import { findForms } from "./forms.ts";
 import { fullCovariance } from "./full-covariance.ts";
 import { type ItemEstimate, itemEstimate } from "./item-estimate.ts";
@@ -9,8 +11,13 @@ import { Objective } from "./objective.ts";
 import { observeInformation } from "./observed-information.ts";
 import { difficultyPrior } from "./priors.ts";
 import type { Steps } from "./steps.ts";
+import { partlyCredited, reweigh } from "./weights.ts";
 
 export type { ItemParameters, Model, Repeats, ResponseColumns };
+
+/** Partial credit's weights and the curves are fitted in turn, until no weight changes by more than this share. */
+const WEIGHT_TOLERANCE = 0.01;
+const MOST_WEIGHINGS = 30;
 
 export interface FitOptions {
   /** 2PL by default. */
@@ -23,6 +30,10 @@ export interface FitOptions {
   guessing?: ArrayLike<number>;
   /** The first attempt by default. */
   repeats?: Repeats;
+  /** Each learner's cohort, numbered from 0. Cohort 0 is the reference, and each other gets its own mean and sd. */
+  cohorts?: ArrayLike<number>;
+  /** Whether an item with partial credit counts for as much as its scores tell. Otherwise each is one response. */
+  weighMarks?: boolean;
 }
 
 export interface FitProgress {
@@ -36,6 +47,8 @@ export interface ItemFit extends ItemEstimate {
   /** How many learners met the item, and their mean score. */
   learners: number;
   meanScore: number;
+  /** How many right-or-wrong responses one of its scores counts as. */
+  weight: number;
   /** Between the score and the ability shown on the other items. NaN where either does not vary. */
   correlation: number;
 }
@@ -44,8 +57,11 @@ export interface Fit {
   logLikelihood: number;
   converged: boolean;
   iterations: number;
-  /** The learners' distribution: N(0, 1) unless anchors set the scale. */
+  /** The reference cohort's distribution: N(0, 1) unless anchors set the scale. */
   population: Belief;
+  /** Every cohort's distribution, and each learner's cohort. */
+  cohorts: (Belief & { learners: number })[];
+  cohortOf: ArrayLike<number>;
   /** The responses that were fitted: one for each learner and item. */
   rows: LearnerRows;
   item(item: number): ItemFit;
@@ -83,12 +99,19 @@ function* fitWith(responses: ResponseColumns, options: FitOptions, progress: Fit
   const guessing = options.guessing ?? new Float32Array(rows.items);
   const guessable = Uint8Array.from(guessing, (c) => Number(c > 0 || model === "3pl"));
   for (const [item, { c }] of fixed) guessable[item] = Number(c > 0);
-  const forms = yield* findForms(rows, guessable);
-  const coordinates = new Coordinates(rows, model, priors, fixed, guessing);
+  const cohorts = new Cohorts(rows, options.cohorts);
+  const forms = yield* findForms(rows, guessable, cohorts.of);
+  const coordinates = new Coordinates(rows, cohorts, model, priors, fixed, guessing);
   const objective = new Objective(rows, forms, coordinates, priors);
   const point = coordinates.start.slice();
 
-  const converged = yield* maximise(objective, point, () => progress.iterations++);
+  const climb = (): Steps<boolean> => maximise(objective, point, () => progress.iterations++);
+  let converged = yield* climb();
+  const partial = options.weighMarks ? partlyCredited(responses) : undefined;
+  for (let round = 0, change = Infinity; partial?.includes(1) && change > WEIGHT_TOLERANCE && round < MOST_WEIGHINGS; round++) {
+    change = yield* reweigh(objective, partial);
+    converged = yield* climb();
+  }
   const covariance = (yield* fullCovariance(objective, point)) ?? objective.covariance;
   const correlations = yield* observeInformation(objective);
   objective.complete(point, 0);
@@ -106,6 +129,8 @@ function* fitWith(responses: ResponseColumns, options: FitOptions, progress: Fit
     converged,
     iterations: progress.iterations,
     population,
+    cohorts: cohorts.beliefs.map(({ mean, sd }, cohort) => ({ ...onScale(mean, sd), learners: cohorts.learners[cohort] })),
+    cohortOf: cohorts.of,
     rows,
     ability: (learner) => onScale(likelihood.mean[learner], likelihood.sd[learner]),
     item(item) {
@@ -119,6 +144,7 @@ function* fitWith(responses: ResponseColumns, options: FitOptions, progress: Fit
         fixed: fixed.has(item),
         learners,
         meanScore: rows.credit[item] / learners,
+        weight: objective.weights[item],
         correlation: correlations[item],
       };
     },

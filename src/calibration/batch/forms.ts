@@ -1,7 +1,7 @@
 import type { LearnerRows } from "./learner-rows.ts";
 import { inTurn, STEP_RESPONSES, type Steps } from "./steps.ts";
 
-/** Groups of learners who met the same items. A form's members are a chain: `first[form]`, then `next[member]` until −1. */
+/** Groups of learners of one cohort who met the same items. A form's members are a chain: `first[form]`, then `next[member]` until −1. */
 export interface Forms {
   first: Int32Array;
   next: Int32Array;
@@ -13,7 +13,7 @@ const SLOTS = 1 << 14;
  * Finds learners who met the same items, in any order. Sharing a form only saves work, so a collision in the table of
  * recent forms costs nothing but that. A learner who met an item marked in `unshared` gets a form of their own.
  */
-export function* findForms(rows: LearnerRows, unshared: Uint8Array): Steps<Forms> {
+export function* findForms(rows: LearnerRows, unshared: Uint8Array, cohortOf: ArrayLike<number>): Steps<Forms> {
   const { start, item, learners } = rows;
   const first = new Int32Array(learners);
   const next = new Int32Array(learners).fill(-1);
@@ -25,14 +25,14 @@ export function* findForms(rows: LearnerRows, unshared: Uint8Array): Steps<Forms
   const sameItems = (other: number, learner: number): boolean => {
     const end = start[other + 1];
     for (let cell = start[other]; cell < end; cell++) if (lastMetBy[item[cell]] !== learner) return false;
-    return end - start[other] === start[learner + 1] - start[learner];
+    return cohortOf[other] === cohortOf[learner] && end - start[other] === start[learner + 1] - start[learner];
   };
 
   yield* inTurn(learners, (learner) => {
     const end = start[learner + 1];
     const length = end - start[learner];
     if (length === 0) return 0;
-    let hash = 0;
+    let hash = Math.imul(cohortOf[learner], 0x2c1b3c6d);
     let alone = 0;
     for (let cell = start[learner]; cell < end; cell++) {
       const j = item[cell];

@@ -1,4 +1,4 @@
-import { logistic } from "../../maths/logistic.ts";
+import { information, probability } from "../../irt/curve.ts";
 import { attenuation } from "../../maths/logistic-normal.ts";
 import { sd } from "../../maths/moments.ts";
 import type { Fit, ItemParameters } from "./fit.ts";
@@ -15,6 +15,8 @@ export interface ItemAnalysis {
   /** Mean squared residuals, near 1 when the model fits. Infit weights by information; outfit feels outliers. */
   infit: number;
   outfit: number;
+  /** Infit's standard error where the model fits. */
+  infitSd: number;
   /** The root mean square gap between the groups' observed and expected scores, less what chance explains. */
   gap: number;
   groups: AbilityGroup[];
@@ -24,7 +26,7 @@ export interface ItemAnalysis {
 const GROUPS = 10;
 
 export function expectedScore({ a, b, c }: ItemParameters, ability: number, variance = 0): number {
-  return c + (1 - c) * logistic(attenuation(a * a * variance) * a * (ability - b));
+  return probability(attenuation(a * a * variance) * a, c, ability - b);
 }
 
 /**
@@ -33,23 +35,29 @@ export function expectedScore({ a, b, c }: ItemParameters, ability: number, vari
  */
 export function analyseItems(fit: Fit, parameters: ItemParameters[]): ItemAnalysis[] {
   const { rows, population } = fit;
-  const sums = parameters.map(() => ({ squares: 0, variance: 0, standardised: 0, groups: [] as AbilityGroup[] }));
+  const weights = parameters.map((_, item) => fit.item(item).weight);
+  const sums = parameters.map(() => ({ squares: 0, variance: 0, standardised: 0, noise: 0, groups: [] as AbilityGroup[] }));
   for (let learner = 0; learner < rows.learners; learner++) {
     const ability = fit.ability(learner);
     for (let cell = rows.start[learner]; cell < rows.start[learner + 1]; cell++) {
       const item = parameters[rows.item[cell]];
       const x = rows.score[cell];
-      const known = logistic(item.a * (ability.mean - item.b));
+      const weight = weights[rows.item[cell]];
+      const known = probability(item.a, 0, ability.mean - item.b);
       const p = expectedScore(item, ability.mean, ability.sd ** 2);
       const earned = item.c === 0 ? 1 : known / (item.c + (1 - item.c) * known);
-      const information = item.a ** 2 * (1 - item.c) * known * (1 - known) * earned;
-      const variance = 1 / Math.max(ability.sd ** -2 - information, population.sd ** -2);
-      const rest = ability.mean - variance * item.a * (x - p) * earned;
+      const own = weight * information(item.a, item.c, ability.mean - item.b);
+      const variance = 1 / Math.max(ability.sd ** -2 - own, fit.cohorts[fit.cohortOf[learner]].sd ** -2);
+      const rest = ability.mean - variance * weight * item.a * (x - p) * earned;
       const expected = expectedScore(item, rest, variance);
-      const spread = Math.max(1e-4, expected * (1 - expected));
+      // Partial credit narrows the scatter around the curve, but not the part that comes from the unknown ability.
+      const binary = Math.max(1e-4, expected * (1 - expected));
+      const fromAbility = binary * (1 - 1 / (1 + binary * item.a ** 2 * variance));
+      const spread = fromAbility + (binary - fromAbility) / weight;
       const sum = sums[rows.item[cell]];
       sum.squares += (x - expected) ** 2;
       sum.variance += spread;
+      sum.noise += weight === 1 ? binary * (1 - 4 * binary) : 2 * spread ** 2;
       sum.standardised += (x - expected) ** 2 / spread;
       const place = Math.floor((2 * (rest - population.mean)) / population.sd + GROUPS / 2);
       const group = (sum.groups[Math.max(0, Math.min(GROUPS - 1, place))] ??= {
@@ -64,8 +72,9 @@ export function analyseItems(fit: Fit, parameters: ItemParameters[]): ItemAnalys
       group.expected += (expected - group.expected) / group.learners;
     }
   }
-  return sums.map(({ squares, variance, standardised, groups }, item) => ({
+  return sums.map(({ squares, variance, standardised, noise, groups }, item) => ({
     infit: squares / variance,
+    infitSd: Math.sqrt(noise) / variance,
     outfit: standardised / rows.met[item],
     gap: gapOf(Object.values(groups), rows.met[item]),
     groups: Object.values(groups),

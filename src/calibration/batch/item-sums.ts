@@ -47,6 +47,13 @@ export class ItemSums {
     this.information[block * 9 + 8] += guessing;
   }
 
+  /** Counts a block's responses `weight` times. */
+  weigh(block: number, weight: number): void {
+    const { width } = this;
+    for (let index = block * width; index < (block + 1) * width; index++) this.gradient[index] *= weight;
+    for (let cell = block * width ** 2; cell < (block + 1) * width ** 2; cell++) this.information[cell] *= weight;
+  }
+
   /** The chain rule for a change of one coordinate, where `derivative` is the old one's with respect to the new. */
   rescale(block: number, coordinate: number, derivative: number): void {
     this.gradient[block * this.width + coordinate] *= derivative;

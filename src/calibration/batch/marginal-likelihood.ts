@@ -1,4 +1,5 @@
 import { clamp } from "../../maths/clamp.ts";
+import type { Cohorts } from "./cohorts.ts";
 import type { Forms } from "./forms.ts";
 import { type Curves, GUESSING, INTERCEPT, type ItemSums, SLOPE } from "./item-sums.ts";
 import type { LearnerRows } from "./learner-rows.ts";
@@ -21,6 +22,7 @@ const MAX_LOG_PRODUCT = 680;
  *
  *     exp(θ·Σ x·slope + Σ x·intercept) / Π (1 + e).
  *
+ * An item with partial credit has its factor raised to its weight, and φ is the density of the learner's cohort.
  * The denominator is the costly part, and is the same for all who met the same items, so it is worked out once a form.
  * Each form has an evenly spaced grid that follows its members' posteriors. On it the trapezoid rule's error is about
  * exp(−2π²·sd²/spacing²), and the odds are a geometric series, so that a node costs no exponential.
@@ -48,7 +50,9 @@ export class MarginalLikelihood {
   constructor(
     private readonly rows: LearnerRows,
     private readonly forms: Forms,
+    private readonly cohorts: Cohorts,
     private readonly curves: Curves,
+    private readonly weights: Float64Array,
     private readonly sums: ItemSums,
   ) {
     this.mean = new Float64Array(rows.learners);
@@ -67,7 +71,7 @@ export class MarginalLikelihood {
     let total = 0;
     this.sums.clear();
     this.rows.credit.forEach((credit, item) => {
-      total += credit * this.curves[3 * item + INTERCEPT];
+      total += this.weights[item] * credit * this.curves[3 * item + INTERCEPT];
       this.sums.gradient[this.sums.width * item + INTERCEPT] = credit;
     });
     yield* inTurn(this.forms.first.length, (form) => {
@@ -85,6 +89,7 @@ export class MarginalLikelihood {
         responses += this.addObserved(learner);
       return responses;
     });
+    for (const [item, weight] of this.weights.entries()) if (weight !== 1) this.sums.weigh(item, weight);
     return total;
   }
 
@@ -93,10 +98,12 @@ export class MarginalLikelihood {
     const range = this.grids[3 * form + 1] - this.low;
     this.spacing = Math.max(this.grids[3 * form + 2], range / (MAX_NODES - 2));
     this.nodes = Math.ceil(range / this.spacing - 1e-3) + 1;
+    const { mean, sd } = this.cohorts.beliefs[this.cohorts.of[this.forms.first[form]]];
+    const logSd = Math.log(sd);
     for (let node = 0; node < this.nodes; node++) {
       this.product[node] = 1;
       this.weight[node] = 0;
-      this.logShared[node] = -0.5 * (this.low + node * this.spacing) ** 2;
+      this.logShared[node] = -0.5 * ((this.low + node * this.spacing - mean) / sd) ** 2 - logSd;
     }
   }
 
@@ -114,7 +121,8 @@ export class MarginalLikelihood {
       const guessing = curves[curve + GUESSING];
       const first = clamp(slope * low + curves[curve + INTERCEPT], -MAX_LOG_ODDS, MAX_LOG_ODDS);
       const logSize = Math.max(Math.abs(first), Math.abs(first + slope * spacing * nodes)) + 4;
-      if ((logBound += logSize) > MAX_LOG_PRODUCT) {
+      const weight = this.weights[item[cell]];
+      if ((logBound += logSize) > MAX_LOG_PRODUCT || weight !== 1) {
         this.takeLogs();
         logBound = logSize;
       }
@@ -123,6 +131,7 @@ export class MarginalLikelihood {
       const ratio = (odds[slot + 1] = Math.exp(slope * spacing));
       if (guessing === 0) for (let node = 0; node < nodes; node++, e *= ratio) product[node] *= 1 + e;
       else this.multiplyGuessable(e, ratio, guessing, score[cell]);
+      if (weight !== 1) this.takeLogs(weight);
     }
     this.takeLogs();
     this.steepest = steepest;
@@ -136,9 +145,9 @@ export class MarginalLikelihood {
       product[node] *= (1 + e) * wrong * (x === 0 ? 1 : x === 1 ? e / (c + e) : (e / (c + e)) ** x);
   }
 
-  private takeLogs(): void {
+  private takeLogs(weight = 1): void {
     for (let node = 0; node < this.nodes; node++) {
-      this.logShared[node] -= Math.log(this.product[node]);
+      this.logShared[node] -= weight * Math.log(this.product[node]);
       this.product[node] = 1;
     }
   }
@@ -198,11 +207,11 @@ export class MarginalLikelihood {
 
   /** Σ x·slope: all that sets a learner apart from the others on the form. */
   private weightedScore(learner: number): number {
-    const { curves } = this;
+    const { curves, weights } = this;
     const { start, item, score } = this.rows;
     let sum = 0;
     for (let cell = start[learner], end = start[learner + 1]; cell < end; cell++)
-      sum += score[cell] * curves[3 * item[cell] + SLOPE];
+      sum += weights[item[cell]] * score[cell] * curves[3 * item[cell] + SLOPE];
     return sum;
   }
 

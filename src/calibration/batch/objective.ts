@@ -13,6 +13,8 @@ const DAMPING = 0.5;
 /** What the fit maximises: the marginal log likelihood plus the log priors. Its fields describe the last point evaluated. */
 export class Objective {
   readonly curves: Curves;
+  /** How many right-or-wrong responses a score on each item counts as. */
+  readonly weights: Float64Array;
   readonly sums: ItemSums;
   readonly likelihood: MarginalLikelihood;
   readonly covariance: BlockCovariance;
@@ -25,16 +27,15 @@ export class Objective {
     private readonly priors: boolean,
   ) {
     this.curves = new Float64Array(3 * rows.items);
-    this.sums = new ItemSums(rows.items + 1, coordinates.width);
-    this.likelihood = new MarginalLikelihood(rows, forms, this.curves, this.sums);
-    let answering = 0;
-    for (let learner = 0; learner < rows.learners; learner++)
-      if (rows.start[learner + 1] > rows.start[learner]) answering++;
-    this.covariance = new BlockCovariance(coordinates, this.sums, answering);
+    this.sums = new ItemSums(rows.items + coordinates.cohorts.count, coordinates.width);
+    this.weights = new Float64Array(rows.items).fill(1);
+    this.likelihood = new MarginalLikelihood(rows, forms, coordinates.cohorts, this.curves, this.weights, this.sums);
+    this.covariance = new BlockCovariance(coordinates, this.sums, coordinates.cohorts.learners[0]);
   }
 
   *evaluate(point: Float64Array): Steps<number> {
     this.coordinates.toCurves(point, this.curves);
+    this.coordinates.cohorts.read(point, this.sums.width);
     this.logLikelihood = yield* this.likelihood.evaluate();
     return this.logLikelihood + this.complete(point, DAMPING);
   }
@@ -45,6 +46,7 @@ export class Objective {
     coordinates.transform(curves, sums);
     let logPrior = this.priors ? addPriors(coordinates, curves, sums) : addLimits(coordinates, point, sums);
     if (coordinates.anchored) logPrior += addLinkPrior(coordinates, point, sums);
+    logPrior += coordinates.cohorts.addSums(this.likelihood, sums);
     coordinates.gather(sums);
     this.covariance.update(point, curves, damping);
     return logPrior;

@@ -12,7 +12,7 @@ const MOMENTS = 4;
  *
  * Returns each item's correlation between score and that ability from the rest: NaN where either does not vary.
  */
-export function* observeInformation({ rows, curves, sums, likelihood }: Objective): Steps<Float64Array> {
+export function* observeInformation({ rows, curves, weights, sums, likelihood }: Objective): Steps<Float64Array> {
   const { start, item, score } = rows;
   const moments = new Float64Array(MOMENTS * rows.items);
   sums.clear();
@@ -29,8 +29,8 @@ export function* observeInformation({ rows, curves, sums, likelihood }: Objectiv
       const p = c + (1 - c) * known;
       const earned = c === 0 ? 1 : known / p;
       const information = (1 - c) * known * (1 - known) * earned;
-      const kept = Math.max(0.1, 1 - slope * slope * information * variance);
-      const rest = mean - (variance / kept) * slope * (x - p) * earned;
+      const kept = Math.max(0.1, 1 - weights[j] * slope * slope * information * variance);
+      const rest = mean - (variance / kept) * weights[j] * slope * (x - p) * earned;
       const weight = kept * information;
       sums.addInformation(j, weight * rest * rest, weight * rest, weight);
       if (sums.width === 3 && c > 0) {
@@ -44,6 +44,7 @@ export function* observeInformation({ rows, curves, sums, likelihood }: Objectiv
     }
     return end - start[learner];
   });
+  for (const [j, weight] of weights.entries()) if (weight !== 1) sums.weigh(j, weight);
   return rows.credit.map((scores, j) => {
     const count = rows.met[j];
     const rests = moments[MOMENTS * j + 1];

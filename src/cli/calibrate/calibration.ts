@@ -1,10 +1,14 @@
 import type { ApmeStatistics } from "../../calibration/apme/moments.ts";
 import type { Fit, ItemParameters, Model } from "../../calibration/batch/fit.ts";
-import { type FitFlag, flagFit } from "../../calibration/batch/flags.ts";
+import { type FitFlag, flagAnchor, flagDif, flagFit } from "../../calibration/batch/flags.ts";
+import { analyseItems } from "../../calibration/batch/item-analysis.ts";
+import { anchorShifts, cohortShifts } from "../../calibration/batch/shifts.ts";
 import type { Belief } from "../../maths/belief.ts";
+import { mean } from "../../maths/moments.ts";
 import { levelOf } from "../../calibration/level.ts";
 import type { Level } from "../../records/item.ts";
 import type { Log } from "./read-log.ts";
+import { warningsOf } from "./warnings.ts";
 
 /** The fields of an item as the service gives it back, and the fit's own. */
 export interface CalibratedItem {
@@ -21,6 +25,10 @@ export interface CalibratedItem {
   facility: number;
   correlation: number;
   fixed: boolean;
+  /** How many right-or-wrong responses one of its scores counts as. */
+  weight: number;
+  /** How many logits harder it is for each cohort than for other learners of the same ability. */
+  dif: { cohort: string; size: number; sd: number }[];
   apme: ApmeStatistics | null;
   flags: FitFlag[];
 }
@@ -35,14 +43,18 @@ export interface Calibration {
   log_likelihood: number;
   converged: boolean;
   iterations: number;
+  /** With cohorts, the reference cohort's. */
   population: Belief;
+  /** The reference cohort comes first. Empty for a log without cohorts. */
+  cohorts: (Belief & { cohort: string; learners: number })[];
+  warnings: string[];
   /** The share of the variance in ability that the scores explain. */
   reliability: number;
   items: CalibratedItem[];
-  scores: { id: string; ability: Belief; items: number }[];
+  scores: { id: string; ability: Belief; items: number; cohort?: string }[];
 }
 
-export function calibrationOf(log: Log, fit: Fit, model: Model): Calibration {
+export function calibrationOf(log: Log, fit: Fit, model: Model, cohorts: string[]): Calibration {
   const { population, rows } = fit;
   const items = log.items.map(({ id, number, responses, efficiency }): CalibratedItem => {
     const fitted = fit.item(number);
@@ -64,18 +76,27 @@ export function calibrationOf(log: Log, fit: Fit, model: Model): Calibration {
       facility: fitted.meanScore,
       correlation: fitted.correlation,
       fixed: fitted.fixed,
+      weight: fitted.weight,
+      dif: [],
       apme: efficiency.count > 0 ? efficiency.statistics() : null,
       flags: flagFit(fitted, population.sd),
     };
   });
-  let explained = 0;
-  let unexplained = 0;
-  const scores = log.learners.map((id, learner) => {
-    const ability = fit.ability(learner);
-    explained += (ability.mean - population.mean) ** 2;
-    unexplained += ability.sd ** 2;
-    return { id, ability, items: rows.start[learner + 1] - rows.start[learner] };
-  });
+  for (const shift of cohortShifts(fit)) {
+    const cohort = cohorts[shift.cohort];
+    items[shift.item].dif.push({ cohort, size: shift.mean, sd: shift.sd });
+    items[shift.item].flags.push(...flagDif(shift, cohort));
+  }
+  flagAnchors(items, fit);
+  const scores = log.learners.map((id, learner) => ({
+    id,
+    ability: fit.ability(learner),
+    items: rows.start[learner + 1] - rows.start[learner],
+    cohort: log.cohorts[learner],
+  }));
+  const centre = mean(scores.map(({ ability }) => ability.mean));
+  const explained = mean(scores.map(({ ability }) => (ability.mean - centre) ** 2));
+  const unexplained = mean(scores.map(({ ability }) => ability.sd ** 2));
   return {
     model,
     responses: log.columns.score.length,
@@ -85,8 +106,23 @@ export function calibrationOf(log: Log, fit: Fit, model: Model): Calibration {
     converged: fit.converged,
     iterations: fit.iterations,
     population,
+    cohorts: cohorts.map((cohort, number) => ({ cohort, ...fit.cohorts[number] })),
+    warnings: warningsOf(log, fit, items),
     reliability: explained / (explained + unexplained),
     items,
     scores,
   };
+}
+
+function flagAnchors(items: CalibratedItem[], fit: Fit): void {
+  const anchors = new Set([...items.keys()].filter((item) => items[item].fixed));
+  if (anchors.size === 0) return;
+  const shifts = new Map(anchorShifts(fit, anchors).map((shift) => [shift.item, shift]));
+  const analyses = analyseItems(fit, items.map(({ parameters }) => parameters));
+  for (const item of anchors) items[item].flags.push(...flagAnchor(shifts.get(item), analyses[item]));
+}
+
+/** The cohort that an item sets apart most clearly. */
+export function clearestDif({ dif }: CalibratedItem): CalibratedItem["dif"][number] | undefined {
+  return dif.toSorted((one, other) => Math.abs(other.size / other.sd) - Math.abs(one.size / one.sd))[0];
 }

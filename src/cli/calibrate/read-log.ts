@@ -24,6 +24,9 @@ export interface LogItem {
 export interface Log {
   columns: ResponseColumns;
   learners: string[];
+  /** By learner, the first cohort that their responses name, and how many learners' responses name another too. */
+  cohorts: (string | undefined)[];
+  inSeveralCohorts: number;
   items: LogItem[];
   summary: ReadSummary;
 }
@@ -53,6 +56,8 @@ class LogBuilder {
   private score = new Float32Array(0);
   private at: Float64Array | undefined;
   private readonly learners = new Map<string, number>();
+  private readonly cohorts: (string | undefined)[] = [];
+  private readonly moved = new Set<number>();
   private readonly items = new Map<string, LogItem>();
 
   constructor(
@@ -78,6 +83,8 @@ class LogBuilder {
         learner = this.learners.get(learnerId) ?? this.learners.size;
         if (learner === this.learners.size) this.learners.set(learnerId, learner);
       }
+      const { cohort } = response;
+      if (cohort !== undefined && (this.cohorts[learner] ??= cohort) !== cohort) this.moved.add(learner);
       const item = this.items.get(response.item) ?? this.newItem(response.item);
       item.responses++;
       const time = response.time_ms ?? 0;
@@ -102,7 +109,7 @@ class LogBuilder {
       learners: this.learners.size,
       items: this.items.size,
     };
-    return { columns, learners: [...this.learners.keys()], items: [...this.items.values()], summary };
+    return { columns, learners: [...this.learners.keys()], cohorts: this.cohorts, inSeveralCohorts: this.moved.size, items: [...this.items.values()], summary };
   }
 
   private newItem(id: string): LogItem {

@@ -1,7 +1,7 @@
 import { counted } from "../../records/counted.ts";
 import { csvText } from "../../formats/write.ts";
 import { type Cell, table } from "../table.ts";
-import type { CalibratedItem, Calibration } from "./calibration.ts";
+import { type CalibratedItem, type Calibration, clearestDif } from "./calibration.ts";
 
 const ITEMS_SHOWN = 500;
 
@@ -15,12 +15,20 @@ const COLUMNS: Record<string, (item: CalibratedItem) => Cell> = {
   c_se: (item) => item.guessing_sd || null,
   responses: (item) => item.responses,
   facility: (item) => item.facility,
-  flags: (item) => item.flags.map(({ kind }) => kind).join(" "),
+  weight: (item) => item.weight,
+  dif: (item) => clearestDif(item)?.size ?? null,
+  dif_se: (item) => clearestDif(item)?.sd ?? null,
+  dif_cohort: (item) => clearestDif(item)?.cohort ?? null,
+  flags: (item) => [...new Set(item.flags.map(({ kind }) => kind))].join(" "),
 };
 
 function itemRows(items: CalibratedItem[]): [string[], Cell[][]] {
-  const guessing = items.some((item) => item.guessing > 0);
-  const header = Object.keys(COLUMNS).filter((name) => guessing || !name.startsWith("c"));
+  const unused = [
+    ...(items.some(({ guessing }) => guessing > 0) ? [] : ["c", "c_se"]),
+    ...(items.some(({ weight }) => weight !== 1) ? [] : ["weight"]),
+    ...(items.some(({ dif }) => dif.length > 0) ? [] : ["dif", "dif_se", "dif_cohort"]),
+  ];
+  const header = Object.keys(COLUMNS).filter((name) => !unused.includes(name));
   return [header, items.map((item) => header.map((name) => COLUMNS[name](item)))];
 }
 
@@ -28,21 +36,31 @@ export function itemsCsv({ items }: Calibration): string {
   return csvText(...itemRows(items));
 }
 
-export function scoresCsv({ scores }: Calibration): string {
-  const rows = scores.map(({ id, ability, items }) => [id, ability.mean, ability.sd, items]);
-  return csvText(["learner", "ability", "ability_sd", "items"], rows);
+export function scoresCsv({ scores, cohorts }: Calibration): string {
+  const header = ["learner", "ability", "ability_sd", "items", ...(cohorts.length > 0 ? ["cohort"] : [])];
+  const rows = scores.map(({ id, ability, items, cohort }) => [id, ability.mean, ability.sd, items, cohort]);
+  return csvText(header, rows.map((row) => row.slice(0, header.length)));
 }
 
 /** The fit, for people. */
 export function describeCalibration(calibration: Calibration): string {
-  const { items, model, learners, population } = calibration;
+  const { items, model, learners, population, cohorts } = calibration;
+  const spread = cohorts.length > 0 ? `in ${counted(cohorts.length, "cohort")}` : `with mean ${population.mean.toFixed(2)} and sd ${population.sd.toFixed(2)}`;
+  const cohortRows = cohorts.map((one) => [one.cohort, one.learners, one.mean, one.sd]);
   return [
     table(...itemRows(items.slice(0, ITEMS_SHOWN))),
     ...(items.length > ITEMS_SHOWN
       ? [`… and ${items.length - ITEMS_SHOWN} more. --out and --json give them all.`]
       : []),
     "",
+    ...(cohorts.length > 0
+      ? [
+          table(["cohort", "learners", "mean", "sd"], cohortRows),
+          "dif is how many logits harder an item is for that cohort than for other learners of the same ability.",
+          "",
+        ]
+      : []),
     `${model.toUpperCase()} (a: discrimination, b: difficulty), log likelihood ${calibration.log_likelihood.toFixed(3)} after ${counted(calibration.iterations, "iteration")}.`,
-    `${counted(learners, "learner")} with mean ${population.mean.toFixed(2)} and sd ${population.sd.toFixed(2)}; reliability ${calibration.reliability.toFixed(3)}. --scores writes their scores.`,
+    `${counted(learners, "learner")} ${spread}; reliability ${calibration.reliability.toFixed(3)}. --scores writes their scores.`,
   ].join("\n");
 }

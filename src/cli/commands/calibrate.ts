@@ -7,6 +7,7 @@ export interface CalibrateOptions extends ReadOptions {
   priors: boolean;
   repeats: Repeats;
   anchors?: string;
+  reference?: string;
   out?: string;
   scores?: string;
   report?: string;
@@ -26,6 +27,7 @@ export function addCalibrate(program: Command): void {
         .default("first"),
     )
     .option("--anchors <file>", "items whose parameters stay fixed and set the scale")
+    .option("--reference <cohort>", "the cohort that sets the scale; by default the largest")
     .option("--out <csv>", "write the items' parameters")
     .option("--scores <csv>", "write the learners' scores")
     .option("--report <html>", "write an item analysis as one standalone page")

@@ -3,6 +3,7 @@ import { fit } from "../../calibration/batch/fit.ts";
 import { counted } from "../../records/counted.ts";
 import { readAnchors } from "../calibrate/anchors.ts";
 import { calibrationOf } from "../calibrate/calibration.ts";
+import { numberCohorts } from "../calibrate/cohorts.ts";
 import { readLog } from "../calibrate/read-log.ts";
 import { ResponseDetails } from "../calibrate/report/response-details.ts";
 import { describeCalibration, itemsCsv, scoresCsv } from "../calibrate/tables.ts";
@@ -16,16 +17,17 @@ export async function runCalibrate(file: string, options: CalibrateOptions): Pro
   const details = report === undefined ? undefined : new ResponseDetails();
   const log = await readLog(file, options, details?.observe);
   const fixed = anchors === undefined ? undefined : await readAnchors(anchors, log.items);
+  const { names, numbers: cohorts } = numberCohorts(log, options.reference);
 
   const bar = progress("Fitting, iteration");
-  const fitted = fit(log.columns, { model, priors, repeats, fixed }, ({ iterations }) => bar.update(iterations));
+  const fitted = fit(log.columns, { model, priors, repeats, fixed, cohorts, weighMarks: true }, ({ iterations }) => bar.update(iterations));
   bar.stop();
-  const calibration = calibrationOf(log, fitted, model);
+  const calibration = calibrationOf(log, fitted, model, names);
   if (calibration.repeats > 0)
     console.error(
       `Found ${counted(calibration.repeats, "repeat")}. The fit uses the ${repeats} of a learner's attempts; see --repeats.`,
     );
-  if (!fitted.converged) console.error("The fit did not converge. Priors or a simpler --model may help.");
+  for (const warning of calibration.warnings) console.error(warning);
 
   if (out !== undefined) await writeOutput(out, itemsCsv(calibration));
   if (scores !== undefined) await writeOutput(scores, scoresCsv(calibration));

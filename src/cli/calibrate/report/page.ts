@@ -3,8 +3,8 @@ import type { Fit } from "../../../calibration/batch/fit.ts";
 import { analyseItems, cronbachAlpha, type ItemAnalysis } from "../../../calibration/batch/item-analysis.ts";
 import { mean } from "../../../maths/moments.ts";
 import { quantile } from "../../../maths/quantile.ts";
-import { grouped } from "../../../records/counted.ts";
-import type { CalibratedItem, Calibration } from "../calibration.ts";
+import { counted, grouped } from "../../../records/counted.ts";
+import { type CalibratedItem, type Calibration, clearestDif } from "../calibration.ts";
 import { curveChart, precisionChart, scaleChart } from "./charts.ts";
 import type { Choice, ResponseDetails } from "./response-details.ts";
 import { STYLE } from "./style.ts";
@@ -57,14 +57,15 @@ export function reportPage(file: string, calibration: Calibration, fit: Fit, det
           ${file}, fitted by Itemwise with the ${calibration.model.toUpperCase()} model. Log likelihood
           ${fixed(calibration.log_likelihood)}.
         </p>
-        ${!calibration.converged && html`<p class="flag">The fit did not converge, so treat these figures with care.</p>`}
+        ${calibration.warnings.map((warning) => html`<p class="flag">${warning}</p>`)}
         ${overview(calibration, fit)}
         <div class="charts">${raw(scaleChart(calibration))}${raw(precisionChart(calibration))}</div>
+        ${calibration.cohorts.length > 0 && cohortSection(calibration)}
         <h2>Items</h2>
         <p class="note">
           ${limit(MOST_ROWS)} ± is one standard error. Correlation is between an item's score and the ability shown on
           the others. Infit and outfit are near 1 where the model fits; above about 1.3, responses are more erratic than
-          it expects. Partial credit lowers both. Gap is how far mean scores lie from the curve, beyond chance; with a
+          it expects. Gap is how far mean scores lie from the curve, beyond chance; with a
           few hundred responses, 0.1 is a poor fit.
         </p>
         ${itemTable(shown(MOST_ROWS), new Set(cards))}
@@ -100,6 +101,22 @@ function overview(calibration: Calibration, fit: Fit): Markup {
   </dl>`;
 }
 
+function cohortSection({ cohorts, items }: Calibration): Markup {
+  const rows = cohorts.map(({ cohort, learners, mean: centre, sd }) => [cohort, grouped(learners), fixed(centre), fixed(sd)]);
+  const unfair = items.filter(({ flags }) => flags.some(({ kind }) => kind === "dif")).length;
+  return html`<h2>Cohorts</h2>
+    <p class="note">
+      The first cohort is the reference. An item's DIF (differential item functioning) is how many logits harder it is
+      for a cohort than for other learners of the same ability. It is flagged on ${counted(unfair, "item")}.
+    </p>
+    <div class="scroll" tabindex="0" role="region" aria-label="Cohorts">${tableOf(["Cohort", "Learners", "Mean", "SD"], rows)}</div>`;
+}
+
+function difCell(entry: Entry): string {
+  const dif = clearestDif(entry);
+  return dif ? `${withError(dif.size, dif.sd)} (${dif.cohort})` : "–";
+}
+
 function tableOf(header: string[], rows: (string | Markup)[][]): Markup {
   return html`<table>
     <thead>
@@ -120,6 +137,8 @@ function tableOf(header: string[], rows: (string | Markup)[][]): Markup {
 
 function itemTable(entries: Entry[], carded: Set<Entry>): Markup {
   const guessing = entries.some((entry) => entry.guessing > 0);
+  const dif = entries.some((entry) => entry.dif.length > 0);
+  const weighted = entries.some((entry) => entry.weight !== 1);
   const header = [
     "Item",
     "Responses",
@@ -127,10 +146,12 @@ function itemTable(entries: Entry[], carded: Set<Entry>): Markup {
     "Difficulty",
     "Discrimination",
     ...(guessing ? ["Guessing"] : []),
+    ...(weighted ? ["Weight"] : []),
     "Correlation",
     "Infit",
     "Outfit",
     "Gap",
+    ...(dif ? ["DIF"] : []),
     "Flags",
   ];
   const rows = entries.map((entry) => [
@@ -140,11 +161,13 @@ function itemTable(entries: Entry[], carded: Set<Entry>): Markup {
     withError(entry.difficulty.mean, entry.difficulty.sd),
     withError(entry.discrimination, entry.discrimination_sd),
     ...(guessing ? [withError(entry.guessing, entry.guessing_sd)] : []),
+    ...(weighted ? [fixed(entry.weight)] : []),
     fixed(entry.correlation),
     fixed(entry.infit),
     fixed(entry.outfit),
     fixed(entry.gap),
-    html`<span class="flag">${entry.flags.map(({ kind }) => kind.replaceAll("_", " ")).join(", ")}</span>`,
+    ...(dif ? [difCell(entry)] : []),
+    html`<span class="flag">${[...new Set(entry.flags.map(({ kind }) => kind.replaceAll("_", " ")))].join(", ")}</span>`,
   ]);
   return html`<div class="scroll" tabindex="0" role="region" aria-label="Items">${tableOf(header, rows)}</div>`;
 }
