@@ -16,29 +16,7 @@ export const learnerStartSchema = z.object({
 });
 export const learnersStartedSchema = z.object({ created: z.int(), unchanged: z.int() });
 
-export const sessionViewSchema = z.object({
-  learner: z.string(),
-  session: z.string(),
-  items: z.array(
-    z.object({
-      id: z.string(),
-      parameters: z.object({ a: z.number(), b: z.number(), c: z.number() }).describe("Pinned when it was served"),
-      score: z.number().nullable().describe("Null if unanswered or voided; such an item is not scored"),
-      answer: z.string().optional(),
-      explore: z.boolean(),
-      voided: z.boolean(),
-    }),
-  ),
-  score: z.number().describe("The EAP of the scored items under a standard normal prior"),
-  standard_error: z.number(),
-  ability: beliefSchema.describe("The score and its standard error, as `next` gives them"),
-  done: z.boolean(),
-  reason: z.string().optional(),
-  decision: z.enum(["pass", "fail"]).nullable(),
-});
-
 export type LearnerSummary = z.infer<typeof learnerSummarySchema>;
 export type LearnerView = z.infer<typeof learnerViewSchema>;
 export type LearnerPage = z.infer<typeof learnerPageSchema>;
 export type LearnerStart = z.infer<typeof learnerStartSchema>;
-export type SessionView = z.infer<typeof sessionViewSchema>;

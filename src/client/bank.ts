@@ -1,10 +1,11 @@
 import type { BankView, RecalibrationView } from "../api/banks.ts";
 import type { Explanation } from "../coldstart/views/explanation.ts";
 import type { ItemPatch, ItemsSaved, ItemView } from "../api/items.ts";
-import type { LearnerStart, LearnerSummary, LearnerView, SessionView } from "../api/learners.ts";
+import type { LearnerStart, LearnerSummary, LearnerView } from "../api/learners.ts";
 import type { NextReply, NextRequest } from "../api/next.ts";
 import type { PredictorView } from "../coldstart/views/predictor.ts";
 import type { Receipt, ResponseCheck } from "../api/responses.ts";
+import type { SessionSummary, SessionView } from "../api/sessions.ts";
 import type { BankScoring, Rescore } from "../coldstart/views/scoring.ts";
 import type { ItemHistory, Overview, SearchPage, SearchQuery } from "../api/survey.ts";
 import type { Item } from "../records/item.ts";
@@ -179,6 +180,11 @@ export class BankClient {
 
   erase(learner: string): Promise<void> {
     return this.send("DELETE", `/learners/${part(learner)}`);
+  }
+
+  /** Every test's result, or those of the tests with one name. */
+  sessions({ session }: { session?: string } = {}): AsyncGenerator<SessionSummary> {
+    return this.list("sessions", session === undefined ? "" : `&session=${encodeURIComponent(session)}`);
   }
 
   session(learner: string, session: string): Promise<SessionView> {

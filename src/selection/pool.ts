@@ -12,6 +12,8 @@ export interface Placement {
   step?: number;
   /** A retired item is never served, even as a candidate. */
   retired?: boolean;
+  /** Whether an author has dismissed the flag on its key. */
+  keyChecked?: boolean;
 }
 
 /** Items to choose from. Many come with a shelf; few are scanned. */

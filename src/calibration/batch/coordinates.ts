@@ -66,7 +66,8 @@ export class Coordinates {
     this.start[this.link * width + INTERCEPT] = this.anchored ? abilities / slopes : 0;
     this.free[this.link * width + SLOPE] = Number(this.anchored || model === "1pl");
     this.free[this.link * width + INTERCEPT] = Number(this.anchored);
-    for (let block = this.link + 1; block < this.link + cohorts.count; block++) this.free.fill(1, block * width, block * width + 2);
+    for (let block = this.link + 1; block < this.link + cohorts.count; block++)
+      this.free.fill(1, block * width, block * width + 2);
   }
 
   isAnchor(item: number): boolean {

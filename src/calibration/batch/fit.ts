@@ -108,7 +108,11 @@ function* fitWith(responses: ResponseColumns, options: FitOptions, progress: Fit
   const climb = (): Steps<boolean> => maximise(objective, point, () => progress.iterations++);
   let converged = yield* climb();
   const partial = options.weighMarks ? partlyCredited(responses) : undefined;
-  for (let round = 0, change = Infinity; partial?.includes(1) && change > WEIGHT_TOLERANCE && round < MOST_WEIGHINGS; round++) {
+  for (
+    let round = 0, change = Infinity;
+    partial?.includes(1) && change > WEIGHT_TOLERANCE && round < MOST_WEIGHINGS;
+    round++
+  ) {
     change = yield* reweigh(objective, partial);
     converged = yield* climb();
   }
@@ -129,7 +133,10 @@ function* fitWith(responses: ResponseColumns, options: FitOptions, progress: Fit
     converged,
     iterations: progress.iterations,
     population,
-    cohorts: cohorts.beliefs.map(({ mean, sd }, cohort) => ({ ...onScale(mean, sd), learners: cohorts.learners[cohort] })),
+    cohorts: cohorts.beliefs.map(({ mean, sd }, cohort) => ({
+      ...onScale(mean, sd),
+      learners: cohorts.learners[cohort],
+    })),
     cohortOf: cohorts.of,
     rows,
     ability: (learner) => onScale(likelihood.mean[learner], likelihood.sd[learner]),

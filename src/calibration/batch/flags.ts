@@ -4,7 +4,8 @@ import type { ItemAnalysis } from "./item-analysis.ts";
 import type { Shift } from "./shifts.ts";
 
 export interface FitFlag {
-  kind: Extract<Flag["kind"], "mis_keyed" | "low_discrimination"> | "all_correct" | "all_wrong" | "dif" | "anchor_misfit";
+  kind:
+    Extract<Flag["kind"], "mis_keyed" | "low_discrimination"> | "all_correct" | "all_wrong" | "dif" | "anchor_misfit";
   detail: string;
   /** For `dif`, the cohort. For it and for a displaced anchor, how many logits harder the item is. */
   cohort?: string;
@@ -58,5 +59,7 @@ export function flagAnchor(shift: Shift | undefined, { infit, infitSd }: ItemAna
     return [{ kind: "anchor_misfit", detail, size: shift.mean }];
   }
   if (!shift || infit < Math.max(HIGH_INFIT, 1 + 3 * infitSd)) return [];
-  return [{ kind: "anchor_misfit", detail: `Responses do not follow its curve (infit ${infit.toFixed(2)}). ${advice}` }];
+  return [
+    { kind: "anchor_misfit", detail: `Responses do not follow its curve (infit ${infit.toFixed(2)}). ${advice}` },
+  ];
 }

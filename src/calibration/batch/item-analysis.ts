@@ -36,7 +36,13 @@ export function expectedScore({ a, b, c }: ItemParameters, ability: number, vari
 export function analyseItems(fit: Fit, parameters: ItemParameters[]): ItemAnalysis[] {
   const { rows, population } = fit;
   const weights = parameters.map((_, item) => fit.item(item).weight);
-  const sums = parameters.map(() => ({ squares: 0, variance: 0, standardised: 0, noise: 0, groups: [] as AbilityGroup[] }));
+  const sums = parameters.map(() => ({
+    squares: 0,
+    variance: 0,
+    standardised: 0,
+    noise: 0,
+    groups: [] as AbilityGroup[],
+  }));
   for (let learner = 0; learner < rows.learners; learner++) {
     const ability = fit.ability(learner);
     for (let cell = rows.start[learner]; cell < rows.start[learner + 1]; cell++) {

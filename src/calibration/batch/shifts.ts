@@ -84,7 +84,10 @@ export function anchorShifts(fit: Fit, anchors: ReadonlySet<number>): Shift[] {
  */
 function purified<One extends Shift>(shifts: One[], level: number, unit: number): One[] {
   if (shifts.length === 0) return [];
-  let centre = quantile(shifts.map(({ mean }) => mean), 0.5);
+  let centre = quantile(
+    shifts.map(({ mean }) => mean),
+    0.5,
+  );
   let judged = shifts;
   for (let round = 0; round < PURIFYING_ROUNDS; round++) {
     judged = shifts.map((shift) => {
@@ -93,7 +96,8 @@ function purified<One extends Shift>(shifts: One[], level: number, unit: number)
       return { ...shift, mean: shift.mean - centre, flagged };
     });
     let [total, precision] = [0, 0];
-    for (const { mean, sd, flagged } of judged) if (!flagged) [total, precision] = [total + mean / sd ** 2, precision + sd ** -2];
+    for (const { mean, sd, flagged } of judged)
+      if (!flagged) [total, precision] = [total + mean / sd ** 2, precision + sd ** -2];
     if (precision > 0) centre += total / precision;
   }
   return judged;
@@ -149,12 +153,18 @@ function refit(
   const slopePrecision = (slopeSd * Math.max(Math.abs(a), 0.1)) ** -2;
   const offsets = new Map<number, Offset & { gradient: number }>();
   for (const answer of answers)
-    if (!offsets.has(groupOf(answer))) offsets.set(groupOf(answer), { offset: 0, information: 0, lean: 0, learners: 0, gradient: 0 });
+    if (!offsets.has(groupOf(answer)))
+      offsets.set(groupOf(answer), { offset: 0, information: 0, lean: 0, learners: 0, gradient: 0 });
   const chance = (logOdds: number): number => probability(1, c, clamp(logOdds, -30, 30));
   let [slope, slopeVariance] = [a, 0];
   for (let step = 0; step < NEWTON_STEPS; step++) {
     for (const group of offsets.values())
-      Object.assign(group, { gradient: -group.offset / OFFSET_SD ** 2, information: OFFSET_SD ** -2, lean: 0, learners: 0 });
+      Object.assign(group, {
+        gradient: -group.offset / OFFSET_SD ** 2,
+        information: OFFSET_SD ** -2,
+        lean: 0,
+        learners: 0,
+      });
     let [slopeGradient, slopeInformation] = [(a - slope) * slopePrecision, slopePrecision];
     for (const answer of answers) {
       const { score, ability } = answer;
@@ -190,7 +200,8 @@ function refit(
     slopeVariance = 1 / slopeInformation;
     const move = clamp(slopeGradient * slopeVariance, -0.5, 0.5);
     slope += move;
-    for (const group of offsets.values()) group.offset += clamp(group.gradient / group.information - group.lean * move, -2, 2);
+    for (const group of offsets.values())
+      group.offset += clamp(group.gradient / group.information - group.lean * move, -2, 2);
   }
   return { offsets, slope: Math.max(slope, FLATTEST / fit.population.sd), slopeVariance };
 }

@@ -118,7 +118,10 @@ function flagAnchors(items: CalibratedItem[], fit: Fit): void {
   const anchors = new Set([...items.keys()].filter((item) => items[item].fixed));
   if (anchors.size === 0) return;
   const shifts = new Map(anchorShifts(fit, anchors).map((shift) => [shift.item, shift]));
-  const analyses = analyseItems(fit, items.map(({ parameters }) => parameters));
+  const analyses = analyseItems(
+    fit,
+    items.map(({ parameters }) => parameters),
+  );
   for (const item of anchors) items[item].flags.push(...flagAnchor(shifts.get(item), analyses[item]));
 }
 

@@ -12,7 +12,9 @@ export function numberCohorts(log: Log, reference?: string): { names: string[]; 
   const sizes = new Map<string, number>();
   for (const learner of log.learners.keys()) sizes.set(nameOf(learner), (sizes.get(nameOf(learner)) ?? 0) + 1);
   if (reference !== undefined && !sizes.has(reference))
-    throw new InputError(`has no cohort ${JSON.stringify(reference)}, which --reference names.`, { file: log.summary.file });
+    throw new InputError(`has no cohort ${JSON.stringify(reference)}, which --reference names.`, {
+      file: log.summary.file,
+    });
   if (sizes.size < 2) return { names: [] };
   const sorted = [...sizes.keys()].sort();
   const first = reference ?? sorted.reduce((most, name) => (sizes.get(name)! > sizes.get(most)! ? name : most));

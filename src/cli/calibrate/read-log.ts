@@ -109,7 +109,14 @@ class LogBuilder {
       learners: this.learners.size,
       items: this.items.size,
     };
-    return { columns, learners: [...this.learners.keys()], cohorts: this.cohorts, inSeveralCohorts: this.moved.size, items: [...this.items.values()], summary };
+    return {
+      columns,
+      learners: [...this.learners.keys()],
+      cohorts: this.cohorts,
+      inSeveralCohorts: this.moved.size,
+      items: [...this.items.values()],
+      summary,
+    };
   }
 
   private newItem(id: string): LogItem {

@@ -39,13 +39,19 @@ export function itemsCsv({ items }: Calibration): string {
 export function scoresCsv({ scores, cohorts }: Calibration): string {
   const header = ["learner", "ability", "ability_sd", "items", ...(cohorts.length > 0 ? ["cohort"] : [])];
   const rows = scores.map(({ id, ability, items, cohort }) => [id, ability.mean, ability.sd, items, cohort]);
-  return csvText(header, rows.map((row) => row.slice(0, header.length)));
+  return csvText(
+    header,
+    rows.map((row) => row.slice(0, header.length)),
+  );
 }
 
 /** The fit, for people. */
 export function describeCalibration(calibration: Calibration): string {
   const { items, model, learners, population, cohorts } = calibration;
-  const spread = cohorts.length > 0 ? `in ${counted(cohorts.length, "cohort")}` : `with mean ${population.mean.toFixed(2)} and sd ${population.sd.toFixed(2)}`;
+  const spread =
+    cohorts.length > 0
+      ? `in ${counted(cohorts.length, "cohort")}`
+      : `with mean ${population.mean.toFixed(2)} and sd ${population.sd.toFixed(2)}`;
   const cohortRows = cohorts.map((one) => [one.cohort, one.learners, one.mean, one.sd]);
   return [
     table(...itemRows(items.slice(0, ITEMS_SHOWN))),

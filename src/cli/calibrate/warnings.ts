@@ -10,7 +10,10 @@ const NAMED = 3;
 export function warningsOf(log: Log, fit: Fit, items: CalibratedItem[]): string[] {
   const warnings: string[] = [];
   if (!fit.converged) warnings.push("The fit did not converge. Priors or a simpler --model may help.");
-  const parts = unlinkedParts(fit.rows, [...items.keys()].filter((item) => items[item].fixed));
+  const parts = unlinkedParts(
+    fit.rows,
+    [...items.keys()].filter((item) => items[item].fixed),
+  );
   if (parts.length > 1) {
     const named = parts.slice(0, NAMED).map((part) => `${counted(part.length, "item")} with ${items[part[0]].id}`);
     warnings.push(
@@ -18,7 +21,8 @@ export function warningsOf(log: Log, fit: Fit, items: CalibratedItem[]): string[
     );
   }
   for (const { id, flags } of items)
-    for (const { kind, detail } of flags) if (kind === "anchor_misfit") warnings.push(`Anchor ${id} does not fit. ${detail}`);
+    for (const { kind, detail } of flags)
+      if (kind === "anchor_misfit") warnings.push(`Anchor ${id} does not fit. ${detail}`);
   if (log.inSeveralCohorts > 0)
     warnings.push(
       `Found ${counted(log.inSeveralCohorts, "learner")} in more than one cohort. Each counts as one person, in the cohort named first. If cohorts reuse ids, give their learners ids of their own.`,

@@ -32,12 +32,14 @@ export function addBankCommands(program: Command): void {
     (await import("../run/import.ts")).runImport(file, options),
   );
 
-  const exporting = program.command("export").description("write out part of a bank, in a form that import reads back");
+  const exporting = program
+    .command("export")
+    .description("write out part of a bank; import reads back all but sessions");
   addBankOptions(exporting)
     .addArgument(
       exporting
         .createArgument("[what]", "what to write")
-        .choices(["items", "estimates", "learners", "responses"])
+        .choices(["items", "estimates", "learners", "responses", "sessions"])
         .default("items"),
     )
     .addOption(

@@ -20,7 +20,9 @@ export async function runCalibrate(file: string, options: CalibrateOptions): Pro
   const { names, numbers: cohorts } = numberCohorts(log, options.reference);
 
   const bar = progress("Fitting, iteration");
-  const fitted = fit(log.columns, { model, priors, repeats, fixed, cohorts, weighMarks: true }, ({ iterations }) => bar.update(iterations));
+  const fitted = fit(log.columns, { model, priors, repeats, fixed, cohorts, weighMarks: true }, ({ iterations }) =>
+    bar.update(iterations),
+  );
   bar.stop();
   const calibration = calibrationOf(log, fitted, model, names);
   if (calibration.repeats > 0)

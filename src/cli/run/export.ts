@@ -5,7 +5,7 @@ import { progress } from "../progress.ts";
 import type { BankOptions } from "../server-options.ts";
 import { writeWhole } from "../write-whole.ts";
 
-export type ExportKind = "items" | "estimates" | "learners" | "responses";
+export type ExportKind = "items" | "estimates" | "learners" | "responses" | "sessions";
 
 export interface ExportOptions extends BankOptions {
   format?: "csv" | "jsonl";
@@ -17,6 +17,10 @@ const CHUNK_CHARACTERS = 64_000;
 const EXPORTS: Record<ExportKind, { columns: string[]; records(bank: BankClient): AsyncIterable<object> }> = {
   items: { columns: ITEM_COLUMNS, records: (bank) => bank.items({ traces: true }) },
   responses: { columns: RESPONSE_COLUMNS, records: (bank) => bank.responses() },
+  sessions: {
+    columns: ["learner", "session", "score", "standard_error", "decision", "length", "reason", "cut", "started_at"],
+    records: (bank) => bank.sessions(),
+  },
   estimates: {
     columns: ["id", "difficulty", "difficulty_sd", "discrimination", "guessing", "responses", "flags"],
     async *records(bank) {

@@ -8,6 +8,7 @@ import { nextRoute } from "./next.ts";
 import { operationRoutes } from "./operations.ts";
 import { responseRoutes } from "./responses.ts";
 import { scoringRoutes } from "./scoring.ts";
+import { sessionRoutes } from "./sessions.ts";
 import { standardRoutes } from "./standards.ts";
 import { streamRoutes } from "./stream.ts";
 import { surveyRoutes } from "./survey.ts";
@@ -21,6 +22,7 @@ export const ROUTES: Route[] = [
   ...standardRoutes,
   nextRoute,
   ...learnerRoutes,
+  ...sessionRoutes,
   ...scoringRoutes,
   ...webhookRoutes,
   ...keyRoutes,

@@ -1,11 +1,5 @@
 import { sum } from "../../maths/moments.ts";
-import {
-  learnerPageSchema,
-  learnersStartedSchema,
-  learnerStartSchema,
-  learnerViewSchema,
-  sessionViewSchema,
-} from "../../api/learners.ts";
+import { learnerPageSchema, learnersStartedSchema, learnerStartSchema, learnerViewSchema } from "../../api/learners.ts";
 import { pageQuerySchema } from "../../api/page.ts";
 import { batchSchema, oneOrMany } from "../http/batch.ts";
 import { route } from "../http/route.ts";
@@ -62,17 +56,5 @@ export const learnerRoutes = [
     access: "write",
     act: "learner.erased",
     handle: ({ env, bank, params }) => shardFor(env, bank, params.id).erase(params.id),
-  }),
-  route({
-    method: "get",
-    path: `${path}/{id}/sessions/{session}`,
-    summary: "A test's record, from which its score can be recomputed",
-    access: "read",
-    reply: sessionViewSchema,
-    async handle({ env, bank, params }) {
-      const session = await shardFor(env, bank, params.id).session(params.id, params.session);
-      if (!session) throw new Problem(404, "This learner has no such session. Reading the learner lists theirs.");
-      return session;
-    },
   }),
 ];

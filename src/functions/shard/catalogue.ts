@@ -112,7 +112,7 @@ export class Catalogue {
   }
 
   private list(item: number, id: string, listing: Listing): void {
-    const { group, submitted, retired, keyRevision, topics } = listing;
+    const { group, set, step, submitted, retired, keyRevision, topics } = listing;
     this.ids[item] = id;
     this.numbers.set(id, item);
     this.listings[item] = listing;
@@ -122,7 +122,14 @@ export class Catalogue {
     else this.ungradable.delete(item);
     if (keyRevision > 0) this.corrected.set(item, keyRevision);
     if (group !== undefined && !this.groups.has(group)) this.groups.set(group, this.groups.size);
-    this.pool.place(item, { servable: submitted, retired, group: group === undefined ? -1 : this.groups.get(group)! });
+    this.pool.place(item, {
+      servable: submitted,
+      retired,
+      group: group === undefined ? -1 : this.groups.get(group)!,
+      set,
+      step,
+      keyChecked: listing.dismissed?.includes("mis_keyed"),
+    });
   }
 }
 

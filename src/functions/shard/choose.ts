@@ -1,7 +1,7 @@
 import type { NextReply, NextRequest } from "../../api/next.ts";
 import type { Exposure } from "../../selection/exposure.ts";
 import { selectNext } from "../../selection/select-next.ts";
-import { sessionScore } from "../../selection/session.ts";
+import { newSession, sessionScore } from "../../selection/session.ts";
 import type { Catalogue } from "./catalogue.ts";
 import type { LearnerStore } from "./learner-store.ts";
 import type { StoredLearner } from "./stored-learner.ts";
@@ -27,7 +27,9 @@ export function choose(
   token: boolean,
 ): NextReply {
   const { pool, settings, values, numbers } = catalogue;
-  const test = settings.mode === "assessment" ? learners.resumeTest(learner, request.session) : undefined;
+  const name = request.session ?? learner.test?.name ?? "default";
+  const begun = settings.mode === "assessment" ? learners.test(learner, name) : undefined;
+  const test = settings.mode === "assessment" ? (begun ?? { ...newSession(), name }) : undefined;
   const { items, ability, done, reason } = selectNext({
     pool,
     settings,
@@ -48,6 +50,9 @@ export function choose(
     random: Math.random,
     now: Date.now(),
   });
+  // A test that has nothing more to serve must not take the place of one that is under way.
+  if (begun && done) learners.saveTest(learner, begun);
+  else if (test) learners.resumeTest(learner, test);
   for (const { item } of items) if (item < catalogue.size) learner.serve(item, catalogue.listings[item].revision);
   learners.touch(learner);
   return {

@@ -170,10 +170,14 @@ export class Intake {
   }
 
   private answerInTest(learner: StoredLearner, record: LogRecord, item: number, score: number): void {
-    const test = this.learners.test(learner, record.session);
+    const test =
+      record.session === undefined
+        ? this.learners.testAwaiting(learner, item)
+        : this.learners.test(learner, record.session);
     if (!test) return;
     if (recordAnswer(test, item, score)) {
-      test.items.find((served) => served.item === item)!.answer = record.answer;
+      if (record.answer !== undefined)
+        test.items.find((served) => served.item === item)!.entry = this.log.head + this.records.length + 1;
       Object.assign(record, { session: test.name, scored: true });
     }
     this.learners.saveTest(learner, test);

@@ -1,5 +1,5 @@
 import type { Learner } from "../../calibration/learner.ts";
-import { newSession } from "../../selection/session.ts";
+import { awaits } from "../../selection/session.ts";
 import { Cache } from "../cache.ts";
 import { Erasures, type Erasure } from "./erasures.ts";
 import { History } from "./history.ts";
@@ -80,6 +80,15 @@ export class LearnerStore {
     return this.read("WHERE serial > ? AND +id IS NOT NULL ORDER BY serial LIMIT ?", afterSerial, limit);
   }
 
+  /** The learners who have a test, from this serial number on, with their tests' names in order. For reading only. */
+  *withTests(serial: number): Generator<{ learner: StoredLearner; names: string[] }> {
+    for (let learner: StoredLearner | undefined; ; serial = learner.serial + 1) {
+      [learner] = this.read("WHERE serial >= ? AND test IS NOT NULL ORDER BY serial LIMIT 1", serial);
+      if (!learner) return;
+      yield { learner, names: this.testNames(learner).sort() };
+    }
+  }
+
   /** The ids of those of these learners who have not been erased. */
   ids(serials: Iterable<number>): Map<number, string> {
     const query =
@@ -111,14 +120,21 @@ export class LearnerStore {
       this.sql.exec("INSERT OR REPLACE INTO tests VALUES (?, ?, ?)", learner.serial, test.name, JSON.stringify(test));
   }
 
-  /** Makes the test of this name the learner's latest, starting it if it is new. */
-  resumeTest(learner: StoredLearner, name = learner.test?.name ?? "default"): Test {
+  /** The test that an answer with no `session` belongs to: the latest, unless only another is waiting for it. */
+  testAwaiting(learner: StoredLearner, item: number): Test | undefined {
+    if (!learner.test || awaits(learner.test, item)) return learner.test;
+    const query = "SELECT json FROM tests WHERE serial = ? AND json ->> '$.end' IS NULL";
+    const unfinished = this.sql.exec<{ json: string }>(query, learner.serial).toArray();
+    return unfinished.map(({ json }) => JSON.parse(json) as Test).find((test) => awaits(test, item)) ?? learner.test;
+  }
+
+  /** Makes a test the learner's latest. */
+  resumeTest(learner: StoredLearner, test: Test): void {
     const previous = learner.test;
-    if (previous?.name === name) return previous;
-    learner.test = this.test(learner, name) ?? { ...newSession(), name };
-    this.sql.exec("DELETE FROM tests WHERE serial = ? AND name = ?", learner.serial, name);
+    if (previous === test) return;
+    this.touch(learner).test = test;
+    this.sql.exec("DELETE FROM tests WHERE serial = ? AND name = ?", learner.serial, test.name);
     if (previous) this.saveTest(learner, previous);
-    return this.touch(learner).test!;
   }
 
   /** Begins to forget a learner. `Erasures.apply` must finish it, in the same transaction. */

@@ -89,6 +89,21 @@ export class Log {
     return { after, last: rows.at(-1)?.last ?? after, head: this.head, evidence };
   }
 
+  /** The records of these entries. An erased one is left out. */
+  recordsAt(sequence: number[]): Map<number, LogRecord> {
+    const found = new Map<number, LogRecord>();
+    let [last, records]: [number, (LogRecord | null)[]] = [0, []];
+    for (const entry of sequence.toSorted((one, other) => one - other)) {
+      if (entry > last) {
+        const [chunk] = this.read(entry - 1, 1);
+        [last, records] = [chunk.last, chunk.records()];
+      }
+      const record = records[records.length - 1 - (last - entry)];
+      if (record) found.set(entry, record);
+    }
+    return found;
+  }
+
   /** Removes the records of these entries, given in rising order. Their evidence stays. */
   blank(sequence: number[]): void {
     for (let index = 0; index < sequence.length;) {

@@ -1,6 +1,7 @@
 import { DurableObject } from "cloudflare:workers";
 import { newLearner } from "../../calibration/learner.ts";
-import type { LearnerStart, LearnerSummary, LearnerView, SessionView } from "../../api/learners.ts";
+import type { LearnerStart, LearnerSummary, LearnerView } from "../../api/learners.ts";
+import type { SessionSummary, SessionView } from "../../api/sessions.ts";
 import type { NextReply, NextRequest } from "../../api/next.ts";
 import type { ResponseCheck } from "../../api/responses.ts";
 import type { LearnerResponse } from "../../records/response.ts";
@@ -20,9 +21,10 @@ import { Lease } from "./lease.ts";
 import type { Outbox } from "./log.ts";
 import { Nudger } from "./nudger.ts";
 import { responsesIn, scoresIn, type Scores, type ShardPage } from "./read-back.ts";
+import { sessionsIn, sessionView } from "./results.ts";
 import { SHARD_MIGRATIONS } from "./schema.ts";
 import { Stores } from "./stores.ts";
-import { learnerSummary, learnerView, sessionView } from "./views.ts";
+import { learnerSummary, learnerView } from "./views.ts";
 
 export interface ShardStatus {
   head: number;
@@ -123,11 +125,17 @@ export class Shard extends DurableObject<Env> {
   async session(id: string, name: string): Promise<SessionView | undefined> {
     await this.refresh();
     await this.regrade();
-    return this.commit(({ learners }) => {
+    return this.commit(({ learners, log }) => {
       const learner = learners.find(id);
       const test = learner && learners.test(learner, name);
-      return test && sessionView(id, test, this.catalogue);
+      return test && sessionView(id, test, this.catalogue, log);
     });
+  }
+
+  async sessions(after: number, limit: number, name?: string): Promise<ShardPage<SessionSummary>> {
+    await this.refresh();
+    await this.regrade();
+    return sessionsIn(this.stores.learners, this.catalogue, after, limit, name);
   }
 
   async erase(id: string): Promise<void> {

@@ -5,10 +5,13 @@ import { RECENT_LIMIT } from "../../selection/selection.ts";
 import type { Session, SessionItem } from "../../selection/session.ts";
 import type { History } from "./history.ts";
 
-/** A session, with its name and the answers as they were typed. */
+/**
+ * A session, with its name and the log's `entry` for each answer that was typed or chosen. The text stays in the log, as
+ * a long test's answers would not fit in one row. Tests from format 1 hold the `answer` itself.
+ */
 export interface Test extends Session {
   name: string;
-  items: (SessionItem & { answer?: string })[];
+  items: (SessionItem & { entry?: number; answer?: string })[];
 }
 
 const HEADER = 5;

@@ -57,16 +57,15 @@ export function reportPage(file: string, calibration: Calibration, fit: Fit, det
           ${file}, fitted by Itemwise with the ${calibration.model.toUpperCase()} model. Log likelihood
           ${fixed(calibration.log_likelihood)}.
         </p>
-        ${calibration.warnings.map((warning) => html`<p class="flag">${warning}</p>`)}
-        ${overview(calibration, fit)}
+        ${calibration.warnings.map((warning) => html`<p class="flag">${warning}</p>`)} ${overview(calibration, fit)}
         <div class="charts">${raw(scaleChart(calibration))}${raw(precisionChart(calibration))}</div>
         ${calibration.cohorts.length > 0 && cohortSection(calibration)}
         <h2>Items</h2>
         <p class="note">
           ${limit(MOST_ROWS)} ± is one standard error. Correlation is between an item's score and the ability shown on
           the others. Infit and outfit are near 1 where the model fits; above about 1.3, responses are more erratic than
-          it expects. Gap is how far mean scores lie from the curve, beyond chance; with a
-          few hundred responses, 0.1 is a poor fit.
+          it expects. Gap is how far mean scores lie from the curve, beyond chance; with a few hundred responses, 0.1 is
+          a poor fit.
         </p>
         ${itemTable(shown(MOST_ROWS), new Set(cards))}
         <h2>Observed against expected</h2>
@@ -102,14 +101,21 @@ function overview(calibration: Calibration, fit: Fit): Markup {
 }
 
 function cohortSection({ cohorts, items }: Calibration): Markup {
-  const rows = cohorts.map(({ cohort, learners, mean: centre, sd }) => [cohort, grouped(learners), fixed(centre), fixed(sd)]);
+  const rows = cohorts.map(({ cohort, learners, mean: centre, sd }) => [
+    cohort,
+    grouped(learners),
+    fixed(centre),
+    fixed(sd),
+  ]);
   const unfair = items.filter(({ flags }) => flags.some(({ kind }) => kind === "dif")).length;
   return html`<h2>Cohorts</h2>
     <p class="note">
       The first cohort is the reference. An item's DIF (differential item functioning) is how many logits harder it is
       for a cohort than for other learners of the same ability. It is flagged on ${counted(unfair, "item")}.
     </p>
-    <div class="scroll" tabindex="0" role="region" aria-label="Cohorts">${tableOf(["Cohort", "Learners", "Mean", "SD"], rows)}</div>`;
+    <div class="scroll" tabindex="0" role="region" aria-label="Cohorts">
+      ${tableOf(["Cohort", "Learners", "Mean", "SD"], rows)}
+    </div>`;
 }
 
 function difCell(entry: Entry): string {
@@ -167,7 +173,9 @@ function itemTable(entries: Entry[], carded: Set<Entry>): Markup {
     fixed(entry.outfit),
     fixed(entry.gap),
     ...(dif ? [difCell(entry)] : []),
-    html`<span class="flag">${[...new Set(entry.flags.map(({ kind }) => kind.replaceAll("_", " ")))].join(", ")}</span>`,
+    html`<span class="flag"
+      >${[...new Set(entry.flags.map(({ kind }) => kind.replaceAll("_", " ")))].join(", ")}</span
+    >`,
   ]);
   return html`<div class="scroll" tabindex="0" role="region" aria-label="Items">${tableOf(header, rows)}</div>`;
 }
