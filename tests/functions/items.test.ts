@@ -142,3 +142,22 @@ test("given parameters stay fixed unless they have an sd", async () => {
   });
   expect((await bank.item("loose")).difficulty.mean).toBeGreaterThan(0.5);
 });
+
+test("a bank of several pages of items wakes with every edit, whenever it was made", async () => {
+  const bank = await server.bank(
+    {},
+    numberedItems(2500, (n) => ({ topics: [`t${n % 3}`], parameters: n % 2 ? { b: n / 1000 } : undefined })),
+  );
+  const served = async (id: string) => (await bank.next({ learner: "u", candidates: [id] })).items.length;
+  expect(await served("i1500")).toBe(1);
+  await bank.change("i1500", { retired: true });
+  await bank.change("i999", { parameters: { b: -2 }, topics: ["moved"] });
+  for (let restart = 0; restart < 2; restart++) {
+    await server.stop("SIGKILL");
+    await server.start();
+    expect([await served("i1500"), await served("i1501"), await served("i2499")]).toEqual([0, 1, 1]);
+    expect((await bank.next({ learner: "v", topics: ["moved"] })).items).toMatchObject([{ id: "i999" }]);
+    const difficulties = await Promise.all(["i999", "i1001"].map(async (id) => (await bank.item(id)).difficulty.mean));
+    expect(difficulties).toEqual([-2, expect.closeTo(1.001, 5)]);
+  }
+});

@@ -32,7 +32,7 @@ export async function startMetered(name: string, options: WorkerdOptions): Promi
           });
           socket.send(JSON.stringify({ id, method }));
         });
-      await ask(1, "HeapProfiler.takeHeapSnapshot");
+      await ask(1, "HeapProfiler.collectGarbage");
       const usage = await ask(2, "Runtime.getHeapUsage");
       socket.terminate();
       return (usage.usedSize + usage.backingStorageSize + usage.embedderHeapUsedSize) / 1e6;

@@ -1,6 +1,6 @@
-/** An object's own tables, apart from the bookkeeping of schemas, backups and the runtime. */
+/** An object's own tables, apart from derived copies and the bookkeeping of schemas, backups and the runtime. */
 export function tablesOf(sql: SqlStorage): string[] {
-  return allTables(sql).filter((name) => !/^(frozen|restoring$|schema_versions$)/.test(name));
+  return allTables(sql).filter((name) => !/^(frozen|derived_|restoring$|schema_versions$)/.test(name));
 }
 
 /** The tables whose rows each belong to one learner. They are those with a column named `serial`. */

@@ -24,7 +24,7 @@ import { configure } from "./configure.ts";
 import type { ItemChange, StoredItem } from "./item-store.ts";
 import { LiveBank, type BankFacts } from "./live-bank.ts";
 import type { Outlet } from "./outlet.ts";
-import type { Delta, DeltaRequest } from "./publisher.ts";
+import type { DeltaRequest, ShardDelta } from "./publisher.ts";
 import { Recalibration } from "./recalibration.ts";
 import { BANK_MIGRATIONS } from "./schema.ts";
 import { surveyOf } from "./survey/survey.ts";
@@ -222,7 +222,7 @@ export class Bank extends DurableObject<Env> {
 
   // The rest is for the bank's shards.
 
-  async lease(shard: number, request: DeltaRequest): Promise<Delta> {
+  async lease(shard: number, request: DeltaRequest): Promise<ShardDelta> {
     return (await this.live()).lease(shard, request);
   }
 

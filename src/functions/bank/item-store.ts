@@ -4,6 +4,7 @@ import { answerKey, hasKey, keyCorrected, NO_KEY, type AnswerKey } from "../../r
 import type { Item, Trace } from "../../records/item.ts";
 import { LIMITS } from "../../records/limits.ts";
 import { Problem } from "../problem.ts";
+import { ListingPages } from "./listing-pages.ts";
 import { UNSUBMITTED, type Listing } from "./listing.ts";
 
 export type ListingRow = [item: number, id: string, listing: string];
@@ -32,11 +33,13 @@ function stored({ item, id, listing, content }: ItemRow): StoredItem {
 
 /** A bank's items, their answer keys by revision, and its topics. Items and topics are numbered from 0 and never removed. */
 export class ItemStore {
+  readonly pages: ListingPages;
   size = 0;
   topics: string[] = [];
   private topicNumbers = new Map<string, number>();
 
   constructor(private readonly storage: DurableObjectStorage) {
+    this.pages = new ListingPages(storage.sql, this);
     this.count();
   }
 
@@ -56,12 +59,10 @@ export class ItemStore {
     for (let item = first; item < this.size; item++) yield this.at(item);
   }
 
-  listings(items?: number[]): Iterable<ListingRow> {
-    const query = "SELECT item, id, listing FROM items";
-    const rows = items
-      ? this.sql.exec(`${query} WHERE item IN (SELECT value FROM json_each(?))`, JSON.stringify(items))
-      : this.sql.exec(query);
-    return rows.raw<ListingRow>();
+  /** In rising order. */
+  listings(items: number[]): Iterable<ListingRow> {
+    const query = "SELECT item, id, listing FROM items WHERE item IN (SELECT value FROM json_each(?)) ORDER BY item";
+    return this.sql.exec(query, JSON.stringify(items)).raw<ListingRow>();
   }
 
   traces(item: number): Trace[] | undefined {
@@ -127,6 +128,7 @@ export class ItemStore {
       JSON.stringify(entry.listing),
       JSON.stringify(content),
     );
+    this.pages.changed();
     return entry;
   }
 

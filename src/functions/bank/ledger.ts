@@ -10,7 +10,6 @@ import { Problem } from "../problem.ts";
 import type { Outbox } from "../shard/log.ts";
 import { Facts } from "../storage/facts.ts";
 import type { ItemStore } from "./item-store.ts";
-import { listingReader, specOf } from "./listing.ts";
 
 interface Saved {
   /** By lane, then by shard. */
@@ -52,8 +51,7 @@ export class Ledger {
     this.marks = this.facts.get("marks") ?? level([]);
     this.model = new BankModel(mode, this.facts.get("learning"));
     this.model.reserve(items.size);
-    const readSpec = listingReader(specOf);
-    for (const [item, , listing] of items.listings()) this.model.specify(item, readSpec(listing));
+    items.pages.eachSpec((item, spec) => this.model.specify(item, spec));
     for (const { page, states } of storage.sql.exec<{ page: number; states: ArrayBuffer }>("SELECT * FROM state_pages"))
       this.setStates(page * PAGE_ITEMS, new Float64Array(states));
   }

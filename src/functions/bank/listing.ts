@@ -35,8 +35,8 @@ export const UNSUBMITTED: Listing = {
 };
 
 /** An existing calibration outranks a prediction. */
-export function specOf(listing: Listing, prediction = listing.prediction): ItemSpec {
-  const { parameters, options, keyOption, keyRevision, topics } = listing;
+export function specOf(listing: Listing, prediction = listing.prediction, parameters = listing.parameters): ItemSpec {
+  const { options, keyOption, keyRevision, topics } = listing;
   const given = parameters?.sd === undefined ? undefined : { mean: parameters.b, sd: parameters.sd };
   return { prior: parameters ? given : prediction, parameters, options, keyOption, keyRevision, topics };
 }

@@ -15,7 +15,7 @@ import { itemView } from "./item-view.ts";
 import { Ledger } from "./ledger.ts";
 import { specOf } from "./listing.ts";
 import { Outlet } from "./outlet.ts";
-import { Publisher, SHARD_LEASE_MS, type Delta, type DeltaRequest } from "./publisher.ts";
+import { Publisher, SHARD_LEASE_MS, type Delta, type DeltaRequest, type ShardDelta } from "./publisher.ts";
 
 export interface BankFacts {
   name: string;
@@ -117,10 +117,11 @@ export class LiveBank {
     await Promise.all(Array.from({ length: this.settings.shards }, (_, shard) => this.follow(shard)));
   }
 
-  lease(shard: number, request: DeltaRequest): Delta {
+  lease(shard: number, request: DeltaRequest): ShardDelta {
     this.leasedAt.set(shard, Date.now());
     this.coldStart.servedAt = Date.now();
-    return this.delta(request);
+    const delta = this.delta(request);
+    return { ...delta, listings: this.items.pages.packed(delta.listed) };
   }
 
   delta(request: DeltaRequest): Delta {

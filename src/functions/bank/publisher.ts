@@ -2,7 +2,8 @@ import { BankModel } from "../../calibration/bank-model.ts";
 import type { BankValues } from "../../calibration/bank-values.ts";
 import { ROW_WIDTH } from "../../calibration/item-table.ts";
 import type { Settings } from "../../records/settings.ts";
-import type { ItemStore, ListingRow } from "./item-store.ts";
+import type { ItemStore } from "./item-store.ts";
+import type { PackedListings } from "./listing-pages.ts";
 import { specOf, UNSUBMITTED } from "./listing.ts";
 
 /** How long a shard may serve learners without asking. Meanwhile the bank must tell it of any change that cannot wait. */
@@ -29,10 +30,15 @@ export interface Delta {
   blankRow: Float32Array;
   /** The topics from the number that was asked for on. */
   topics: string[];
-  listings: ListingRow[];
+  /** The items whose listings have changed. */
+  listed: number[];
   moved: number[];
   /** The table rows of the `moved` items. */
   rows: Float32Array;
+}
+
+export interface ShardDelta extends Delta {
+  listings: PackedListings[];
 }
 
 const PAGE_ITEMS = 10_000;
@@ -49,7 +55,7 @@ export class Publisher {
     private readonly items: ItemStore,
   ) {
     this.version = starts * 2 ** 32;
-    this.listedAt = Array.from({ length: items.size }, () => this.version);
+    this.listedAt = Array<number>(items.size).fill(this.version);
     this.movedAt = this.listedAt.slice();
   }
 
@@ -80,7 +86,7 @@ export class Publisher {
       revoked,
       blankRow: blankRow(model, settings),
       topics: this.items.topics.slice(topics),
-      listings: listed.length > 0 ? [...this.items.listings(listed)] : [],
+      listed,
       moved,
       rows,
     };

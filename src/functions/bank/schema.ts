@@ -21,4 +21,9 @@ export const BANK_MIGRATIONS: Migration[] = [
      WHERE listing ->> 'submitted'
    )
    WHERE item = faulty AND fault IS NOT NULL;`,
+  `CREATE TABLE derived_listings (page INTEGER PRIMARY KEY, ids TEXT NOT NULL, shapes TEXT NOT NULL, priors TEXT NOT NULL);
+   CREATE TRIGGER item_changed AFTER UPDATE OF id, listing ON items WHEN old.id != new.id OR old.listing != new.listing
+     BEGIN DELETE FROM derived_listings WHERE page = old.item / 1000; END;
+   CREATE TRIGGER item_removed AFTER DELETE ON items
+     BEGIN DELETE FROM derived_listings WHERE page = old.item / 1000; END;`,
 ];

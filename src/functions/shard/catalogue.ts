@@ -5,8 +5,9 @@ import type { AnswerKey } from "../../records/grading.ts";
 import { LIMITS } from "../../records/limits.ts";
 import type { Settings } from "../../records/settings.ts";
 import { Pool } from "../../selection/pool.ts";
-import { listingReader, type Listing } from "../bank/listing.ts";
-import type { Delta } from "../bank/publisher.ts";
+import { unpackListings } from "../bank/listing-pages.ts";
+import type { Listing } from "../bank/listing.ts";
+import type { ShardDelta } from "../bank/publisher.ts";
 import { Cache, jsonBytes } from "../cache.ts";
 
 const catalogues = new Map<string, WeakRef<Catalogue>>();
@@ -24,6 +25,7 @@ export class Catalogue {
   readonly pool = new Pool(this.table);
   readonly ids: string[] = [];
   readonly numbers = new Map<string, number>();
+  /** Without their priors. */
   readonly listings: Listing[] = [];
   readonly topics: string[] = [];
   private readonly topicNumbers = new Map<string, number>();
@@ -83,7 +85,7 @@ export class Catalogue {
 
   /** `firstTopic` is the number of topics that the request said it had. */
   apply(
-    { version, settings, values, topics, listings, moved, rows, revoked, blankRow }: Delta,
+    { version, settings, values, topics, listed, listings, moved, rows, revoked, blankRow }: ShardDelta,
     firstTopic: number,
   ): void {
     for (const name of topics.slice(this.topics.length - firstTopic))
@@ -103,11 +105,15 @@ export class Catalogue {
       this.table.setRow(item, rows, index * ROW_WIDTH);
       this.pool.moved(item);
     }
-    const readListing = listingReader((listing) => listing);
-    for (const [item, id, listing] of listings) {
-      if (this.listedAt[item] >= version) continue;
-      this.listedAt[item] = version;
-      this.list(item, id, readListing(listing));
+    let index = 0;
+    for (const packed of listings) {
+      const ids = JSON.parse(packed.ids) as string[];
+      unpackListings(packed).forEach((listing, place) => {
+        const item = listed[index++];
+        if (this.listedAt[item] >= version) return;
+        this.listedAt[item] = version;
+        this.list(item, ids[place], listing);
+      });
     }
   }
 

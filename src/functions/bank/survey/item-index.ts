@@ -62,10 +62,14 @@ export class ItemIndex {
     const { bank } = this;
     const [version, size] = [bank.version, bank.items.size];
     for (let from: number | undefined = 0; from !== undefined;) {
-      const { listings, moved, next } = bank.delta({ since: this.version, from, topics: bank.items.topics.length });
-      this.mark(listings);
+      const {
+        listed: relisted,
+        moved,
+        next,
+      } = bank.delta({ since: this.version, from, topics: bank.items.topics.length });
+      this.mark(bank.items.listings(relisted));
       // A new prediction moves an item without listing it again, and matters here only until it is answered.
-      const listed = new Set(listings.map(([item]) => item));
+      const listed = new Set(relisted);
       const unanswered = moved.filter((item) => !listed.has(item) && bank.model.table.responses(item) === 0);
       this.mark(bank.items.listings(unanswered));
       await this.flag(moved);
