@@ -32,30 +32,51 @@ function element(tag: string, properties: object, ...children: (Node | string)[]
 }
 
 function show({ items: [item], response }: NextReply): void {
+  // In a test, a token is not told the score.
   const verdict = response?.score === undefined ? "" : response.score === 1 ? "Right!" : "Not quite.";
-  feedback.value = item ? verdict : `${verdict} That is all for now.`;
+  feedback.value = item ? verdict : `${verdict} That is all for now.`.trim();
   form.hidden = !item;
   if (!item) return;
-  const input = (properties: object): HTMLElement =>
-    element("input", { name: "answer", required: true, ...properties });
+  const input = (properties: object): HTMLElement => element("input", { name: "answer", ...properties });
+  const choice = item.multiple ? { type: "checkbox" } : { type: "radio", required: true };
+  const lines = [item.passage, item.stem ?? item.id, item.multiple && "Choose all that apply."];
   fieldset.replaceChildren(
-    element("legend", {}, [item.passage, item.stem ?? item.id].filter(Boolean).join("\n\n")),
-    ...(item.options?.map(({ key, text }) => element("label", {}, input({ type: "radio", value: key }), text)) ?? [
-      input({ ariaLabel: "Your answer", autocomplete: "off" }),
+    element("legend", {}, lines.filter(Boolean).join("\n\n")),
+    ...(item.options?.map(({ key, text }) => element("label", {}, input({ ...choice, value: key }), text)) ?? [
+      input({ ariaLabel: "Your answer", autocomplete: "off", required: true }),
     ]),
   );
   fieldset.querySelector("input")!.focus();
-  // One id for each item shown, so that pressing the button twice counts once.
+  // One id for each item shown, so that an answer that is sent again after an error counts once.
   const [id, shownAt] = [crypto.randomUUID(), performance.now()];
   form.onsubmit = (event) => {
     event.preventDefault();
-    const answer = new FormData(form).get("answer") as string;
-    step({ id, item: item.id, answer, time_ms: Math.round(performance.now() - shownAt) });
+    const answer = (new FormData(form).getAll("answer") as string[]).join(",");
+    if (answer !== "") step({ id, item: item.id, answer, time_ms: Math.round(performance.now() - shownAt) });
   };
 }
 
+let waiting = false;
+
+/** One call at a time, so that a double click sends one answer. */
 function step(response?: NextRequest["response"]): void {
-  next(response).then(show, (error: Error) => (feedback.value = error.message));
+  if (waiting) return;
+  waiting = true;
+  next(response)
+    .then(show, async (error: Error) => {
+      // An answer that is refused, as when its item has lost its key meanwhile, would be refused again.
+      if (!(response && error instanceof ItemwiseError && [403, 409, 422].includes(error.status))) throw error;
+      show(await next(undefined));
+      feedback.value = `That answer could not be marked. ${feedback.value}`;
+    })
+    .catch((error: Error) => (feedback.value = explain(error)))
+    .finally(() => (waiting = false));
+}
+
+/** A browser does not tell a page whether a call failed for the network or for CORS. */
+function explain(error: Error): string {
+  if (!(error instanceof ItemwiseError && error.status === 0)) return error.message;
+  return `${error.message} If it is running, add ${location.origin} to the bank's cors_origins.`;
 }
 
 step();

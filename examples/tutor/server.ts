@@ -38,7 +38,7 @@ const server = createServer((request, reply) => {
 });
 await once(server.listen(Number(port), "127.0.0.1"), "listening");
 
-// The page calls Itemwise directly, so the bank must list its origin.
-const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
-await bank.configure({ cors_origins: [...new Set([...cors_origins, origin])] });
-console.log(`The tutor is at ${origin}`);
+// The page calls Itemwise directly, so the bank must list its origin, under both of its names.
+const origins = ["127.0.0.1", "localhost"].map((host) => `http://${host}:${(server.address() as AddressInfo).port}`);
+await bank.configure({ cors_origins: [...new Set([...cors_origins, ...origins])] });
+console.log(`The tutor is at ${origins[0]}`);
