@@ -1,4 +1,5 @@
-import type { Item } from "../../records/item.ts";
+import { hash53 } from "../../records/hash.ts";
+import type { Item, Level } from "../../records/item.ts";
 
 /** This item is submitted with a wrong key, for the bank to find. The class goes on giving the right answer. */
 const MIS_KEYED = { id: "fractions-5", keyed: "2/7" };
@@ -19,8 +20,18 @@ const TRACES: Record<string, [thinking: string, solution: string]> = {
   ],
 };
 
-/** A sample item as the demo submits it: a few have a trace, and one has a fault. */
-export function showcase(item: Item): Item {
+/** How far the simulated author's idea of an item's difficulty lies from the truth, at most, in logits. */
+const MISJUDGED = 1.5;
+
+/** A rough label, as an author would give before anyone has answered. The bank makes a prior of it. */
+function roughLabel(id: string, difficulty: number): Level {
+  const guess = difficulty + MISJUDGED * ((hash53(id) % 201) / 100 - 1);
+  return guess < -0.6 ? "easy" : guess > 0.8 ? "hard" : "medium";
+}
+
+/** A sample item as the demo submits it: each has a label, a few have a trace, and one has a fault. */
+export function showcase({ item: plain, difficulty }: { item: Item; difficulty: number }): Item {
+  const item = { ...plain, label: roughLabel(plain.id, difficulty) };
   if (item.id === MIS_KEYED.id)
     return {
       ...item,

@@ -13,7 +13,7 @@ const TURNS = 36_000;
 /** The first turns are taken at full speed, so that the dashboard has something to show at once. */
 const HEAD_START = 2400;
 /** The longest that the class waits for the items to be scored. */
-const SCORING_MS = 6000;
+const SCORING_MS = 30_000;
 
 /** On loopback, the key that the server made for itself goes in the fragment, which a browser never sends. */
 function dashboardAddress(url: string, key: string): string {
@@ -27,10 +27,10 @@ export async function runDemo(options: ServeOptions): Promise<void> {
   const bank = new Itemwise({ url, key, retries: 0 }).bank(BANK);
   try {
     const { items, responses } = await bank.configure();
-    if (items === 0) await bank.submit(SAMPLE.map(({ item }) => showcase(item)));
+    if (items === 0) await bank.submit(SAMPLE.map(showcase));
     if (!options.json)
       console.log(
-        `Bank "${BANK}": ${SAMPLE.length} school-maths items, answered live by simulated learners. Ctrl-C stops it.\n` +
+        `Bank "${BANK}": ${SAMPLE.length} school-maths items with simulated labels, answered live by simulated learners. Ctrl-C stops it.\n` +
           `Dashboard: ${dashboardAddress(url, key)}`,
       );
     // Priors come first, so that they can be compared with what the class goes on to find.
