@@ -3,11 +3,11 @@ import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { basename } from "node:path";
 import { build } from "esbuild";
 
-// The file readers are a chunk of their own, which only those who paste or drop something load.
+// The file readers and the typesetter are chunks of their own, which are loaded when first needed.
 const { outputFiles } = await build({
   entryPoints: ["src/dashboard/main.tsx", "src/dashboard/styles/all.css", "src/dashboard/icon.svg"],
   entryNames: "[name]-[hash]",
-  loader: { ".svg": "copy" },
+  loader: { ".svg": "copy", ".woff2": "dataurl" },
   outdir: "assets",
   write: false,
   bundle: true,

@@ -6,6 +6,9 @@ const Z_90 = 1.645;
 
 export const count = (number: number): string => grouped(Math.round(number));
 export const percent = (share: number): string => `${Math.round(100 * share)}%`;
+/** A percentage that rounds to neither none nor all unless it is so. */
+export const share = (part: number): string =>
+  part > 0 && part < 0.005 ? "<1%" : part >= 0.995 && part < 1 ? ">99%" : percent(part);
 export const margin = (sd: number): string => `± ${(Z_90 * sd).toFixed(2)}`;
 export const interval = ({ mean, sd }: Belief): [number, number] => [mean - Z_90 * sd, mean + Z_90 * sd];
 

@@ -8,7 +8,7 @@ function heldKey(): string | null {
   const given = fragment.get("key");
   if (given !== null) {
     fragment.delete("key");
-    history.replaceState(null, "", `#${fragment.toString()}`);
+    history.replaceState(history.state, "", `#${fragment.toString()}`);
     sessionStorage.setItem(STORED, given);
   }
   return sessionStorage.getItem(STORED);
@@ -22,7 +22,7 @@ export function useKey(): [key: string | null, keep: (key: string | null) => voi
     return () => removeEventListener("hashchange", take);
   }, []);
   const keep = (next: string | null): void => {
-    if (next === null) sessionStorage.removeItem(STORED);
+    if (next === null) sessionStorage.clear();
     else sessionStorage.setItem(STORED, next);
     setKey(next);
   };

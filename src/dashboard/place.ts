@@ -2,7 +2,10 @@ import { useEffect, useState } from "preact/hooks";
 
 /** Where the visitor is. It is kept in the address's fragment, which never reaches a server. */
 export type Place = Partial<
-  Record<"bank" | "page" | "item" | "q" | "topic" | "status" | "sort" | "order" | "offset", string>
+  Record<
+    "bank" | "page" | "item" | "learner" | "session" | "test" | "q" | "topic" | "status" | "sort" | "order" | "offset",
+    string
+  >
 >;
 
 const here = (): Place =>

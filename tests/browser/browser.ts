@@ -46,3 +46,15 @@ export const button = (page: Page, name: string | RegExp) => page.getByRole("but
 export const tile = (page: Page, label: string) =>
   page.locator(".tile", { has: page.getByText(label, { exact: true }) }).locator(".value");
 export const follow = (page: Page, name: string) => page.getByRole("link", { name, exact: true }).first().click();
+export const upload = (page: Page, name: string, content: string | Uint8Array) =>
+  page.getByLabel("File", { exact: true }).setInputFiles({ name, mimeType: "", buffer: Buffer.from(content) });
+export const CHOICES = ["A", "B", "C"].map((key) => ({ key, text: `Option ${key}` }));
+
+/** Two clicks at one spot, the second once `between` has shown what the first did. */
+export async function clickTwice(page: Page, target: Locator, between: Locator) {
+  const { x, y, width, height } = (await target.boundingBox())!;
+  await page.mouse.click(x + width / 2, y + height / 2);
+  await between.waitFor();
+  await page.mouse.down();
+  await page.mouse.up();
+}

@@ -1,12 +1,11 @@
-import { gzipSync } from "node:zlib";
 import type { Page } from "playwright-core";
 import { beforeAll, expect, test } from "vitest";
 import type { BankClient } from "../../src/client/index.ts";
 import { signed } from "../../src/dashboard/figures.ts";
 import { answeredBank } from "../support/answered-bank.ts";
-import { ADMIN_KEY, all, numberedItems, settled, useServer } from "../support/server.ts";
+import { ADMIN_KEY, numberedItems, settled, useServer } from "../support/server.ts";
 import { EPISODES_WANTED, STEM, TRACE } from "../support/worked-trace.ts";
-import { button, card, eventually, follow, textOf, tile, useBrowser } from "./browser.ts";
+import { button, card, eventually, follow, textOf, tile, upload, useBrowser } from "./browser.ts";
 
 const server = useServer();
 const { open, visit } = useBrowser(server);
@@ -18,8 +17,6 @@ beforeAll(async () => {
 });
 
 const rows = (page: Page) => eventually(() => page.locator("table.items tbody small").allInnerTexts());
-const upload = (page: Page, name: string, content: string | Uint8Array) =>
-  page.getByLabel("File", { exact: true }).setInputFiles({ name, mimeType: "", buffer: Buffer.from(content) });
 
 test("a wrong key is refused, a right one lasts over a reload, and signing out forgets it", async () => {
   const page = await open(server.url);
@@ -102,7 +99,6 @@ test("an item shows its evidence, and a wrong key is put right from its flag", a
   await page.getByRole("img", { name: /^120 timed responses/ }).waitFor();
   const [chosen] = (await bank.item("q5")).choices;
   await textOf(page.locator(".options tbody tr").first()).toContain(`% ${chosen.count}`);
-  page.once("dialog", (dialog) => void dialog.accept());
   await button(page, "Make A the key").click();
   await textOf(page.locator(".options .right")).toContain("Option A");
   await textOf(tile(page, "Difficulty")).toMatch(/^−/);
@@ -111,18 +107,9 @@ test("an item shows its evidence, and a wrong key is put right from its flag", a
   expect(await bank.item("q5")).toMatchObject({ answer: "A", retired: true });
 });
 
-test("a read key can look, and is told why it cannot change", async () => {
-  const { key, id } = await server.client().createKey({ bank: bank.name, scope: "read" });
-  const page = await visit({ page: "item", item: "q1" }, key);
-  await button(page, "Retire").click();
-  await textOf(page.getByRole("alert")).toContain("needs a write key");
-  await server.client().revokeKey(id);
-  await button(page, "Sign in").waitFor();
-});
-
 test("answering moves the visitor's ability and the item's difficulty", async () => {
   const own = await server.bank(
-    { mode: "assessment" },
+    {},
     numberedItems(2, () => ({ answer: "12" })),
   );
   const page = await visit({ bank: own.name, page: "answer" });
@@ -131,7 +118,9 @@ test("answering moves the visitor's ability and the item's difficulty", async ()
     await card(page, `Question ${number}`).locator("input:focus").waitFor();
     await page.keyboard.type("12\n");
   }
-  await card(page, "That is all").waitFor();
+  await card(page, "Question 3").waitFor();
+  await button(page, "Finish").click();
+  await textOf(card(page, "That is all")).toContain("2 of 2 right");
   await settled(own);
   await textOf(card(page, "Your ability").locator(".figure")).toMatch(/^\+/);
   const { difficulty, responses } = await own.item("i0");
@@ -159,48 +148,8 @@ test("a pasted item is scored, shows its trace by episode, and is not served unt
   await eventually(() => runs.allInnerTexts()).toEqual(["verify"]);
   expect((await own.next({ learner: "u" })).items).toEqual([]);
   await button(page, "Put in service").click();
-  await button(page, "Retire").waitFor();
+  await page.getByRole("button", { name: "Retire", exact: true }).waitFor();
   expect((await own.next({ learner: "u" })).items).toHaveLength(1);
-});
-
-test("a dropped file is checked first, mended by an option, and imported once", async () => {
-  const page = await visit({ page: "import" });
-  await page.locator(".drop").waitFor();
-  const csv = "student;question;marks\nann;q1;7\nann;q2;2,5\nbo;q1;10\n";
-  const dataTransfer = await page.evaluateHandle((text) => {
-    const transfer = new DataTransfer();
-    transfer.items.add(new File([text], "marks.csv"));
-    return transfer;
-  }, csv);
-  await eventually(async () => {
-    await page.dispatchEvent("h1", "drop", { dataTransfer });
-    return page.locator(".drop").innerText();
-  }).toContain("marks.csv");
-  await textOf(page.getByRole("alert")).toContain("--max-marks");
-  await page.getByLabel("--max-marks").fill("10");
-  await page.keyboard.press("Tab");
-  await page.getByLabel("Into a bank").fill("dropped");
-  await page.getByLabel("The new bank is for").selectOption("assessment");
-  expect(await server.client().banks()).not.toContain("dropped");
-  await button(page, "Import 3 responses").click();
-  await page.getByText("3 taken, 0 already there").waitFor();
-  await upload(page, "marks.csv.gz", gzipSync(csv));
-  await page.getByText("from marks.csv.gz").waitFor();
-  await button(page, "Import 3 responses").click();
-  await page.getByText("0 taken, 3 already there").waitFor();
-  const dropped = server.client().bank("dropped");
-  expect((await all(dropped.responses())).map(({ marks }) => marks)).toContain(2.5);
-  await follow(page, "Open dropped");
-  await page.getByText("An assessment bank").waitFor();
-});
-
-test("workbooks and question files are read under the page's security policy", async () => {
-  const page = await visit({ page: "import" });
-  await page.getByLabel("File", { exact: true }).setInputFiles("tests/formats/fixtures/class.xlsx");
-  await button(page, "Import 2 responses").waitFor();
-  const question = `<question type="shortanswer"><questiontext><text>2 + 2?</text></questiontext><answer fraction="100"><text>4</text></answer></question>`;
-  await upload(page, "quiz.xml", `<quiz>${question}</quiz>`);
-  await button(page, "Import 1 item").waitFor();
 });
 
 test("HTML in a bank's name, an id, a topic, a question, a trace or a file shows as text on every page", async () => {

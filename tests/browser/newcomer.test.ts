@@ -5,7 +5,7 @@ import { createInterface } from "node:readline";
 import { expect, onTestFinished, test } from "vitest";
 import { BIN, scratch } from "../support/cli.ts";
 import { ADMIN_KEY, all, numberedItems, useServer } from "../support/server.ts";
-import { button, eventually, follow, textOf, tile, useBrowser } from "./browser.ts";
+import { button, card, CHOICES, clickTwice, eventually, follow, textOf, tile, useBrowser } from "./browser.ts";
 
 const server = useServer();
 const { open } = useBrowser(server);
@@ -39,6 +39,8 @@ test("the demo's address signs a newcomer in, and the key leaves the address bar
   expect(await (await fetch(origin)).text()).not.toContain(key);
   await follow(page, "Items");
   await page.getByText("of 60 items").first().waitFor();
+  await follow(page, "Predictor");
+  await eventually(() => card(page, "Before any response").locator("circle").count()).toBeGreaterThan(30);
 });
 
 test("the demo never prints a key that the user set", async () => {
@@ -64,4 +66,25 @@ test("the example tutor runs on a learner token, from another origin", async () 
   await page.keyboard.press("Enter");
   await textOf(page.locator("output")).toBe("Not quite.");
   await eventually(() => all(bank.learners())).toMatchObject([{ responses: 2 }]);
+});
+
+test("the example tutor copes with several right options, a double click, items with no key, and localhost", async () => {
+  const keyed = numberedItems(3, () => ({ options: CHOICES, answer: "A,C" }));
+  const bank = await server.bank({}, [...keyed, ...numberedItems(30, (index) => ({ id: `keyless${index}` }))]);
+  const args = ["--import", "tsx", "examples/tutor/server.ts", bank.name, "0"];
+  const address = (await addressFrom("The tutor is at ", args, server.env)).replace("127.0.0.1", "localhost");
+  const page = await open(address, [address, server.url]);
+  const output = page.locator("output");
+  for (const name of ["Option A", "Option C"]) await page.getByRole("checkbox", { name }).check();
+  await button(page, "Answer").dblclick();
+  await textOf(output).toBe("Right!");
+  await page.getByRole("checkbox", { name: "Option A" }).check();
+  await clickTwice(page, button(page, "Answer"), page.getByText("Not quite."));
+
+  await page.getByRole("checkbox", { name: "Option B" }).check();
+  expect(await output.innerText()).toBe("Not quite.");
+  for (const { id } of keyed) await bank.change(id, { answer: null });
+  await button(page, "Answer").click();
+  await textOf(output).toBe("That answer could not be marked. That is all for now.");
+  expect((await bank.status()).responses).toBe(2);
 });

@@ -31,7 +31,7 @@ export function leadFor(success: number, discrimination: number, guessing: numbe
  * in rising order. Learners are counted exactly; only a gap's ends are rounded outward, to whole bins.
  */
 export function findGaps(wanted: Float64Array, difficulties: number[], enough: number): Gap[] {
-  const sorted = Float64Array.from(difficulties).sort();
+  const sorted = new Float64Array(difficulties).sort();
   const binStart = (logits: number): number => Math.floor(logits / SCALE.step) * SCALE.step;
   const gaps: Gap[] = [];
   let [item, coveredTo] = [0, -Infinity];

@@ -1,7 +1,8 @@
 import type { VNode } from "preact";
+import { clamp } from "../../maths/clamp.ts";
 import { sum } from "../../maths/moments.ts";
 import type { Overview } from "../../api/survey.ts";
-import { count, counted, percent, signed } from "../figures.ts";
+import { count, counted, share, signed } from "../figures.ts";
 import { Frame } from "./frame.tsx";
 
 /** The stretch of the scale that has anything on it, in whole logits. A stray in the far tail is let go. */
@@ -10,8 +11,9 @@ export function occupied({ scale, learners, items, topics, gaps }: Overview): [n
     const least = Math.max(...bins) / 200;
     return bins.flatMap((number, bin) => (number > least ? scale.from + (bin + 0.5) * scale.step : []));
   });
-  places.push(...gaps.flatMap(({ from, to }) => [from, to]));
-  return [Math.floor(Math.min(-3, ...places)), Math.ceil(Math.max(3, ...places))];
+  places.push(...gaps.flatMap((gap) => (gap.learners >= 0.01 ? [gap.from, gap.to] : [])));
+  const distinct = [...new Set(places)];
+  return [Math.floor(Math.min(-3, ...distinct)), Math.ceil(Math.max(3, ...distinct))];
 }
 
 /** Learners above the line by ability, and items below it by difficulty. */
@@ -47,11 +49,13 @@ export function ScaleMap({ overview }: { overview: Overview }): VNode {
           });
         return (
           <>
-            {gaps.map(({ from, to, learners: share }) => (
-              <rect class="gap" x={x(from)} width={x(to) - x(from)} y={y(0) + 2} height={y(-1.12) - y(0) - 3} rx={4}>
-                <title>{`${percent(share)} of learners need more items here`}</title>
-              </rect>
-            ))}
+            {gaps
+              .map((gap) => ({ ...gap, from: clamp(gap.from, ...domain), to: clamp(gap.to, ...domain) }))
+              .map(({ from, to, learners: short }) => (
+                <rect class="gap" x={x(from)} width={x(to) - x(from)} y={y(0) + 2} height={y(-1.12) - y(0) - 3} rx={4}>
+                  <title>{`${share(short)} of learners need more items here`}</title>
+                </rect>
+              ))}
             <g>{bars(learners, "learner", 1)}</g>
             <g>{bars(items, "item", -1)}</g>
             <line class="axis" x1={x(domain[0])} x2={x(domain[1])} y1={y(0)} y2={y(0)} />

@@ -1,17 +1,18 @@
 import type { VNode } from "preact";
-import { useRef } from "preact/hooks";
-import { sum } from "../../maths/moments.ts";
+import { useContext, useRef } from "preact/hooks";
 import type { BankClient, BankView } from "../../client/index.ts";
-import type { Gap, Overview, Status } from "../../api/survey.ts";
+import type { Overview, Status } from "../../api/survey.ts";
+import { useCanWrite } from "../access.ts";
 import { Legend, logits } from "../charts/frame.tsx";
 import { RateChart, WINDOW_S } from "../charts/rate.tsx";
-import { occupied, ScaleMap, TopicStrip } from "../charts/scale-map.tsx";
-import { count, counted, percent } from "../figures.ts";
+import { ScaleMap } from "../charts/scale-map.tsx";
+import { count, counted, percent, share } from "../figures.ts";
 import { Empty, Trouble } from "../parts/notice.tsx";
 import { Card, Heading, Tile, type PageProps } from "../parts/page.tsx";
 import { flagTone, STATUS_NAMES } from "../parts/tags.tsx";
+import { TopicPicker, Topics } from "../parts/topics.tsx";
 import { adjust, href } from "../place.ts";
-import { usePoll, type Polled } from "../use-poll.ts";
+import { Live, usePoll, type Polled } from "../use-poll.ts";
 
 /** The rate is averaged over this many polls, which evens out their timing. */
 const SMOOTHED = 3;
@@ -36,6 +37,9 @@ function useStatus(bank: BankClient): Polled<BankView & { rates: [number, number
 export function BankPage({ bank, place: { topic } }: PageProps): VNode {
   const { data: status, error } = useStatus(bank);
   const { data: overview, error: overviewError } = usePoll(() => bank.overview(topic), [topic], 2500);
+  const canWrite = useCanWrite();
+  // A rate is about the present, so none is shown while the server is silent or updates are paused.
+  const current = useContext(Live) && !error;
   const rate = status?.rates.at(-1)?.[1];
   const lead =
     status &&
@@ -50,7 +54,7 @@ export function BankPage({ bank, place: { topic } }: PageProps): VNode {
         <dl class="tiles">
           <Tile
             label="Responses a second"
-            value={rate === undefined ? "…" : rate < 10 ? rate.toFixed(1) : count(rate)}
+            value={!current ? "–" : rate === undefined ? "…" : rate < 10 ? rate.toFixed(1) : count(rate)}
           />
           <Tile label="Responses" value={count(status.responses)} />
           <Tile label="Learners" value={count(status.learners)} />
@@ -59,8 +63,13 @@ export function BankPage({ bank, place: { topic } }: PageProps): VNode {
       )}
       {status?.items === 0 && (
         <Empty>
-          This bank has no items yet. <a href={href({ bank: bank.name, page: "import" })}>Import a file</a> or{" "}
-          <a href={href({ bank: bank.name, page: "paste" })}>paste an item</a>.
+          This bank has no items yet.{" "}
+          {canWrite && (
+            <>
+              <a href={href({ bank: bank.name, page: "import" })}>Import a file</a> or{" "}
+              <a href={href({ bank: bank.name, page: "paste" })}>paste an item</a>.
+            </>
+          )}
         </Empty>
       )}
       {status && overview && status.items > 0 && (
@@ -70,11 +79,11 @@ export function BankPage({ bank, place: { topic } }: PageProps): VNode {
             {overview.topics.length > 0 && <Topics bank={bank.name} overview={overview} />}
           </div>
           <div class="stack">
-            <Card title="Response rate" note={`${count(status.pending)} on their way to the estimates`}>
-              <RateChart rates={status.rates} />
-            </Card>
-            <Gaps overview={overview} topic={topic} />
             <Flagged bank={bank.name} statuses={overview.statuses} />
+            <Gaps overview={overview} topic={topic} />
+            <Card title="Response rate" note={`${count(status.pending)} on their way to the estimates`}>
+              <RateChart rates={current ? status.rates : []} />
+            </Card>
           </div>
         </div>
       )}
@@ -82,14 +91,9 @@ export function BankPage({ bank, place: { topic } }: PageProps): VNode {
   );
 }
 
-function Scale({ overview, topic = "" }: { overview: Overview; topic?: string }): VNode {
+function Scale({ overview, topic }: { overview: Overview; topic?: string }): VNode {
   const picker = overview.topics.length > 0 && (
-    <select aria-label="Topic" value={topic} onChange={(event) => adjust({ topic: event.currentTarget.value })}>
-      <option value="">All topics</option>
-      {overview.topics.map((each) => (
-        <option value={each.topic}>{each.topic}</option>
-      ))}
-    </select>
+    <TopicPicker overview={overview} topic={topic} onTopic={(name) => adjust({ topic: name })} />
   );
   const note = overview.unknown > 0 && `Not shown: ${counted(overview.unknown, "item")} with no response and no prior.`;
   return (
@@ -102,31 +106,29 @@ function Scale({ overview, topic = "" }: { overview: Overview; topic?: string })
   );
 }
 
-const shareOf = (gaps: Gap[]): number => sum(gaps.map(({ learners }) => learners));
-
 function Gaps({ overview, topic }: { overview: Overview; topic?: string }): VNode {
-  const { gaps, enough, learners } = overview;
+  const { gaps, enough, short, topics } = overview;
+  const lacking = topic === undefined ? topics.filter((each) => each.short).length : 0;
   return (
     <Card
       title={topic === undefined ? "Where the bank lacks items" : `Where ${topic} lacks items`}
       note={`Each learner should have ${counted(enough, "item")} within half a logit of the difficulty that suits them.`}
     >
-      {gaps.length === 0 ? (
-        <Empty>
-          {sum(learners) === 0 ? "This shows once learners have answered." : "Nowhere: all are well served."}
-        </Empty>
-      ) : (
-        <ul class="list">
-          {gaps.map(({ from, to, learners: share }) => (
-            <li>
-              <span>
-                Difficulty <b>{logits(from)}</b> to <b>{logits(to)}</b>
-              </span>
-              <span class="muted">for {percent(share)} of learners</span>
-            </li>
-          ))}
-        </ul>
+      {short === null && (
+        <Empty>This shows once learners have answered {topic === undefined ? "items" : "its items"}.</Empty>
       )}
+      {short === 0 && lacking === 0 && <Empty>Nowhere: all are well served.</Empty>}
+      <ul class="list">
+        {gaps.map(({ from, to, learners }) => (
+          <li>
+            <span>
+              Difficulty <b>{logits(from)}</b> to <b>{logits(to)}</b>
+            </span>
+            <span class="muted">for {share(learners)} of learners</span>
+          </li>
+        ))}
+        {lacking > 0 && <li>Some learners are short in {counted(lacking, "topic")}.</li>}
+      </ul>
     </Card>
   );
 }
@@ -147,42 +149,6 @@ function Flagged({ bank, statuses }: { bank: string; statuses: Overview["statuse
             ),
         )}
       </ul>
-    </Card>
-  );
-}
-
-function Topics({ bank, overview }: { bank: string; overview: Overview }): VNode {
-  const domain = occupied(overview);
-  return (
-    <Card title="Topics" note="A learner is short if the topic has no item near the difficulty that suits them.">
-      <div class="scroll short">
-        <table class="topics">
-          <thead>
-            <tr>
-              <th>Topic</th>
-              <th class="number">Items</th>
-              <th>
-                Difficulty, {logits(domain[0])} to {logits(domain[1])}
-              </th>
-              <th class="number">Learners short</th>
-            </tr>
-          </thead>
-          <tbody>
-            {overview.topics.map((topic) => (
-              <tr key={topic.topic}>
-                <th scope="row">
-                  <a href={href({ bank, page: "items", topic: topic.topic })}>{topic.topic}</a>
-                </th>
-                <td class="number">{count(sum(topic.items))}</td>
-                <td>
-                  <TopicStrip {...{ topic, overview, domain }} />
-                </td>
-                <td class="number">{percent(shareOf(topic.gaps))}</td>
-              </tr>
-            ))}
-          </tbody>
-        </table>
-      </div>
     </Card>
   );
 }

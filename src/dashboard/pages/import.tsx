@@ -1,21 +1,15 @@
 import type { VNode } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useMemo, useState } from "preact/hooks";
 import type { Itemwise } from "../../client/index.ts";
-import type { ReadOptions } from "../../formats/read.ts";
-import { count } from "../figures.ts";
+import { useAccess } from "../access.ts";
+import { ChosenFile } from "../import/chosen-file.tsx";
+import { ReceiptCard, type Receipt } from "../import/receipt.tsx";
 import { Icon } from "../parts/icons.tsx";
 import { Trouble } from "../parts/notice.tsx";
 import { Heading } from "../parts/page.tsx";
-import { ReadOptionFields, readOptionsOf } from "../parts/read-options.tsx";
-import { Sending, type Checked } from "../parts/sending.tsx";
+import { adjust } from "../place.ts";
 import { useAction } from "../use-action.ts";
-
-interface Props {
-  client: Itemwise;
-  banks: string[];
-  current?: string;
-  onImported: () => void;
-}
+import { useStored } from "../use-stored.ts";
 
 /** Takes a file that is dropped anywhere on the page, which the browser would otherwise leave the page to open. */
 function useDrop(onFile: (file: File) => void, busy: boolean): boolean {
@@ -34,67 +28,59 @@ function useDrop(onFile: (file: File) => void, busy: boolean): boolean {
   return over;
 }
 
-export function ImportPage(props: Props): VNode {
-  const form = useRef<HTMLFormElement>(null);
-  const [file, setFile] = useState<File>();
-  const [options, setOptions] = useState<ReadOptions>({});
-  const [state, setState] = useState<{ read?: number; checked?: Checked; error?: Error }>({});
-  const [faulted, setFaulted] = useState(false);
-  const [name, setName] = useState(props.current ?? "");
+export function ImportPage({ client, current }: { client: Itemwise; current?: string }): VNode {
+  const { banks, reload } = useAccess();
+  const [chosen, setChosen] = useState<{ file: File; key: number }>();
+  const [receipt, setReceipt] = useStored<Receipt>("", "receipt");
   const action = useAction();
-  const over = useDrop(setFile, action.busy);
-  useEffect(() => {
-    if (!file) return;
-    const left = new AbortController();
-    const report = (next: typeof state): void => {
-      left.signal.throwIfAborted();
-      setState(next);
-    };
-    const check = async (): Promise<void> => {
-      report({ read: 0 });
-      const { checkFile, describeSummary } = await import("../reading.ts");
-      const summary = await checkFile(file, options, (read) => report({ read }));
-      report({ checked: { file, options, summary, lines: describeSummary(summary).split("\n") } });
-    };
-    check().catch((error: Error) => {
-      if (left.signal.aborted) return;
-      setState({ error });
-      if (error.message.includes("--")) setFaulted(true);
-    });
-    return () => left.abort();
-  }, [file, options]);
-  const reread = (event: Event): void => {
-    event.preventDefault();
-    if (form.current!.reportValidity()) setOptions(readOptionsOf(new FormData(form.current!)));
+  const take = (file: File): void => {
+    setChosen({ file, key: performance.now() });
+    setReceipt(undefined);
+  };
+  const over = useDrop(take, action.busy);
+  const left = useMemo(() => new AbortController(), []);
+  useEffect(() => () => left.abort(new Error("You left the page.")), []);
+  const note = (next: Receipt): void => {
+    setReceipt(next);
+    if (!next.result && next.cause === undefined) return left.signal.throwIfAborted();
+    reload();
+    if (next.result) setChosen(undefined);
+    if (next.sent > 0 && !left.signal.aborted) adjust({ bank: next.bank });
   };
   const choose = (input: HTMLInputElement): void => {
-    if (input.files?.length) setFile(input.files[0]);
+    if (input.files?.length) take(input.files[0]);
     // So that the same file can be chosen again once it is mended.
     input.value = "";
   };
+  const lead =
+    banks.length === 0
+      ? "There is no bank yet. A file of items or responses makes one."
+      : "The file is checked first. Nothing is stored until you say so.";
   return (
     <>
-      <Heading
-        title="Import a file"
-        lead={
-          props.banks.length === 0
-            ? "There is no bank yet. A file of items or responses makes one."
-            : "The file is read here first. Nothing is sent until you say so."
-        }
-      />
-      <label inert={action.busy} class={over ? "drop over" : "drop"}>
+      <Heading title="Import a file" lead={lead} />
+      {receipt && !action.busy && <ReceiptCard receipt={receipt} />}
+      {action.busy && (
+        <div class="notice">
+          Importing. Keep this page open.
+          <progress max={receipt?.records} value={receipt?.sent} aria-label="Importing" />
+        </div>
+      )}
+      <Trouble error={action.error} />
+      <label inert={action.busy} class={`drop${over ? " over" : ""}${chosen ? " slim" : ""}`}>
         <input class="unseen" type="file" aria-label="File" onChange={(event) => choose(event.currentTarget)} />
         <Icon name="import" />
-        <b>{file?.name ?? "Drop a file here, or choose one"}</b>
-        <span>Responses: CSV, Excel, JSON, Moodle and Canvas reports, xAPI, Caliper</span>
-        <span>Items: CSV, Moodle XML, GIFT, Aiken, QTI</span>
+        <b>{chosen?.file.name ?? "Drop a file here, or choose one"}</b>
+        {chosen ? (
+          <span>Choose another</span>
+        ) : (
+          <>
+            <span>Responses: CSV, Excel, JSON, Moodle and Canvas reports, xAPI, Caliper</span>
+            <span>Items: CSV, Moodle XML, GIFT, Aiken, QTI</span>
+          </>
+        )}
       </label>
-      <Trouble error={state.error} />
-      <form ref={form} inert={action.busy} class="card" onChange={reread} onSubmit={reread}>
-        <ReadOptionFields open={faulted} />
-      </form>
-      {state.read !== undefined && <p class="notice">Reading… {state.read > 0 && count(state.read)}</p>}
-      {state.checked && <Sending {...props} {...{ name, setName, action }} checked={state.checked} />}
+      {chosen && <ChosenFile key={chosen.key} file={chosen.file} {...{ client, current, action }} onReceipt={note} />}
     </>
   );
 }

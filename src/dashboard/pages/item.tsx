@@ -1,34 +1,40 @@
 import type { VNode } from "preact";
+import { useState } from "preact/hooks";
 import type { BankClient, ItemView } from "../../client/index.ts";
+import { useCanWrite } from "../access.ts";
 import { BeliefChart } from "../charts/belief.tsx";
 import { Legend } from "../charts/frame.tsx";
 import { SuccessChart } from "../charts/success.tsx";
 import { TimesChart } from "../charts/times.tsx";
 import { count, duration, margin, percent, signed } from "../figures.ts";
-import { Flags, ServiceButton } from "../parts/item-actions.tsx";
+import { Flags, OutOfService, RetireButton } from "../parts/item-actions.tsx";
+import { ItemEditor } from "../parts/item-editor.tsx";
 import { Empty, Trouble } from "../parts/notice.tsx";
-import { OptionsChosen, Wording } from "../parts/options.tsx";
+import { Question } from "../parts/options.tsx";
 import { Card, Heading, Tile, type PageProps } from "../parts/page.tsx";
 import { Prior } from "../parts/prior.tsx";
-import { Tags } from "../parts/tags.tsx";
+import { useEdits } from "../use-edits.ts";
 import { usePoll } from "../use-poll.ts";
 
 export function ItemPage({ bank, place: { item: id = "" } }: PageProps): VNode {
   const { data: item, error, reload } = usePoll(() => bank.item(id), [id], 2000);
-  const lead = item && (
-    <>
-      {item.topics?.join(" · ")} <Tags item={{ ...item, flags: [] }} />
-    </>
-  );
+  const [editing, setEditing] = useState(false);
+  const canWrite = useCanWrite();
   return (
     <>
-      <Heading title={id} lead={lead}>
-        {item && <ServiceButton bank={bank} item={item} onChange={reload} />}
+      <Heading title={id} lead={item?.topics?.join(" · ")}>
+        {item && canWrite && (
+          <>
+            <button onClick={() => setEditing(true)}>Edit</button>
+            <RetireButton bank={bank} item={item} onChange={reload} />
+          </>
+        )}
       </Heading>
       <Trouble error={error} />
       {item && (
         <>
-          <Flags bank={bank} item={item} onChange={reload} />
+          <OutOfService bank={bank} item={item} onChange={reload} />
+          <Editing {...{ bank, item, editing, setEditing }} onChange={reload} />
           <Figures item={item} />
           <Evidence bank={bank} item={item} />
           <Prior bank={bank} item={item} onChange={reload} />
@@ -36,6 +42,24 @@ export function ItemPage({ bank, place: { item: id = "" } }: PageProps): VNode {
       )}
     </>
   );
+}
+
+interface EditingProps {
+  bank: BankClient;
+  item: ItemView;
+  editing: boolean;
+  setEditing: (editing: boolean) => void;
+  onChange: () => void;
+}
+
+function Editing({ bank, item, editing, setEditing, onChange }: EditingProps): VNode {
+  const edits = useEdits(bank, item, onChange);
+  if (!editing) return <Flags item={item} edits={edits} onEdit={() => setEditing(true)} />;
+  const close = (): void => {
+    setEditing(false);
+    document.querySelector("h1")!.focus();
+  };
+  return <ItemEditor item={item} edits={edits} onClose={close} />;
 }
 
 function Figures({ item }: { item: ItemView }): VNode {
@@ -64,16 +88,10 @@ function Evidence({ bank, item }: { bank: BankClient; item: ItemView }): VNode {
   );
   const whole = history?.progress === 1;
   const reading = <Empty>Reading the log… {history && percent(history.progress)}</Empty>;
-  const answers = [item.answer ?? [], item.also_accept ?? []].flat();
   return (
     <div class="columns" aria-busy={!whole}>
       <Card title="Question">
-        <Wording item={item} />
-        {item.options?.length ? (
-          <OptionsChosen item={item} />
-        ) : (
-          answers.length > 0 && <p>Key: {answers.join(" or ")}</p>
-        )}
+        <Question item={item} />
         {!item.stem && !item.passage && !item.options && <Empty>The bank has no text for this item.</Empty>}
       </Card>
       <Card title="Belief over time" aside={<Legend entries={{ expected: "Prior", items: "Estimate" }} />}>

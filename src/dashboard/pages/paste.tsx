@@ -1,15 +1,16 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { ItemwiseError, type BankClient, type Item } from "../../client/index.ts";
+import type { BankClient, ItemView } from "../../client/index.ts";
 import { Interval } from "../charts/belief.tsx";
 import { margin, signed } from "../figures.ts";
-import { Flags, ServiceButton } from "../parts/item-actions.tsx";
+import { Flags, OutOfService, RetireButton } from "../parts/item-actions.tsx";
 import { Trouble } from "../parts/notice.tsx";
-import { OptionsChosen, Wording } from "../parts/options.tsx";
+import { Question } from "../parts/options.tsx";
 import { Card, Heading, type PageProps } from "../parts/page.tsx";
 import { Prior } from "../parts/prior.tsx";
 import { href } from "../place.ts";
 import { useAction } from "../use-action.ts";
+import { useEdits } from "../use-edits.ts";
 import { usePoll } from "../use-poll.ts";
 
 const EXAMPLE = {
@@ -22,16 +23,6 @@ ANSWER: B`,
   trace: `<think>The problem says a price goes up by 25% and then down by 20%. Percentage changes multiply, because the second applies to the new price. First, I'll turn each change into a multiplier. 1.25 × 0.8 = 1. Wait, hold on. Maybe the cut is meant to be 20% of the original price? The question says it cuts the new price. Let me double-check with a price of 100. 100 becomes 125, and 125 − 25 = 100.</think>The final answer is B.`,
 };
 
-/** Adds an item unless the bank has it, so that pasting never overwrites. */
-async function add(bank: BankClient, item: Item): Promise<void> {
-  try {
-    await bank.item(item.id);
-  } catch (error) {
-    if (!(error instanceof ItemwiseError && error.status === 404)) throw error;
-    await bank.submit(item);
-  }
-}
-
 export function PastePage({ bank }: PageProps): VNode {
   const [typed, setTyped] = useState({ question: "", trace: "" });
   const [draft, setDraft] = useState(true);
@@ -43,7 +34,7 @@ export function PastePage({ bank }: PageProps): VNode {
       setId(undefined);
       const { pastedItem } = await import("../reading.ts");
       const item = await pastedItem(typed.question, typed.trace);
-      await add(bank, { ...item, retired: draft });
+      await bank.submit({ ...item, retired: draft });
       setId(item.id);
     });
   };
@@ -67,7 +58,11 @@ export function PastePage({ bank }: PageProps): VNode {
       />
       <form class="card" onSubmit={submit}>
         <div class="columns">
-          {box("question", "Question", "Plain text, GIFT, JSON or XML; or options A), B), … and a line ANSWER: B")}
+          {box(
+            "question",
+            "Question",
+            "The question, any options A), B), … and a last line such as ANSWER: B. GIFT, JSON and XML are read too",
+          )}
           {box("trace", "Trace (optional)", "A reasoning model's solution, with its thinking")}
         </div>
         <div class="row">
@@ -88,20 +83,28 @@ export function PastePage({ bank }: PageProps): VNode {
 }
 
 function Scored({ bank, id }: { bank: BankClient; id: string }): VNode {
-  const polled = usePoll(
+  const {
+    data: item,
+    error,
+    reload,
+  } = usePoll(
     () => bank.item(id),
     [id],
     ({ scoring }) => (scoring.state === "queued" ? 250 : 2000),
   );
-  const { data: item, error, reload } = polled;
-  if (!item) return <Trouble error={error} />;
-  const { difficulty, level, scoring } = item;
+  return item ? <Scores bank={bank} item={item} reload={reload} /> : <Trouble error={error} />;
+}
+
+function Scores({ bank, item, reload }: { bank: BankClient; item: ItemView; reload: () => void }): VNode {
+  const edits = useEdits(bank, item, reload);
+  const { id, difficulty, level, scoring } = item;
   const pending = scoring.scored_at === undefined && scoring.state === "queued";
   return (
     <>
-      <Flags bank={bank} item={item} onChange={reload} />
+      <OutOfService bank={bank} item={item} onChange={reload} />
+      <Flags item={item} edits={edits} />
       <div class="columns">
-        <Card title="Its difficulty" aside={<ServiceButton bank={bank} item={item} onChange={reload} />}>
+        <Card title="Its difficulty" aside={<RetireButton bank={bank} item={item} onChange={reload} />}>
           <p class="figure large" role="status">
             {pending ? (
               "Scoring…"
@@ -122,12 +125,7 @@ function Scored({ bank, id }: { bank: BankClient; id: string }): VNode {
           </p>
         </Card>
         <Card title="As it was read">
-          <Wording item={item} />
-          {item.options?.length ? (
-            <OptionsChosen item={item} />
-          ) : (
-            item.answer !== undefined && <p>Key: {item.answer}</p>
-          )}
+          <Question item={item} />
         </Card>
       </div>
       <Prior bank={bank} item={item} onChange={reload} />

@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import type { PredictorView, Skill } from "../../coldstart/views/predictor.ts";
 import type { BankScoring } from "../../coldstart/views/scoring.ts";
+import { useCanWrite } from "../access.ts";
 import { SkillChart } from "../charts/skill.tsx";
 import { count, counted, percent, signed } from "../figures.ts";
 import { Empty, Trouble } from "../parts/notice.tsx";
@@ -19,6 +20,7 @@ export function PredictorPage({ bank }: PageProps): VNode {
     [],
     ([{ state }, { jobs }]) => (state === "idle" && jobs.queued === 0 ? 5000 : 1000),
   );
+  const canWrite = useCanWrite();
   const action = useAction();
   const [predictor, scoring] = data ?? [];
   return (
@@ -27,7 +29,7 @@ export function PredictorPage({ bank }: PageProps): VNode {
         <span class="muted" role="status">
           {predictor && STATES[predictor.state]}
         </span>
-        <button onClick={() => action.run(() => bank.retrain().then(reload))}>Retrain now</button>
+        {canWrite && <button onClick={() => action.run(() => bank.retrain().then(reload))}>Retrain now</button>}
       </Heading>
       <Trouble error={action.error ?? error} />
       {predictor && scoring && (
@@ -50,7 +52,10 @@ export function PredictorPage({ bank }: PageProps): VNode {
                 lacking="This shows once a predictor has been tested on enough answered items with text."
               />
             </Card>
-            <Card title="Before any response" note="Each item's prior as it stood then, against what learners found.">
+            <Card
+              title="Before any response"
+              note="Each item's prior as it stood then, from its text or its label, against what learners found."
+            >
               <SkillView
                 bank={bank.name}
                 skill={predictor.before_responses}

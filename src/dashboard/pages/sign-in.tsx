@@ -5,7 +5,8 @@ import { Brand } from "../parts/icons.tsx";
 import { Trouble } from "../parts/notice.tsx";
 import { useAction } from "../use-action.ts";
 
-export function SignIn({ onKey }: { onKey: (key: string) => void }): VNode {
+/** `reason` says why the last key was refused. */
+export function SignIn({ onKey, reason }: { onKey: (key: string) => void; reason?: string }): VNode {
   const [typed, setTyped] = useState("");
   const action = useAction();
   const submit = (event: Event): void => {
@@ -29,7 +30,7 @@ export function SignIn({ onKey }: { onKey: (key: string) => void }): VNode {
             onInput={(event) => setTyped(event.currentTarget.value)}
           />
         </label>
-        <Trouble error={action.error} />
+        <Trouble error={action.error ?? (reason ? new Error(`You were signed out. ${reason}`) : undefined)} />
         <button class="primary">Sign in</button>
         <p class="muted">
           Use a bank's key, or the admin key: <code>itemwise serve</code> says where that is kept. This tab holds the

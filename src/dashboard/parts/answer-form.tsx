@@ -1,9 +1,10 @@
 import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
-import type { ItemView } from "../../client/index.ts";
-import { rightOptions, Wording } from "./options.tsx";
-
-export type Outcome = { answer: string } | { correct: boolean };
+import type { Item } from "../../client/index.ts";
+import { rightOptions } from "../right-options.ts";
+import type { Outcome } from "../sitting.ts";
+import { Wording } from "./options.tsx";
+import { Text } from "./text.tsx";
 
 const SELF_MARKED = [
   { key: "✓", text: "I got it right" },
@@ -11,7 +12,7 @@ const SELF_MARKED = [
 ];
 
 /** An item to answer. Where the bank has no key for it, the visitor says how it went. */
-export function AnswerForm({ item, onAnswer }: { item: ItemView; onAnswer: (outcome: Outcome) => void }): VNode {
+export function AnswerForm({ item, onAnswer }: { item: Item; onAnswer: (outcome: Outcome) => void }): VNode {
   const form = useRef<HTMLFormElement>(null);
   useEffect(() => form.current!.querySelector("input")!.focus(), []);
   const keyed = item.answer !== undefined;
@@ -28,13 +29,21 @@ export function AnswerForm({ item, onAnswer }: { item: ItemView; onAnswer: (outc
         <legend class="stack">
           <Wording item={item.stem || item.passage ? item : { stem: `Item ${item.id}` }} />
         </legend>
-        {!keyed && item.options?.map(({ key, text }) => <p>{`${key}. ${text}`}</p>)}
+        {!keyed &&
+          item.options?.map(({ key, text }) => (
+            <p>
+              <Text>{`${key}. ${text}`}</Text>
+            </p>
+          ))}
         {!keyed && <p class="muted">The bank has no key for this item, so mark it yourself.</p>}
         {several && <p class="muted">Choose all that apply.</p>}
         {options.map(({ key, text }) => (
           <label class="choice">
             <input type={several ? "checkbox" : "radio"} name="answer" value={key} required={!several} />
-            <span class="letter">{key}</span> <bdi>{text}</bdi>
+            <span class="letter">{key}</span>{" "}
+            <bdi>
+              <Text>{text}</Text>
+            </bdi>
           </label>
         ))}
         {options.length === 0 && <input name="answer" aria-label="Your answer" required autocomplete="off" />}

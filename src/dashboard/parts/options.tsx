@@ -1,34 +1,49 @@
 import type { VNode } from "preact";
 import { sum } from "../../maths/moments.ts";
 import type { Item, ItemView } from "../../client/index.ts";
-import { answerKey, NO_KEY } from "../../records/grading.ts";
 import { count, percent, signed } from "../figures.ts";
-
-/** The keys of the options in each right answer. */
-export function rightOptions(item: Item): string[][] {
-  const { options, right } = answerKey(item, NO_KEY);
-  return right.map((slots) => options.filter(({ slot }) => slots.includes(slot)).map(({ key }) => key));
-}
+import { rightOptions } from "../right-options.ts";
+import { Text } from "./text.tsx";
 
 export function Wording({ item }: { item: Pick<Item, "passage" | "stem"> }): VNode {
   return (
     <>
       {item.passage && (
         <blockquote class="passage" dir="auto" tabIndex={0}>
-          {item.passage}
+          <Text>{item.passage}</Text>
         </blockquote>
       )}
       {item.stem && (
         <p class="stem" dir="auto">
-          {item.stem}
+          <Text>{item.stem}</Text>
         </p>
       )}
     </>
   );
 }
 
+/** An item's text, with its options or its key. */
+export function Question({ item }: { item: ItemView }): VNode {
+  const answers = [item.answer ?? [], item.also_accept ?? []].flat();
+  const choice = Boolean(item.options?.length);
+  return (
+    <>
+      <Wording item={item} />
+      {choice && <OptionsChosen item={item} />}
+      {answers.length > 0 && rightOptions(item).length < answers.length && (
+        <p>
+          Key: <Text>{answers.join(" or ")}</Text>
+        </p>
+      )}
+      {answers.length === 0 && (choice || item.stem) && (
+        <p class="muted">It has no key, so it needs ready-made scores, and learner tokens are not served it.</p>
+      )}
+    </>
+  );
+}
+
 /** Each option, with how many chose it and how able they were. */
-export function OptionsChosen({ item }: { item: ItemView }): VNode {
+function OptionsChosen({ item }: { item: ItemView }): VNode {
   const right = rightOptions(item).flat();
   const total = sum(item.choices.map((choice) => choice.count));
   return (
@@ -48,7 +63,10 @@ export function OptionsChosen({ item }: { item: ItemView }): VNode {
           return (
             <tr class={right.includes(key) ? "right" : undefined}>
               <th scope="row">
-                <span class="letter">{key}</span> <bdi>{text}</bdi>{" "}
+                <span class="letter">{key}</span>{" "}
+                <bdi>
+                  <Text>{text}</Text>
+                </bdi>{" "}
                 {right.includes(key) && <span class="tag good">Key</span>}
               </th>
               {total > 0 && (

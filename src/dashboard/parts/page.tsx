@@ -15,7 +15,6 @@ export function Heading(props: { title: string; lead?: ComponentChildren; childr
   const heading = useRef<HTMLHeadingElement>(null);
   useEffect(() => {
     document.title = `${props.title} · Itemwise`;
-    scrollTo(0, 0);
     // The arrow keys step through the banks, so that list keeps the focus.
     if (arrived && !document.activeElement?.matches("select")) heading.current?.focus({ preventScroll: true });
     arrived = true;

@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import type { BankClient, ItemView } from "../../client/index.ts";
 import type { Explanation } from "../../coldstart/views/explanation.ts";
+import { useCanWrite } from "../access.ts";
 import { counted, margin, percent, signed } from "../figures.ts";
 import { useAction } from "../use-action.ts";
 import { usePoll } from "../use-poll.ts";
@@ -28,6 +29,7 @@ const GROUP_NAMES = new Map(
     style: "Style of the traces",
     agreement: "Solvers' answers",
     trace_words: "Words of the traces",
+    ratings: "Ratings",
     interactions: "Text and traces together",
   }),
 );
@@ -57,6 +59,7 @@ export function Prior({ bank, item, onChange }: { bank: BankClient; item: ItemVi
     async () => (scoring.scored_at === undefined ? null : bank.explanation(id)),
     [id, scoring.scored_at, scoring.from, prior.source === "predictor" && prior.mean.toFixed(1)],
   );
+  const canWrite = useCanWrite();
   const retry = useAction();
   const figure = (
     <p class="figure">
@@ -71,7 +74,7 @@ export function Prior({ bank, item, onChange }: { bank: BankClient; item: ItemVi
             <span>
               {UNFINISHED[scoring.state]} {scoring.detail}
             </span>
-            {scoring.state === "failed" && (
+            {canWrite && scoring.state === "failed" && (
               <button onClick={() => retry.run(() => bank.rescore([id]).then(onChange))}>Try again</button>
             )}
           </p>

@@ -1,4 +1,6 @@
 import type { VNode } from "preact";
+import { naturalOrder } from "../../records/natural-order.ts";
+import { useAccess } from "../access.ts";
 import { href } from "../place.ts";
 import { Brand, Icon } from "./icons.tsx";
 import { ThemePicker } from "./theme.tsx";
@@ -6,14 +8,18 @@ import { ThemePicker } from "./theme.tsx";
 const LINKS = {
   overview: "Overview",
   items: "Items",
+  results: "Results",
   predictor: "Predictor",
   answer: "Answer items",
   paste: "Score an item",
   import: "Import a file",
+  settings: "Settings",
 };
 
+/** The pages that a read key cannot use. */
+export const WRITING_PAGES = new Set(["answer", "paste", "import", "settings"]);
+
 interface Props {
-  banks: string[];
   bank?: string;
   page?: string;
   live: boolean;
@@ -21,8 +27,9 @@ interface Props {
   signOut: () => void;
 }
 
-export function Sidebar({ banks, bank, page = "overview", live, setLive, signOut }: Props): VNode {
-  const section = page === "item" ? "items" : page;
+export function Sidebar({ bank, page = "overview", live, setLive, signOut }: Props): VNode {
+  const { banks, scope } = useAccess();
+  const section = page === "item" || page === "result" ? `${page}s` : page;
   const link = (name: keyof typeof LINKS): VNode => (
     <a href={href({ bank, page: name })} aria-current={name === section ? "page" : undefined}>
       <Icon name={name} />
@@ -35,31 +42,26 @@ export function Sidebar({ banks, bank, page = "overview", live, setLive, signOut
         Skip to the page
       </button>
       <Brand />
-      {bank !== undefined && (
+      {banks.length > 0 && (
         <label class="field">
-          Bank
+          <span>Bank {scope === "read" && <span class="tag">Read only</span>}</span>
           <select
-            value={bank}
+            value={bank ?? ""}
             onChange={(event) => location.assign(href({ bank: event.currentTarget.value, page: section }))}
           >
-            {[...new Set([...banks, bank])].map((name) => (
-              <option value={name}>{name}</option>
+            {bank === undefined && <option value="">Choose one</option>}
+            {banks.toSorted(naturalOrder).map((name) => (
+              <option key={name} value={name}>
+                {name === name.trim() ? name : `“${name}”`}
+              </option>
             ))}
           </select>
         </label>
       )}
       <nav aria-label="Pages">
-        {bank !== undefined && (
-          <>
-            {link("overview")}
-            {link("items")}
-            {link("predictor")}
-            <p>Try it</p>
-            {link("answer")}
-            {link("paste")}
-          </>
-        )}
-        {link("import")}
+        {bank !== undefined && [link("overview"), link("items"), link("results"), link("predictor")]}
+        {bank !== undefined && scope !== "read" && [<p>Try it</p>, link("answer"), link("paste"), <p>Manage</p>]}
+        {scope !== "read" && [link("import"), bank !== undefined && link("settings")]}
       </nav>
       <footer>
         <label class="setting">
@@ -67,7 +69,7 @@ export function Sidebar({ banks, bank, page = "overview", live, setLive, signOut
           <input type="checkbox" checked={live} onChange={() => setLive(!live)} />
         </label>
         <ThemePicker />
-        <button onClick={signOut}>Sign out</button>
+        <button onClick={() => signOut()}>Sign out</button>
       </footer>
     </aside>
   );

@@ -4,6 +4,7 @@ import { EPISODES, type Episode } from "../../coldstart/episodes/episode.ts";
 import type { Explanation } from "../../coldstart/views/explanation.ts";
 import { percent } from "../figures.ts";
 import { Card } from "./page.tsx";
+import { Text } from "./text.tsx";
 
 type Trace = Explanation["traces"][number];
 
@@ -66,7 +67,9 @@ export function Traces({ traces }: { traces: Trace[] }): VNode {
             class={part === "answer" && runs[index - 1]?.part === "think" ? "solution" : undefined}
           >
             <b>{episode}</b>
-            <span dir="auto">{text}</span>
+            <span dir="auto">
+              <Text>{text}</Text>
+            </span>
           </li>
         ))}
       </ol>

@@ -25,6 +25,7 @@ export async function overview(bank: LiveBank, index: ItemIndex, topic?: string)
   const lead = mode === "assessment" ? 0 : leadFor(target_success, discrimination, guessing);
   const wanted = Float64Array.from(abilities, (ability) => ability - lead).sort();
 
+  await pause(bank);
   const topics: Overview["topics"] = [];
   for (const [number, stock] of byTopic)
     if (topics.push({ topic: bank.items.topics[number], ...cover(stock, wanted, ENOUGH.topic) }) % TOPIC_STEP === 0)
@@ -59,12 +60,14 @@ function takeStock(
   const [whole, byTopic] = [emptyStock(), new Map<number, Stock>()];
   let [discriminations, guessings] = [0, 0];
   for (let item = 0; item < index.size; item++) {
-    for (const topic of table.topics[item]) if (!byTopic.has(topic)) byTopic.set(topic, emptyStock());
-    if (index.marks[item] & Mark.retired) continue;
-    const placed = table.responses(item) > 0 || index.marks[item] & Mark.foreseen;
-    for (const stock of [whole, ...table.topics[item].map((topic) => byTopic.get(topic)!)])
+    const retired = index.marks[item] & Mark.retired;
+    const placed = !retired && (table.responses(item) > 0 || index.marks[item] & Mark.foreseen);
+    const count = (stock: Stock): void => {
       if (placed) stock.difficulties.push(table.difficulty(item));
-      else stock.unknown++;
+      else if (!retired) stock.unknown++;
+    };
+    count(whole);
+    for (const topic of table.topics[item]) count(byTopic.get(topic) ?? byTopic.set(topic, emptyStock()).get(topic)!);
     if (!placed) continue;
     discriminations += table.discrimination(item);
     guessings += table.guessing(item);
