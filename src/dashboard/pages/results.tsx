@@ -148,7 +148,7 @@ function Row({ bank, test }: { bank: string; test: SessionSummary }): VNode {
         <small>{session}</small>
       </th>
       <td data-label="Decision">
-        <Decision decision={decision} />
+        <Decision decision={decision} /> {decision !== null && reason !== "cut" && <small>not certain</small>}
       </td>
       <td class="number" data-label="Score">
         {score === null ? "–" : signed(score)} <small>{sd !== null && margin(sd)}</small>
