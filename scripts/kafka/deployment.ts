@@ -26,6 +26,8 @@ export interface Streaming {
 
 /** The built commands beside a local broker, for measurements. */
 export class Deployment {
+  /** The built checkout whose commands it runs. */
+  checkout = packagePath(".");
   private readonly children: ChildProcess[] = [];
 
   private constructor(
@@ -48,7 +50,7 @@ export class Deployment {
 
   run(args: string[], viaKafka = true): ChildProcess {
     const env = { ...process.env, ITEMWISE_API_KEY: KEY, ITEMWISE_KAFKA_BROKERS: viaKafka ? this.broker.address : "" };
-    const child = spawn(process.execPath, [packagePath("bin/itemwise.js"), ...args], { env });
+    const child = spawn(process.execPath, [join(this.checkout, "bin/itemwise.js"), ...args], { env });
     this.children.push(child);
     return child;
   }
@@ -56,15 +58,15 @@ export class Deployment {
   async serve(viaKafka = true): Promise<Served> {
     const data = await mkdtemp(join(this.folder, "served-"));
     const child = this.run(["serve", "--port", "0", "--data", data, "--json"], viaKafka);
-    child.stderr!.pipe(process.stderr);
+    createInterface(child.stderr!).on("line", (line) => line.includes('"event":"act"') || console.error(line));
     const [line] = (await once(createInterface(child.stdout!), "line")) as [string];
     const { url, workerd_pid: workerdPid } = JSON.parse(line) as { url: string; workerd_pid: number };
     return { url, workerdPid, client: new Itemwise({ url, key: KEY }), stop: () => stop(child) };
   }
 
   /** Returns once it has its partitions. */
-  async stream({ url }: Served, prefix: string): Promise<Streaming> {
-    const child = this.run(["stream", "--url", url, "--prefix", prefix, "--metrics-port", "0"]);
+  async stream({ url }: Served, prefix: string, ...more: string[]): Promise<Streaming> {
+    const child = this.run(["stream", "--url", url, "--prefix", prefix, "--metrics-port", "0", ...more]);
     let metrics = "";
     await new Promise<void>((resolve, reject) => {
       child.once("close", () => reject(new Error("itemwise stream ended.")));

@@ -1,4 +1,5 @@
 import { retryAfterMs } from "../api/retry-after.ts";
+import { backOff } from "../maths/back-off.ts";
 
 export interface TransportOptions {
   /** Where Itemwise is, such as `http://127.0.0.1:8787`. */
@@ -46,7 +47,7 @@ export class Transport {
       const { error, retryAfterMs = 0 } = outcome;
       error.retried = tried > 0;
       if (!repeatable || !PASSING.has(error.status) || tried >= (this.options.retries ?? 5)) throw error;
-      const wait = retryAfterMs + FIRST_WAIT_MS * 2 ** tried * (0.5 + Math.random());
+      const wait = retryAfterMs + backOff(tried, FIRST_WAIT_MS) * (0.5 + Math.random());
       await new Promise((resolve) => setTimeout(resolve, Math.min(wait, LONGEST_WAIT_MS)));
     }
   }

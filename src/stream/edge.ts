@@ -1,5 +1,6 @@
 import { LAYOUT } from "../calibration/layout.ts";
 import { LONGEST_WAIT_MS, type EstimatePage, type LaneStates, type News, type Standing } from "../api/stream.ts";
+import { backOff } from "../maths/back-off.ts";
 import { InputError } from "../records/input-error.ts";
 import { packFrame, unpackFrame, type Frame } from "../api/frame.ts";
 import type { Scope } from "./scope.ts";
@@ -86,7 +87,7 @@ export class Edge {
 
   private async call(method: string, path: string, body?: BodyInit): Promise<Buffer | Refusal> {
     const { url } = this.address;
-    for (let wait = FIRST_RETRY_MS; ; wait = Math.min(2 * wait, LAST_RETRY_MS)) {
+    for (let failures = 0; ; failures++) {
       const { status, bytes } = await this.attempt(method, path, body);
       if (status >= 200 && status < 300) return bytes;
       const detail =
@@ -95,7 +96,7 @@ export class Edge {
       if (status === 401 || status === 403) throw new InputError(`${detail} Check ITEMWISE_API_KEY.`);
       if (status >= 400 && status < 500 && status !== 408 && status !== 429) throw new BadRequest(detail);
       this.warn(`${detail} Trying again.`);
-      await this.scope.sleep(wait);
+      await this.scope.sleep(backOff(failures, FIRST_RETRY_MS, LAST_RETRY_MS));
     }
   }
 

@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
+import { backOff } from "../maths/back-off.ts";
 import { InputError } from "../records/input-error.ts";
 import type { Context } from "./context.ts";
 import { Edge, type EdgeAddress } from "./edge.ts";
@@ -43,11 +44,11 @@ const [FIRST_RETRY_MS, LAST_RETRY_MS] = [200, 3000];
  */
 export async function keepMember(surroundings: Surroundings, role: Role): Promise<void> {
   const { kafka, metrics, warn, stopping } = surroundings;
-  let [joined, wait] = [false, FIRST_RETRY_MS];
+  let [joined, failures] = [false, 0];
   while (!stopping.aborted) {
     const connection = new Connection(kafka);
     try {
-      await attend(surroundings, role, connection, () => ([joined, wait] = [true, FIRST_RETRY_MS]));
+      await attend(surroundings, role, connection, () => ([joined, failures] = [true, 0]));
     } catch (error) {
       const refusal = refusalIn(error);
       if (refusal && (!joined || error instanceof InputError)) throw refusal;
@@ -60,8 +61,7 @@ export async function keepMember(surroundings: Surroundings, role: Role): Promis
     } finally {
       connection.close();
     }
-    await sleep(wait, undefined, { signal: stopping }).catch(() => {});
-    wait = Math.min(2 * wait, LAST_RETRY_MS);
+    await sleep(backOff(failures++, FIRST_RETRY_MS, LAST_RETRY_MS), undefined, { signal: stopping }).catch(() => {});
   }
 }
 

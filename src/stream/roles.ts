@@ -13,7 +13,7 @@ import { Scope } from "./scope.ts";
 /** Requests in flight to the bank. Each partition has one, which keeps a learner's responses in order. */
 const BRIDGE_CONCURRENCY = 4;
 /** A fetch is decompressed whole, and events can be thirty times their compressed size. */
-const BRIDGE_FETCH_SIZES: FetchSizes = { maxBytesPerPartition: 2 ** 18, maxBytes: 2 ** 20 };
+const BRIDGE_FETCH_SIZES: FetchSizes = { maxBytesPerPartition: 2 ** 19, maxBytes: 2 ** 20 };
 
 /** For calls that are made before joining a group. */
 function edgeFor({ edge, warn }: Surroundings, connection: Connection): Edge {

@@ -169,3 +169,31 @@ test("a handler that outlasts the session timeout keeps its partition, and a kil
   await expect.poll(() => again.metric('bridged_total{outcome="duplicate"'), PATIENCE).toBe(6005);
   await holds(server, 6010);
 });
+
+test("learners who take turns keep their own order, and a refusal names its own message", async () => {
+  const values = Array.from({ length: 30 }, (_, n) => ({ id: `e${n}`, learner: `u${n % 3}`, item: "q", score: n % 2 }));
+  const topic = await topicOf([...values.slice(0, 10), { ...values[0], score: 1 }, ...values.slice(10)]);
+  const server = await rig.server(false);
+  bridge(server, topic, "--bridge-only");
+  const stored = await all((await holds(server, 30)).responses());
+  for (const learner of ["u0", "u1", "u2"])
+    expect(stored.filter((one) => one.learner === learner)).toMatchObject(
+      values.filter((one) => one.learner === learner),
+    );
+  await expect
+    .poll(async () => [...(await rig.latest(`${rig.prefix}.dead-letters`)).keys()], PATIENCE)
+    .toEqual([`${topic}/0/10`]);
+});
+
+test("xAPI accounts with one name on two platforms are two learners", async () => {
+  const statements = ["https://one.example", "https://two.example"].map((homePage) => ({
+    actor: { account: { name: "17", homePage } },
+    verb: { id: "http://adlnet.gov/expapi/verbs/answered" },
+    object: { id: "https://example.org/q1" },
+    result: { success: true },
+  }));
+  const server = await rig.server(false);
+  bridge(server, await topicOf(statements), "--bridge-only");
+  const learners = await all((await holds(server, 2)).learners());
+  expect(learners.map(({ learner }) => learner).sort()).toEqual(["17", "17 at two.example"]);
+});

@@ -169,3 +169,23 @@ test("running streams follow a server whose data is wiped", async () => {
   await tally.send(300);
   await tally.countedOnce();
 });
+
+test("epochs that end one after another under load lose nothing, and need no restart of the stream", async () => {
+  const server = await rig.server();
+  const tally = new Tally(await server.bank({}, numberedItems(60)));
+  const stream = rig.stream(server);
+  const endLoad = underLoad(tally);
+  await flowing(tally);
+  const restarts = await stream.metric("restarts");
+  const [uid] = (await server.call("GET", "/v1/stream")).body.banks;
+  // Each is ended as soon as a processor has taken it up, with evidence and states still on their way.
+  for (let epochs = 0; epochs < 12; epochs++) {
+    const adopted = await stream.metric("lanes_adopted");
+    const { epoch } = (await server.call("GET", `/v1/stream/${uid}`)).body;
+    await server.call("POST", `/v1/stream/${uid}/epochs?ending=${epoch}`);
+    await expect.poll(() => stream.metric("lanes_adopted"), { ...PATIENCE, interval: 10 }).toBeGreaterThan(adopted);
+  }
+  await endLoad();
+  await tally.countedOnce();
+  expect(await stream.metric("restarts")).toBe(restarts);
+});

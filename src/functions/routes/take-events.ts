@@ -3,26 +3,26 @@ import { learnerOfAccount } from "../../formats/events/account.ts";
 import type { Converted } from "../../formats/events/convert.ts";
 import type { Item } from "../../records/item.ts";
 import { LIMITS } from "../../records/limits.ts";
+import { Cache } from "../cache.ts";
 import type { Call } from "../http/route.ts";
 import { bankOf } from "../objects.ts";
 import { Problem } from "../problem.ts";
 import { takeResponses } from "./take-responses.ts";
 
-const MOST_REMEMBERED = 20_000;
 const HOME_PAGE_MS = 10_000;
 
 /** Items that this isolate has offered to their banks. Every event describes its item again, and the bank is spared that. */
-const offered = new Set<string>();
+const offered = new Cache<string, true>((_, name) => 2 * name.length);
 
 async function offerItems({ env, bank }: Call<unknown, unknown>, items: Item[]): Promise<void> {
-  const fresh = items.filter(({ id }) => !offered.has(`${bank.uid} ${id}`));
+  const fresh = items.filter(({ id }) => !offered.get(`${bank.uid} ${id}`));
   if (fresh.length === 0) return;
   await bankOf(env, bank.uid).adoptItems(fresh);
-  if (offered.size > MOST_REMEMBERED) offered.clear();
-  for (const { id } of fresh) offered.add(`${bank.uid} ${id}`);
+  Cache.makeRoom();
+  for (const { id } of fresh) offered.set(`${bank.uid} ${id}`, true);
 }
 
-const homePages = new Map<string, { homePage: string; until: number }>();
+const homePages = new Cache<string, { homePage: string; until: number }>();
 
 /** Tells apart the accounts of two platforms that share a name. */
 async function nameAccounts({ env, bank }: Call<unknown, unknown>, { responses, accounts }: Converted): Promise<void> {
@@ -31,7 +31,6 @@ async function nameAccounts({ env, bank }: Call<unknown, unknown>, { responses, 
   let known = homePages.get(bank.uid);
   if (!known || known.until < Date.now()) {
     known = { homePage: await bankOf(env, bank.uid).homePage(first.homePage), until: Date.now() + HOME_PAGE_MS };
-    if (homePages.size > MOST_REMEMBERED) homePages.clear();
     homePages.set(bank.uid, known);
   }
   for (const [index, account] of accounts.entries())

@@ -1,12 +1,18 @@
 import { batches } from "../../api/batches.ts";
+import type { BankView } from "../../api/banks.ts";
 import type { ItemView } from "../../api/items.ts";
 import type { Receipt } from "../../api/responses.ts";
+import { learnerOfAccount } from "../../formats/events/account.ts";
+import type { Converted } from "../../formats/events/convert.ts";
 import type { Item } from "../../records/item.ts";
 import type { Context } from "../context.ts";
 import { sendDeadLetters } from "../dead-letters.ts";
 import { BadRequest } from "../edge.ts";
 import type { Delivery, Incoming, Tenure } from "../kafka/consume.ts";
 import type { ReadMessages } from "./message-reader.ts";
+
+/** Messages that are read without a pause. */
+const PART = 10_000;
 
 export interface BridgeRoute {
   topic: string;
@@ -20,6 +26,7 @@ export interface BridgeRoute {
  */
 export class Bridge implements Tenure {
   private readonly path: string;
+  private homePage: Promise<string> | undefined;
   private readonly offered = new Set<string>();
 
   constructor(
@@ -31,14 +38,20 @@ export class Bridge implements Tenure {
 
   /** A part at a time, so that heartbeats go out between them, however far a compressed fetch has swollen. */
   async take(delivery: Delivery): Promise<void> {
-    for (const part of batches(delivery.messages)) await this.forward(delivery.partition, part);
+    const { partition, messages } = delivery;
+    for (let start = 0; start < messages.length; start += PART)
+      await this.forward(partition, messages.slice(start, start + PART));
     await delivery.acknowledge();
   }
 
   private async forward(partition: number, messages: Incoming[]): Promise<void> {
     const { edge, metrics, scope } = this.context;
     scope.signal.throwIfAborted();
-    const { responses, indexes, items, skipped, rejected } = this.route.read(partition, messages);
+    const converted = this.route.read(partition, messages);
+    const { indexes, items, skipped, rejected } = converted;
+    await this.nameAccounts(converted);
+    const order = byLearner(converted.responses);
+    const responses = order.map((index) => converted.responses[index]);
     for (const item of items) await this.offer(item).catch(unlessRefused);
     let sent = 0;
     for (const batch of batches(
@@ -46,7 +59,7 @@ export class Bridge implements Tenure {
       ({ id = "", learner, item, answer = "" }) => (id + learner + item + answer).length,
     )) {
       const receipt = await edge.insist<Receipt>("POST", `${this.path}/responses`, JSON.stringify(batch));
-      for (const { index, detail } of receipt.rejected) rejected.push({ index: indexes[sent + index], detail });
+      for (const { index, detail } of receipt.rejected) rejected.push({ index: indexes[order[sent + index]], detail });
       metrics.bridged.inc({ outcome: "accepted" }, receipt.accepted);
       metrics.bridged.inc({ outcome: "duplicate" }, receipt.duplicates);
       sent += batch.length;
@@ -55,8 +68,27 @@ export class Bridge implements Tenure {
     const { topic } = this.route;
     await sendDeadLetters(
       this.context,
-      rejected.map(({ index, detail }) => ({ topic, partition, offset: messages[index].offset, cause: detail })),
+      rejected
+        .sort((a, b) => a.index - b.index)
+        .map(({ index, detail }) => ({ topic, partition, offset: messages[index].offset, cause: detail })),
     );
+  }
+
+  /** Tells apart the accounts of two platforms that share a name, as the xAPI route does. */
+  private async nameAccounts({ responses, accounts }: Converted): Promise<void> {
+    for (const [index, account] of accounts.entries())
+      if (account)
+        responses[index].learner = learnerOfAccount(
+          account,
+          await (this.homePage ??= this.firstHomePage(account.homePage)),
+        );
+  }
+
+  private async firstHomePage(offered: string): Promise<string> {
+    const { edge } = this.context;
+    const { xapi_home_page = offered } = await edge.insist<BankView>("GET", this.path);
+    await edge.json("PUT", this.path, JSON.stringify({ xapi_home_page })).catch(unlessRefused);
+    return xapi_home_page;
   }
 
   /** What an event says of its item is submitted, but never over an item that was. */
@@ -67,6 +99,17 @@ export class Bridge implements Tenure {
     if (!known?.submitted) await edge.json("POST", `${this.path}/items`, JSON.stringify(item));
     this.offered.add(item.id);
   }
+}
+
+/**
+ * An order that brings each learner's responses together, and keeps them in turn. Most of the cost of a request is one
+ * write for each learner in it, so a backlog goes in sooner this way.
+ */
+function byLearner(responses: Converted["responses"]): number[] {
+  const places = new Map<string, number[]>();
+  for (const [index, { learner }] of responses.entries())
+    (places.get(learner) ?? places.set(learner, []).get(learner)!).push(index);
+  return [...places.values()].flat();
 }
 
 export function bankPath(bank: string): string {

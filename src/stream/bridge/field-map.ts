@@ -3,10 +3,11 @@ import { instant } from "../../formats/cells/date.ts";
 import { writtenDuration } from "../../formats/cells/duration.ts";
 import { isMissing } from "../../formats/cells/missing.ts";
 import { smallNumber } from "../../formats/cells/number.ts";
-import { answered, NO_RESULT, type EventReader } from "../../formats/events/convert.ts";
+import { NO_RESULT, parsed, type EventReader } from "../../formats/events/convert.ts";
 import { RecordFault } from "../../formats/files/reading.ts";
 import { InputError } from "../../records/input-error.ts";
-import type { LearnerResponse } from "../../records/response.ts";
+import { outcomeFault } from "../../records/outcome.ts";
+import { responseSchema, type LearnerResponse } from "../../records/response.ts";
 
 type Field = Exclude<keyof LearnerResponse, "graded_by_key" | "void">;
 
@@ -88,6 +89,9 @@ export function mappedReader(map: Record<string, string>): EventReader {
       else if (value !== undefined) blankOutcome ||= OUTCOMES.some((outcome) => outcome === field);
     }
     if (blankOutcome && OUTCOMES.every((field) => response[field] === undefined)) return NO_RESULT;
-    return answered(response as LearnerResponse, { id: "" });
+    const valid = parsed(responseSchema, response);
+    const fault = outcomeFault(valid);
+    if (fault) throw new RecordFault(fault);
+    return { response: valid };
   };
 }
