@@ -1,7 +1,7 @@
 /** Each product's export, as data. Headings and column names are compared by `nameKey`. */
 import type { ReadOptions } from "../files/options.ts";
 
-/** A column: so many to the right of the one that `each` matched, or the one with this heading. $1 is the pattern's group. */
+/** A column: so many to the right of the one that `each` matched, or the one with this heading, or one of "A|B". $1 is the pattern's group. */
 export type Where = number | string;
 
 /** A quiz's results, with a row for each attempt or for each question of an attempt. */
@@ -20,7 +20,7 @@ export interface Report {
   note?: string;
   /** The columns that identify a learner, the best first, if not the usual ones. */
   learner?: string;
-  /** The names of the column that dates an attempt. Failing those, it is the last column of dates. */
+  /** The names of the column that dates an attempt. Failing those, it is the column of the latest dates. */
   at?: string;
   /** What the headings say of a question: in text made from the pattern's groups, or as another column's heading. */
   heading?: Partial<Record<"item" | "stem" | "max", Where>>;
@@ -32,6 +32,8 @@ export interface Report {
   unanswered?: RegExp;
   /** A question's `number` that shows it to have no right answer. */
   unscored?: RegExp;
+  /** Set if the items' ids are put in capitals. */
+  capitals?: boolean;
   /** Set if a question has a row for each of its options. */
   rowPerOption?: boolean;
   /** Set if the questions' text is HTML. */
@@ -48,6 +50,7 @@ const MOODLE_GRADES = {
   each: PLACE_AND_MARKS,
   note: MOODLE_PLACES,
   at: "completed",
+  capitals: true,
   heading: { item: "$1", max: "$2" },
   cells: { marks: 0 },
 };
@@ -68,7 +71,11 @@ export const REPORTS: Report[] = [
     note: "Each response is right only if it is the right answer shown. The grades report has Moodle's own marks.",
     at: "completed",
     heading: { item: "Q. $1" },
-    cells: { key: 0, answer: -1, stem: "Question $1" },
+    cells: {
+      key: 0,
+      answer: "Response $1|Antwort $1|Réponse $1|Respuesta $1|Resposta $1|Risposta $1|Antwoord $1",
+      stem: "Question $1",
+    },
   },
   {
     name: "Moodle responses report",
@@ -80,7 +87,7 @@ export const REPORTS: Report[] = [
   },
   {
     name: "Gradescope scores",
-    each: /^(.+) \(([\d.,]+) pts?\)$/s,
+    each: /^(.+) \(([\d.,]+) pts?\)$/is,
     beside: "submission_id submission_time",
     learner: "email sid",
     at: "submission_time",
@@ -99,7 +106,7 @@ export const REPORTS: Report[] = [
   },
   {
     name: "Canvas New Quizzes student analysis",
-    each: /^ItemID(?:\.\d+)?$/,
+    each: /^Item ?ID(?:\.\d+)?$/i,
     beside: "earned_points",
     learner: "id sis_id",
     at: "submitted",
@@ -113,11 +120,11 @@ export const REPORTS: Report[] = [
     holds: /^'?(?:--|[\d.,]+) ?\/ ?[\d.,]+$/,
     at: "timestamp",
     heading: { stem: "$1" },
-    cells: { answer: -1, marks: 0 },
+    cells: { answer: "$1", marks: 0 },
   },
   {
     name: "Microsoft Forms quiz",
-    each: /^(?:Points|Punkte|Puntos|Pontos|Punti|Punten)(?: [-–]|:) (.+)$/s,
+    each: /^(?:Points|Punkte|Puntos|Pontos|Punti|Punten)(?: [-–]|:) (.+)$/is,
     learner: "email",
     at: "completion_time",
     heading: { stem: "$1" },
@@ -125,7 +132,7 @@ export const REPORTS: Report[] = [
   },
   {
     name: "ZipGrade export",
-    each: /^Stu(\d+)$/,
+    each: /^Stu ?(\d+)$/i,
     learner: "student_id zipgrade_id custom_id external_id",
     at: "",
     heading: { item: "Q$1" },

@@ -136,10 +136,13 @@ export async function readReport(table: Table, recognised: Recognised, reading: 
     const at = readInstant(row[dateColumn]);
     const learner = sitters.read(row, at);
     const cohort = idOf(row[cohortColumn], false, "cohort") || undefined;
-    const sitting = JSON.stringify([learner, at, row[columns.attempt]]);
+    const sitting = JSON.stringify([learner, at, textOf(row[columns.attempt], false, "attempt").normalize("NFKC")]);
     for (const [place, question] of questions.entries()) {
       const { cells } = question;
-      const number = cells.number < 0 ? String(place + 1) : textOf(row[cells.number], false, "the question's number");
+      const number =
+        cells.number < 0
+          ? String(place + 1)
+          : textOf(row[cells.number], false, "the question's number").normalize("NFKC");
       const outcome = report.unscored?.test(number) ? undefined : readOutcome(row, question);
       if (!outcome) {
         reading.skip(NO_OUTCOME, line);

@@ -28,22 +28,23 @@ const CELLS = ["item", "number", "stem", "marks", "remarked", "max", "answer", "
 
 function questionsOf(report: Report, { header, sample }: Sheet, columns: Map<string, number>): QuestionColumns[] {
   return header.flatMap((title, column) => {
-    const match = report.each.exec(title);
+    const match = report.each.exec(title) ?? report.each.exec(title.normalize("NFKC"));
     if (!match) return [];
     const filled = report.holds && sample.map((row) => row[column]).filter((cell) => !isBlank(cell));
     if (filled && !filled.some((cell) => report.holds!.test(String(cell).trim()))) return [];
     const fill = (template: string): string => template.replace(/\$(\d)/g, (_, group) => match[Number(group)]);
-    const at = (where: Where | undefined): number =>
-      where === undefined ? -1 : typeof where === "number" ? column + where : (columns.get(nameKey(fill(where))) ?? -1);
+    const named = (names: string): number =>
+      Math.max(...names.split("|").map((name) => columns.get(nameKey(fill(name))) ?? -1));
+    const at = (where: Where = ""): number => (typeof where === "number" ? column + where : where ? named(where) : -1);
     const said = (where: Where | undefined): string | undefined =>
       typeof where === "string" ? fill(where) : where === undefined ? undefined : (header[column + where] ?? "");
     const cells = Object.fromEntries(CELLS.map((name) => [name, at(report.cells[name])])) as QuestionColumns["cells"];
     const { item, stem, max } = report.heading ?? {};
-    if (!report.refusal && cells.marks < 0 && cells.key < 0) return [];
+    if (!report.refusal && cells.marks < 0 && (cells.key < 0 || cells.answer < 0)) return [];
     return {
       cells,
       title,
-      item: said(item),
+      item: report.capitals ? said(item)?.toUpperCase() : said(item),
       stem: said(stem),
       max: max === undefined ? undefined : smallNumber(said(max)),
     };
@@ -85,14 +86,16 @@ export function logOptions(table: Table, reading: Reading): ReadOptions {
 /** Moodle's JSON drops all but letters and digits from a heading, so that "Q. 1 /0.50" is q1050. This puts them back. */
 export function withMoodleHeadings(table: Table): Table {
   if (!table.exact || !table.header.some((name) => /^grade\d{2,}$/.test(name))) return table;
-  const marks = table.sample.map((row) => /[.,](\d+)$/.exec(String(row.at(-1)))?.[1]).find(Boolean);
-  let place = 0;
-  const header = table.header.map((name) => {
-    const digits = /^q(\d{2,})$/.exec(name)?.[1] ?? "";
-    const next = [1, 2, 3, 4].map((step) => String(place + step)).find((number) => digits.startsWith(number));
-    if (!next) return name;
-    place = Number(next);
-    return `Q. ${place} /${Number(digits.slice(next.length)) / 10 ** (marks?.length ?? 0)}`;
-  });
+  const header = [...table.header];
+  const open = new Set([...header.keys()].filter((column) => /^q\d{2,}$/.test(header[column])));
+  const marks = table.sample.flatMap((row) => [...open].map((column) => String(row[column])));
+  const decimals = marks.map((mark) => /[.,](\d+)$/.exec(mark)?.[1].length).find(Boolean) ?? 0;
+  const maximum = new RegExp(`^(?:0|[1-9]\\d*)\\d{${decimals}}$`);
+  for (let place = 1; open.size > 0 && place <= 2 * header.length; place++) {
+    const rest = (column: number): string => header[column].slice(`q${place}`.length);
+    const column = [...open].find((at) => header[at].startsWith(`q${place}`) && maximum.test(rest(at)));
+    if (column !== undefined && open.delete(column))
+      header[column] = `Q. ${place} /${Number(rest(column)) / 10 ** decimals}`;
+  }
   return { ...table, header };
 }

@@ -19,12 +19,14 @@ function chooseDelimiter(head: string, newline: "\n" | "\r", reading: Reading): 
     const rows = Papa.parse<string[]>(head, { delimiter, newline, preview: HEADER_ROWS }).data;
     const { index, known } = findHeader(rows, reading);
     const header = rows[index] ?? [];
-    const even = header.length > 1 ? rows.filter((row) => row.length === header.length).length : 0;
+    const even = header.length > 1 ? rows.filter((row) => [0, 1].includes(row.length - header.length)).length : 0;
     // A quote opens a cell only straight after a delimiter, so a space that follows every one is part of it.
     const spaced = head.includes(`${delimiter} "`) && header.slice(1).every((name) => name.startsWith(" "));
     return { delimiter: spaced ? `${delimiter} ` : delimiter, known, even, width: header.length };
   });
-  judged.sort((x, y) => y.known - x.known || y.even - x.even || y.width - x.width);
+  judged.sort(
+    (x, y) => Number(y.even > 1) - Number(x.even > 1) || y.known - x.known || y.even - x.even || y.width - x.width,
+  );
   // R's write.table parts cells with spaces. A list of sentences has them too, but not as many in every line.
   const words = Papa.parse<string[]>(head, { delimiter: " ", newline, preview: HEADER_ROWS })
     .data.map(withoutGaps)

@@ -18,25 +18,31 @@ function isKeyRow(row: Row): boolean {
   const [label, ...cells] = row.filter((cell) => !isBlank(cell)).map((cell) => String(cell).trim());
   return (
     (KEY_ROW.test(label) || MAXIMUM_ROW.test(label)) &&
-    cells.length > 1 &&
-    cells.every((cell) => /^(?:[a-h,]+|[\d.,]+)$/i.test(cell))
+    cells.filter((cell) => /^(?:[a-h,]+|[\d.,]+)$/i.test(cell)).length >= Math.max(2, cells.length - 1) &&
+    !cells.some((cell) => cell.length > 1 && isKnownName(cell))
   );
 }
 
+const extent = (row: Row): number => row.findLastIndex((cell) => !isBlank(cell)) + 1;
+
+/** Whether a row is a name and then mostly outcomes or letters. */
+function holdsAnswers(row: Row = []): boolean {
+  const cells = row.slice(1, extent(row));
+  const answers = cells.filter((cell) => isMissing(cell) || isCredit(cell) || String(cell).trim().length === 1);
+  return !isBlank(row[0]) && answers.length * 2 >= Math.max(1, cells.length);
+}
+
 /** Whether the header is one cell short, as R writes it above rows that begin with their names. */
-function hasRowNames(header: Row, rows: Row[], known: number): boolean {
-  const below = rows.filter((row) => filled(row) > 0);
-  if (below.length === 0 || below.some((row) => row.length !== header.length + 1 || isBlank(row[0]))) return false;
-  if (below.every((row) => isBlank(row.at(-1))) || new Set(below.map((row) => row[0])).size < below.length)
+function hasRowNames(header: string[], sample: Row[], known: number): boolean {
+  const width = extent(header);
+  const rows = sample.filter((row) => extent(row) > 1);
+  const full = rows.filter((row) => extent(row) === width + 1).length;
+  if (full * 2 <= rows.length || header[0] === "" || new Set(rows.map((row) => row[0])).size < rows.length)
     return false;
-  if (known === 0)
-    return below[0].slice(1).every((cell) => isMissing(cell) || isCredit(cell) || String(cell).trim().length === 1);
-  // Otherwise it may as well be the last heading that is missing.
-  return (
-    below.length > 1 &&
-    below.every((row, index) => row[0] === String(index + 1)) &&
-    below.some((row) => !/^[01]?$/.test(String(row[1])))
-  );
+  // It may as well be the last heading that is missing, as in "Who,q1,q2".
+  if (known === 0) return /\d/.test(header[0]) === /\d/.test(header[1]);
+  const numbered = rows.length > 1 && rows.every((row, index) => row[0] === String(index + 1));
+  return numbered && rows.some((row) => !/^[01]?$/.test(String(row[1])));
 }
 
 const filled = (row: Row): number => row.filter((cell) => !isBlank(cell)).length;
@@ -60,11 +66,10 @@ export function findHeader(rows: Row[], reading: Reading): { index: number; know
   const spans = (width: number, row: number): boolean =>
     width > 0 &&
     (width === widest || (width === widest - 1 && (isBlank(top[row][0]) || (known[row] > 0 && width > 2))));
-  const aboveRowNames = (row: number): boolean =>
-    widths[row] > 1 &&
-    widths[row] === top[row].length &&
-    !known[row + 1] &&
-    hasRowNames(top[row], top.slice(row + 1), known[row]);
+  const aboveRowNames = (row: number): boolean => {
+    const next = top.findIndex((below, at) => at > row && filled(below) > 1);
+    return widths[row] > 1 && widths[row] === widest - 1 && known[next] === 0 && holdsAnswers(top[next]);
+  };
   if (index < 0) index = widths.findIndex((width, row) => spans(width, row) || aboveRowNames(row));
   return { index, known: known[index] ?? 0 };
 }

@@ -29,7 +29,7 @@ function describesItems(table: Table, reading: Reading): boolean {
   const others = [...table.header.keys()].filter(
     (at) => table.header[at] !== "" && ![id, group, set, step, topics, label].includes(at),
   );
-  const answered = (cell: unknown): boolean => isCredit(cell) || /^[a-z]$/i.test(String(cell));
+  const answered = (cell: unknown): boolean => isCredit(cell) || /^\s*[a-z]\s*$/i.test(String(cell));
   return id >= 0 && others.filter((column) => holds(column, answered)).length < 2;
 }
 

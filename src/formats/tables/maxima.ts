@@ -5,7 +5,7 @@ import { matchesPattern } from "./names.ts";
 
 /** "Q1 /5", "Q1 (5 marks)", "Q1 [out of 5]", "Q1 (max 5)". */
 const HEADED = [
-  /^(.*\S) ?[([](?:(?:out of|max\.?:?|\/) ?([\d.,]+)(?: ?\p{L}+)?|([\d.,]+) ?(?:pts?|points?|marks?|punkte?|p)\.?)[)\]]$/isu,
+  /^(.*\S) ?[([（](?:(?:out of|max\.?:?|\/) ?([\d.,]+)(?: ?\p{L}+)?|([\d.,]+) ?(?:pts?|points?|marks?|punkte?|p)\.?)[)\]）]$/isu,
   /^(\D*\d+[a-z]?) \/ ?([\d.,]+)$/is,
 ];
 

@@ -4,6 +4,7 @@ import { RecordFault, type Reading } from "../files/reading.ts";
 import { parametersSchema, type Item } from "../../records/item.ts";
 import { headerKeys, type Columns } from "./columns.ts";
 import { optionalNumber } from "./credit-cell.ts";
+import { namesTotals } from "./rows.ts";
 import type { Row, Table } from "./table.ts";
 
 const FURTHER_SLOPE = /^a(?:[2-9]|\d\d)$/;
@@ -21,8 +22,9 @@ export function parameterReader(
   reading: Reading,
 ): { used: number[]; read: (row: Row, line: number) => Item["parameters"] } {
   const keys = headerKeys(table, reading);
+  const sample = table.sample.filter((row) => !row.some(namesTotals));
   const values = (column: number): number[] =>
-    table.sample.map((row) => smallNumber(row[column])).filter((value) => !Number.isNaN(value));
+    sample.map((row) => smallNumber(row[column])).filter((value) => !Number.isNaN(value));
   const named = (name: RegExp): number[] =>
     keys.flatMap((key = "", at) =>
       name.test(key) && at !== columns.d && !options.includes(at) && values(at).length > 0 ? at : [],
@@ -31,7 +33,7 @@ export function parameterReader(
   const steps = named(FURTHER_STEP);
   // "D" is the scaling constant of the normal metric, and "d" in catR the upper asymptote. Their values tell them apart.
   const isIntercept = (at: number): boolean =>
-    table.sample.every(
+    sample.every(
       (row) => Math.abs(smallNumber(row[at]) + smallNumber(row[columns.a]) * smallNumber(row[columns.b])) < 0.02,
     );
   const others = named(SCALE_OR_CEILING).filter((at) => !isIntercept(at));

@@ -4,7 +4,7 @@ import { findColumns, headerKeys, mappedColumns } from "./columns.ts";
 import { nameKeys, PERSON_NAMES } from "./names.ts";
 import { idOf, joinedId, type Row, type Table } from "./table.ts";
 
-const ANONYMOUS = /^an[oóô]n[iy]e?m(?:ous|[eo])?$/i;
+const ANONYMOUS = /^an[oóô]n[iy]e?m(?:ous|[eo])?\.?$/i;
 const EMAIL = /^[^\s@]+@[^\s@]+$/;
 /** Two people can share what these columns hold, which is not so of an id. */
 const OF_NAMES = new Set(nameKeys(`${Object.values(PERSON_NAMES).join(" ")} student pupil candidate player`));
@@ -38,8 +38,9 @@ export function learnerReader(
     let anonymous = choices.length === 0;
     for (const columns of choices) {
       const id = joinedId(row, columns, table.exact, "learner");
-      anonymous ||= ANONYMOUS.test(id);
-      if (id === "" || ANONYMOUS.test(id) || (choices.length > 1 && isMissing(id))) continue;
+      const withheld = ANONYMOUS.test(id.normalize("NFKC"));
+      anonymous ||= withheld;
+      if (id === "" || withheld || (choices.length > 1 && isMissing(id))) continue;
       const isName = columns.every((column) => OF_NAMES.has(keys[column]!)) && !/[\d@]/.test(id);
       const count = namesakes === "different" || (isName && askAboutNamesakes && !namesakes) ? nth(id) : 1;
       if (count === 1) return id;

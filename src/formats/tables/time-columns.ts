@@ -66,14 +66,22 @@ export function durationReader(
   };
 }
 
-/** The last column that holds dates with a time of day, or -1. In a report, that is when an attempt ended. */
+/** Of the columns that hold dates with a time of day, the one with the latest, or -1. In a report, that is when an attempt ended. */
 export function lastDateColumn({ header, sample }: Table, eligible: (column: number) => boolean): number {
-  const isMoment = (cell: unknown): boolean =>
-    /\d:\d\d/.test(String(cell)) && !!(instant(cell, "dmy") ?? instant(cell, "mdy"));
-  return header.findLastIndex((_, column) => {
-    const cells = eligible(column) ? sample.map((row) => row[column]).filter((cell) => !isMissing(cell)) : [];
-    return cells.slice(0, 20).filter(isMoment).length * 2 > Math.min(cells.length, 20);
+  const moment = (cell: unknown): string | undefined =>
+    /\d:\d\d/.test(String(cell)) ? (instant(cell, "dmy") ?? instant(cell, "mdy")) : undefined;
+  const dated = [...header.keys()].filter(eligible).filter((column) => {
+    const cells = sample
+      .map((row) => row[column])
+      .filter((cell) => !isMissing(cell))
+      .slice(0, 20);
+    return cells.filter(moment).length * 2 > cells.length;
   });
+  const later = (x: number, y: number): number =>
+    sample
+      .slice(0, 50)
+      .reduce((votes, row) => votes + (Math.sign(Date.parse(moment(row[x])!) - Date.parse(moment(row[y])!)) || 0), 0);
+  return dated.sort(later).at(-1) ?? -1;
 }
 
 /** Reads the moments in a column. */
