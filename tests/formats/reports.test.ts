@@ -60,6 +60,11 @@ describe("a product's report gives each question's own outcome", () => {
           { lastname: "D", emailaddress: "di", state: "Finished", grade300: "2.00", q1100: "-", q2200: "2.00" },
         ],
       ]),
+      "answers beside their marks": lines(
+        "id,q1_answer,q1_score,q2_answer,q2_score",
+        "al,False,1,x,1",
+        "di,True,0,y,2",
+      ),
       "a teacher's headings": lines("Pupil,Ice,Why (2 marks),Total (3 marks)", "al,1,1,2", "di,0,2,2"),
       "py-irt": lines(
         '{"subject_id":"al","responses":{"x":1,"y":0.5}}',

@@ -31,8 +31,7 @@ function asId(text: string): string {
 function sharedStems(answered: Answered[]): Set<string> {
   const shared = new Set<string>();
   let [sitting, numbers] = ["", new Map<string, string>()];
-  for (const { item, stem, number, sitting: own } of answered) {
-    if (item !== undefined) continue;
+  for (const { stem, number, sitting: own } of answered) {
     if (own !== sitting) [sitting, numbers] = [own, new Map()];
     if ((numbers.get(stem) ?? number) !== number) shared.add(stem);
     numbers.set(stem, number);
@@ -46,7 +45,11 @@ export function nameQuestions(
   toText: ((html: string) => string) | undefined,
   reading: Reading,
 ): { responses: FileResponse[]; items: Item[] } {
-  const shared = sharedStems(answered.toSorted((x, y) => (x.sitting < y.sitting ? -1 : x.sitting > y.sitting ? 1 : 0)));
+  const shared = sharedStems(
+    answered
+      .filter(({ item }) => item === undefined)
+      .sort((x, y) => (x.sitting < y.sitting ? -1 : x.sitting > y.sitting ? 1 : 0)),
+  );
   const versioned = new Set(answered.map(({ version }) => version)).size > 1;
   if (versioned) reading.note("Each version of the paper has its own items, as its questions may be in another order.");
   const texts = new Map<string, string>();

@@ -34,6 +34,8 @@ export interface Report {
   unscored?: RegExp;
   /** Set if the items' ids are put in capitals. */
   capitals?: boolean;
+  /** Set if a column of marks counts only beside its `answer`. */
+  paired?: boolean;
   /** Set if a question has a row for each of its options. */
   rowPerOption?: boolean;
   /** Set if the questions' text is HTML. */
@@ -178,6 +180,13 @@ export const REPORTS: Report[] = [
     cells: { number: 0, stem: "Question", marks: "Correct", seconds: "Answer Time (seconds)" },
     unscored: /poll|slide|word cloud|open.ended|brainstorm|scale/i,
     html: true,
+  },
+  {
+    name: "answers beside their marks",
+    each: /^(\D*\d+[a-z]?)[ _.-]+\(?(?:score|correct|points|marks?)\)?$/i,
+    heading: { item: "$1" },
+    cells: { marks: 0, answer: "$1 answer|$1 response|$1 choice|$1" },
+    paired: true,
   },
 ];
 

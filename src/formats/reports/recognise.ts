@@ -40,6 +40,7 @@ function questionsOf(report: Report, { header, sample }: Sheet, columns: Map<str
       typeof where === "string" ? fill(where) : where === undefined ? undefined : (header[column + where] ?? "");
     const cells = Object.fromEntries(CELLS.map((name) => [name, at(report.cells[name])])) as QuestionColumns["cells"];
     const { item, stem, max } = report.heading ?? {};
+    if (report.paired && cells.answer < 0) return [];
     if (!report.refusal && cells.marks < 0 && (cells.key < 0 || cells.answer < 0)) return [];
     return {
       cells,

@@ -3,7 +3,7 @@ import { unguard } from "../cells/guard.ts";
 import { isMissing } from "../cells/missing.ts";
 import { peek } from "../files/peek.ts";
 import type { Reading } from "../files/reading.ts";
-import { isKnownName } from "./names.ts";
+import { isKnownName, ITEM_NAMES, nameKey, nameKeys } from "./names.ts";
 import { isBlank, type Row, type RowBatch, type Table } from "./table.ts";
 
 /** How far down a header may lie, below titles and export details. */
@@ -23,6 +23,8 @@ function isKeyRow(row: Row): boolean {
   );
 }
 
+const PARAMETERS = nameKeys(`${ITEM_NAMES.a} ${ITEM_NAMES.b} ${ITEM_NAMES.c} ${ITEM_NAMES.d} ${ITEM_NAMES.difficulty}`);
+
 const extent = (row: Row): number => row.findLastIndex((cell) => !isBlank(cell)) + 1;
 
 /** Whether a row is a name and then mostly outcomes or letters. */
@@ -41,6 +43,7 @@ function hasRowNames(header: string[], sample: Row[], known: number): boolean {
     return false;
   // It may as well be the last heading that is missing, as in "Who,q1,q2".
   if (known === 0) return /\d/.test(header[0]) === /\d/.test(header[1]);
+  if (PARAMETERS.includes(nameKey(header[0]))) return !isCredit(rows[0][0]);
   const numbered = rows.length > 1 && rows.every((row, index) => row[0] === String(index + 1));
   return numbered && rows.some((row) => !/^[01]?$/.test(String(row[1])));
 }

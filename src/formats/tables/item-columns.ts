@@ -8,7 +8,7 @@ import { splitHeading } from "./maxima.ts";
 import { matchesPattern, nameKey, nameKeys, PERSON_NAMES } from "./names.ts";
 import type { Row, Table } from "./table.ts";
 
-const TOTAL = "score total total_score total_marks total_points sum";
+const TOTAL = "score total total_score total_marks total_points sum summe gesamt totale totaal";
 /** What a class list has beside its answers. A column of 0 and 1 under one of these names is no item. */
 const ABOUT_THE_LEARNER = new Set(
   nameKeys(`${Object.values(PERSON_NAMES).join(" ")} ${TOTAL} subject age gender sex male female group class section school
@@ -17,7 +17,7 @@ const ABOUT_THE_LEARNER = new Set(
 );
 /** "View Count", "Submission ID", "Total (%)". */
 const ABOUT_THE_SITTING =
-  /^\D*\p{L}[ _](?:id|count|total|percent|attempts|status)$|^(?:total|number of|percent)[ _]\D*$/iu;
+  /^\D*\p{L}[ _](?:id|count|total|percent|attempts|status)$|^(?:total|number of|percent|current|final|overall|unposted)[ _]\D*$/iu;
 /** Beside q1, the columns q1_rt and time_q1 are no items. */
 const TIME_OF = /^(?:rt|time)(?=.)|(?<=.)(?:rt|time|duration|latency)(?:ms|s)?$/;
 export const OPTION_LETTER = /^[a-h]$/i;
@@ -65,7 +65,7 @@ export function itemColumns(matrix: Matrix, reading: Reading): number[] {
     );
   }
 
-  const names = new Set(keys);
+  const names = new Set(keys.flatMap((key = "") => [key, key.replace(/score$|correct$/, "")]));
   const open = free.filter((at) => {
     const { id } = splitHeading(header[at]);
     const timed = TIME_OF.test(keys[at]!) && names.has(keys[at]!.replace(TIME_OF, ""));
@@ -95,9 +95,9 @@ export function itemColumns(matrix: Matrix, reading: Reading): number[] {
   const text = worded.filter((column) => !isKin(column));
   const among = text.filter((column) => column > items[0] && column < items.at(-1)!);
   const questions = text.filter((column) => header[column].endsWith("?"));
-  if (items.length > 1 && (among.length > 1 || questions.length > 0 || !agreeWithTotal(matrix, items)))
+  if (questions.length > 0 || (items.length > 1 && (among.length > 1 || !agreeWithTotal(matrix, items))))
     throw reading.fault(
-      `this is no layout that Itemwise knows: its cells seem to hold answers, and not only marks. The columns are ${listed(header)}. If some hold each item's marks, name them with --item-columns, such as --item-columns "Q*". For a row a response, pass --map item=COLUMN.`,
+      `this is no layout that Itemwise knows: its cells seem to hold answers, and not only marks. The columns are ${listed(header)}. To grade them, add a row of the right answers, with KEY as its learner. If some hold each item's marks, name them with --item-columns, such as --item-columns "Q*".`,
       headerLine,
     );
   for (const column of text.slice(0, 12))

@@ -71,7 +71,7 @@ export function responseColumns(table: Table, reading: Reading): ResponseColumns
 export function lacksColumn(field: "learner" | "item" | "score", table: Table, reading: Reading): Error {
   const what = field === "score" ? "the outcome (score, correct, marks or answer)" : `the ${field}`;
   return reading.fault(
-    `no column names ${what}. The columns are ${listed(table.header.filter(Boolean))}. Pass --map ${field}=COLUMN.`,
+    `no column names ${what}. The columns are ${listed(table.header.filter(Boolean))}. Pass --map ${field}=COLUMN${field === "learner" ? ", or for a table of parameters --map a=COLUMN,b=COLUMN" : ""}.`,
     table.headerLine,
   );
 }

@@ -3,15 +3,16 @@ import type { Reading } from "../files/reading.ts";
 import { listed } from "../files/summary.ts";
 import { matchesPattern } from "./names.ts";
 
-/** "Q1 /5", "Q1 (5 marks)", "Q1 [out of 5]", "Q1 (max 5)". */
+/** "Q1 /5", "Q1 (5 marks)", "Q1 [out of 5]", "Q1 (max 5)", and the heading of a Brightspace grade. */
 const HEADED = [
   /^(.*\S) ?[([（](?:(?:out of|max\.?:?|\/) ?([\d.,]+)(?: ?\p{L}+)?|([\d.,]+) ?(?:pts?|points?|marks?|punkte?|p)\.?)[)\]）]$/isu,
   /^(\D*\d+[a-z]?) \/ ?([\d.,]+)$/is,
+  /^(.*\S) Points Grade <Numeric MaxPoints:([\d.]+)[^>]*>$/is,
 ];
 
 /** An item's id and full marks, where its heading gives both. */
 export function splitHeading(heading: string): { id: string; max?: number } {
-  const match = heading.length > 600 ? undefined : (HEADED[0].exec(heading) ?? HEADED[1].exec(heading));
+  const match = heading.length > 600 ? undefined : HEADED.map((pattern) => pattern.exec(heading)).find(Boolean);
   const max = smallNumber(match?.[2] ?? match?.[3]);
   return max > 0 ? { id: match![1], max } : { id: heading };
 }

@@ -55,7 +55,7 @@ export const ITEM_NAMES = {
   b: "b b1 irt_b b_param location dffclt xsi xsi_item",
   c: "c g guessing irt_c c_param gussng",
   /** mirt's intercept. */
-  d: "d intercept",
+  d: "d d1 intercept",
   sd: "sd difficulty_sd b_sd difficulty_se b_se se_b se se_xsi",
   parameters: "parameters",
   traces: "traces",

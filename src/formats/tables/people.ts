@@ -66,9 +66,12 @@ export function sitterReader(
 ): { columns: number[]; read: ReturnType<typeof learnerReader> } {
   const keys = headerKeys(table, reading);
   // One address in every row is a teacher's.
-  const holdsEmails = (column: number): boolean =>
-    new Set(table.sample.map((row) => String(row[column]).trim()).filter((cell) => EMAIL.test(cell))).size * 3 >
-    table.sample.length;
+  const holdsEmails = (column: number): boolean => {
+    const cells = table.sample.map((row) => String(row[column]).trim());
+    const people =
+      new Set(cells.filter((cell) => EMAIL.test(cell))).size + cells.filter((cell) => ANONYMOUS.test(cell)).length;
+    return people * 3 > cells.length;
+  };
   const single = [
     ...nameKeys(ids).map((key) => keys.indexOf(key)),
     keys.findIndex((key, at) => key && holdsEmails(at)),

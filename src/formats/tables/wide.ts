@@ -95,7 +95,7 @@ export function wideReader(table: Table, reading: Reading): RowReader<FileRespon
   const ifNoItems = `Pass ${[...doubtful]
     .slice(0, 12)
     .map((id) => `--ignore "${id}"`)
-    .join(" ")} for what is no item, or name the items with --item-columns, such as --item-columns "*".`;
+    .join(" ")} for what is no item, or else give it full marks of its own with --max-marks ITEM=N.`;
   if (typeof maxMarks === "number" && doubtful.size > 0)
     throw reading.fault(`${listed([...doubtful])} would be read as marks too. ${ifNoItems}`, table.headerLine);
   checkOneMaximum(marks, reading);
