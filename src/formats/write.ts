@@ -36,6 +36,7 @@ export const ITEM_COLUMNS = [
   "set",
   "step",
   "label",
+  "ratings",
   "facility",
   "parameters",
   "traces",

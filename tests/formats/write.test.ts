@@ -2,7 +2,9 @@ import fc from "fast-check";
 import Papa from "papaparse";
 import { describe, expect, test } from "vitest";
 import { defined } from "../../src/formats/files/defined.ts";
+import { itemSchema } from "../../src/records/item.ts";
 import { outcomeFault } from "../../src/records/outcome.ts";
+import { responseSchema } from "../../src/records/response.ts";
 import { csvLine, ITEM_COLUMNS, recordWriter, RESPONSE_COLUMNS } from "../../src/formats/write.ts";
 import { read } from "./reading.ts";
 
@@ -130,4 +132,9 @@ describe.each(["csv", "jsonl"] as const)("what is written as %s reads back uncha
       { learner: "=cmd", ability: { mean: -0.25, sd: 0.5 } },
     ]);
   });
+});
+
+test("the columns of a written file are all the fields of its records", () => {
+  expect(ITEM_COLUMNS.toSorted()).toEqual(Object.keys(itemSchema.shape).sort());
+  expect(RESPONSE_COLUMNS.toSorted()).toEqual(Object.keys(responseSchema.shape).sort());
 });

@@ -76,7 +76,6 @@ export const REPORTS: Report[] = [
     cells: {
       key: 0,
       answer: "Response $1|Antwort $1|Réponse $1|Respuesta $1|Resposta $1|Risposta $1|Antwoord $1",
-      stem: "Question $1",
     },
   },
   {
@@ -184,6 +183,7 @@ export const REPORTS: Report[] = [
   {
     name: "answers beside their marks",
     each: /^(\D*\d+[a-z]?)[ _.-]+\(?(?:score|correct|points|marks?)\)?$/i,
+    without: /^(?:question|stem|item|prompt|text)(?:[ _]?(?:id|text))?$/i,
     heading: { item: "$1" },
     cells: { marks: 0, answer: "$1 answer|$1 response|$1 choice|$1" },
     paired: true,

@@ -9,6 +9,7 @@ import { LIMITS } from "../../records/limits.ts";
 import type { OutcomeFields } from "../../records/outcome.ts";
 import { findColumns, headerKeys, reportColumns } from "../tables/columns.ts";
 import { checkOutcome, NO_OUTCOME, optionalNumber } from "../tables/credit-cell.ts";
+import { lacksColumn } from "../tables/long.ts";
 import { givenMaximum } from "../tables/maxima.ts";
 import { nameKey, RESPONSE_NAMES } from "../tables/names.ts";
 import { sitterReader } from "../tables/people.ts";
@@ -99,6 +100,7 @@ export async function readReport(table: Table, recognised: Recognised, reading: 
     columns.at = lastDateColumn(table, (column) => keys[column] !== undefined && !asked.has(column));
   const rowPerAttempt = questions.length > 1 || questions.every(({ cells }) => cells.number < 0);
   const sitters = sitterReader(table, report.learner ?? USUAL_IDS, rowPerAttempt && columns.attempt < 0, reading);
+  if (sitters.columns.length === 0 && columns.at < 0) throw lacksColumn("learner", table, reading);
   const { at: dateColumn, cohort: cohortColumn } = columns;
   reportColumns(
     table,

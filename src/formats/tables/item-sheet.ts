@@ -120,6 +120,7 @@ export async function readItemSheet(table: Table, reading: Reading): Promise<Fil
       facility: Number.isNaN(share(facility)) ? optionalNumber(facility, "facility") : share(facility),
       parameters: withNumbers(jsonOf(row[columns.parameters], "parameters")) ?? parameters.read(row, line),
       traces: Array.isArray(traces) ? traces.map(withoutNulls) : traces,
+      ratings: jsonOf(row[columns.ratings], "ratings"),
       metadata: jsonOf(row[columns.metadata], "metadata"),
       retired: optionalFlag(row[columns.retired], "retired"),
       dismissed: texts(row[columns.dismissed], "dismissed"),

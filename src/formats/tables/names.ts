@@ -58,6 +58,7 @@ export const ITEM_NAMES = {
   d: "d d1 intercept",
   sd: "sd difficulty_sd b_sd difficulty_se b_se se_b se se_xsi",
   parameters: "parameters",
+  ratings: "ratings",
   traces: "traces",
   metadata: "metadata",
   retired: "retired",
