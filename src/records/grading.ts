@@ -1,4 +1,5 @@
 import type { Item } from "./item.ts";
+import { LIMITS } from "./limits.ts";
 import { matchOptions } from "./match-options.ts";
 import { canonicalAnswer, isSameAnswer, type Strictness } from "./typed-answer.ts";
 
@@ -39,7 +40,9 @@ export function optionsChosen(options: AnswerKey["options"], answer: string): nu
   if (slot !== undefined) return [slot];
   const slots = answer.split(",", options.length + 1).map((part) => slotOf(options, part));
   if (!slots.includes(undefined)) return [...new Set(slots as number[])].sort((a, b) => a - b);
-  const alike = options.filter(({ key, text }) => isSameAnswer(answer, key) || isSameAnswer(answer, text));
+  const alike = options.filter(
+    ({ key, text }) => isSameAnswer(answer, key) || (text.length <= LIMITS.answerLength && isSameAnswer(answer, text)),
+  );
   return alike.length === 1 ? [alike[0].slot] : [];
 }
 
