@@ -1,7 +1,7 @@
 import type { Flag } from "../flags.ts";
 import type { ItemFit } from "./fit.ts";
 import type { ItemAnalysis } from "./item-analysis.ts";
-import type { Shift } from "./shifts.ts";
+import type { CohortShift, Shift } from "./shifts.ts";
 
 export interface FitFlag {
   kind:
@@ -47,8 +47,9 @@ function harderOrEasier({ mean, sd }: Shift): string {
   return `${Math.abs(mean).toFixed(2)} ± ${sd.toFixed(2)} logits ${mean > 0 ? "harder" : "easier"}`;
 }
 
-export function flagDif(shift: Shift, cohort: string): FitFlag[] {
-  const detail = `It is ${harderOrEasier(shift)} for ${cohort} than for other learners of the same ability. Check that it is fair.`;
+export function flagDif(shift: CohortShift, cohort: string): FitFlag[] {
+  const delta = shift.delta ? ` (Mantel-Haenszel delta ${shift.delta.mean.toFixed(2)})` : "";
+  const detail = `It is ${harderOrEasier(shift)} for ${cohort} than for other learners of the same ability${delta}. Check that it is fair.`;
   return shift.flagged ? [{ kind: "dif", detail, cohort, size: shift.mean }] : [];
 }
 

@@ -27,8 +27,8 @@ export interface CalibratedItem {
   fixed: boolean;
   /** How many right-or-wrong responses one of its scores counts as. */
   weight: number;
-  /** How many logits harder it is for each cohort than for other learners of the same ability. */
-  dif: { cohort: string; size: number; sd: number }[];
+  /** How many logits harder it is for each cohort than for other learners of the same ability, and the Mantel-Haenszel delta. */
+  dif: { cohort: string; size: number; sd: number; delta: number | null }[];
   apme: ApmeStatistics | null;
   flags: FitFlag[];
 }
@@ -84,7 +84,7 @@ export function calibrationOf(log: Log, fit: Fit, model: Model, cohorts: string[
   });
   for (const shift of cohortShifts(fit)) {
     const cohort = cohorts[shift.cohort];
-    items[shift.item].dif.push({ cohort, size: shift.mean, sd: shift.sd });
+    items[shift.item].dif.push({ cohort, size: shift.mean, sd: shift.sd, delta: shift.delta?.mean ?? null });
     items[shift.item].flags.push(...flagDif(shift, cohort));
   }
   flagAnchors(items, fit);

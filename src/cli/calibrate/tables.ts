@@ -18,6 +18,7 @@ const COLUMNS: Record<string, (item: CalibratedItem) => Cell> = {
   weight: (item) => item.weight,
   dif: (item) => clearestDif(item)?.size ?? null,
   dif_se: (item) => clearestDif(item)?.sd ?? null,
+  dif_delta: (item) => clearestDif(item)?.delta ?? null,
   dif_cohort: (item) => clearestDif(item)?.cohort ?? null,
   flags: (item) => [...new Set(item.flags.map(({ kind }) => kind))].join(" "),
 };
@@ -26,7 +27,7 @@ function itemRows(items: CalibratedItem[]): [string[], Cell[][]] {
   const unused = [
     ...(items.some(({ guessing }) => guessing > 0) ? [] : ["c", "c_se"]),
     ...(items.some(({ weight }) => weight !== 1) ? [] : ["weight"]),
-    ...(items.some(({ dif }) => dif.length > 0) ? [] : ["dif", "dif_se", "dif_cohort"]),
+    ...(items.some(({ dif }) => dif.length > 0) ? [] : ["dif", "dif_se", "dif_delta", "dif_cohort"]),
   ];
   const header = Object.keys(COLUMNS).filter((name) => !unused.includes(name));
   return [header, items.map((item) => header.map((name) => COLUMNS[name](item)))];
@@ -63,6 +64,7 @@ export function describeCalibration(calibration: Calibration): string {
       ? [
           table(["cohort", "learners", "mean", "sd"], cohortRows),
           "dif is how many logits harder an item is for that cohort than for other learners of the same ability.",
+          "dif_delta is the Mantel-Haenszel delta, which is above 0 where the item favours the cohort.",
           "",
         ]
       : []),

@@ -111,7 +111,8 @@ function cohortSection({ cohorts, items }: Calibration): Markup {
   return html`<h2>Cohorts</h2>
     <p class="note">
       The first cohort is the reference. An item's DIF (differential item functioning) is how many logits harder it is
-      for a cohort than for other learners of the same ability. It is flagged on ${counted(unfair, "item")}.
+      for a cohort than for other learners of the same ability. Its Mantel-Haenszel delta is above 0 where it favours
+      that cohort. DIF is flagged on ${counted(unfair, "item")}.
     </p>
     <div class="scroll" tabindex="0" role="region" aria-label="Cohorts">
       ${tableOf(["Cohort", "Learners", "Mean", "SD"], rows)}
@@ -157,7 +158,7 @@ function itemTable(entries: Entry[], carded: Set<Entry>): Markup {
     "Infit",
     "Outfit",
     "Gap",
-    ...(dif ? ["DIF"] : []),
+    ...(dif ? ["DIF", "Delta"] : []),
     "Flags",
   ];
   const rows = entries.map((entry) => [
@@ -172,7 +173,7 @@ function itemTable(entries: Entry[], carded: Set<Entry>): Markup {
     fixed(entry.infit),
     fixed(entry.outfit),
     fixed(entry.gap),
-    ...(dif ? [difCell(entry)] : []),
+    ...(dif ? [difCell(entry), fixed(clearestDif(entry)?.delta ?? NaN)] : []),
     html`<span class="flag"
       >${[...new Set(entry.flags.map(({ kind }) => kind.replaceAll("_", " ")))].join(", ")}</span
     >`,
