@@ -8,7 +8,7 @@ import { mean } from "../../src/maths/moments.ts";
 import { sessionScore } from "../../src/selection/session.ts";
 import { type Candidate, candidate, jsCatTests, readTcals, type Step, sit, type Zeta } from "./tests/sittings.ts";
 
-const PEOPLE = 600;
+const PEOPLE = 2000;
 const LONGEST = 50;
 const CUTS = [-2, -1, 0, 1, 2];
 

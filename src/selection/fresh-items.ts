@@ -13,6 +13,7 @@ import { maxItems, minItems } from "./stopping.ts";
 const NEAR = 1;
 /** An item at its cap must give a test that has had its share at least this much of its peak information. */
 const LEAST_FIT = 0.3;
+/** How far from the score toward the cut a test for a decision aims. Halfway shortens tests with a far cut by a tenth. */
 const TOWARD_CUT = 0.5;
 
 type Wanted = (block: Block) => boolean;

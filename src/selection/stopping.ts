@@ -12,7 +12,7 @@ const DEFAULT_CONFIDENCE = 0.95;
 
 /**
  * The distances from the cut, in logits, that the answers are weighed for. Any weights that add up to 1 hold the
- * confidence. These gave the shortest tests, over banks of weak and of sharp items.
+ * confidence. The far one ends a test soon for a clear candidate, and the near one lets a long test settle a close one.
  */
 const ALTERNATIVES = [
   { distance: 0.5, weight: 0.25 },

@@ -10,6 +10,8 @@ const item = fc.record({
   isNew: fc.boolean(),
   topics: fc.uniqueArray(fc.nat(2), { maxLength: 2 }),
   group: fc.constantFrom(-1, -1, -1, 0, 1),
+  set: fc.constantFrom(undefined, undefined, undefined, "passage", "problem"),
+  step: maybe(fc.nat(3)),
   servable: fc.constantFrom(true, true, true, false),
 });
 const settings = fc.record({

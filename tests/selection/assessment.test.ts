@@ -134,6 +134,14 @@ describe("a session", () => {
     expect(ask()).toHaveLength(1);
   });
 
+  test("sections that are fetched ahead put no more than max_items into the score", () => {
+    const { tutor, answer } = exam(ladder(40, (item) => ({ topics: [item % 4] })), { stop: { max_items: 5, cut: 0 } });
+    const fetched = [0, 1, 2, 3].flatMap((topic) => tutor.next(0, { count: 5, topics: [topic] }).items);
+    for (const { item } of fetched) answer(0, item, 0);
+    expect(sessionScore(tutor.session(0), tutor.settings)).toMatchObject({ scored: { length: 5 }, reason: "max_items" });
+    expect(tutor.next(0)).toMatchObject({ done: true, reason: "max_items" });
+  });
+
   test("only the first answer to a served item, before the end, is scored", () => {
     const { tutor, work } = exam(ladder(4), { stop: { max_items: 3 } });
     const { item } = tutor.next(0).items[0];
@@ -260,6 +268,16 @@ describe("the exposure cap", () => {
     for (let learner = 0; learner < 20; learner++) expect(insisting.work(learner, 0).items).toHaveLength(15);
   });
 
+  test("a test of open length gets its share of the bank, even at an ability that few items suit", () => {
+    const easy = varied(85).map((item) => ({ ...item, b: item.b / 2 - 1 }));
+    const { work, normal } = exam(easy, { max_exposure: 0.2 });
+    const capped = Array.from({ length: 150 }, (_, learner) => work(learner, normal()))
+      .filter(({ reason }) => reason === "max_exposure")
+      .map(({ items }) => items.length);
+    expect(capped.length).toBeGreaterThan(50);
+    expect(Math.min(...capped)).toBeGreaterThanOrEqual(0.2 * 85 - 1);
+  });
+
   test("an excellent item added late does not appear in every test", () => {
     const items = [...varied(200), { a: 4, b: 0, servable: false }];
     const { tutor, work, normal } = exam(items, { ...settings, stop: { max_items: 3 } });
@@ -285,6 +303,22 @@ describe("new items", () => {
     }
     tutor.bank.flush();
     expect(mixed.filter((_, item) => item >= 150 && tutor.bank.table.responses(item) > 0).length).toBeGreaterThan(180);
+  });
+
+  test("are unscored while measured ones can fill the test, so a wrong key changes no score", () => {
+    const items = [...varied(100), ...ladder(9, () => ({ isNew: true, b: 0 }))];
+    const { tutor } = exam(items, { stop: { max_items: 15 } });
+    const right = (item: number) => item < 100 && items[item].b < 0.5;
+    for (let reply; !(reply = tutor.next(0)).done; ) tutor.respond(0, { item: reply.items[0].item, score: Number(right(reply.items[0].item)) });
+    const { items: served, ability } = tutor.session(0);
+    expect(served.filter(({ item }) => item >= 100).map(({ pretest }) => pretest)).toEqual([true, true, true]);
+    expect(ability).toEqual(eap(served.filter(({ item }) => item < 100)));
+  });
+
+  test("are scored once the measured ones have run out", () => {
+    const { tutor, work } = exam([...ladder(3), ...ladder(20, () => ({ isNew: true }))], { stop: { max_items: 10 } });
+    work(0, 0);
+    expect(sessionScore(tutor.session(0)).scored).toHaveLength(10);
   });
 
   test("a bank of nothing else still tests, with honest standard errors", () => {

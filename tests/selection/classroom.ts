@@ -11,6 +11,8 @@ export interface TestItem {
   isNew?: boolean;
   topics?: number[];
   group?: number;
+  set?: string;
+  step?: number;
   servable?: boolean;
   timeMs?: () => number;
 }
@@ -30,8 +32,8 @@ export function counts(items: number[]) {
 export function classroom(items: TestItem[], settings: Partial<SelectionSettings> = {}, seed = 0.17) {
   const random = randomLcg(seed);
   const tutor = new LocalTutor(withDefaults(settings), random, 20);
-  items.forEach(({ a = 1, b, c = 0, isNew, topics = [], group, servable }, item) =>
-    tutor.specify(item, { parameters: isNew ? undefined : { a, b, c }, topics, group, servable }),
+  items.forEach(({ a = 1, b, c = 0, isNew, topics = [], group, set, step, servable }, item) =>
+    tutor.specify(item, { parameters: isNew ? undefined : { a, b, c }, topics, group, set, step, servable }),
   );
   tutor.bank.flush();
 

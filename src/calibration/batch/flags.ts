@@ -53,13 +53,13 @@ export function flagDif(shift: CohortShift, cohort: string): FitFlag[] {
   return shift.flagged ? [{ kind: "dif", detail, cohort, size: shift.mean }] : [];
 }
 
-export function flagAnchor(shift: Shift | undefined, { infit, infitSd }: ItemAnalysis): FitFlag[] {
+export function flagAnchor(shift: Shift, { infit, infitSd }: ItemAnalysis): FitFlag[] {
   const advice = "It distorts the scale: take it out of the anchors, and calibrate again.";
-  if (shift?.flagged) {
+  if (shift.flagged) {
     const detail = `It is ${harderOrEasier(shift)} than its parameters say (infit ${infit.toFixed(2)}). ${advice}`;
     return [{ kind: "anchor_misfit", detail, size: shift.mean }];
   }
-  if (!shift || infit < Math.max(HIGH_INFIT, 1 + 3 * infitSd)) return [];
+  if (infit < Math.max(HIGH_INFIT, 1 + 3 * infitSd)) return [];
   return [
     { kind: "anchor_misfit", detail: `Responses do not follow its curve (infit ${infit.toFixed(2)}). ${advice}` },
   ];

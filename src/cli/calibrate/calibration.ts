@@ -1,8 +1,7 @@
 import type { ApmeStatistics } from "../../calibration/apme/moments.ts";
 import type { Fit, ItemParameters, Model } from "../../calibration/batch/fit.ts";
-import { type FitFlag, flagAnchor, flagDif, flagFit } from "../../calibration/batch/flags.ts";
-import { analyseItems } from "../../calibration/batch/item-analysis.ts";
-import { anchorShifts, cohortShifts } from "../../calibration/batch/shifts.ts";
+import { type FitFlag, flagDif, flagFit } from "../../calibration/batch/flags.ts";
+import { cohortShifts } from "../../calibration/batch/shifts.ts";
 import type { Belief } from "../../maths/belief.ts";
 import { mean } from "../../maths/moments.ts";
 import { levelOf } from "../../calibration/level.ts";
@@ -54,7 +53,7 @@ export interface Calibration {
   scores: { id: string; ability: Belief; items: number; cohort?: string }[];
 }
 
-export function calibrationOf(log: Log, fit: Fit, model: Model, cohorts: string[]): Calibration {
+export function calibrationOf(log: Log, fit: Fit, model: Model, cohorts: string[], misfits: ReadonlyMap<number, FitFlag>): Calibration {
   const { population, rows } = fit;
   const items = log.items.map(({ id, number, responses, efficiency }): CalibratedItem => {
     const fitted = fit.item(number);
@@ -87,7 +86,7 @@ export function calibrationOf(log: Log, fit: Fit, model: Model, cohorts: string[
     items[shift.item].dif.push({ cohort, size: shift.mean, sd: shift.sd, delta: shift.delta?.mean ?? null });
     items[shift.item].flags.push(...flagDif(shift, cohort));
   }
-  flagAnchors(items, fit);
+  for (const [item, flag] of misfits) items[item].flags.push(flag);
   const scores = log.learners.map((id, learner) => ({
     id,
     ability: fit.ability(learner),
@@ -112,17 +111,6 @@ export function calibrationOf(log: Log, fit: Fit, model: Model, cohorts: string[
     items,
     scores,
   };
-}
-
-function flagAnchors(items: CalibratedItem[], fit: Fit): void {
-  const anchors = new Set([...items.keys()].filter((item) => items[item].fixed));
-  if (anchors.size === 0) return;
-  const shifts = new Map(anchorShifts(fit, anchors).map((shift) => [shift.item, shift]));
-  const analyses = analyseItems(
-    fit,
-    items.map(({ parameters }) => parameters),
-  );
-  for (const item of anchors) items[item].flags.push(...flagAnchor(shifts.get(item), analyses[item]));
 }
 
 /** The cohort that an item sets apart most clearly. */

@@ -1,5 +1,6 @@
 import { basename } from "node:path";
-import { fit } from "../../calibration/batch/fit.ts";
+import { type Anchors, misfitAnchors } from "../../calibration/batch/anchor-fit.ts";
+import { type Fit, fit } from "../../calibration/batch/fit.ts";
 import { counted } from "../../records/counted.ts";
 import { readAnchors } from "../calibrate/anchors.ts";
 import { calibrationOf } from "../calibrate/calibration.ts";
@@ -20,11 +21,12 @@ export async function runCalibrate(file: string, options: CalibrateOptions): Pro
   const { names, numbers: cohorts } = numberCohorts(log, options.reference);
 
   const bar = progress("Fitting, iteration");
-  const fitted = fit(log.columns, { model, priors, repeats, fixed, cohorts, weighMarks: true }, ({ iterations }) =>
-    bar.update(iterations),
-  );
+  const fitWith = (held?: Anchors): Fit =>
+    fit(log.columns, { model, priors, repeats, fixed: held, cohorts, weighMarks: true }, ({ iterations }) => bar.update(iterations));
+  const fitted = fitWith(fixed);
+  const misfits = fixed ? misfitAnchors(fitted, fixed, fitWith) : new Map<number, never>();
   bar.stop();
-  const calibration = calibrationOf(log, fitted, model, names);
+  const calibration = calibrationOf(log, fitted, model, names, misfits);
   if (calibration.repeats > 0)
     console.error(
       `Found ${counted(calibration.repeats, "repeat")}. The fit uses the ${repeats} of a learner's attempts; see --repeats.`,
