@@ -19,8 +19,10 @@ function rows(cohort: string, count: number, centre: number, first = 0, logOdds 
   }).join("");
 }
 
-const calibrate = (log: string, ...args: string[]) => itemwise(["calibrate", "-", ...args], { input: `learner,item,score,cohort\n${log}` });
-const anchors = (items: number[]) => folder.write("anchors.csv", `id,a,b\n${items.map((item) => `q${item},1.5,${difficulty(item)}\n`).join("")}`);
+const calibrate = (log: string, ...args: string[]) =>
+  itemwise(["calibrate", "-", ...args], { input: `learner,item,score,cohort\n${log}` });
+const anchors = (items: number[]) =>
+  folder.write("anchors.csv", `id,a,b\n${items.map((item) => `q${item},1.5,${difficulty(item)}\n`).join("")}`);
 
 test("cohorts and an unfair item show in the table, the JSON and the report", async () => {
   const log = rows("<north>", 400, 0.8, 0, (item, usual) => (item === 5 ? usual - 1.5 : usual)) + rows("south", 500, 0);
@@ -31,9 +33,15 @@ test("cohorts and an unfair item show in the table, the JSON and the report", as
   expect(readFileSync(report, "utf8")).toMatch(/logits harder for &lt;north&gt;/);
 
   const { cohorts, items } = JSON.parse((await calibrate(log, "--json", "--reference", "<north>")).stdout);
-  expect(cohorts).toMatchObject([{ cohort: "<north>", mean: 0, sd: 1 }, { cohort: "south", mean: expect.closeTo(-0.7, 0) }]);
+  expect(cohorts).toMatchObject([
+    { cohort: "<north>", mean: 0, sd: 1 },
+    { cohort: "south", mean: expect.closeTo(-0.7, 0) },
+  ]);
   expect(items[5].flags).toMatchObject([{ kind: "dif", cohort: "south", size: expect.closeTo(-1, 0) }]);
-  expect(await calibrate(log, "--reference", "east")).toMatchObject({ stdout: "", stderr: expect.stringContaining('no cohort "east"') });
+  expect(await calibrate(log, "--reference", "east")).toMatchObject({
+    stdout: "",
+    stderr: expect.stringContaining('no cohort "east"'),
+  });
 });
 
 test("forms with nothing in common get a warning, unless anchors link them", async () => {

@@ -12,17 +12,25 @@ async function sit(bank: BankClient, learner: string, session: string, answer: s
     reply = await bank.next({ learner, session, response: { item: reply.items[0].id, answer } });
 }
 
-test.each(["finished", "abandoned"])("a token for a test that was %s takes no answer from the one under way", async (state) => {
-  const bank = await server.bank({ mode: "assessment", stop: { max_items: 2 } }, items(20));
-  if (state === "finished") await sit(bank, "u", "mock", "yes");
-  else await bank.next({ learner: "u", session: "mock", candidates: ["i0"] });
-  const { token } = await bank.token({ learner: "u", session: "mock" });
-  const [{ id: item }] = (await bank.next({ learner: "u", session: "final", exclude: ["i0"] })).items;
-  await server.client(token).bank(bank.name).next();
-  const reply = await bank.next({ learner: "u", response: { item, answer: "yes" } });
-  expect(reply).toMatchObject({ session: "final", done: false });
-  expect((await bank.session("u", "final")).items[0]).toMatchObject({ id: item, score: 1, answer: "yes", scored: true });
-});
+test.each(["finished", "abandoned"])(
+  "a token for a test that was %s takes no answer from the one under way",
+  async (state) => {
+    const bank = await server.bank({ mode: "assessment", stop: { max_items: 2 } }, items(20));
+    if (state === "finished") await sit(bank, "u", "mock", "yes");
+    else await bank.next({ learner: "u", session: "mock", candidates: ["i0"] });
+    const { token } = await bank.token({ learner: "u", session: "mock" });
+    const [{ id: item }] = (await bank.next({ learner: "u", session: "final", exclude: ["i0"] })).items;
+    await server.client(token).bank(bank.name).next();
+    const reply = await bank.next({ learner: "u", response: { item, answer: "yes" } });
+    expect(reply).toMatchObject({ session: "final", done: false });
+    expect((await bank.session("u", "final")).items[0]).toMatchObject({
+      id: item,
+      score: 1,
+      answer: "yes",
+      scored: true,
+    });
+  },
+);
 
 test("a test takes 700 long typed answers, and its record gives them back", async () => {
   const bank = await server.bank({ mode: "assessment", stop: { max_items: 700 } }, items(700));
@@ -40,7 +48,11 @@ test("a test takes 700 long typed answers, and its record gives them back", asyn
 test("every test's result is listed once, in pages of any size, and exported", async () => {
   const bank = await server.bank({ mode: "assessment", stop: { cut: 0 } }, items(30));
   for (const learner of ["ann", "bob", "cy", "gone"])
-    for (const [session, answer] of [["mock", "no"], ["final & last", "yes"]]) await sit(bank, learner, session, answer);
+    for (const [session, answer] of [
+      ["mock", "no"],
+      ["final & last", "yes"],
+    ])
+      await sit(bank, learner, session, answer);
   await bank.next({ learner: "late", session: "mock" });
   await bank.erase("gone");
 
@@ -50,18 +62,25 @@ test("every test's result is listed once, in pages of any size, and exported", a
     expect(result).toMatchObject({ reason: "cut", cut: 0, decision: session === "mock" ? "fail" : "pass" });
     expect(await bank.session(learner, session)).toMatchObject(result);
   }
-  expect(listed.find(({ learner }) => learner === "late")).toMatchObject({ score: null, decision: null, length: 0, done: false });
+  expect(listed.find(({ learner }) => learner === "late")).toMatchObject({
+    score: null,
+    decision: null,
+    length: 0,
+    done: false,
+  });
   expect(await all(bank.sessions({ session: "final & last" }))).toHaveLength(3);
 
   const paged = [];
-  for (let cursor = ""; cursor !== null; ) {
+  for (let cursor = ""; cursor !== null;) {
     const { body } = await server.call("GET", `/v1/banks/${bank.name}/sessions?limit=1&cursor=${cursor}`);
     paged.push(...body.sessions);
     cursor = body.cursor;
   }
   expect(new Set(paged)).toEqual(new Set(listed));
 
-  const { stdout } = await itemwise(["export", "sessions", "--bank", bank.name, "--url", server.url], { env: server.env });
+  const { stdout } = await itemwise(["export", "sessions", "--bank", bank.name, "--url", server.url], {
+    env: server.env,
+  });
   const lines = stdout.trim().split("\n");
   expect(lines).toHaveLength(8);
   expect(lines[0]).toMatch(/^learner,session,score,standard_error,decision,length,reason/);

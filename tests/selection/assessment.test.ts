@@ -135,10 +135,16 @@ describe("a session", () => {
   });
 
   test("sections that are fetched ahead put no more than max_items into the score", () => {
-    const { tutor, answer } = exam(ladder(40, (item) => ({ topics: [item % 4] })), { stop: { max_items: 5, cut: 0 } });
+    const { tutor, answer } = exam(
+      ladder(40, (item) => ({ topics: [item % 4] })),
+      { stop: { max_items: 5, cut: 0 } },
+    );
     const fetched = [0, 1, 2, 3].flatMap((topic) => tutor.next(0, { count: 5, topics: [topic] }).items);
     for (const { item } of fetched) answer(0, item, 0);
-    expect(sessionScore(tutor.session(0), tutor.settings)).toMatchObject({ scored: { length: 5 }, reason: "max_items" });
+    expect(sessionScore(tutor.session(0), tutor.settings)).toMatchObject({
+      scored: { length: 5 },
+      reason: "max_items",
+    });
     expect(tutor.next(0)).toMatchObject({ done: true, reason: "max_items" });
   });
 
@@ -309,7 +315,8 @@ describe("new items", () => {
     const items = [...varied(100), ...ladder(9, () => ({ isNew: true, b: 0 }))];
     const { tutor } = exam(items, { stop: { max_items: 15 } });
     const right = (item: number) => item < 100 && items[item].b < 0.5;
-    for (let reply; !(reply = tutor.next(0)).done; ) tutor.respond(0, { item: reply.items[0].item, score: Number(right(reply.items[0].item)) });
+    for (let reply; !(reply = tutor.next(0)).done;)
+      tutor.respond(0, { item: reply.items[0].item, score: Number(right(reply.items[0].item)) });
     const { items: served, ability } = tutor.session(0);
     expect(served.filter(({ item }) => item >= 100).map(({ pretest }) => pretest)).toEqual([true, true, true]);
     expect(ability).toEqual(eap(served.filter(({ item }) => item < 100)));

@@ -48,7 +48,10 @@ test.each(["practice", "assessment"] as const)("in %s, a retired step is passed 
 
 test("a group keeps two sets apart, or two items of one set", () => {
   const served = (group: (item: number) => number) =>
-    classroom(passages(8, (item) => ({ group: group(item) })), { mode: "assessment" }).work(0, 0).items;
+    classroom(
+      passages(8, (item) => ({ group: group(item) })),
+      { mode: "assessment" },
+    ).work(0, 0).items;
   const oneSet = served(() => 0);
   expect(oneSet).toHaveLength(4);
   expectWholeSets(oneSet);

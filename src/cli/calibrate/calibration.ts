@@ -53,7 +53,13 @@ export interface Calibration {
   scores: { id: string; ability: Belief; items: number; cohort?: string }[];
 }
 
-export function calibrationOf(log: Log, fit: Fit, model: Model, cohorts: string[], misfits: ReadonlyMap<number, FitFlag>): Calibration {
+export function calibrationOf(
+  log: Log,
+  fit: Fit,
+  model: Model,
+  cohorts: string[],
+  misfits: ReadonlyMap<number, FitFlag>,
+): Calibration {
   const { population, rows } = fit;
   const items = log.items.map(({ id, number, responses, efficiency }): CalibratedItem => {
     const fitted = fit.item(number);

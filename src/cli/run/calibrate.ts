@@ -22,7 +22,9 @@ export async function runCalibrate(file: string, options: CalibrateOptions): Pro
 
   const bar = progress("Fitting, iteration");
   const fitWith = (held?: Anchors): Fit =>
-    fit(log.columns, { model, priors, repeats, fixed: held, cohorts, weighMarks: true }, ({ iterations }) => bar.update(iterations));
+    fit(log.columns, { model, priors, repeats, fixed: held, cohorts, weighMarks: true }, ({ iterations }) =>
+      bar.update(iterations),
+    );
   const fitted = fitWith(fixed);
   const misfits = fixed ? misfitAnchors(fitted, fixed, fitWith) : new Map<number, never>();
   bar.stop();

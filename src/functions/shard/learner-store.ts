@@ -120,12 +120,14 @@ export class LearnerStore {
       this.sql.exec("INSERT OR REPLACE INTO tests VALUES (?, ?, ?)", learner.serial, test.name, JSON.stringify(test));
   }
 
-  /** The test that an answer with no `session` belongs to: the latest, unless only another is waiting for it. */
+  /** The test that an answer with no `session` belongs to: the latest. If only another awaits it, that one is resumed. */
   testAwaiting(learner: StoredLearner, item: number): Test | undefined {
     if (!learner.test || awaits(learner.test, item)) return learner.test;
     const query = "SELECT json FROM tests WHERE serial = ? AND json ->> '$.end' IS NULL";
     const unfinished = this.sql.exec<{ json: string }>(query, learner.serial).toArray();
-    return unfinished.map(({ json }) => JSON.parse(json) as Test).find((test) => awaits(test, item)) ?? learner.test;
+    const other = unfinished.map(({ json }) => JSON.parse(json) as Test).find((test) => awaits(test, item));
+    if (other) this.resumeTest(learner, other);
+    return learner.test;
   }
 
   /** Makes a test the learner's latest. */
