@@ -26,6 +26,14 @@ await build({
   banner: { js: 'import { createRequire as cr } from "node:module"; const require = cr(import.meta.url);' },
 });
 
+// One file, as its digest is the key of the results that it caches.
+await build({
+  ...FOR_NODE,
+  entryPoints: ["src/cli/predictors/thread.ts"],
+  outfile: "dist/cli/predictor-thread.js",
+  external: ["onnxruntime-web"],
+});
+
 await import("./build-dashboard.ts");
 await bundleWorker("wrangler.toml", "dist/api");
 await bundleWorker("wrangler.inference.toml", "dist/inference");

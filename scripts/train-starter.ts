@@ -73,7 +73,20 @@ const model: Predictor = {
   range: [0, 2],
   cuts: [easy, hard],
   skill: { skilled: true, ...skill },
-  conditions: [{ traces: 1, embedding: false, items: items.length, sd: wide, text: 0, traced: 1, curve: null }],
+  conditions: [
+    {
+      traces: 1,
+      embedding: false,
+      rated: false,
+      items: items.length,
+      sd: wide,
+      stretch_variance: 0,
+      text: 0,
+      traced: 1,
+      curve: null,
+    },
+  ],
+  raters: [],
   formulas: { thinking: shrunk(fit(thinking)), solution: shrunk(fit(solution)) },
 };
 await writeFile(

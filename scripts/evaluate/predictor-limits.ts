@@ -9,7 +9,7 @@ import { shuffled } from "../../src/maths/shuffled.ts";
 import { loadFolded } from "../../src/cli/predictors/load-examples.ts";
 import { table, type Cell } from "../../src/cli/table.ts";
 import { splits, type Folded } from "../../src/coldstart/evaluation/cross-validate.ts";
-import { guessOf } from "../../src/coldstart/evaluation/methods.ts";
+import { guessesOf } from "../../src/coldstart/evaluation/methods.ts";
 import { metricsOf, type Metrics } from "../../src/coldstart/predictors/metrics.ts";
 import type { Predictor } from "../../src/coldstart/predictors/model.ts";
 import { trainPredictor } from "../../src/coldstart/predictors/train.ts";
@@ -25,7 +25,12 @@ const train = (examples: Folded[], fewerTraces = false): Predictor =>
   trainPredictor(examples, { scale: "levels", fewerTraces }).model;
 const score = (model: Predictor, test: Folded[]): Metrics & { skilled: boolean } => ({
   skilled: model.skill.skilled,
-  ...metricsOf(test.map(({ features, target }) => ({ target, ...guessOf(model, features) }))),
+  ...metricsOf(
+    guessesOf(
+      model,
+      test.map(({ features }) => features),
+    ).map((guess, at) => ({ target: test[at].target, ...guess })),
+  ),
 });
 const rowOf = (name: string, runs: ReturnType<typeof score>[]): Cell[] => [
   name,

@@ -14,7 +14,7 @@ import { consensusAgainstKey } from "../../src/coldstart/features/solver-consens
 import type { Predictors } from "../../src/coldstart/priors/predictors.ts";
 import { priorFor } from "../../src/coldstart/priors/prior.ts";
 import { retrain } from "../../src/coldstart/priors/retrain.ts";
-import { wantsTrace } from "../../src/coldstart/priors/traces-wanted.ts";
+import { nextRequest } from "../../src/coldstart/scoring/next-request.ts";
 import { PROFILES } from "../../src/coldstart/traces/profiles.ts";
 import type { Item } from "../../src/records/item.ts";
 import { Classroom } from "./cold-start/classroom.ts";
@@ -27,8 +27,9 @@ const flagging: Cell[][] = [];
 /** The item's features once it has all the traces that scoring would buy. */
 function bought(predictors: Predictors, all: ItemFeatures, item: number): ItemFeatures {
   const first = (count: number): ItemFeatures => ({ ...all, traces: all.traces.slice(0, count) });
+  const solvers = PROFILES.slice(0, all.traces.length).map((profile) => ({ model: "", profile }));
   let count = 0;
-  while (wantsTrace(predictors, first(count), item, all.traces.length)) count++;
+  while (nextRequest(predictors, first(count), item, { solvers, raters: [], ratingPrice: 1 })) count++;
   return first(count);
 }
 
@@ -48,18 +49,18 @@ for (const name of ["sat-math", "sat-reading"]) {
     );
     labelled.push(await Promise.all(own.map((trace) => labelTrace(labeller, item, trace))));
   }
-  const lessons = items.map((item, at) => ({
+  const measured = items.map((item, at) => ({
     item: at,
     id: item.id,
     record: { features: itemFeatures(item, labelled[at]), group: item.group },
     measured: { mean: truth.get(item.id)!, sd: 0 },
   }));
-  const fresh = lessons.filter(({ item }) => items[item].fold === 0);
+  const fresh = measured.filter(({ item }) => items[item].fold === 0);
   const dayOne: Predictors = { uploaded: null, learned: null, bank };
   const trained = {
     ...dayOne,
     learned: retrain(
-      lessons.filter((one) => !fresh.includes(one)),
+      measured.filter((one) => !fresh.includes(one)),
       null,
       bank,
     ).learned,

@@ -1,26 +1,20 @@
 import { PROFILES } from "../coldstart/traces/profiles.ts";
-import { questionText } from "../coldstart/traces/question-text.ts";
+import { questionText, type Question } from "../coldstart/traces/question-text.ts";
 import { counted } from "../records/counted.ts";
 import { InputError } from "../records/input-error.ts";
-import type { Item, Trace } from "../records/item.ts";
+import type { Item, Rating, Trace } from "../records/item.ts";
 import { LIMITS } from "../records/limits.ts";
-import { configuredReasoner } from "../inference/reasoner/configuration.ts";
+import { askAll, type Answers } from "../inference/reasoner/ask-all.ts";
 import { REASONER_DEFAULTS } from "../inference/reasoner/defaults.ts";
-import { ReasonerError, type Fault } from "../inference/reasoner/reasoner-error.ts";
+import { ReasonerError } from "../inference/reasoner/reasoner-error.ts";
 import { Reasoner, type CachedTrace, type TraceCache } from "../inference/reasoner/reasoner.ts";
-import { solveAll, type Solved } from "../inference/reasoner/solve-all.ts";
 import { TokenBudget } from "../inference/reasoner/token-budget.ts";
 import { diskCache } from "./disk-cache.ts";
 import { progress } from "./progress.ts";
+import { FIXES, reasonerFor } from "./reasoner-settings.ts";
 import type { ReasonerOptions } from "./reasoner-options.ts";
 import { printable } from "./table.ts";
 
-const FIXES: Record<Fault, string> = {
-  busy: "Check that it is up, or lower --concurrency",
-  item: "Check ITEMWISE_REASONER_MODEL, and that --max-tokens fits the model's context",
-  setup: "Check ITEMWISE_REASONER_URL, ITEMWISE_REASONER_MODEL and ITEMWISE_REASONER_KEY",
-  budget: "Raise --token-budget or lower --max-tokens",
-};
 const NOTICE_EVERY_MS = 10_000;
 
 function traceCache(): TraceCache {
@@ -44,17 +38,16 @@ function retryNotices(): (error: ReasonerError, waitMs: number) => void {
   };
 }
 
-function report({ traces, refused, stopped }: Solved, items: Item[], wanted: number, spent: number): void {
-  const got = traces.flat();
-  const account = `${got.length} of ${wanted} traces, for ${counted(spent, "new token")}`;
+/** `wanted` is such as "8 traces". */
+function report({ answers, refused, stopped }: Answers<unknown>, items: Item[], wanted: string, spent: number): void {
+  const got = answers.flat().length;
+  const account = `${got} of ${wanted}, for ${counted(spent, "new token")}`;
   if (stopped instanceof ReasonerError) {
-    const kept = got.length > 0 ? ` Kept ${account}: the same command goes on from there.` : "";
+    const kept = got > 0 ? ` Kept ${account}: the same command goes on from there.` : "";
     throw new InputError(`${stopped.message}. ${FIXES[stopped.fault]}.${kept}`);
   }
   if (stopped) throw stopped;
   console.error(`Got ${account}.`);
-  const cut = got.filter((trace) => trace.truncated).length;
-  if (cut > 0) console.error(`${cut} were cut off, and are marked so. A higher --max-tokens asks for those again.`);
   if (refused.length === 0) return;
   const [{ question, error }] = refused;
   console.error(
@@ -62,30 +55,62 @@ function report({ traces, refused, stopped }: Solved, items: Item[], wanted: num
   );
 }
 
-/** The items, with traces for those that have text and no trace, if a reasoner is configured. Supplied traces stay. */
-export async function ensureTraces<T extends Item>(items: T[], options: ReasonerOptions = {}): Promise<T[]> {
+/**
+ * The items, with traces for those that have text and no trace, if a reasoner is configured. Supplied traces stay.
+ * The same items are rated by the models for which `rates` holds.
+ */
+export async function ensureTraces<T extends Item>(
+  items: T[],
+  options: ReasonerOptions = {},
+  rates: (model: string) => boolean = () => false,
+): Promise<T[]> {
   const lacking = items.filter((item) => !item.traces?.length && questionText(item) !== "");
-  const configured = lacking.length > 0 && configuredReasoner(process.env);
+  const configured = lacking.length > 0 && reasonerFor(options);
   if (!configured) return items;
-  const { profiles = PROFILES, concurrency = REASONER_DEFAULTS.concurrency, maxTokens, timeout } = options;
+  const { profiles = PROFILES, concurrency = REASONER_DEFAULTS.concurrency } = options;
   const solvers = configured.models.flatMap((model) => profiles.map((profile) => ({ model, profile })));
   if (solvers.length > LIMITS.traces)
     throw new InputError(`An item holds at most ${LIMITS.traces} traces. Name fewer models or --profiles.`);
-
   const budget = new TokenBudget(options.tokenBudget ?? REASONER_DEFAULTS.tokenBudget);
-  const reasoner = new Reasoner({
-    endpoint: configured.endpoint,
-    cache: traceCache(),
-    budget,
-    maxTokens,
-    timeoutMs: timeout && timeout * 1000,
-    onRetry: retryNotices(),
-  });
-  const wanted = lacking.length * solvers.length;
-  const bar = progress("Traces", wanted);
-  const solved = await solveAll(reasoner, lacking, solvers, concurrency, (done) => bar.update(done));
-  bar.stop();
-  report(solved, lacking, wanted, budget.spent);
-  const found = new Map<T, Trace[]>(lacking.map((item, index) => [item, solved.traces[index]]));
-  return items.map((item) => (found.has(item) ? { ...item, traces: found.get(item) } : item));
+  const reasoner = new Reasoner({ ...configured, cache: traceCache(), budget, onRetry: retryNotices() });
+
+  async function gather<Asked extends { model: string }, Answer>(
+    what: "traces" | "ratings",
+    asked: Asked[],
+    ask: (question: Question, asked: Asked) => Promise<Answer | undefined>,
+  ): Promise<Answer[][]> {
+    const [wanted, before] = [lacking.length * asked.length, budget.spent];
+    if (wanted === 0) return lacking.map(() => []);
+    const bar = progress(`Getting ${what}`, wanted);
+    const got = await askAll(ask, lacking, asked, concurrency, (done) => bar.update(done));
+    bar.stop();
+    report(got, lacking, `${wanted} ${what}`, budget.spent - before);
+    return got.answers;
+  }
+
+  const traces = await gather(
+    "traces",
+    solvers,
+    async (item, solver): Promise<Trace> => (await reasoner.solve(item, solver)).trace,
+  );
+  const cut = traces.flat().filter((trace) => trace.truncated).length;
+  if (cut > 0) console.error(`${cut} were cut off, and are marked so. A higher --max-tokens asks for those again.`);
+  const raters = configured.ratings ? configured.models.filter(rates).map((model) => ({ model })) : [];
+  const ratings = await gather(
+    "ratings",
+    raters,
+    async (item: Question & Pick<Item, "ratings">, { model }): Promise<Rating | undefined> => {
+      const supplied = item.ratings?.find(({ by }) => by === model);
+      const { value } = supplied ?? (await reasoner.rate(item, model));
+      return value === undefined ? undefined : { by: model, value };
+    },
+  );
+
+  const found = new Map(
+    lacking.map((item, at) => {
+      const others = item.ratings?.filter(({ by }) => !ratings[at].some((rating) => rating.by === by)) ?? [];
+      return [item, { ...item, traces: traces[at], ratings: [...others, ...ratings[at]] }];
+    }),
+  );
+  return items.map((item) => found.get(item) ?? item);
 }

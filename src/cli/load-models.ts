@@ -29,10 +29,14 @@ async function openEmbedder(files: MiniLmFiles): Promise<Embedder> {
   return createEmbedder(await loadOrt(), await readFile(files.model), tokenizer);
 }
 
-/** MiniLM, where it can be had. Embeddings are kept on disk, and the model is loaded only for a text that is new. */
+/** MiniLM, where it can be had. */
 export async function loadEmbedder(): Promise<Embedder | undefined> {
   const files = await miniLmFiles();
-  if (!files) return undefined;
+  return files && cachedEmbedder(files);
+}
+
+/** Embeddings are kept on disk, and the model is loaded only for a text that is new. */
+export function cachedEmbedder(files: MiniLmFiles): Embedder {
   const cache = diskCache(`embeddings-${MINILM.revision.slice(0, 8)}-${MINILM.tokens}`);
   let model: Promise<Embedder> | undefined;
   return {

@@ -19,6 +19,8 @@ export interface Env {
   /** Set by `itemwise serve`: its limit on open files, if that is low enough to be reached. */
   ITEMWISE_OPEN_FILES?: string;
   ITEMWISE_API_KEY?: string;
+  /** The operator's ceiling on every bank's `daily_tokens`. */
+  ITEMWISE_MAX_DAILY_TOKENS?: string;
   /** The region in which Cloudflare should make new objects. */
   ITEMWISE_LOCATION?: DurableObjectLocationHint;
   /** `all` logs every request, and not only those that fail. */

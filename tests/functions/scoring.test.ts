@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { randomLcg } from "d3-random";
 import { expect, onTestFinished, test } from "vitest";
 import { explanationSchema } from "../../src/coldstart/views/explanation.ts";
 import { itemViewSchema } from "../../src/api/items.ts";
@@ -27,10 +28,10 @@ const chooses =
     ).end();
 
 /** A server with a reasoner that follows `endpoint.script`. */
-async function withReasoner() {
+async function withReasoner(variables: Record<string, string> = { ITEMWISE_REASONER_RATINGS: "off" }) {
   const endpoint = { script: chooses("A") };
   const { url, requests } = await fakeReasoner((...call) => endpoint.script(...call));
-  const server = new Server({ ITEMWISE_REASONER_URL: url, ITEMWISE_REASONER_MODEL: "solver" });
+  const server = new Server({ ITEMWISE_REASONER_URL: url, ITEMWISE_REASONER_MODEL: "solver", ...variables });
   onTestFinished(() => server.remove());
   return { server: await server.start(), endpoint, requests };
 }
@@ -161,7 +162,7 @@ test("a day's budget is never passed, and raising it lets the waiting jobs go on
   await scored(bank);
   const { jobs, tokens } = await bank.scoring();
   expect(tokens.today).toBe(100 * requests.length);
-  expect(jobs).toMatchObject({ scored: 3, waiting: 3 });
+  expect(jobs).toMatchObject({ scored: 4, waiting: 2 });
   expect(requests[0].body.max_tokens).toBe(500);
   expect((await hook.event("item.scored", "i5")).data.scoring.detail).toMatch(/daily_tokens/);
   await bank.configure({ daily_tokens: 100_000 });
@@ -216,4 +217,68 @@ test("a job that is killed in the middle goes on by itself, and keeps its finish
   await bank.delete();
   await sleep(2500);
   expect(requests).toHaveLength(4);
+});
+
+test("the reasoner rates items too, beside measured ones once there are some, and the starter uses its ratings", async () => {
+  const { server, endpoint, requests } = await withReasoner({});
+  const prompts = () => requests.map(({ body }): string => body.messages[0].content);
+  endpoint.script = (response, body, count) => {
+    const value = /to rate:\n.*?(\d+)/.exec(body.messages[0].content)?.[1];
+    const content = value === "0" ? "I cannot say." : `Rating: ${value}`;
+    return value ? sendJson(response, { choices: [{ message: { content } }] }) : chooses("A")(response, body, count);
+  };
+  const bank = await server.bank({ mode: "assessment" });
+  const items = numberedItems(14, (n) => ({ ...question, id: `i${n}`, stem: `Part ${5 * n}. ${STEM}` }));
+  await bank.submit(items);
+  const gap = async () => (await bank.item("i13")).prior.mean - (await bank.item("i1")).prior.mean;
+  await scored(bank);
+  await expect.poll(gap, PATIENCE).toBeGreaterThan(0.4);
+  expect((await bank.item("i3")).ratings).toEqual([{ by: "solver", value: 15 }]);
+  expect((await bank.explanation("i13")).contributions.map(({ group }) => group)).toContain("ratings");
+  // A reply with no rating in it is not asked for again.
+  expect(await bank.item("i0")).toMatchObject({ scoring: { state: "scored", traces: 1 } });
+  expect(prompts().filter((prompt) => prompt.includes("to rate:"))).toHaveLength(14);
+
+  const random = randomLcg(0.5);
+  const answers = items.flatMap(({ id }) =>
+    Array.from({ length: 100 }, (_, n) => ({ learner: `u${n}`, item: id, correct: random() < 0.3 + n / 200 })),
+  );
+  await bank.respond(answers);
+  await settled(bank);
+  const guided = async (n: number) => {
+    await bank.submit({ ...question, id: `new${n}`, stem: `Part 99. ${STEM}` });
+    await scored(bank);
+    return (await bank.item(`new${n}`)).ratings?.map(({ by }) => by);
+  };
+  let tries = 0;
+  await expect.poll(() => guided(tries++), { ...PATIENCE, interval: 1000 }).toContain("solver (guided)");
+  expect(
+    prompts()
+      .find((prompt) => prompt.includes("got wrong"))!
+      .match(/of them got wrong/g),
+  ).toHaveLength(4);
+});
+
+test("the server's limit and timeout can be set, and a silent model is charged for each of three attempts", async () => {
+  const variables = {
+    ITEMWISE_REASONER_MAX_TOKENS: "700",
+    ITEMWISE_REASONER_TIMEOUT: "1",
+    ITEMWISE_MAX_DAILY_TOKENS: "50000",
+  };
+  const { server, endpoint, requests } = await withReasoner(variables);
+  endpoint.script = () => {};
+  const bank = await server.bank();
+  const hook = await receiver(bank);
+  await bank.submit(question);
+  const { scoring } = (await hook.event("item.failed", "q")).data;
+  expect(scoring.detail).toMatch(/silent for 1 s.*ITEMWISE_REASONER_TIMEOUT/);
+  expect(requests.map(({ body }) => body.max_tokens)).toEqual([700, 700, 700]);
+  expect(scoring.tokens).toBeGreaterThan(3 * 700);
+  // The operator's ceiling also holds for the default budget, which is larger.
+  expect((await bank.scoring()).tokens).toMatchObject({ today: scoring.tokens, daily_budget: 50_000 });
+  await expect(bank.configure({ daily_tokens: 50_001 })).rejects.toThrow(/at most 50000/);
+});
+
+test("daily_tokens has a ceiling even where the operator has set none", async () => {
+  await expect(plain.bank({ daily_tokens: 9e15 })).rejects.toThrow(/ITEMWISE_MAX_DAILY_TOKENS/);
 });

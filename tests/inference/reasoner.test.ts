@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { parseTrace } from "../../src/coldstart/traces/parse-trace.ts";
-import { PROFILES } from "../../src/coldstart/traces/profiles.ts";
-import { LIMITS } from "../../src/records/limits.ts";
+import { PROFILES, type Solver } from "../../src/coldstart/traces/profiles.ts";
+import type { Question } from "../../src/coldstart/traces/question-text.ts";
 import { configuredReasoner } from "../../src/inference/reasoner/configuration.ts";
 import { openAiEndpoint } from "../../src/inference/reasoner/endpoint.ts";
 import { Reasoner, type CachedTrace, type ReasonerSettings } from "../../src/inference/reasoner/reasoner.ts";
-import { solveAll } from "../../src/inference/reasoner/solve-all.ts";
+import { askAll } from "../../src/inference/reasoner/ask-all.ts";
 import { TokenBudget } from "../../src/inference/reasoner/token-budget.ts";
 import { delta, fakeReasoner, sendEvents, sendJson, solves, type Script } from "../support/fake-reasoner.ts";
 
@@ -14,6 +14,12 @@ const question = { stem: "What is 2 + 2?" };
 const questions = (count: number) => Array.from({ length: count }, (_, index) => ({ stem: `What is ${index} + 2?` }));
 const solver = { model: "m", profile: "direct" } as const;
 const START = Date.UTC(2027, 0, 1);
+
+async function solveAll(reasoner: Reasoner, items: Question[], solvers: Solver[], concurrency: number) {
+  const solve = async (item: Question, asked: Solver) => (await reasoner.solve(item, asked)).trace;
+  const { answers, ...rest } = await askAll(solve, items, solvers, concurrency);
+  return { traces: answers, ...rest };
+}
 
 async function setUp(script?: Script, settings: Partial<ReasonerSettings> = {}) {
   const { url, requests } = await fakeReasoner(script);
@@ -129,12 +135,32 @@ describe("replies", () => {
     },
   );
 
-  test("a server that never stops writing is cut off at the longest trace allowed", async () => {
+  test.each<[string, Script]>([
+    ["streamed", (response) => sendEvents(response, ...Array(984).fill(delta({ content: "x".repeat(1000) })))],
+    ["whole", whole({ content: "x".repeat(984_000) })],
+  ])("a %s reply that ignores its limit is cut off, and all that was read is charged", async (form, script) => {
+    const { trace, tokens } = await (await setUp(script, { maxTokens: 1000 })).reasoner.solve(question, solver);
+    expect([trace.text.length, trace.truncated]).toEqual([8000, true]);
+    expect(tokens).toBeGreaterThan((form === "whole" ? 984_000 : 8000) / 3);
+  });
+
+  test("numbers and booleans in a stream are text", async () => {
+    const pieces = [{ reasoning_content: 0 }, { content: 6 }, { content: " is " }, { content: false }];
     const { reasoner } = await setUp((response) =>
-      sendEvents(response, ...Array(500).fill(delta({ content: "x".repeat(1000) }))),
+      sendEvents(response, ...pieces.map((one) => delta(one)), "[DONE]").end(),
     );
-    const { trace } = await reasoner.solve(question, solver);
-    expect([trace.text.length, trace.truncated]).toEqual([LIMITS.traceLength, true]);
+    expect((await reasoner.solve(question, solver)).trace).toMatchObject({ reasoning: "0", text: "6 is false" });
+  });
+
+  test.each([
+    ["About a third would slip.\n\n**Rating:** 35", 35],
+    ["<think>Rating: 90? No.</think>Rating: 12.5", 12.5],
+    ["The rating is \\boxed{70}.", 70],
+    ["40", 40],
+    ["The answer is \\boxed{4}.", undefined],
+    ["Rating: 400", undefined],
+  ])("the rating in %j is %s", async (content, value) => {
+    expect(await (await setUp(whole({ content }))).reasoner.rate(question, "m")).toMatchObject({ value });
   });
 
   test("Workers AI's stream is read, and its count shows a cut", async () => {
@@ -179,6 +205,10 @@ describe("faults", () => {
     ["never answers", () => {}],
     ["hangs part-way", (response) => sendEvents(response, delta({ content: "Half" }))],
     ["ends its stream early", (response) => sendEvents(response, delta({ content: "Half" })).end()],
+    ...["insufficient_system_resource", "aborted"].map((finish): [string, Script] => [
+      `stops for ${finish}`,
+      (response) => sendEvents(response, delta({ content: "Half" }, finish), "[DONE]").end(),
+    ]),
     ["drops the connection", (response) => response.destroy()],
     [
       "streams an error",
@@ -193,13 +223,87 @@ describe("faults", () => {
   test("a request in the server's queue is not given up while another is being written", async () => {
     let first: Promise<void>;
     const slow = async (response: Parameters<Script>[0]) => {
-      for (let piece = 0; piece < 50; piece++) await sleep(20, sendEvents(response, delta({ content: "a" })));
+      for (let piece = 0; piece < 50; piece++)
+        await sleep(20, sendEvents(response, delta({ content: "a".repeat(300) })));
     };
     const script: Script = (response, body, count) =>
       (first ??= slow(response)).then(() => solves(response, body, count));
     const { reasoner, requests } = await setUp(script, { timeoutMs: 400 });
     await solveAll(reasoner, questions(2), [solver], 2);
     expect(requests).toHaveLength(2);
+  });
+
+  test("a model that thinks in silence is charged what was set aside, and is asked three times", async () => {
+    const budget = new TokenBudget();
+    const { reasoner, requests } = await setUp(() => {}, { timeoutMs: 100, maxTokens: 1000, budget });
+    await expect(reasoner.solve(question, solver)).rejects.toMatchObject({ fault: "slow" });
+    expect(requests).toHaveLength(3);
+    expect(budget.spent).toBeGreaterThan(3000);
+  });
+
+  test("a reply that trickles is given up, and so is one that hangs behind it", async () => {
+    const trickle: Script = async (response) => {
+      while (!response.destroyed) await sleep(20, sendEvents(response, delta({ content: "a" })));
+    };
+    const script: Script = (...call) => call[2] !== 2 && (call[2] === 1 ? trickle : solves)(...call);
+    const { reasoner, requests } = await setUp(script, { timeoutMs: 300 });
+    expect((await solveAll(reasoner, questions(2), [solver], 2)).traces.flat()).toHaveLength(2);
+    expect(requests).toHaveLength(4);
+  });
+
+  test("a request that hangs is given up although later ones keep being written", async () => {
+    const script: Script = async (response, body, count) => {
+      if (count === 1) return;
+      while (requests.length < 3) await sleep(20, sendEvents(response, delta({ content: "a".repeat(200) })));
+      solves(response, body, count);
+    };
+    const { reasoner, requests } = await setUp(script, { timeoutMs: 300, maxTokens: 50_000 });
+    const hung = reasoner.solve(question, solver);
+    await expect.poll(() => requests.length).toBe(1);
+    const other = await reasoner.solve({ stem: "Why?" }, solver);
+    expect([(await hung).trace.truncated, other.trace.truncated]).toEqual([undefined, undefined]);
+  });
+
+  test.each<[string, number, number, string]>([
+    [
+      "a context of 8k",
+      400,
+      8192,
+      "This model's maximum context length is 8192 tokens. However, you requested 8230 tokens.",
+    ],
+    ["a free tier", 413, 6000, "Request too large for model m on tokens per minute (TPM): Limit 6000, Requested 8230."],
+    ["a limit that it does not state", 400, 3000, "max_tokens is too large."],
+  ])("an endpoint with %s is sent requests that fit, and refuses only at first", async (_, status, limit, message) => {
+    const script: Script = (response, body, count) =>
+      body.max_tokens + 38 > limit ? sendJson(response, { error: { message } }, status) : solves(response, body, count);
+    const { reasoner, requests } = await setUp(script);
+    expect((await solveAll(reasoner, questions(5), [solver], 1)).traces.flat()).toHaveLength(5);
+    expect(requests.length).toBeLessThanOrEqual(5 + 2);
+    expect(requests.at(-1)!.body.max_tokens).toBeGreaterThan(limit / 2);
+  });
+
+  test.each<[string, Script]>([
+    [
+      "a 403 for a flagged input",
+      (response) =>
+        sendJson(
+          response,
+          { error: { code: 403, message: 'm requires moderation. Your input was flagged for "violence"' } },
+          403,
+        ),
+    ],
+    [
+      "a 400 inside a 200 stream",
+      (response) =>
+        sendEvents(response, { error: { message: "Bad input", type: "BadRequestError", code: 400 } }, "[DONE]").end(),
+    ],
+  ])("%s skips that item alone", async (_, script) => {
+    const { reasoner, requests } = await setUp(failing(1, script));
+    expect(await solveAll(reasoner, questions(3), [solver], 1)).toMatchObject({
+      refused: [{ question: 0 }],
+      stopped: undefined,
+    });
+    expect(requests).toHaveLength(3);
   });
 
   test("a wrong key stops the run at once, and is not repeated in the message", async () => {
@@ -293,6 +397,7 @@ describe("configuration", () => {
       "Give the key alone",
     ],
     [{ ...model, ITEMWISE_REASONER_URL: "http://localhost/v1", ITEMWISE_REASONER_FIELDS: "[1]" }, "a JSON object"],
+    [{ ...model, ITEMWISE_REASONER_URL: "http://localhost/v1", ITEMWISE_REASONER_TIMEOUT: "2m" }, "a whole number"],
   ])("%j is refused with the fix", (variables, message) => {
     expect(() => configuredReasoner(variables)).toThrow(message);
   });

@@ -3,7 +3,7 @@ import { ABLATIONS, type Ablation } from "../../coldstart/evaluation/ablation-na
 import { LEARNERS } from "../../coldstart/predictors/paper/learner-names.ts";
 import { numberOption } from "../number-option.ts";
 import { addReadOptions } from "../read-options.ts";
-import { addReasonerOptions } from "../reasoner-options.ts";
+import { addReasonerOptions, requestOptions } from "../reasoner-options.ts";
 
 const list = (text: string): string[] => text.split(",").map((name) => name.trim());
 
@@ -68,4 +68,11 @@ export function addPredictorCommands(program: Command): void {
       .addOption(foldsOption()),
     "items",
   ).action(async (path, options) => (await import("../run/audit.ts")).runAudit(path, options));
+
+  const doctor = program
+    .command("doctor")
+    .description("solve one item on the configured reasoner, and say what works, what it costs and what to change")
+    .option("--json", "print one JSON document")
+    .action(async (options) => (await import("../run/doctor.ts")).runDoctor(options));
+  for (const option of requestOptions()) doctor.addOption(option);
 }

@@ -57,6 +57,7 @@ export async function loadExamples(
     await ensureTraces(
       rated.map(({ item }) => item),
       options,
+      () => true,
     ),
     options,
     nameOf(path),

@@ -1,22 +1,28 @@
-import { labelTrace } from "../../coldstart/episodes/label-trace.ts";
-import { itemFeatures, type ItemFeatures } from "../../coldstart/features/item-features.ts";
+import type { ItemFeatures } from "../../coldstart/features/item-features.ts";
 import { questionText } from "../../coldstart/traces/question-text.ts";
 import type { Item } from "../../records/item.ts";
-import { loadEmbedder, loadLabeller } from "../load-models.ts";
-import { progress } from "../progress.ts";
+import { miniLmFiles } from "../minilm-files.ts";
+import { inThreads } from "./in-threads.ts";
 
-/** Each item's features, from the traces that it has. A model is loaded only if something needs it. */
+const EMBEDDING_MS = 40;
+const CHARACTERS_PER_MS = 3000;
+
+/** Each item's features, from the traces that it has. */
 export async function loadFeatures(items: readonly Item[], embed: boolean): Promise<ItemFeatures[]> {
-  const labeller = items.some(({ traces }) => traces?.length) ? await loadLabeller() : undefined;
-  const embedder = embed ? await loadEmbedder() : undefined;
-  const bar = progress("Features", items.length);
-  const features: ItemFeatures[] = [];
-  for (const item of items) {
-    const traces = [];
-    for (const trace of item.traces ?? []) traces.push(await labelTrace(labeller!, item, trace));
-    const text = questionText(item);
-    bar.update(features.push(itemFeatures(item, traces, text ? await embedder?.embed(text) : undefined)));
-  }
-  bar.stop();
-  return features;
+  const minilm = embed ? await miniLmFiles() : undefined;
+  // An item's id, label and ratings take no work, so changing them costs none.
+  const tasks = items.map(({ passage, stem, options, answer, also_accept, topics, traces = [] }) => {
+    const task = { id: "", passage, stem, options, answer, also_accept, topics, traces };
+    const characters = traces.reduce(
+      (sum, { text, reasoning = "" }) => sum + text.length + reasoning.length,
+      questionText(task).length,
+    );
+    return {
+      task,
+      key: [task, minilm !== undefined],
+      ms: characters / CHARACTERS_PER_MS + (minilm ? EMBEDDING_MS : 0),
+    };
+  });
+  const features = await inThreads({ name: "features", label: "Features", shared: { minilm }, tasks });
+  return features.map((one, at) => ({ ...one, ratings: items[at].ratings?.length ? items[at].ratings : undefined }));
 }

@@ -1,9 +1,11 @@
 import type { Ablation } from "../../coldstart/evaluation/ablation-names.ts";
-import { runTrial, type TrialResult } from "../../coldstart/evaluation/trial.ts";
+import { foldsOf } from "../../coldstart/evaluation/cross-validate.ts";
+import { trialResult, type TrialResult } from "../../coldstart/evaluation/trial.ts";
 import { trialsFor } from "../../coldstart/evaluation/trials.ts";
 import { counted } from "../../records/counted.ts";
 import { loadFolded, type ExampleOptions } from "../predictors/load-examples.ts";
-import { progress } from "../progress.ts";
+import { inThreads } from "../predictors/in-threads.ts";
+import { digestOf } from "../predictors/result-cache.ts";
 import { table } from "../table.ts";
 
 interface EvaluateOptions extends ExampleOptions {
@@ -12,6 +14,9 @@ interface EvaluateOptions extends ExampleOptions {
   trainSize?: number;
   folds: number;
 }
+
+/** Roughly what one fit takes for each item. */
+const FIT_MS = 2;
 
 const NEEDS: Record<Ablation, string> = {
   groups: "traces",
@@ -39,17 +44,26 @@ function sectionTable(section: string, results: TrialResult[]): string {
 export async function runEvaluate(path: string, options: EvaluateOptions): Promise<void> {
   const { predictor: kind, ablate: ablations = [], learner, maxItems, trainSize } = options;
   const { scale, examples } = await loadFolded(path, options);
-  const trials = trialsFor(examples, { scale, kind, ablations, learner, maxItems, trainSize });
+  const settings = { scale, kind, ablations, learner, maxItems, trainSize };
+  const trials = trialsFor(examples, settings);
   for (const name of ablations.filter((ablation) => !trials.some(({ section }) => section === ablation))) {
     console.error(`The ${name} ablation was skipped: it needs ${NEEDS[name]}.`);
   }
-  const bar = progress("Cross-validating", trials.length);
-  const results = trials.map((trial, at) => {
-    bar.update(at);
-    return runTrial(examples, trial);
+  const held = foldsOf(examples);
+  const data = digestOf([examples, { ...settings, ablations: [] }]);
+  const tasks = trials.flatMap(({ section, name }, trial) =>
+    held.map((fold) => ({ task: { trial, fold }, key: [data, section, name, fold], ms: FIT_MS * examples.length })),
+  );
+  const scored = await inThreads({
+    name: "folds",
+    label: "Cross-validating",
+    shared: { examples, options: settings },
+    tasks,
   });
-  bar.stop();
-  const folds = results[0].folds.length;
+  const results = trials.map((trial, at) =>
+    trialResult(examples, trial, scored.slice(at * held.length, (at + 1) * held.length).flat()),
+  );
+  const folds = held.length;
   if (options.json) return console.log(JSON.stringify({ items: examples.length, folds, scale, results }));
   const sections = [...new Set(results.map(({ section }) => section))];
   const tables = sections.map((name) =>

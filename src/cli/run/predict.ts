@@ -1,5 +1,5 @@
 import { consensusAgainstKey } from "../../coldstart/features/solver-consensus.ts";
-import { predict } from "../../coldstart/predictors/predict.ts";
+import { predictAll } from "../../coldstart/predictors/predict.ts";
 import { STARTER } from "../../coldstart/predictors/starter.ts";
 import { WARNINGS } from "../../coldstart/predictors/warnings.ts";
 import { csvText } from "../../formats/write.ts";
@@ -23,13 +23,16 @@ export async function runPredict(path: string, options: PredictOptions): Promise
   const file = await readItemFile(path, options);
   console.error(describeSummary(file.summary));
   const readsTraces = model.conditions.some(({ traces }) => traces > 0);
-  const items = readsTraces ? await ensureTraces(file.items, options) : file.items;
+  const readsRater = (name: string): boolean =>
+    model.kind === "starter" || model.raters.some(({ by, weight }) => by === name && weight > 0);
+  const items = await ensureTraces(file.items, readsTraces ? options : { ...options, profiles: [] }, readsRater);
   const features = await loadFeatures(
     items,
     model.conditions.some(({ embedding }) => embedding),
   );
+  const predictions = predictAll(model, features);
   const results = items.map(({ id }, at) => {
-    const { warnings, contributions, ...prediction } = predict(model, features[at]);
+    const { warnings, contributions, ...prediction } = predictions[at];
     return { id, prediction, warnings, contributions, solvers_prefer: consensusAgainstKey(features[at]) ?? null };
   });
 

@@ -5,6 +5,7 @@ import { trainPredictor } from "../../coldstart/predictors/train.ts";
 import { LEAST_GROUPS, LEAST_ITEMS } from "../../coldstart/predictors/validation.ts";
 import { counted } from "../../records/counted.ts";
 import { loadExamples, type ExampleOptions } from "../predictors/load-examples.ts";
+import { resultCache } from "../predictors/result-cache.ts";
 import { prepareOutputs, writeOutput } from "../output-file.ts";
 import { nameOf } from "../read-file.ts";
 import { table } from "../table.ts";
@@ -38,6 +39,19 @@ function describe(model: Predictor): string {
         ...counts.map((count) => [count === 0 ? "text alone" : counted(count, "trace"), sdWithTraces(model, count)]),
       ],
     ),
+    ...(model.kind === "grouped" && model.raters.length > 0
+      ? [
+          table(
+            ["rater", "items", "correlation", "used"],
+            model.raters.map(({ by, items, correlation, weight }) => [
+              by,
+              items,
+              correlation,
+              weight > 0 ? "yes" : "no",
+            ]),
+          ),
+        ]
+      : []),
   ].join("\n\n");
 }
 
@@ -45,10 +59,13 @@ export async function runTrain(path: string, options: TrainCommandOptions): Prom
   const { out, predictor: kind, learner, maxItems } = options;
   const print = await prepareOutputs([path], [out], options.json);
   const { scale, examples } = await loadExamples(path, options);
-  const { model } = trainPredictor(examples, { scale, kind, learner, maxItems, source: basename(nameOf(path)) });
+  const settings = { scale, kind, learner, maxItems, source: basename(nameOf(path)) };
+  const kept = (await resultCache<Predictor>("models"))([examples, settings]);
+  let model = await kept.get();
+  if (!model) await kept.put((model = trainPredictor(examples, settings).model));
   await writeOutput(out, `${JSON.stringify(model)}\n`);
-  const { trained_on, baseline, skill, conditions } = model;
-  const sds = conditions.map(({ traces, embedding, items, sd }) => ({ traces, embedding, items, sd }));
-  const summary = { out, kind: model.kind, scale, trained_on, baseline, skill, conditions: sds };
+  const { trained_on, baseline, skill, conditions, raters } = model;
+  const sds = conditions.map(({ traces, embedding, rated, items, sd }) => ({ traces, embedding, rated, items, sd }));
+  const summary = { out, kind: model.kind, scale, trained_on, baseline, skill, conditions: sds, raters };
   print(options.json ? JSON.stringify(summary) : `${describe(model)}\n\nWrote ${out === "-" ? "the model" : out}.`);
 }

@@ -8,8 +8,9 @@ export interface Folded extends Example {
 }
 
 export type Guess = Pick<Scored, "mean" | "sd" | "level">;
-/** Learns from examples, and gives a function that judges others by their features alone. */
-export type Method = (training: readonly Example[]) => (features: ItemFeatures) => Guess;
+/** Learns from examples, and gives a function that judges other items by their features alone. */
+export type Method = (training: readonly Example[]) => (items: readonly ItemFeatures[]) => Guess[];
+export type ScoredInFold = Scored & { fold: number };
 
 /** Each item's own fold where it has one, and otherwise one dealt to it. A group takes the first fold named in it. */
 export function assignFolds(
@@ -30,20 +31,20 @@ export function assignFolds(
   return folds;
 }
 
+export const foldsOf = (examples: readonly { fold: number }[]): number[] =>
+  [...new Set(examples.map(({ fold }) => fold))].sort((a, b) => a - b);
+
 /** For each fold, the examples outside it and those in it. */
 export function splits<T extends { fold: number }>(examples: readonly T[]): { training: T[]; test: T[] }[] {
-  return [...new Set(examples.map(({ fold }) => fold))]
-    .sort((a, b) => a - b)
-    .map((held) => ({
-      training: examples.filter(({ fold }) => fold !== held),
-      test: examples.filter(({ fold }) => fold === held),
-    }));
+  return foldsOf(examples).map((held) => ({
+    training: examples.filter(({ fold }) => fold !== held),
+    test: examples.filter(({ fold }) => fold === held),
+  }));
 }
 
-/** Every example's prediction by the method fitted to the other folds. */
-export function crossValidate(examples: readonly Folded[], method: Method): (Scored & { fold: number })[] {
-  return splits(examples).flatMap(({ training, test }) => {
-    const judge = method(training);
-    return test.map(({ features, target, variance, fold }) => ({ target, variance, fold, ...judge(features) }));
-  });
+/** The predictions for one fold, by the method fitted to the others. */
+export function holdOut(examples: readonly Folded[], method: Method, held: number): ScoredInFold[] {
+  const test = examples.filter(({ fold }) => fold === held);
+  const guesses = method(examples.filter(({ fold }) => fold !== held))(test.map(({ features }) => features));
+  return test.map(({ target, variance, fold }, at) => ({ target, variance, fold, ...guesses[at] }));
 }

@@ -4,6 +4,7 @@ import { shuffled } from "../../maths/shuffled.ts";
 import type { Random } from "../../maths/random.ts";
 import { conditionFor, levelOf } from "../predictors/conditions.ts";
 import type { Example } from "../predictors/example.ts";
+import { circumstancesOf, readingOf } from "../predictors/grouped/groups.ts";
 import { groupedScore } from "../predictors/grouped/score.ts";
 import { metricsOf, type Metrics } from "../predictors/metrics.ts";
 import type { PredictorOf } from "../predictors/model.ts";
@@ -35,11 +36,9 @@ const REPEATS = 5;
 
 export function groupedProbes(model: PredictorOf<"grouped">, test: readonly Example[]): Probe[] {
   const scores = test.map(({ features }) => {
-    const traces = usableTraces(model.solvers, features.traces);
-    const condition = conditionFor(model, traces.length, features.embedding !== undefined);
-    return condition
-      ? groupedScore(model, condition, features, traces)
-      : { effects: {}, meanAt: () => model.baseline.mean };
+    const reading = readingOf(model, features, usableTraces(model.solvers, features.traces));
+    const condition = conditionFor(model, circumstancesOf(reading));
+    return condition ? groupedScore(model, condition, reading) : { effects: {}, meanAt: () => model.baseline.mean };
   });
   return test.map(({ features, target }, item) => ({
     target,

@@ -8,7 +8,7 @@ import { fitLinear, linearScores } from "../predictors/linear.ts";
 import type { Predictor } from "../predictors/model.ts";
 import { learnerOutput } from "../predictors/paper/learner.ts";
 import { fitRecipe, recipeRow, type RecipeOptions } from "../predictors/paper/recipe.ts";
-import { predict } from "../predictors/predict.ts";
+import { predictAll } from "../predictors/predict.ts";
 import { cutsOf, trainPredictor, type TrainOptions } from "../predictors/train.ts";
 import type { Guess, Method } from "./cross-validate.ts";
 
@@ -20,7 +20,7 @@ export function meanMethod(scale: Scale): Method {
     const targets = training.map(({ target }) => target);
     const counts = [0, 1, 2].map((level) => targets.filter((target) => target === level).length);
     const guess = { mean: mean(targets), level: scale === "levels" ? counts.indexOf(Math.max(...counts)) : undefined };
-    return () => guess;
+    return (items) => items.map(() => guess);
   };
 }
 
@@ -40,31 +40,33 @@ export function lengthMethod(scale: Scale): Method {
       [...targets],
       rows.map((row) => linearScores(line, row)[0]),
     );
-    return (features) => {
-      if (features.traces.length === 0) return fallback(features);
-      const [score] = linearScores(line, rowOf(features));
-      return { mean: score, level: scale === "levels" ? levelOf(cuts, score) : undefined };
-    };
+    return (items) =>
+      items.map((features) => {
+        if (features.traces.length === 0) return fallback([features])[0];
+        const [score] = linearScores(line, rowOf(features));
+        return { mean: score, level: scale === "levels" ? levelOf(cuts, score) : undefined };
+      });
   };
 }
 
 export function paperMethod(scale: Scale, options: RecipeOptions): Method {
   return (training) => {
     const { recipe } = fitRecipe(training, scale === "levels", options);
-    return (features) => learnerOutput(recipe.learner, recipeRow(recipe, features));
+    return (items) => items.map((features) => learnerOutput(recipe.learner, recipeRow(recipe, features)));
   };
 }
 
 /** What `predict` says. Where it names no level, the one nearest its mean is scored. */
-export function guessOf(model: Predictor, features: ItemFeatures): Guess {
-  const { mean: centre, sd, level } = predict(model, features);
-  const index = level === null ? Math.round(centre) : levelSchema.options.indexOf(level);
-  return { mean: centre, sd, level: model.scale === "levels" ? index : undefined };
+export function guessesOf(model: Predictor, items: readonly ItemFeatures[]): Guess[] {
+  return predictAll(model, items).map(({ mean: centre, sd, level }) => {
+    const index = level === null ? Math.round(centre) : levelSchema.options.indexOf(level);
+    return { mean: centre, sd, level: model.scale === "levels" ? index : undefined };
+  });
 }
 
 export function groupedMethod(scale: Scale, options: TrainOptions): Method {
   return (training) => {
     const { model } = trainPredictor(training, { ...options, scale, kind: "grouped", fewerTraces: false });
-    return (features) => guessOf(model, features);
+    return (items) => guessesOf(model, items);
   };
 }

@@ -2,7 +2,7 @@ import { mean } from "../../maths/moments.ts";
 import type { TraceFeatures } from "../features/item-features.ts";
 import { tokenCount } from "../features/process.ts";
 import { metricsOf, type Metrics } from "../predictors/metrics.ts";
-import { crossValidate, splits, type Folded, type Method } from "./cross-validate.ts";
+import { foldsOf, holdOut, splits, type Folded, type Method, type ScoredInFold } from "./cross-validate.ts";
 
 /** One row of an evaluation: a method, and which of each item's traces it may read. */
 export interface Trial {
@@ -10,6 +10,8 @@ export interface Trial {
   name: string;
   method: Method;
   keep?: (traces: TraceFeatures[]) => TraceFeatures[];
+  /** Hides the items' ratings. */
+  unrated?: boolean;
 }
 
 export interface TrialResult extends Metrics {
@@ -20,12 +22,25 @@ export interface TrialResult extends Metrics {
   folds: (Metrics & { fold: number })[];
 }
 
-export function runTrial(examples: readonly Folded[], { section, name, method, keep }: Trial): TrialResult {
-  const kept = examples.map(({ features, ...rest }) => ({
+function asSeen(examples: readonly Folded[], { keep, unrated }: Trial): Folded[] {
+  return examples.map(({ features, ...rest }) => ({
     ...rest,
-    features: { ...features, traces: keep ? keep(features.traces) : features.traces },
+    features: {
+      ...features,
+      traces: keep?.(features.traces) ?? features.traces,
+      ratings: unrated ? undefined : features.ratings,
+    },
   }));
-  const scored = crossValidate(kept, method);
+}
+
+export function scoreFold(examples: readonly Folded[], trial: Trial, fold: number): ScoredInFold[] {
+  return holdOut(asSeen(examples, trial), trial.method, fold);
+}
+
+/** `scored` holds every fold's predictions. */
+export function trialResult(examples: readonly Folded[], trial: Trial, scored: ScoredInFold[]): TrialResult {
+  const { section, name } = trial;
+  const kept = asSeen(examples, trial);
   return {
     section,
     name,
@@ -35,4 +50,12 @@ export function runTrial(examples: readonly Folded[], { section, name, method, k
     ...metricsOf(scored),
     folds: splits(scored).map(({ test }) => ({ fold: test[0].fold, ...metricsOf(test) })),
   };
+}
+
+export function runTrial(examples: readonly Folded[], trial: Trial): TrialResult {
+  return trialResult(
+    examples,
+    trial,
+    foldsOf(examples).flatMap((fold) => scoreFold(examples, trial, fold)),
+  );
 }

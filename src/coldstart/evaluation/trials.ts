@@ -9,7 +9,7 @@ import { STARTER } from "../predictors/starter.ts";
 import type { TrainOptions } from "../predictors/train.ts";
 import type { Ablation } from "./ablation-names.ts";
 import type { Method } from "./cross-validate.ts";
-import { groupedMethod, guessOf, lengthMethod, meanMethod, paperMethod } from "./methods.ts";
+import { groupedMethod, guessesOf, lengthMethod, meanMethod, paperMethod } from "./methods.ts";
 import type { Trial } from "./trial.ts";
 
 export interface TrialOptions extends Pick<TrainOptions, "kind" | "learner" | "maxItems"> {
@@ -24,19 +24,19 @@ type Variation = Omit<Trial, "section" | "method"> & Pick<TrainOptions, "kind" |
 const distinct = (values: string[]): string[] => [...new Set(values)].sort();
 const none = (): TraceFeatures[] => [];
 
-function groupVariations(kind: TrainOptions["kind"], embedded: boolean): Variation[] {
+function groupVariations(kind: TrainOptions["kind"], embedded: boolean, rated: boolean): Variation[] {
   const all = (kind === "paper" ? [...PAPER_GROUPS] : GROUP_NAMES).filter((name) => embedded || name !== "embedding");
   const process = PAPER_GROUPS.filter((name) => name !== "embedding");
-  // The grouped ridge's interactions read length, style and readability, so they leave along with any of those.
+  // The grouped ridge's interactions read length, style, readability and vocabulary, so they leave along with any of those.
   const without = (...names: string[]): string[] => {
-    const read = names.some((name) => ["length", "style", "readability"].includes(name));
+    const read = names.some((name) => ["length", "style", "readability", "vocabulary"].includes(name));
     return all.filter((name) => !names.includes(name) && !(read && name === "interactions"));
   };
   const semantic = [
     { name: "embedding only", groups: ["embedding"], keep: none },
     ...process.map((name) => ({ name: `embedding + ${name}`, groups: ["embedding", name] })),
   ];
-  const text = GROUP_NAMES.filter((name) => !GROUPS[name].traced);
+  const text = GROUP_NAMES.filter((name) => !GROUPS[name].traced && name !== "ratings");
   return [
     ...(embedded ? semantic : []),
     { name: "process only", groups: process },
@@ -45,6 +45,7 @@ function groupVariations(kind: TrainOptions["kind"], embedded: boolean): Variati
       .filter((name) => name === "embedding" || GROUPS[name].traced)
       .map((name) => ({ name: `without ${name}`, groups: without(name) })),
     ...(kind === "paper" ? [] : [{ name: "without the item's text", groups: without(...text) }]),
+    ...(kind === "paper" || !rated ? [] : [{ name: "without ratings", unrated: true }]),
   ];
 }
 
@@ -101,10 +102,14 @@ export function trialsFor(examples: readonly Example[], options: TrialOptions): 
     (method: Method): Method =>
     (training) =>
       method(trainSize ? fixedShuffle(training).slice(0, trainSize) : training);
-  const trial = (section: string, { name, keep, kind = options.kind, groups, transitions }: Variation): Trial => ({
+  const trial = (
+    section: string,
+    { name, keep, unrated, kind = options.kind, groups, transitions }: Variation,
+  ): Trial => ({
     section,
     name,
     keep,
+    unrated,
     method: sized(
       kind === "paper"
         ? paperMethod(scale, { groups, transitions, learner })
@@ -114,19 +119,20 @@ export function trialsFor(examples: readonly Example[], options: TrialOptions): 
   const traces = examples.flatMap(({ features }) => features.traces);
   const traced = traces.length > 0;
   const embedded = examples.some(({ features }) => features.embedding);
+  const rated = examples.some(({ features }) => features.ratings);
   const section = "predictors";
   const variations: Record<Ablation, () => Variation[]> = {
-    groups: () => groupVariations(options.kind, embedded),
+    groups: () => groupVariations(options.kind, embedded, rated),
     traces: () => traceVariations(traces),
     transitions: transitionVariations,
     rollouts: () => rolloutVariations(examples),
   };
-  const starter: Method = () => (features) => guessOf(STARTER, features);
+  const starter: Method = () => (items) => guessesOf(STARTER, items);
   return [
     { section, name: "mean", method: sized(meanMethod(scale)), keep: none },
     traced && { section, name: "trace length", method: sized(lengthMethod(scale)) },
-    traced && scale === "levels" && { section, name: "starter", method: starter },
-    traced && trial(section, { name: "item text alone", kind: "grouped", keep: none }),
+    (traced || rated) && scale === "levels" && { section, name: "starter", method: starter },
+    (traced || rated) && trial(section, { name: "item text alone", kind: "grouped", keep: none, unrated: true }),
     (traced || embedded) && trial(section, { name: "paper's recipe", kind: "paper" }),
     trial(section, { name: "grouped ridge", kind: "grouped" }),
     ...ablations.flatMap((name) => (traced ? variations[name]() : []).map((variation) => trial(name, variation))),

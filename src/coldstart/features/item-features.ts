@@ -1,5 +1,5 @@
 import { mean } from "../../maths/moments.ts";
-import type { Item } from "../../records/item.ts";
+import type { Item, Rating } from "../../records/item.ts";
 import { EPISODES, type LabelledTrace } from "../episodes/episode.ts";
 import { hashWord } from "../episodes/tokens.ts";
 import { pack, packSet, rounded, type Packed } from "./packing.ts";
@@ -38,7 +38,12 @@ export interface ItemFeatures {
   picture: boolean;
   embedding?: Packed;
   traces: TraceFeatures[];
+  ratings?: Rating[];
 }
+
+/** Whether a predictor has anything to read. */
+export const isReadable = ({ words, traces, ratings }: ItemFeatures): boolean =>
+  words !== "" || traces.length > 0 || ratings !== undefined;
 
 const HEDGES = /\b(?:wait|but|however|hmm|maybe|perhaps|might|could)\b/gi;
 
@@ -109,5 +114,6 @@ export function itemFeatures(item: Item, traces: readonly LabelledTrace[], embed
     picture: refersToPicture(item),
     embedding: embedding && all.length > 0 ? pack(embedding) : undefined,
     traces: traces.map((trace) => traceFeatures(item, given, trace)),
+    ratings: item.ratings?.length ? item.ratings : undefined,
   };
 }

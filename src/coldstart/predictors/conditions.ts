@@ -1,13 +1,13 @@
 import type { Condition, Predictor } from "./model.ts";
 
-/** The validated condition that an item meets: the one with the most traces that it has, with its embedding if it can. */
-export function conditionFor(
-  model: Pick<Predictor, "conditions">,
-  traces: number,
-  embedding: boolean,
-): Condition | undefined {
-  const embedded = embedding && model.conditions.some((condition) => condition.embedding);
-  return model.conditions.findLast((condition) => condition.embedding === embedded && condition.traces <= traces);
+/** What an item has for a predictor to read, beside its text. */
+export type Circumstances = Pick<Condition, "traces" | "embedding" | "rated">;
+
+/** The validated condition that an item meets: the one with the most traces that it has, and all else that it can. */
+export function conditionFor({ conditions }: Pick<Predictor, "conditions">, has: Circumstances): Condition | undefined {
+  const embedding = has.embedding && conditions.some((condition) => condition.embedding);
+  const rated = has.rated && conditions.some((condition) => condition.rated);
+  return conditions.findLast((one) => one.embedding === embedding && one.rated === rated && one.traces <= has.traces);
 }
 
 /** The out-of-fold sd for an item with this many traces. Beyond the most that training saw, it stays level. */
@@ -15,8 +15,9 @@ export function sdWithTraces(
   model: Pick<Predictor, "conditions" | "baseline">,
   traces: number,
   embedding = true,
+  rated = true,
 ): number {
-  return conditionFor(model, traces, embedding)?.sd ?? model.baseline.sd;
+  return conditionFor(model, { traces, embedding, rated })?.sd ?? model.baseline.sd;
 }
 
 export const levelOf = ([easy, hard]: Predictor["cuts"], mean: number): number =>

@@ -13,6 +13,8 @@ export interface Example {
   weight?: number;
   /** Items of one group are always held out together. */
   group?: string;
+  /** Its place in the order of submission. With it, a model learns how difficulty moves along a course. */
+  position?: number;
 }
 
 /** The same order on every run, so that training is repeatable. */

@@ -1,10 +1,13 @@
 /** The model file. */
 import * as z from "zod";
 import { FEATURES_VERSION } from "../features/item-features.ts";
-import { familiaritySchema } from "./familiarity.ts";
 import { fitSchema } from "./grouped/fit.ts";
 import { curveSchema } from "./level-curve.ts";
 import { recipeSchema } from "./paper/recipe.ts";
+import { ratersSchema } from "./raters.ts";
+import { familiaritySchema } from "./reach/familiarity.ts";
+import { signScalesSchema } from "./reach/shift.ts";
+import { stretchesSchema } from "./reach/stretches.ts";
 import { boundedSchema } from "./scaling.ts";
 import { solverSchema } from "./solvers.ts";
 import { formulasSchema } from "./starter-formula.ts";
@@ -16,13 +19,16 @@ const sdSchema = z.number().positive().max(1e30);
 const metricSchema = z.number().nullable();
 const pairSchema = z.tuple([boundedSchema, boundedSchema]).refine(([low, high]) => low <= high, "must ascend");
 
-/** How the model does on items with at least `traces` usable traces, with or without an embedding. */
+/** How the model does on items with at least `traces` usable traces, with or without an embedding and ratings. */
 const conditionSchema = z.object({
   traces: z.int().min(0),
   embedding: z.boolean(),
+  rated: z.boolean().default(false),
   /** How many held-out items the figures rest on. */
   items: z.int().min(0),
   sd: sdSchema,
+  /** What the squared error grows by when whole topics or periods are held out, and not single items. */
+  stretch_variance: z.number().min(0).max(1e60).default(0),
   /** The weights of the fit on text alone and of the fit with traces. Both are 0 where neither beat the mean. */
   text: z.number().min(0).max(1),
   traced: z.number().min(0).max(1),
@@ -61,8 +67,15 @@ const common = {
   }),
   /** By ascending number of traces. */
   conditions: z.array(conditionSchema).max(64),
+  raters: ratersSchema,
 };
-const trained = { ...common, solvers: z.array(solverSchema).max(64), familiarity: familiaritySchema };
+const trained = {
+  ...common,
+  solvers: z.array(solverSchema).max(64),
+  familiarity: familiaritySchema,
+  /** What the training items spanned. */
+  reach: stretchesSchema.extend({ signs: signScalesSchema }).nullable().default(null),
+};
 
 export const predictorSchema = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("grouped"), ...trained, text: fitSchema.nullable(), traced: fitSchema.nullable() }),
@@ -72,3 +85,4 @@ export const predictorSchema = z.discriminatedUnion("kind", [
 
 export type Predictor = z.infer<typeof predictorSchema>;
 export type PredictorOf<Kind> = Extract<Predictor, { kind: Kind }>;
+export type TrainedPredictor = PredictorOf<"grouped" | "paper">;

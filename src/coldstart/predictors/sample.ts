@@ -1,7 +1,7 @@
 import { mean } from "../../maths/moments.ts";
 import { weightedMean } from "../../maths/weighted-mean.ts";
 import { InputError } from "../../records/input-error.ts";
-import { FEATURES_VERSION } from "../features/item-features.ts";
+import { FEATURES_VERSION, isReadable } from "../features/item-features.ts";
 import { fixedShuffle, type Example } from "./example.ts";
 import type { Case } from "./validation.ts";
 
@@ -44,16 +44,16 @@ function trueVariance(measured: readonly { target: number; variance: number }[])
 
 /**
  * The best measured examples, at most `cap` and fewer if their traces are very long, in a fixed random order.
- * `position` is each one's place among `examples`. Those with no weight, or with neither text nor traces, are left out.
+ * `index` is each one's place among `examples`. Those with no weight, or with no text, trace or rating, are left out.
  */
-export function drawSample(examples: readonly Example[], cap: number): (Case & { position: number })[] {
+export function drawSample(examples: readonly Example[], cap: number): (Case & { index: number })[] {
   examples.forEach(check);
   const usable = examples
-    .map((example, position) => ({
+    .map((example, index) => ({
       ...example,
       variance: example.variance ?? 0,
       weight: example.weight ?? 1,
-      position,
+      index,
     }))
     .filter(({ weight }) => weight > 0);
   const meanWeight = mean(usable.map(({ weight }) => weight));
@@ -63,7 +63,7 @@ export function drawSample(examples: readonly Example[], cap: number): (Case & {
     const weight = one.weight / meanWeight;
     return { ...one, weight, precision: 1 / (1 / weight + one.variance / unexplained) };
   });
-  const readable = cases.filter(({ features }) => features.words !== "" || features.traces.length > 0);
+  const readable = cases.filter(({ features }) => isReadable(features));
   let budget = cap * WORDS_PER_ITEM;
   const chosen = fixedShuffle(readable.length > 0 ? readable : cases)
     .sort((a, b) => b.precision - a.precision)

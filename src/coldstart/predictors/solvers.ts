@@ -29,9 +29,12 @@ const MOST_SOLVERS = 64;
 /** "Qwen/Qwen3-32B" and "qwen3-32b" are one model. */
 export const modelName = (model: string): string => model.slice(model.lastIndexOf("/") + 1).toLowerCase();
 
+const vectors = new WeakMap<TraceFeatures, Float32Array>();
+
 /** The paper's 83 with counts on a log scale, then the trace's style and its agreement with the key. */
 function traceVector(trace: TraceFeatures): Float32Array {
-  return new Float32Array([
+  if (vectors.has(trace)) return vectors.get(trace)!;
+  const vector = new Float32Array([
     ...[...lengths(trace), ...trace.effort].map(Math.log1p),
     ...episodeShares(trace),
     ...transitions(trace).map(Math.log1p),
@@ -39,6 +42,8 @@ function traceVector(trace: TraceFeatures): Float32Array {
     Number(trace.correct === false),
     Number(!trace.answered),
   ]);
+  vectors.set(trace, vector);
+  return vector;
 }
 
 export function fitSolvers(traces: readonly TraceFeatures[]): Solver[] {
@@ -73,7 +78,8 @@ function thinksAlike(solver: Solver, trace: TraceFeatures): boolean {
 }
 
 export function solverOf(solvers: readonly Solver[], trace: TraceFeatures): Solver | undefined {
-  const own = solvers.filter(({ model }) => model === modelName(trace.model));
+  const name = modelName(trace.model);
+  const own = solvers.filter(({ model }) => model === name);
   const solver = own.find(({ profile }) => profile === trace.profile) ?? own.find(({ profile }) => profile === null);
   return solver && (trace.truncated || thinksAlike(solver, trace)) ? solver : undefined;
 }

@@ -3,14 +3,17 @@ import { quantile } from "../../maths/quantile.ts";
 import { weightedMean } from "../../maths/weighted-mean.ts";
 import { InputError } from "../../records/input-error.ts";
 import { FEATURES_VERSION } from "../features/item-features.ts";
-import { levelOf, sdWithTraces } from "./conditions.ts";
+import { conditionFor, levelOf } from "./conditions.ts";
 import type { Example } from "./example.ts";
-import { fitFamiliarity } from "./familiarity.ts";
-import { GROUP_NAMES } from "./grouped/groups.ts";
+import { circumstancesOf, GROUP_NAMES, readingOf } from "./grouped/groups.ts";
 import { trainGrouped } from "./grouped/train-grouped.ts";
 import { metricsOf } from "./metrics.ts";
-import { MODEL_FORMAT, MODEL_VERSION, type Predictor, type PredictorOf } from "./model.ts";
+import { MODEL_FORMAT, MODEL_VERSION, type Predictor, type PredictorOf, type TrainedPredictor } from "./model.ts";
 import { fitRecipe, type RecipeOptions } from "./paper/recipe.ts";
+import { learnRaters } from "./raters.ts";
+import { fitFamiliarity } from "./reach/familiarity.ts";
+import { fitSignScales, signsOf } from "./reach/shift.ts";
+import { fitStretches } from "./reach/stretches.ts";
 import { drawSample } from "./sample.ts";
 import { fitSolvers, usableTraces } from "./solvers.ts";
 import { beatsMean, canValidate, errorSd, type Case } from "./validation.ts";
@@ -31,7 +34,7 @@ export interface TrainOptions extends RecipeOptions {
 }
 
 export interface Training {
-  model: Predictor;
+  model: TrainedPredictor;
   /** For each example, what a model that had not seen it predicted. Undefined for one outside the sample. */
   outOfFold: ({ mean: number; sd: number } | undefined)[];
 }
@@ -79,6 +82,7 @@ export function trainPredictor(examples: readonly Example[], options: TrainOptio
   // Targets that are all alike say nothing about how far the next may lie.
   const baseline = { mean: centre, sd: range[0] < range[1] ? errorSd(cases, means) : 1 };
   const solvers = fitSolvers(cases.flatMap(({ features }) => features.traces));
+  const raters = learnRaters(cases);
   const usable = ({ features }: Case): Case["features"] => ({
     ...features,
     traces: usableTraces(solvers, features.traces),
@@ -92,7 +96,7 @@ export function trainPredictor(examples: readonly Example[], options: TrainOptio
     const groups = GROUP_NAMES.filter((name) => options.groups?.includes(name) ?? true);
     const { predictions: heldOut, ...rest } = trainGrouped(
       cases,
-      { scale, baseline, range, solvers },
+      { scale, baseline, range, solvers, raters },
       groups,
       fewerTraces,
     );
@@ -107,7 +111,9 @@ export function trainPredictor(examples: readonly Example[], options: TrainOptio
     const condition = {
       traces,
       embedding: names.includes("embedding"),
+      rated: false,
       items: cases.length,
+      stretch_variance: 0,
       text: 1 - traces,
       traced: traces,
     };
@@ -121,12 +127,18 @@ export function trainPredictor(examples: readonly Example[], options: TrainOptio
     ...one,
     weight: one.precision,
     mean: predictions[at],
-    sd: sdWithTraces({ ...body, baseline }, usable(one).traces.length, one.features.embedding !== undefined),
+    sd: (
+      conditionFor(body, circumstancesOf(readingOf({ solvers, raters }, one.features, usable(one).traces))) ?? baseline
+    ).sd,
     level: fits && scale === "levels" ? (levels[at] ?? levelOf(cuts, predictions[at])) : undefined,
   }));
   const outOfFold = Array.from<unknown, Training["outOfFold"][number]>({ length: examples.length }, () => undefined);
-  for (const one of scored) outOfFold[one.position] = { mean: one.mean, sd: one.sd };
-  const model: Predictor = {
+  for (const one of scored) outOfFold[one.index] = { mean: one.mean, sd: one.sd };
+  const signs = cases.map(({ features, target }, at) => ({
+    signs: signsOf({ solvers, raters }, features, fits && predictions[at]),
+    target,
+  }));
+  const model: TrainedPredictor = {
     format: MODEL_FORMAT,
     version: MODEL_VERSION,
     features_version: FEATURES_VERSION,
@@ -138,6 +150,8 @@ export function trainPredictor(examples: readonly Example[], options: TrainOptio
     skill: { skilled: fits !== undefined, ...metricsOf(scored) },
     ...body,
     solvers,
+    raters,
+    reach: { ...fitStretches(cases), signs: fitSignScales(signs) },
     familiarity: fitFamiliarity(
       solvers,
       cases.map(({ features }) => features),

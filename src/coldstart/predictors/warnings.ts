@@ -5,11 +5,13 @@ export const WARNINGS = {
   no_text: "The item has no text. Give it a stem.",
   no_traces: "The item has no traces. Supply some, or set ITEMWISE_REASONER_URL and ITEMWISE_REASONER_MODEL.",
   unknown_solver: "Traces from a model or thinking mode that training did not see were left out. Train on such traces.",
+  unknown_rater:
+    "A rating was left out, as its rater's scale is not known. That takes three of its ratings, or ten in a model's training.",
   truncated: "A trace was cut off, so it may raise the prediction but not lower it. Allow the solver more tokens.",
   no_embedding: "The model was trained with text embeddings, and this item has none. Make MiniLM available.",
   picture: "The item refers to a picture that the solver cannot see, so the sd is wider. Describe it in the text.",
   unfamiliar:
-    "The item or its traces are unlike those that the model was trained on, so the sd is wider. Train on items of its kind.",
+    "The item, its topic or the items that came with it are unlike those that the model was trained on, so the sd is wider. Train on items of its kind.",
 } as const;
 
 export type Warning = keyof typeof WARNINGS;

@@ -8,7 +8,7 @@ export const HELP = {
   no_signal:
     "Nothing that the item has tracks difficulty in this bank. More answered items, or traces from a stronger model, may change that.",
   idle_rating:
-    "The item's rating was not used. Numeric labels need two more to compare with, and ratings must track what learners find hard.",
+    "The item's label was not used. Numeric labels need two more to compare with, and labels must track what learners find hard.",
   no_minilm: "MiniLM is not available, so the text was read without its embedding.",
 } as const;
 

@@ -1,6 +1,9 @@
 import type { Belief } from "../../maths/belief.ts";
 import type { ItemScoring } from "../views/scoring.ts";
-import { predict, type Prediction } from "../predictors/predict.ts";
+import { isReadable, type ItemFeatures } from "../features/item-features.ts";
+import { predict } from "../predictors/predict.ts";
+import { predictNear, type Prediction } from "../predictors/predict-near.ts";
+import { widen } from "../predictors/reach/widen.ts";
 import type { HelpCode } from "./help.ts";
 import { throughLink } from "./link.ts";
 import { assumedLinks, outsideModel, signalOf, type ItemRecord, type Predictors } from "./predictors.ts";
@@ -20,7 +23,16 @@ interface Opinion extends Belief {
   validated: boolean;
   /** In logits. */
   contributions: Contributions;
+  /** Set for the bank's own predictor: what a new topic or period added to its squared error. */
+  stretchVariance?: number;
 }
+
+/** The sd of difficulties about zero in a bank that has measured nothing. */
+const UNMEASURED_SD = 1.2;
+/** A prior is not widened past this, in logits, where it already says next to nothing. */
+const WIDEST_SD = 2.5;
+/** Where nothing is informative, the bank's own prior stands unless it would be widened by more than this factor. */
+const WORTH_WIDENING = 1.25;
 
 const scaled = (contributions: Contributions, factor: number): Contributions =>
   contributions.map(({ group, effect }) => ({ group, effect: factor * effect }));
@@ -28,18 +40,15 @@ const scaled = (contributions: Contributions, factor: number): Contributions =>
 /** The bank's own predictor where it can read the item, and otherwise the outside one. */
 function fromContent(predictors: Predictors, { features }: ItemRecord, item: number): [Opinion | null, HelpCode[]] {
   const { learned, bank, uploaded } = predictors;
-  const own = learned?.own && { ...learned.own, prediction: predict(learned.own.model, features) };
+  const own = learned?.own && { ...learned.own, prediction: predictNear(learned.own.model, features) };
   if (own && own.prediction.level !== null) {
-    const { mean, sd, warnings, contributions } = own.prediction;
+    const { mean, sd, warnings, contributions, stretchVariance } = own.prediction;
     // A model that has seen an item's evidence would count it a second time.
     const fair = own.heldOut[item]?.mean ?? mean;
     const width = Math.sqrt(sd * sd + own.ratingVariance);
-    return [
-      { mean: fair, sd: width, from: "bank", validated: !warnings.includes("unfamiliar"), contributions },
-      warnings,
-    ];
+    return [{ mean: fair, sd: width, from: "bank", validated: true, contributions, stretchVariance }, warnings];
   }
-  const model = outsideModel(predictors);
+  const model = outsideModel(uploaded, learned?.raters);
   const link = (learned?.links ?? assumedLinks(predictors)).outside;
   const prediction = predict(model, features);
   const signal = signalOf(model, prediction);
@@ -52,7 +61,7 @@ function fromContent(predictors: Predictors, { features }: ItemRecord, item: num
   return [{ ...throughLink(link, signal, bank), from, validated: link.validated, contributions }, help];
 }
 
-function fromRating(predictors: Predictors, { rating }: ItemRecord): Opinion | null {
+function fromLabel(predictors: Predictors, { rating }: ItemRecord): Opinion | null {
   const link = rating && (predictors.learned?.links ?? assumedLinks(predictors))[rating.kind];
   if (!link) return null;
   const belief = throughLink(link, { value: rating.value, noise: 0 }, predictors.bank);
@@ -61,21 +70,47 @@ function fromRating(predictors: Predictors, { rating }: ItemRecord): Opinion | n
   return { ...belief, from, validated: link.validated, contributions };
 }
 
+/** All that a bank has learned, its mean and sd included, holds only as far as its measured items reach. */
+function withinReach(
+  { learned }: Predictors,
+  features: ItemFeatures,
+  item: number,
+  opinion: Opinion,
+): Opinion & { far: boolean } {
+  const model = learned?.own?.model ?? learned?.reach?.model;
+  if (!model || !isReadable(features) || learned?.reach?.trained.includes(item)) return { ...opinion, far: false };
+  const { mean, stretchVariance } = opinion;
+  const { sd, far } = widen(
+    model,
+    features,
+    { mean, sd: opinion.sd, stretchVariance, predicted: stretchVariance !== undefined },
+    { shift: learned?.reach?.shift, position: item, unknownSd: Math.hypot(UNMEASURED_SD, mean) },
+  );
+  return { ...opinion, sd: Math.min(sd, Math.max(opinion.sd, WIDEST_SD)), validated: opinion.validated && !far, far };
+}
+
 /**
- * Joins what the content and the rating say, each weighted by the precision that it adds to the bank's own prior.
- * Raters read the same text as predictors, so the two together are taken to be no surer than the better one.
+ * Joins what the content and the label say, each weighted by the precision that it adds to the bank's own prior.
+ * Labellers read the same text as predictors, so the two together are taken to be no surer than the better one.
  */
 export function priorFor(
   predictors: Predictors,
   record: ItemRecord,
   item: number,
 ): Verdict & { contributions: Contributions } {
+  const { bank } = predictors;
   const [content, help] = fromContent(predictors, record, item);
-  const rating = fromRating(predictors, record);
-  if (record.rating && !rating) help.push("idle_rating");
-  const opinions = [content, rating].filter((opinion) => opinion !== null);
-  if (opinions.length === 0) return { prior: null, validated: false, from: [], help, contributions: [] };
-  const gains = opinions.map(({ sd }) => Math.max((predictors.bank.sd / sd) ** 2 - 1, 0.01));
+  const label = fromLabel(predictors, record);
+  if (record.rating && !label) help.push("idle_rating");
+  const given = [content, label].filter((opinion) => opinion !== null);
+  const uninformed: Opinion = { ...bank, from: "bank", validated: false, contributions: [] };
+  const opinions = (given.length > 0 ? given : [uninformed]).map((one) =>
+    withinReach(predictors, record.features, item, one),
+  );
+  if (opinions.some(({ far }) => far) && !help.includes("unfamiliar")) help.push("unfamiliar");
+  if (given.length === 0 && opinions[0].sd <= WORTH_WIDENING * bank.sd)
+    return { prior: null, validated: false, from: [], help, contributions: [] };
+  const gains = opinions.map(({ sd }) => Math.max((bank.sd / sd) ** 2 - 1, 0.01));
   const shares = gains.map((gain) => gain / gains.reduce((sum, other) => sum + other));
   const best = opinions.reduce((first, second) => (second.sd < first.sd ? second : first));
   return {

@@ -2,18 +2,25 @@ import type { Belief } from "../../maths/belief.ts";
 import { mean } from "../../maths/moments.ts";
 import { weightedMean } from "../../maths/weighted-mean.ts";
 import type { PredictorView, Skill, TrainingView } from "../views/predictor.ts";
+import { isReadable } from "../features/item-features.ts";
 import type { Example } from "../predictors/example.ts";
 import type { Predictor } from "../predictors/model.ts";
 import { predict } from "../predictors/predict.ts";
-import { trainPredictor } from "../predictors/train.ts";
+import { informedMean, predictNear } from "../predictors/predict-near.ts";
+import { assumeRaters } from "../predictors/raters.ts";
+import { shiftOf } from "../predictors/reach/widen.ts";
+import { trainPredictor, type Training } from "../predictors/train.ts";
 import { canValidate, LEAST_GROUPS, LEAST_ITEMS } from "../predictors/validation.ts";
 import { fitLink, throughLink, type Signal } from "./link.ts";
 import { assumedLinks, outsideModel, signalOf, type ItemRecord, type Learned } from "./predictors.ts";
-import { assumedRatingLink, RATING_KINDS } from "./rating.ts";
+import { assumedLabelLink, LABEL_KINDS } from "./label.ts";
 import { skillOf } from "./skill.ts";
 
-/** An item to learn from. `measured` is from responses or given parameters, and never holds a prediction. */
-export interface Lesson {
+/**
+ * An item to learn from. One with neither a measurement nor a label shows what is still to be predicted.
+ * `measured` is from responses or given parameters, and never holds a prediction.
+ */
+export interface TrainingItem {
   item: number;
   id: string;
   record: ItemRecord;
@@ -25,9 +32,9 @@ export interface Retraining {
   report: Pick<PredictorView, "kind" | "validated" | "held_out"> & { training: Omit<TrainingView, "finished_at"> };
 }
 
-interface Case extends Lesson {
+interface Case extends TrainingItem {
   target: Belief;
-  /** Whether the target is what the item's rating implies. */
+  /** Whether the target is what the item's label implies. */
   rated: boolean;
   signal: Signal | undefined;
 }
@@ -36,20 +43,22 @@ interface Case extends Lesson {
 const UNEXPLAINED = 0.5;
 /** A predictor must take this share off the bank's variance. Less is worth no response, and may be a quirk of the evidence. */
 const LEAST_GAIN = 0.1;
+/** Fewer items hardly move the bank's mean and sd, so no prior needs widening on their account. */
+const LEAST_TO_SPAN = 10;
 
 function fitLinks(
-  lessons: (Lesson & Pick<Case, "signal">)[],
+  items: (TrainingItem & Pick<Case, "signal">)[],
   uploaded: Predictor | null,
   bank: Belief,
 ): Learned["links"] {
   const links = assumedLinks({ uploaded });
-  const predicted = lessons.flatMap(({ signal, measured }) => (signal && measured ? { ...signal, measured } : []));
+  const predicted = items.flatMap(({ signal, measured }) => (signal && measured ? { ...signal, measured } : []));
   links.outside = fitLink(links.outside!, predicted, bank);
-  for (const kind of RATING_KINDS) {
-    const rated = lessons.flatMap(({ record: { rating }, measured }) =>
+  for (const kind of LABEL_KINDS) {
+    const rated = items.flatMap(({ record: { rating }, measured }) =>
       rating?.kind === kind ? { value: rating.value, noise: 0, measured } : [],
     );
-    const assumed = assumedRatingLink(
+    const assumed = assumedLabelLink(
       kind,
       rated.map(({ value }) => value),
     );
@@ -61,11 +70,17 @@ function fitLinks(
 
 /**
  * A measurement scatters about the true difficulty, so training may discount its variance. The true difficulty scatters
- * about what a rating implies, so that only lowers the weight, and is added to predictions afterwards.
+ * about what a label implies, so that only lowers the weight, and is added to predictions afterwards.
  */
-function exampleOf({ record: { features, group }, target, rated }: Case, bank: Belief): Example {
+function exampleOf({ item, record: { features, group }, target, rated }: Case, bank: Belief): Example {
   const variance = target.sd ** 2;
-  return { features, group, target: target.mean, ...(rated ? { weight: trustIn(target, bank) } : { variance }) };
+  return {
+    features,
+    group,
+    position: item,
+    target: target.mean,
+    ...(rated ? { weight: trustIn(target, bank) } : { variance }),
+  };
 }
 
 const trustIn = (target: Belief, bank: Belief): number => 1 / (1 + (target.sd / bank.sd) ** 2 / UNEXPLAINED);
@@ -73,11 +88,23 @@ const trustIn = (target: Belief, bank: Belief): number => 1 / (1 + (target.sd / 
 const varianceOf = ({ points }: Skill, own: Learned["own"]): number =>
   mean(points.map(({ predicted }) => predicted.sd ** 2)) + (own?.ratingVariance ?? 0);
 
-function trainOwn(cases: Case[], bank: Belief): Learned["own"] {
-  const { model, outOfFold } = trainPredictor(
-    cases.map((one) => exampleOf(one, bank)),
-    { source: "bank" },
-  );
+function reachOf(
+  { model }: Training,
+  items: readonly TrainingItem[],
+  cases: Case[],
+  promoted: boolean,
+): Learned["reach"] {
+  const trained = new Set(cases.map(({ item }) => item));
+  const others = items.flatMap(({ item, record }) => (trained.has(item) ? [] : record.features));
+  const predictions = others.map((features) => informedMean(predictNear(model, features)));
+  return {
+    model: promoted ? undefined : { ...model, kind: "grouped", text: null, traced: null, conditions: [] },
+    trained: [...trained],
+    shift: shiftOf(model, others, predictions),
+  };
+}
+
+function ownOf({ model, outOfFold }: Training, cases: Case[], bank: Belief): Learned["own"] {
   if (!model.skill.skilled) return undefined;
   const ratingVariance = weightedMean(
     cases.map(({ rated, target }) => (rated ? target.sd ** 2 : 0)),
@@ -96,26 +123,30 @@ function skillOn(cases: Case[], predicted: (one: Case) => Belief | undefined, ba
 }
 
 /** Fits the links and the bank's own predictor, which is promoted only if it beats the outside one out of fold. */
-export function retrain(lessons: readonly Lesson[], uploaded: Predictor | null, bank: Belief): Retraining {
-  const outside = outsideModel({ uploaded });
-  const read = lessons.map((one) => ({ ...one, signal: signalOf(outside, predict(outside, one.record.features)) }));
+export function retrain(items: readonly TrainingItem[], uploaded: Predictor | null, bank: Belief): Retraining {
+  const raters = assumeRaters(
+    items.map(({ record, measured }) => ({ features: record.features, target: measured?.mean })),
+  );
+  const outside = outsideModel(uploaded, raters);
+  const read = items.map((one) => ({ ...one, signal: signalOf(outside, predict(outside, one.record.features)) }));
   const links = fitLinks(read, uploaded, bank);
-  const cases = read.flatMap((lesson): Case | [] => {
+  const cases = read.flatMap((one): Case | [] => {
     const {
       measured,
       record: { rating, features },
-    } = lesson;
+    } = one;
     const link = rating && links[rating.kind];
     const implied = link && throughLink(link, { value: rating.value, noise: 0 }, bank);
     const target = implied && implied.sd < (measured?.sd ?? Infinity) ? implied : measured;
-    const readable = features.words !== "" || features.traces.length > 0;
-    return target && readable ? { ...lesson, target, rated: target !== measured } : [];
+    return target && isReadable(features) ? { ...one, target, rated: target !== measured } : [];
   });
 
   const linked = ({ signal }: Case): Belief | undefined =>
     signal && links.outside ? throughLink(links.outside, signal, bank) : undefined;
-  const enough = canValidate(cases.map((one) => exampleOf(one, bank)));
-  const own = enough ? trainOwn(cases, bank) : undefined;
+  const examples = cases.map((one) => exampleOf(one, bank));
+  const enough = canValidate(examples);
+  const training = examples.length >= LEAST_TO_SPAN ? trainPredictor(examples, { source: "bank" }) : undefined;
+  const own = training && ownOf(training, cases, bank);
   const tested = cases.filter(({ item }) => own?.heldOut[item]);
   const ownSkill = skillOn(tested, ({ item }) => own!.heldOut[item], bank);
   const rival = skillOn(tested, (one) => linked(one) ?? bank, bank);
@@ -133,7 +164,12 @@ export function retrain(lessons: readonly Lesson[], uploaded: Predictor | null, 
       : "The bank's own predictor did not clearly beat the mean out of fold.";
   const labelled = cases.filter(({ rated }) => rated).length;
   return {
-    learned: { links, own: promoted ? own : undefined },
+    learned: {
+      links,
+      raters,
+      reach: training && reachOf(training, items, cases, promoted),
+      own: promoted ? own : undefined,
+    },
     report: {
       kind: promoted ? "bank" : links.outside && outsideKind,
       validated: promoted || (links.outside?.validated ?? false),

@@ -2,3 +2,9 @@
 export const PROFILES = ["direct", "weak", "medium", "strong"] as const;
 
 export type Profile = (typeof PROFILES)[number];
+
+/** Who writes a trace. */
+export interface Solver {
+  model: string;
+  profile: Profile;
+}

@@ -19,7 +19,9 @@ import { bankGone, logUnlessGone, Problem } from "../problem.ts";
 import { letSleep, stayAwake } from "../stay-awake.ts";
 import { Facts } from "../storage/facts.ts";
 import { migrate } from "../storage/migrate.ts";
-import { destroyColdStart, type ColdStartPart } from "./cold-start/cold-start.ts";
+import { answerCall, type ColdStartCall } from "./cold-start/calls.ts";
+import { destroyColdStart } from "./cold-start/cold-start.ts";
+import { checkDailyTokens } from "./cold-start/token-ceiling.ts";
 import { configure } from "./configure.ts";
 import type { ItemChange, StoredItem } from "./item-store.ts";
 import { LiveBank, type BankFacts } from "./live-bank.ts";
@@ -48,6 +50,7 @@ export class Bank extends DurableObject<Env> {
 
   /** Makes the bank, or changes its settings. Changes take turns, so that none undoes another here or in the directory. */
   async configure(name: string, given: Partial<Settings>): Promise<BankView> {
+    checkDailyTokens(this.env, given);
     const turn = this.configured.then(async () => {
       if (this.facts.get("deleted")) throw new Problem(409, "This bank is half deleted. Send the DELETE again first.");
       if (this.facts.get("settings")) await configure(await this.live(), given);
@@ -192,10 +195,8 @@ export class Bank extends DurableObject<Env> {
     });
   }
 
-  /** Calls a method of one part of the cold start. `bankPart` gives it types. */
-  async coldStart(part: ColdStartPart, method: string, values: unknown[]): Promise<unknown> {
-    const target = (await this.live()).coldStart[part];
-    return Reflect.apply(Reflect.get(target, method) as () => unknown, target, values);
+  async coldStart(call: ColdStartCall): Promise<unknown> {
+    return answerCall((await this.live()).coldStart, call);
   }
 
   // These are for `itemwise stream`.

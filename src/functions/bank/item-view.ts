@@ -1,9 +1,9 @@
 import type { BankModel } from "../../calibration/bank-model.ts";
 import { levelOf } from "../../calibration/level.ts";
+import type { Job } from "../../coldstart/scoring/job.ts";
 import type { ItemView } from "../../api/items.ts";
 import type { AnswerKey } from "../../records/grading.ts";
-import { contentFlags, scoringView } from "./cold-start/job-view.ts";
-import type { Job } from "./cold-start/jobs.ts";
+import { contentFlags, ratingsOf, scoringView } from "./cold-start/job-view.ts";
 import type { StoredItem } from "./item-store.ts";
 
 /** An item as the API shows it. */
@@ -28,6 +28,7 @@ export function itemView(
   flags.push(...contentFlags(job, known).filter(({ kind }) => !flags.some((flag) => flag.kind === kind)));
   return {
     ...content,
+    ratings: ratingsOf(content, job),
     submitted: listing.submitted,
     difficulty: known.difficulty,
     discrimination: known.discrimination,

@@ -4,13 +4,15 @@ import { itemFeatures } from "../../coldstart/features/item-features.ts";
 import { consensusAgainstKey } from "../../coldstart/features/solver-consensus.ts";
 import type { ItemRecord, Predictors } from "../../coldstart/priors/predictors.ts";
 import { priorFor, type Verdict } from "../../coldstart/priors/prior.ts";
-import { ratingOf } from "../../coldstart/priors/rating.ts";
-import { wantsTrace } from "../../coldstart/priors/traces-wanted.ts";
+import { labelOf } from "../../coldstart/priors/label.ts";
+import type { Reading } from "../../coldstart/scoring/job.ts";
+import { nextRequest } from "../../coldstart/scoring/next-request.ts";
 import { questionText } from "../../coldstart/traces/question-text.ts";
 import type { Item } from "../../records/item.ts";
-import type { Solver } from "../../inference/reasoner/reasoner.ts";
+import type { ReasonerConfiguration } from "../../inference/reasoner/configuration.ts";
+import { offerFor } from "./ask.ts";
 import type { Models } from "./models.ts";
-import type { Reading, Submission } from "./protocol.ts";
+import type { Submission } from "./protocol.ts";
 
 /** Labels an item's traces and embeds its text. */
 export async function describeItem(
@@ -21,7 +23,7 @@ export async function describeItem(
   for (const trace of item.traces ?? []) traces.push(await labelTrace(labeller, item, trace));
   const text = questionText(item);
   const features = itemFeatures(item, traces, text ? await embedder?.embed(text) : undefined);
-  return { record: { features, rating: ratingOf(item), group: item.group }, traces };
+  return { record: { features, rating: labelOf(item), group: item.group }, traces };
 }
 
 export function verdictOn(predictors: Predictors, record: ItemRecord, item: number): Verdict {
@@ -33,17 +35,17 @@ export function verdictOn(predictors: Predictors, record: ItemRecord, item: numb
 
 export function readingOf(
   predictors: Predictors,
-  { item, mayBuy }: Submission,
+  { item, wish }: Submission,
   record: ItemRecord,
-  solvers: Solver[],
+  reasoner: ReasonerConfiguration | undefined,
 ): Reading {
   const { features } = record;
-  const traces = features.traces.length;
   return {
     ...verdictOn(predictors, record, item),
-    traces,
+    traces: features.traces.length,
     picture: features.picture,
     consensus: consensusAgainstKey(features),
-    solver: mayBuy && wantsTrace(predictors, features, item, solvers.length) ? solvers[traces] : undefined,
+    solver: wish && reasoner && nextRequest(predictors, features, item, offerFor(reasoner, wish)),
+    maxTokens: reasoner?.maxTokens,
   };
 }

@@ -1,14 +1,14 @@
 /** The inference Worker: the reasoning client, the ONNX models and the predictors, apart from the API's thread. */
 import { WorkerEntrypoint } from "cloudflare:workers";
 import { explainPrior } from "../../coldstart/priors/explain.ts";
-import type { ItemRecord, Predictors } from "../../coldstart/priors/predictors.ts";
+import { withDefaults, type ItemRecord, type Predictors } from "../../coldstart/priors/predictors.ts";
+import { ask, reasonerOf } from "./ask.ts";
 import { door } from "./door.ts";
 import type { InferenceEnv } from "./env.ts";
 import { loadModels } from "./models.ts";
 import { wasmMemoryBytes } from "./onnx-runtime.ts";
 import { SEND_MODELS, type Envelope, type InferenceCalls } from "./protocol.ts";
 import { describeItem, readingOf, verdictOn } from "./read.ts";
-import { solve, solversOf } from "./solve.ts";
 
 type Handler<Call extends [unknown, unknown]> = (
   request: Call[0],
@@ -18,25 +18,24 @@ type Handler<Call extends [unknown, unknown]> = (
 
 const HANDLERS: { [Name in keyof InferenceCalls]: Handler<InferenceCalls[Name]> } = {
   async status(_, env) {
-    solversOf(env);
+    reasonerOf(env);
     await loadModels(env);
     return { wasmBytes: wasmMemoryBytes() };
   },
   async read(submissions, env, predictors) {
-    const solvers = solversOf(env);
+    const reasoner = reasonerOf(env);
     const models = await loadModels(env);
     const results: InferenceCalls["read"][1]["results"] = [];
     for (const submission of submissions) {
       try {
         const { record } = await describeItem(models, submission.content);
-        results.push({ reading: readingOf(predictors, submission, record, solvers), record: JSON.stringify(record) });
+        results.push({ reading: readingOf(predictors, submission, record, reasoner), record: JSON.stringify(record) });
       } catch (error) {
         console.error(error);
         results.push({ detail: `The inference Worker could not read the item (${String(error)})` });
       }
     }
-    const names = [...new Set(solvers.map(({ model }) => model))];
-    return { inference: { models: names, embeddings: models.embedder !== undefined }, results };
+    return { inference: { models: reasoner?.models ?? [], embeddings: models.embedder !== undefined }, results };
   },
   predict: (records, _, predictors) =>
     records.map(({ item, record }) => verdictOn(predictors, JSON.parse(record) as ItemRecord, item)),
@@ -44,7 +43,7 @@ const HANDLERS: { [Name in keyof InferenceCalls]: Handler<InferenceCalls[Name]> 
     const { record, traces } = await describeItem(await loadModels(env), content);
     return explainPrior(predictors, { item, id: content.id, prior }, record, traces);
   },
-  solve: (order, env) => solve(env, order),
+  ask: (request, env) => ask(env, request),
 };
 
 /** The latest banks' models, by stamp. */
@@ -55,7 +54,7 @@ async function answer(http: Request, env: InferenceEnv): Promise<Response> {
   try {
     const handler = HANDLERS[new URL(http.url).pathname.slice(1) as keyof InferenceCalls];
     const { request, bank, stamp, models: sent } = await http.json<Envelope>();
-    if (stamp && sent) held.set(stamp, sent);
+    if (stamp && sent) held.set(stamp, withDefaults(sent));
     const models = stamp ? held.get(stamp) : { uploaded: null, learned: null };
     if (held.size > MOST_HELD) held.delete(held.keys().next().value!);
     if (!models) return new Response(null, { status: SEND_MODELS });

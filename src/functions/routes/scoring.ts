@@ -4,7 +4,7 @@ import { predictorViewSchema } from "../../coldstart/views/predictor.ts";
 import { bankScoringSchema, rescoredSchema, rescoreSchema } from "../../coldstart/views/scoring.ts";
 import { route } from "../http/route.ts";
 import { scorerOf } from "../objects.ts";
-import { bankPart } from "../scoring/bank-part.ts";
+import { callBank } from "../bank/cold-start/calls.ts";
 
 const path = "/v1/banks/{bank}";
 
@@ -24,7 +24,7 @@ export const scoringRoutes = [
     access: "write",
     body: rescoreSchema,
     reply: rescoredSchema,
-    handle: async ({ env, bank, body }) => ({ queued: await bankPart(env, bank.uid, "readings").requeue(body.items) }),
+    handle: async ({ env, bank, body }) => ({ queued: await callBank(env, bank.uid, "requeue", body.items) }),
   }),
   route({
     method: "get",

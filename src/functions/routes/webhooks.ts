@@ -13,14 +13,14 @@ import {
 } from "../../api/webhooks.ts";
 import { route, type Call } from "../http/route.ts";
 import { webhookOf } from "../objects.ts";
-import { bankPart } from "../scoring/bank-part.ts";
+import { callBank } from "../bank/cold-start/calls.ts";
 import { noWebhook } from "../webhooks/webhook.ts";
 
 const path = "/v1/banks/{bank}/webhooks";
 
 /** The id of the webhook that the path names, so that no object is made for one that does not exist. */
 async function named({ env, bank, params, visit }: Call<unknown, unknown>): Promise<string> {
-  const webhooks = await bankPart(env, bank.uid, "events").list();
+  const webhooks = await callBank(env, bank.uid, "webhooks");
   if (!webhooks.some(({ id }) => id === params.id)) throw noWebhook();
   return (visit.target = params.id);
 }
@@ -35,7 +35,7 @@ export const webhookRoutes = [
     body: newWebhookSchema,
     reply: webhookSchema.extend(webhookSecretSchema.shape),
     async handle({ env, bank, body, visit }) {
-      const webhook = await bankPart(env, bank.uid, "desk").addWebhook(body);
+      const webhook = await callBank(env, bank.uid, "addWebhook", body);
       visit.target = webhook.id;
       return { ...webhook, secret: await webhookOf(env, bank.uid, webhook.id).open(webhook.url) };
     },
@@ -47,7 +47,7 @@ export const webhookRoutes = [
     access: "admin",
     reply: z.object({ webhooks: z.array(webhookViewSchema) }),
     async handle({ env, bank }) {
-      const listed = await bankPart(env, bank.uid, "events").list();
+      const listed = await callBank(env, bank.uid, "webhooks");
       const views = listed.map(async (one) => ({ ...one, ...(await webhookOf(env, bank.uid, one.id).standing()) }));
       return { webhooks: await Promise.all(views) };
     },
@@ -61,7 +61,7 @@ export const webhookRoutes = [
     async handle(call) {
       const [{ env, bank }, id] = [call, await named(call)];
       await webhookOf(env, bank.uid, id).destroy();
-      await bankPart(env, bank.uid, "events").remove(id);
+      await callBank(env, bank.uid, "removeWebhook", id);
     },
   }),
   route({

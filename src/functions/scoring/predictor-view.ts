@@ -1,5 +1,5 @@
 import type { PredictorView } from "../../coldstart/views/predictor.ts";
-import type { Syllabus } from "../bank/cold-start/syllabus.ts";
+import type { CallResult } from "../bank/cold-start/calls.ts";
 import type { TrainingReport } from "../inference/protocol.ts";
 import type { ScorerStore } from "./store.ts";
 
@@ -9,7 +9,7 @@ const RESPONSE_PRECISION = 0.18;
 /** A prior is worth the responses that would add as much precision to the bank's own prior. */
 export function predictorView(
   store: ScorerStore,
-  { skill, bank }: Awaited<ReturnType<Syllabus["trackRecord"]>>,
+  { skill, bank }: CallResult<"trackRecord">,
   training: boolean,
 ): PredictorView {
   const report = JSON.parse(store.text("report")) as (TrainingReport & { finishedAt: string }) | null;

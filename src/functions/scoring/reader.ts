@@ -2,7 +2,7 @@ import type { Belief } from "../../maths/belief.ts";
 import { FEATURES_VERSION } from "../../coldstart/features/item-features.ts";
 import type { Claim } from "../bank/cold-start/readings.ts";
 import { giveWay } from "../give-way.ts";
-import type { Workbench } from "./workbench.ts";
+import type { ScorerContext } from "./context.ts";
 
 /** Long enough for a batch's events to be delivered, and for few learners' requests to meet one of its writes. */
 const PAUSE_TURNS = 100;
@@ -13,12 +13,12 @@ const MOST_CRASHES = 3;
 export class Reader {
   private crashes = 0;
 
-  constructor(private readonly bench: Workbench) {}
+  constructor(private readonly context: ScorerContext) {}
 
   /** Does one batch. False when there was nothing to do. */
   async step(): Promise<boolean> {
     await this.upgrade();
-    const { claims, bank, most, gently } = await this.bench.bank("readings").claim(this.crashes > 0);
+    const { claims, bank, most, gently } = await this.context.bank("claim", this.crashes > 0);
     if (gently) await giveWay();
     if (claims.length > 0) await this.read(claims, bank);
     else if (!(await this.refresh(bank, most))) return false;
@@ -27,15 +27,15 @@ export class Reader {
   }
 
   private async read(claims: Claim[], bank: Belief): Promise<void> {
-    const { bench } = this;
-    const { inference, results } = await bench.infer("read", claims, bank).catch(async (error: Error) => {
+    const { context } = this;
+    const { inference, results } = await context.infer("read", claims, bank).catch(async (error: Error) => {
       // If the Worker cannot answer this either, the fault is no item's.
-      await bench.infer("status", null);
+      await context.infer("status", null);
       if (++this.crashes <= MOST_CRASHES) throw error;
       return { inference: undefined, results: [{ detail: error.message.replace(/\.$/, "") }] };
     });
     this.crashes = 0;
-    const { store } = bench;
+    const { store } = context;
     if (inference && JSON.stringify(inference) !== JSON.stringify(store.facts.get("inference")))
       store.facts.set("inference", inference);
     const outcomes = results.map((result, at) => {
@@ -45,32 +45,35 @@ export class Reader {
       return { item, edition, reading: result.reading };
     });
     await giveWay();
-    await bench.bank("readings").settle(outcomes);
+    await context.bank("settle", outcomes);
   }
 
   private async refresh(bank: Belief, most: number): Promise<boolean> {
-    const { bench } = this;
-    const [first, stamp] = [bench.store.facts.get("refreshFrom"), bench.store.facts.get("stamp")];
+    const { context } = this;
+    const [first, stamp] = [context.store.facts.get("refreshFrom"), context.store.facts.get("stamp")];
     if (typeof first !== "number") return false;
-    const records = bench.store.records(first, most);
+    const records = context.store.records(first, most);
     if (records.length > 0) {
-      const verdicts = await bench.infer("predict", records, bank);
-      await bench.bank("readings").refresh(verdicts.map((verdict, at) => ({ ...verdict, item: records[at].item })));
+      const verdicts = await context.infer("predict", records, bank);
+      await context.bank(
+        "refresh",
+        verdicts.map((verdict, at) => ({ ...verdict, item: records[at].item })),
+      );
     }
     // Newer models have begun a refresh of their own.
-    if (bench.store.facts.get("stamp") === stamp)
-      bench.store.facts.set("refreshFrom", records.length < most ? null : records.at(-1)!.item + 1);
+    if (context.store.facts.get("stamp") === stamp)
+      context.store.facts.set("refreshFrom", records.length < most ? null : records.at(-1)!.item + 1);
     return true;
   }
 
   /** Features and models from an Itemwise that read items differently are made again. */
   private async upgrade(): Promise<void> {
-    const version = this.bench.store.facts.get("featuresVersion");
+    const version = this.context.store.facts.get("featuresVersion");
     if (version === FEATURES_VERSION) return;
     if (version !== undefined) {
-      this.bench.store.clear();
-      await this.bench.bank("readings").requeue("all");
+      this.context.store.clear();
+      await this.context.bank("requeue", "all");
     }
-    this.bench.store.facts.set("featuresVersion", FEATURES_VERSION);
+    this.context.store.facts.set("featuresVersion", FEATURES_VERSION);
   }
 }

@@ -7,13 +7,13 @@ import { isProblem, logUnlessGone } from "../problem.ts";
 import { armAlarm } from "../storage/arm-alarm.ts";
 import { migrate } from "../storage/migrate.ts";
 import { wipe } from "../storage/wipe.ts";
-import { Buyer } from "./buyer.ts";
-import { Line } from "./line.ts";
+import { ReplyFetcher } from "./fetcher.ts";
+import { BackgroundTask } from "./background-task.ts";
 import { predictorView } from "./predictor-view.ts";
 import { Reader } from "./reader.ts";
 import { SCORER_MIGRATIONS, ScorerStore } from "./store.ts";
 import { Trainer } from "./trainer.ts";
-import { Workbench } from "./workbench.ts";
+import { ScorerContext } from "./context.ts";
 
 const TICK_MS = 1000;
 const LONGEST_WAIT_MS = 30_000;
@@ -24,19 +24,19 @@ const LONGEST_TRAINING_WAIT_MS = 3_600_000;
  * ticks while any is left, and so takes it up again after a crash. A job stays due in the bank until it is settled.
  */
 export class Scorer extends DurableObject<Env> {
-  private readonly bench = new Workbench(this.ctx.storage.sql, this.env, this.ctx.id.name!);
-  private readonly reader = new Reader(this.bench);
-  private readonly trainer = new Trainer(this.bench);
-  private readonly buyer = new Buyer(this.bench, () => {
+  private readonly context = new ScorerContext(this.ctx.storage.sql, this.env, this.ctx.id.name!);
+  private readonly reader = new Reader(this.context);
+  private readonly trainer = new Trainer(this.context);
+  private readonly fetcher = new ReplyFetcher(this.context, () => {
     this.reading.start();
-    this.buying.start();
+    this.fetching.start();
   });
-  private readonly reading: Line = new Line(async () => {
-    while (await this.reader.step()) this.buying.start();
+  private readonly reading: BackgroundTask = new BackgroundTask(async () => {
+    while (await this.reader.step()) this.fetching.start();
   }, LONGEST_WAIT_MS);
-  private readonly buying: Line = new Line(() => this.buyer.order(), LONGEST_WAIT_MS);
-  private readonly training = new Line(async () => {
-    await this.trainer.train(await this.bench.bank("desk").outlook());
+  private readonly fetching: BackgroundTask = new BackgroundTask(() => this.fetcher.order(), LONGEST_WAIT_MS);
+  private readonly training = new BackgroundTask(async () => {
+    await this.trainer.train(await this.context.bank("outlook"));
     this.reading.start();
   }, LONGEST_TRAINING_WAIT_MS);
 
@@ -60,27 +60,27 @@ export class Scorer extends DurableObject<Env> {
 
   async progress(): Promise<BankScoring> {
     return {
-      ...(await this.bench.bank("desk").progress()),
-      inference: this.bench.store.facts.get("inference") ?? null,
-      detail: this.reading.fault ?? this.buyer.fault ?? this.training.fault,
+      ...(await this.context.bank("progress")),
+      inference: this.context.store.facts.get("inference") ?? null,
+      detail: this.reading.fault ?? this.fetcher.fault ?? this.training.fault,
     };
   }
 
   async predictor(): Promise<PredictorView> {
-    const trackRecord = await this.bench.bank("syllabus").trackRecord();
-    const due = this.trainer.due(await this.bench.bank("desk").outlook()) !== "no";
-    return predictorView(this.bench.store, trackRecord, this.training.running || due);
+    const trackRecord = await this.context.bank("trackRecord");
+    const due = this.trainer.due(await this.context.bank("outlook")) !== "no";
+    return predictorView(this.context.store, trackRecord, this.training.running || due);
   }
 
   /** As JSON, which is large for an item with long traces. */
   async explain(id: string): Promise<string> {
-    const subject = await this.bench.bank("readings").subject(id);
-    return (await this.bench.post("explain", subject, await this.bench.bank("syllabus").spread())).text();
+    const { bank, ...subject } = await this.context.bank("subject", id);
+    return (await this.context.post("explain", subject, bank)).text();
   }
 
   /** Puts a model in place of the starter, or with null removes it. The bank's own must then win its place again. */
   async upload(model: string | null): Promise<PredictorView> {
-    const { store } = this.bench;
+    const { store } = this.context;
     store.setText("uploaded", model);
     store.setText("report", null);
     store.setText("learned", null);
@@ -89,7 +89,7 @@ export class Scorer extends DurableObject<Env> {
   }
 
   async retrain(): Promise<PredictorView> {
-    this.bench.store.facts.set("trainedOn", null);
+    this.context.store.facts.set("trainedOn", null);
     this.training.resumesAt = 0;
     this.training.start();
     await this.wake();
@@ -109,17 +109,17 @@ export class Scorer extends DurableObject<Env> {
 
   /** Starts whatever is due, and says when to look again. */
   private async tick(): Promise<number> {
-    const { reading, buying, training, buyer } = this;
-    const agenda = await this.bench.bank("desk").agenda();
-    const unread = agenda.queued || typeof this.bench.store.facts.get("refreshFrom") === "number";
+    const { reading, fetching, training, fetcher } = this;
+    const agenda = await this.context.bank("agenda");
+    const unread = agenda.queued || typeof this.context.store.facts.get("refreshFrom") === "number";
     const due = training.running ? "no" : this.trainer.due(agenda);
     if (unread) reading.start();
-    if (agenda.purchaseDue <= Date.now()) buying.start();
+    if (agenda.purchaseDue <= Date.now()) fetching.start();
     if (due === "now") training.start();
-    if (!agenda.resting || buyer.busy || reading.running || buying.running || training.running) return 0;
+    if (!agenda.resting || fetcher.busy || reading.running || fetching.running || training.running) return 0;
     return Math.min(
       unread ? reading.resumesAt : Infinity,
-      Math.max(agenda.purchaseDue, buyer.pausedUntil, buying.resumesAt),
+      Math.max(agenda.purchaseDue, fetcher.pausedUntil, fetching.resumesAt),
       due === "no" ? Infinity : training.resumesAt,
     );
   }

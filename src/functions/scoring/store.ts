@@ -1,5 +1,5 @@
-import type { Belief } from "../../maths/belief.ts";
 import type { ItemRecord } from "../../coldstart/priors/predictors.ts";
+import type { Trained } from "../../coldstart/scoring/training-schedule.ts";
 import type { BankScoring } from "../../coldstart/views/scoring.ts";
 import type { Json, TrainingReport } from "../inference/protocol.ts";
 import { Facts, FACTS_TABLE } from "../storage/facts.ts";
@@ -14,7 +14,7 @@ interface ScorerFacts {
   /** Names the models as they now are. Null while there are none. */
   stamp: string | null;
   /** What the bank had when it last trained. Null makes it train again. */
-  trainedOn: { material: number; bank: Belief; at: number; ms: number } | null;
+  trainedOn: Trained | null;
   /** The first item whose prior is from older models. Null when none is. */
   refreshFrom: number | null;
   featuresVersion: number;

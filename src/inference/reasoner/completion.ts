@@ -1,7 +1,9 @@
 import * as z from "zod";
 import { ReasonerError } from "./reasoner-error.ts";
+import { faultInReply } from "./refusal.ts";
 
-const text = z.string().nullish();
+/** Workers AI sends a token that looks like a number or a boolean as one. */
+const text = z.union([z.string(), z.number(), z.boolean()]).transform(String).nullish();
 const count = z.int().min(0).nullish().catch(undefined);
 const parts = z.array(z.object({ text })).nullish();
 const message = z.object({ content: z.union([text, parts]), reasoning_content: text, reasoning: text }).nullish();
@@ -11,12 +13,12 @@ const pieceSchema = z.object({
   choices: z.array(z.object({ message, delta: message, finish_reason: text })).nullish(),
   output: z.array(z.object({ type: z.string(), content: parts, summary: parts })).nullish(),
   status: z.unknown().optional(),
-  // Workers AI sends a token that looks like a number as one.
-  response: z.union([text, z.number()]).optional(),
+  response: text,
   usage: z
     .object({ prompt_tokens: count, completion_tokens: count, input_tokens: count, output_tokens: count })
     .nullish(),
   error: z.unknown().optional(),
+  object: z.unknown().optional(),
 });
 
 function joined(content: z.infer<typeof parts> | string, separator = ""): string {
@@ -37,12 +39,13 @@ export class Completion {
   }
 
   add(json: string): void {
-    const { choices, output, status, response, usage, error } = parsePiece(json);
-    if (error) throw new ReasonerError("busy", `reported an error: ${JSON.stringify(error)}`);
+    const { choices, output, status, response, usage, object, ...rest } = parsePiece(json);
+    const error: unknown = object === "error" ? JSON.parse(json) : rest.error;
+    if (error) throw new ReasonerError(faultInReply(error), `reported an error: ${JSON.stringify(error)}`);
     const [choice] = choices ?? [];
     const said = choice?.message ?? choice?.delta;
     // Where a server sends two spellings of a field, they hold the same text.
-    this.text += said ? joined(said.content) : String(response ?? "");
+    this.text += said ? joined(said.content) : (response ?? "");
     this.reasoning += said?.reasoning_content || said?.reasoning || "";
     for (const { type, content, summary } of output ?? []) {
       if (type === "reasoning") this.reasoning += joined(content, "\n\n") || joined(summary, "\n\n");

@@ -6,3 +6,5 @@ export const REASONER_DEFAULTS = {
   /** For one run of a command. */
   tokenBudget: 10_000_000,
 } as const;
+
+export const REASONER_LIMITS = { maxTokens: 100_000, timeoutSeconds: 3600 } as const;

@@ -1,4 +1,4 @@
-export interface SolverRequest {
+export interface ChatRequest {
   model: string;
   prompt: string;
   maxTokens: number;
@@ -10,7 +10,7 @@ export interface Endpoint {
   identity: string;
   /** Kept out of error messages. */
   secret?: string;
-  send(request: SolverRequest, signal: AbortSignal): Promise<Response>;
+  send(request: ChatRequest, signal: AbortSignal): Promise<Response>;
 }
 
 export interface OpenAiSettings {
@@ -31,7 +31,7 @@ export function openAiEndpoint({ url, key, fields = {}, fetch: send = fetch }: O
   address.pathname = `${address.pathname.replace(/(?:\/chat\/completions)?\/?$/, "") || "/v1"}/chat/completions`;
   let limitField = "max_tokens";
 
-  const post = ({ model, prompt, maxTokens }: SolverRequest, signal: AbortSignal): Promise<Response> =>
+  const post = ({ model, prompt, maxTokens }: ChatRequest, signal: AbortSignal): Promise<Response> =>
     send(address.href, {
       method: "POST",
       headers: { "content-type": "application/json", ...(key && { authorization: `Bearer ${key}` }) },

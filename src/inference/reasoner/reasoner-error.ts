@@ -1,8 +1,4 @@
-/**
- * `busy`: the same request may succeed later. `item`: the endpoint refused this request, but may take others.
- * `setup`: no request will succeed until the address, key or model is put right. `budget`: no tokens are left.
- */
-export type Fault = "busy" | "item" | "setup" | "budget";
+import type { Fault } from "../../coldstart/traces/fault.ts";
 
 export class ReasonerError extends Error {
   override readonly name = "ReasonerError";

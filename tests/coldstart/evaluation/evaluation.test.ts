@@ -2,7 +2,7 @@ import { randomLcg, randomNormal } from "d3-random";
 import { expect, test } from "vitest";
 import { mean } from "../../../src/maths/moments.ts";
 import { audit } from "../../../src/coldstart/evaluation/audit.ts";
-import { assignFolds, crossValidate } from "../../../src/coldstart/evaluation/cross-validate.ts";
+import { assignFolds, holdOut } from "../../../src/coldstart/evaluation/cross-validate.ts";
 import { trialsFor } from "../../../src/coldstart/evaluation/trials.ts";
 import { itemFeatures } from "../../../src/coldstart/features/item-features.ts";
 import { learnerOutput } from "../../../src/coldstart/predictors/paper/learner.ts";
@@ -24,9 +24,16 @@ test("named folds are kept, and a group is never split", () => {
 
 test("a method never trains on the fold that it is scored on", () => {
   const examples = syntheticExamples(12, 1).map((one, at) => ({ ...one, fold: at % 3 }));
-  const scored = crossValidate(examples, (training) => (features) => ({
-    mean: training.some((one) => one.features === features) ? -1 : training.length,
-  }));
+  const scored = [0, 1, 2].flatMap((fold) =>
+    holdOut(
+      examples,
+      (training) => (items) =>
+        items.map((features) => ({
+          mean: training.some((one) => one.features === features) ? -1 : training.length,
+        })),
+      fold,
+    ),
+  );
   expect(scored.map((one) => one.mean)).toEqual(examples.map(() => 8));
 });
 

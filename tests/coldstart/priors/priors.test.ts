@@ -1,13 +1,10 @@
 import { expect, test } from "vitest";
 import { mean } from "../../../src/maths/moments.ts";
 import { itemFeatures } from "../../../src/coldstart/features/item-features.ts";
-import type { Predictor } from "../../../src/coldstart/predictors/model.ts";
-import { STARTER } from "../../../src/coldstart/predictors/starter.ts";
 import { assumedLink, fitLink, throughLink } from "../../../src/coldstart/priors/link.ts";
 import { priorFor } from "../../../src/coldstart/priors/prior.ts";
-import { ratingOf } from "../../../src/coldstart/priors/rating.ts";
+import { labelOf } from "../../../src/coldstart/priors/label.ts";
 import { retrain } from "../../../src/coldstart/priors/retrain.ts";
-import { wantsTrace } from "../../../src/coldstart/priors/traces-wanted.ts";
 import { wordedItems } from "../../support/worded-items.ts";
 
 const bank = { mean: -1, sd: 2 };
@@ -25,7 +22,7 @@ function pairings(correlation: number, count = 2000) {
 
 test("on day one a hard label is 0.7 × √1.5 of the bank's sds above its mean", () => {
   const item = { id: "q", label: "hard" } as const;
-  const { prior, validated } = priorFor(dayOne, { features: itemFeatures(item, []), rating: ratingOf(item) }, 0);
+  const { prior, validated } = priorFor(dayOne, { features: itemFeatures(item, []), rating: labelOf(item) }, 0);
   expect(prior!.mean).toBeCloseTo(-1 + 2 * 0.8573, 3);
   expect(prior!.sd).toBeCloseTo(2 * 0.7141, 3);
   expect(validated).toBe(false);
@@ -50,31 +47,15 @@ test("a signal that says nothing, or the opposite, is switched off, but not on a
 
 test("an item's own evidence does not come back to it as its prior", () => {
   const { items, truth } = wordedItems(60);
-  const lessons = items.map((item, at) => ({
+  const known = items.map((item, at) => ({
     item: at,
     id: item.id,
     record: { features: itemFeatures(item, []) },
     measured: { mean: truth.get(item.id)!, sd: 0.2 },
   }));
   const priorWith = (shift: number) => {
-    const moved = lessons.with(0, { ...lessons[0], measured: { mean: lessons[0].measured.mean + shift, sd: 0.2 } });
-    return priorFor({ ...dayOne, learned: retrain(moved, null, bank).learned }, lessons[0].record, 0).prior!.mean;
+    const moved = known.with(0, { ...known[0], measured: { mean: known[0].measured.mean + shift, sd: 0.2 } });
+    return priorFor({ ...dayOne, learned: retrain(moved, null, bank).learned }, known[0].record, 0).prior!.mean;
   };
   expect(Math.abs(priorWith(1) - priorWith(-1))).toBeLessThan(0.05);
-});
-
-test("further traces are wanted only as far as they were seen to narrow the prior", () => {
-  const sds = [1, 0.8, 0.7, 0.695, 0.69];
-  const conditions = sds.map((sd, traces) => ({ traces, sd, embedding: false, items: 200, text: 0, traced: 1 }));
-  const uploaded: Predictor = { ...STARTER, conditions };
-  const item = { id: "q", stem: "Why?" };
-  const trace = { truncated: false, sentences: [{ text: "Because.", part: "answer", episode: "answer" } as const] };
-  const wanted = (model: Predictor | null, number: number) =>
-    [0, 1, 2, 3, 4].filter((count) =>
-      wantsTrace({ ...dayOne, uploaded: model }, itemFeatures(item, Array(count).fill(trace)), number, 4),
-    );
-  expect(wanted(uploaded, 9)).toEqual([0, 1]);
-  expect(wanted(null, 0)).toEqual([0]);
-  // Until that is known, every tenth item is a trial of all four.
-  expect(wanted(null, 9)).toEqual([0, 1, 2, 3]);
 });

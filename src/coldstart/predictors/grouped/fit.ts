@@ -2,10 +2,11 @@
 import * as z from "zod";
 import { mean } from "../../../maths/moments.ts";
 import { dot } from "../../../maths/vectors.ts";
+import { weightedMean } from "../../../maths/weighted-mean.ts";
 import { dealFolds, heldOutSets } from "../example.ts";
 import { boundedSchema } from "../scaling.ts";
 import { entry, invert, multiply, rowStart } from "../symmetric.ts";
-import { GROUPS, type GroupName, type Reading } from "./groups.ts";
+import { GROUPS, RATED_GROUPS, type GroupName, type Reading } from "./groups.ts";
 import { kernelOf, type Kernel } from "./kernel.ts";
 import { INTERCEPT, learnShares, noiseOf, type Problem, type Shares } from "./shares.ts";
 import { termSchema, termValue, type Term } from "./term.ts";
@@ -16,19 +17,25 @@ export type Fit = z.infer<typeof fitSchema>;
 
 /** An item's prediction by a model that saw neither it nor its group. */
 export interface HeldOut {
-  mean: number;
-  /** How much of that is owed to the embedding. */
+  /** From each of the item's `lesserReadings`, and last from all that it has: with its ratings, and without. */
+  predictions: { rated: number; unrated: number }[];
+  /** How much of each is owed to the embedding. */
   embedding: number;
-  /** The prediction from each of the item's `lesserReadings`. */
-  lesser: number[];
 }
 
 export interface FitRequest extends Problem {
   groups: readonly GroupName[];
-  /** Which items are held out together. */
-  examples: readonly { group?: string }[];
+  /** Which items are held out together: a group always, and a stretch to measure what a new one costs. */
+  examples: readonly { group?: string; stretch: string }[];
   /** The same item with fewer traces. */
   lesserReadings?: (item: number) => Reading[];
+}
+
+export interface GroupsFit {
+  fit: Fit;
+  heldOut: HeldOut[];
+  /** What the mean squared error grows by when whole stretches are held out. */
+  stretchVariance: number;
 }
 
 /** Up to this many items the shares are learned again for each fold. Beyond it, one item barely moves them. */
@@ -55,22 +62,39 @@ function solve(problem: Problem, kernels: readonly Kernel[], shares: Shares): So
   return { ...shares, inverse, alpha: multiply(inverse, problem.targets) };
 }
 
-/** Leaves a set S out without refitting: its residuals are r = (K⁻¹[S, S])⁻¹·α[S], and α becomes α − K⁻¹[:, S]·r. */
-function leaveOut({ inverse, alpha }: Solution, set: number[]): { residuals: Float64Array; alpha: Float64Array } {
-  const corner = Float64Array.from(set.flatMap((i, at) => set.slice(0, at + 1).map((j) => inverse[entry(i, j)])));
+/** The residuals of a set S when it is left out, without refitting: r = (K⁻¹[S, S])⁻¹·α[S]. */
+function residualsWithout({ inverse, alpha }: Solution, set: number[]): Float64Array {
+  const corner = new Float64Array(rowStart(set.length));
+  for (let i = 0, at = 0; i < set.length; i++)
+    for (let j = 0; j <= i; j++) corner[at++] = inverse[entry(set[i], set[j])];
   invert(corner, set.length);
-  const residuals = multiply(
+  return multiply(
     corner,
     Float64Array.from(set, (item) => alpha[item]),
   );
+}
+
+/** The coefficients once that set is left out: α − K⁻¹[:, S]·r. */
+function alphaWithout({ inverse, alpha }: Solution, set: number[], residuals: Float64Array): Float64Array {
   const rest = alpha.slice();
   set.forEach((item, at) => {
     for (let other = 0; other < rest.length; other++) rest[other] -= inverse[entry(item, other)] * residuals[at];
   });
-  return { residuals, alpha: rest };
+  return rest;
 }
 
-export function fitGroups(request: FitRequest): { fit: Fit; heldOut: HeldOut[] } {
+function stretchVarianceOf(request: FitRequest, solution: Solution): number {
+  const stretches = heldOutSets(request.examples.map(({ stretch }) => ({ group: stretch })));
+  if (stretches.length < 2) return 0;
+  const squaredError = (sets: number[][]): number =>
+    weightedMean(
+      sets.flatMap((set) => Array.from(residualsWithout(solution, set), (residual) => residual ** 2)),
+      sets.flat().map((item) => 1 / noiseOf(request, solution.noise, item)),
+    );
+  return Math.max(0, squaredError(stretches) - squaredError(heldOutSets(request.examples)));
+}
+
+export function fitGroups(request: FitRequest): GroupsFit {
   const { readings, targets, examples } = request;
   const used = request.groups.flatMap((name) => {
     const kernel = kernelOf(name, readings);
@@ -82,21 +106,29 @@ export function fitGroups(request: FitRequest): { fit: Fit; heldOut: HeldOut[] }
 
   const heldOut = Array<HeldOut>(readings.length);
   const holdOut = (solution: Solution, set: number[]): void => {
-    const { residuals, alpha } = leaveOut(solution, set);
+    const residuals = residualsWithout(solution, set);
+    const alpha = alphaWithout(solution, set, residuals);
     const part = (reading: Reading, counts: (name: GroupName) => boolean): number =>
       used.reduce((sum, { name, kernel }, group) => {
         if (!counts(name)) return sum;
         return sum + (solution.groups[group] / kernel.spread) * dot(alpha, kernel.row(reading, readings.length));
       }, 0);
     const traced = (reading: Reading): number => part(reading, (name) => GROUPS[name].traced);
+    const rated = (reading: Reading): number => part(reading, (name) => RATED_GROUPS.includes(name));
+    const withAndWithoutRatings = (reading: Reading, predicted: number): HeldOut["predictions"][number] => ({
+      rated: predicted,
+      unrated: reading.ratings ? predicted - rated(reading) + rated({ ...reading, ratings: undefined }) : predicted,
+    });
     set.forEach((item, at) => {
       const predicted = targets[item] - residuals[at];
       const lesser = request.lesserReadings?.(item) ?? [];
       const untraced = lesser.length > 0 ? predicted - traced(readings[item]) : 0;
       heldOut[item] = {
-        mean: predicted,
+        predictions: [
+          ...lesser.map((reading) => withAndWithoutRatings(reading, untraced + traced(reading))),
+          withAndWithoutRatings(readings[item], predicted),
+        ],
         embedding: part(readings[item], (name) => name === "embedding"),
-        lesser: lesser.map((reading) => untraced + traced(reading)),
       };
     });
   };
@@ -124,5 +156,5 @@ export function fitGroups(request: FitRequest): { fit: Fit; heldOut: HeldOut[] }
     intercept += term.centre;
     return term;
   });
-  return { fit: { intercept, terms }, heldOut };
+  return { fit: { intercept, terms }, heldOut, stretchVariance: stretchVarianceOf(request, whole) };
 }

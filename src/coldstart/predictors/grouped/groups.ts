@@ -4,22 +4,29 @@ import { unpack } from "../../features/packing.ts";
 import { meanVector } from "../../features/process.ts";
 import { STRUCTURE_NAMES } from "../../features/structure.ts";
 import { VOCABULARY_WIDTH } from "../../features/vocabulary.ts";
+import type { Circumstances } from "../conditions.ts";
+import { readRatings, type RaterScale, type RatingReading } from "../raters.ts";
 import { TRACE_COLUMNS, traceScores, type Solver } from "../solvers.ts";
 
-/** An item with the traces that a prediction reads, and the mean of their z-scores. */
+/** An item with the traces that a prediction reads, the mean of their z-scores, and its ratings. */
 export interface Reading {
   features: ItemFeatures;
   traces: readonly TraceFeatures[];
   scores?: Float32Array;
+  ratings?: RatingReading;
 }
 
 export function readingOf(
-  solvers: readonly Solver[],
+  { solvers, raters }: { solvers: readonly Solver[]; raters: readonly RaterScale[] },
   features: ItemFeatures,
   traces: readonly TraceFeatures[],
 ): Reading {
   const scores = traces.length > 0 ? meanVector(traces.map((trace) => traceScores(solvers, trace))) : undefined;
-  return { features, traces, scores };
+  return { features, traces, scores, ratings: readRatings(raters, features) };
+}
+
+export function circumstancesOf({ features, traces, ratings }: Reading): Circumstances {
+  return { traces: traces.length, embedding: features.embedding !== undefined, rated: ratings?.wellRated ?? false };
 }
 
 export interface WordGroup {
@@ -32,7 +39,7 @@ export interface WordGroup {
 export interface ColumnGroup {
   form: "linear" | "curved";
   traced: boolean;
-  /** Undefined for the embedding, which may have any width. */
+  /** Undefined where it depends on the model. */
   width?: number;
   read(reading: Reading): ArrayLike<number> | undefined;
 }
@@ -43,6 +50,21 @@ function traceColumns(name: keyof typeof TRACE_COLUMNS): ColumnGroup & { width: 
 }
 
 const [length, style] = [traceColumns("length"), traceColumns("style")];
+
+/** The raters' consensus fills this many of the interactions' columns, so that it counts about as much as style does. */
+const CONSENSUS_COLUMNS = 16;
+
+function interactingColumns(reading: Reading): number[] | undefined {
+  const { features, scores, ratings } = reading;
+  if (!scores) return undefined;
+  const consensus = Array<number>(CONSENSUS_COLUMNS).fill(ratings?.consensus ?? 0);
+  return features.readability.concat(
+    Array.from(length.read(reading)!),
+    Array.from(style.read(reading)!),
+    features.vocabulary,
+    consensus,
+  );
+}
 
 const DEFINITIONS = {
   embedding: {
@@ -71,22 +93,18 @@ const DEFINITIONS = {
   item_words: { form: "words", traced: false, read: ({ features }) => [features.words] },
   option_words: { form: "words", traced: false, read: ({ features }) => [features.option_words] },
   topics: { form: "words", traced: false, read: ({ features }) => [features.topics] },
+  ratings: { form: "linear", traced: false, read: ({ ratings }) => ratings?.scores },
   length,
   episodes: traceColumns("episodes"),
   transitions: traceColumns("transitions"),
   style,
   agreement: traceColumns("agreement"),
   trace_words: { form: "words", traced: true, read: ({ traces }) => traces.map(({ words }) => words) },
-  interactions: {
-    form: "curved",
-    traced: true,
-    width: READABILITY_WIDTH + length.width + style.width,
-    read: (reading) =>
-      reading.scores &&
-      [reading.features.readability, length.read(reading)!, style.read(reading)!].flatMap((part) => Array.from(part)),
-  },
+  interactions: { form: "curved", traced: true, read: interactingColumns },
 } satisfies Record<string, WordGroup | ColumnGroup>;
 
 export type GroupName = keyof typeof DEFINITIONS;
 export const GROUPS: Record<GroupName, WordGroup | ColumnGroup> = DEFINITIONS;
 export const GROUP_NAMES = Object.keys(GROUPS) as GroupName[];
+/** The groups that read ratings. */
+export const RATED_GROUPS: readonly GroupName[] = ["ratings", "interactions"];

@@ -1,8 +1,7 @@
 import { clamp } from "../../../maths/clamp.ts";
-import type { ItemFeatures, TraceFeatures } from "../../features/item-features.ts";
 import { bend } from "../level-curve.ts";
 import type { Condition, PredictorOf } from "../model.ts";
-import { readingOf } from "./groups.ts";
+import type { Reading } from "./groups.ts";
 import { termValue } from "./term.ts";
 
 export interface GroupedScore {
@@ -12,13 +11,7 @@ export interface GroupedScore {
   meanAt: (sum: number) => number;
 }
 
-export function groupedScore(
-  model: PredictorOf<"grouped">,
-  condition: Condition,
-  features: ItemFeatures,
-  traces: readonly TraceFeatures[],
-): GroupedScore {
-  const reading = readingOf(model.solvers, features, traces);
+export function groupedScore(model: PredictorOf<"grouped">, condition: Condition, reading: Reading): GroupedScore {
   const effects: Record<string, number> = {};
   let start = model.baseline.mean;
   for (const name of ["text", "traced"] as const) {

@@ -50,7 +50,9 @@ export function termValue({ group, centre, body }: Term, reading: Reading): numb
     return buckets.reduce((sum, bucket, at) => sum + weights[bucket] * values[at], -centre);
   }
   const row = (GROUPS[group] as ColumnGroup).read(reading);
-  if (row?.length !== body.scaling.mean.length) return 0;
+  // A curved term reads the first columns, as a model file may be older than the last ones.
+  const width = body.scaling.mean.length;
+  if (!row || (body.form === "curved" ? row.length < width : row.length !== width)) return 0;
   const scores = standardise(row, body.scaling);
   if (body.form === "linear") return dot(scores, body.weights) - centre;
   const points = valuesOf(body.points);

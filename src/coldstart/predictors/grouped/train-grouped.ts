@@ -3,12 +3,13 @@ import { clamp } from "../../../maths/clamp.ts";
 import { weightedMean } from "../../../maths/weighted-mean.ts";
 import { bend, fitCurve, type Curve } from "../level-curve.ts";
 import type { Condition, PredictorOf } from "../model.ts";
-import { usableTraces, type Solver } from "../solvers.ts";
+import { stretchesOf } from "../reach/stretches.ts";
+import { usableTraces } from "../solvers.ts";
 import { beatsMean, canValidate, errorSd, LEAST_ITEMS, type Case } from "../validation.ts";
-import { fitGroups, type FitRequest, type HeldOut } from "./fit.ts";
+import { fitGroups, type FitRequest, type GroupsFit, type HeldOut } from "./fit.ts";
 import { GROUPS, readingOf, type GroupName, type Reading } from "./groups.ts";
 
-type Frame = Pick<PredictorOf<"grouped">, "scale" | "baseline" | "range"> & { solvers: Solver[] };
+type Frame = Pick<PredictorOf<"grouped">, "scale" | "baseline" | "range" | "solvers" | "raters">;
 type Fits = Pick<PredictorOf<"grouped">, "text" | "traced" | "conditions">;
 
 const TRACE_COUNTS = [1, 2, 3, 4, 8, 16];
@@ -42,15 +43,17 @@ function blend(cases: readonly Case[], first: number[], second: number[]): numbe
 /** Gives the fits, and each case's out-of-fold prediction from all that it has. */
 export function trainGrouped(
   cases: readonly Case[],
-  { scale, baseline, range, solvers }: Frame,
+  frame: Frame,
   groups: readonly GroupName[],
   fewerTraces: boolean,
 ): Fits & { predictions: number[] } {
-  const readings = cases.map(({ features }) => readingOf(solvers, features, usableTraces(solvers, features.traces)));
-  const run = (members: number[], rest: Pick<FitRequest, "groups" | "lesserReadings">): ReturnType<typeof fitGroups> =>
+  const { scale, baseline, range, solvers } = frame;
+  const stretches = stretchesOf(cases);
+  const readings = cases.map(({ features }) => readingOf(frame, features, usableTraces(solvers, features.traces)));
+  const run = (members: number[], rest: Pick<FitRequest, "groups" | "lesserReadings">): GroupsFit =>
     fitGroups({
       readings: members.map((item) => readings[item]),
-      examples: members.map((item) => cases[item]),
+      examples: members.map((item) => ({ group: cases[item].group, stretch: stretches[item] })),
       targets: Float64Array.from(members, (item) => (cases[item].target - baseline.mean) / baseline.sd),
       weights: Float64Array.from(members, (item) => cases[item].weight),
       variances: Float64Array.from(members, (item) => cases[item].variance / baseline.sd ** 2),
@@ -69,7 +72,7 @@ export function trainGrouped(
     const { features, traces } = readings[members[member]];
     const first = (count: number): Reading["traces"] =>
       traces.slice(0, count).map((_, at) => traces[(member + at) % traces.length]);
-    return counts.filter((count) => count < traces.length).map((count) => readingOf(solvers, features, first(count)));
+    return counts.filter((count) => count < traces.length).map((count) => readingOf(frame, features, first(count)));
   };
   const traced = counts.length > 0 ? run(members, { groups, lesserReadings }) : undefined;
   const tracedHeldOut = new Map(traced?.heldOut.map((heldOut, member) => [members[member], heldOut]));
@@ -85,21 +88,38 @@ export function trainGrouped(
           own.map(({ target }) => target),
         )
       : null;
-  for (const embedding of text.fit.terms.some(({ group }) => group === "embedding") ? [false, true] : [false]) {
-    const onScale = (heldOut: HeldOut, value = heldOut.mean): number =>
-      baseline.mean + baseline.sd * (embedding ? value : value - heldOut.embedding);
+  const choices = (name: GroupName): boolean[] =>
+    text.fit.terms.some(({ group }) => group === name) ? [false, true] : [false];
+  const stretchVariance = (tracedWeight: number): number =>
+    baseline.sd ** 2 * ((1 - tracedWeight) * text.stretchVariance + tracedWeight * (traced?.stretchVariance ?? 0));
+  for (const has of choices("embedding").flatMap((embedding) =>
+    choices("ratings").map((rated) => ({ embedding, rated })),
+  )) {
+    const onScale = (heldOut: HeldOut, step = 0): number => {
+      const { rated, unrated } = heldOut.predictions[step] ?? heldOut.predictions.at(-1)!;
+      return baseline.mean + baseline.sd * ((has.rated ? rated : unrated) - (has.embedding ? 0 : heldOut.embedding));
+    };
     const textual = text.heldOut.map((heldOut) => onScale(heldOut));
     const textWeight = Number(beatsMean(cases, bounded(textual)));
     if (textWeight === 0) textual.fill(baseline.mean);
     const textCurve = textWeight > 0 ? curveFor(cases, textual) : null;
     const latest = bounded(textual, textCurve);
     let sd = textWeight > 0 ? errorSd(cases, latest) : baseline.sd;
-    conditions.push({ traces: 0, embedding, items: cases.length, sd, text: textWeight, traced: 0, curve: textCurve });
+    conditions.push({
+      traces: 0,
+      ...has,
+      items: cases.length,
+      sd,
+      stretch_variance: stretchVariance(0),
+      text: textWeight,
+      traced: 0,
+      curve: textCurve,
+    });
     counts.forEach((count, step) => {
       const items = withTraces(count);
       const own = items.map((item) => cases[item]);
       const first = items.map((item) => textual[item]);
-      const second = items.map((item) => onScale(tracedHeldOut.get(item)!, tracedHeldOut.get(item)!.lesser[step]));
+      const second = items.map((item) => onScale(tracedHeldOut.get(item)!, step));
       const weight = blend(own, first, second);
       const scores = first.map((value, at) => value + weight * (second[at] - value));
       if (!beatsMean(own, bounded(scores))) return;
@@ -115,16 +135,17 @@ export function trainGrouped(
       items.forEach((item, at) => (latest[item] = blended[at]));
       conditions.push({
         traces: count,
-        embedding,
+        ...has,
         items: items.length,
         sd,
+        stretch_variance: stretchVariance(weight),
         text: textWeight * (1 - weight),
         traced: weight,
         curve,
       });
     });
     cases.forEach(({ features }, item) => {
-      if (!embedding || features.embedding) predictions[item] = latest[item];
+      if (!has.embedding || features.embedding) predictions[item] = latest[item];
     });
   }
   return { text: text.fit, traced: traced?.fit ?? null, conditions, predictions };

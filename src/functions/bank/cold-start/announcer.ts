@@ -1,7 +1,6 @@
-import type { LiveBank } from "../live-bank.ts";
-import type { Events } from "./events.ts";
+import { PATIENCE_MS } from "../../../coldstart/scoring/training-schedule.ts";
+import type { ColdStart } from "./cold-start.ts";
 import { contentFlags } from "./job-view.ts";
-import type { Jobs } from "./jobs.ts";
 import { isMeasured } from "./measured.ts";
 
 /** What has been said of an item under one key: "calibrated", and kinds of flag. */
@@ -17,20 +16,21 @@ const GROWTH = 0.05;
 /**
  * Announces items that learners have measured or that are flagged, each once for each key. It compares how an item
  * stands with what was announced, so an event that a crash prevented is made after the restart.
+ * Half of a log can raise a flag that the whole would not, so while estimates move, flags from responses are held back.
  */
 export class Announcer {
   /** By item: its count of responses when it was last looked at. */
   private readonly seen: number[] = [];
+  /** By item: since when it has had a flag that is held back. */
+  private readonly held = new Map<number, number>();
 
   constructor(
-    private readonly bank: LiveBank,
+    private readonly cold: ColdStart,
     private readonly sql: SqlStorage,
-    private readonly jobs: Jobs,
-    private readonly events: Events,
   ) {}
 
   get listening(): boolean {
-    return this.events.wanted("item.calibrated") || this.events.wanted("item.flagged");
+    return this.cold.events.wanted("item.calibrated") || this.cold.events.wanted("item.flagged");
   }
 
   /**
@@ -38,32 +38,43 @@ export class Announcer {
    * to matter. With `silently`, their news only counts as told.
    */
   async review(manner: "every" | "grown" | "silently"): Promise<void> {
-    const { bank, seen } = this;
+    const { bank } = this.cold;
     for (let item = 0, looked = 0; item < bank.items.size && !bank.closed; item++) {
       const responses = bank.model.table.responses(item);
-      const before = (seen[item] ??= 0);
-      if (Math.abs(responses - before) <= (manner === "grown" ? GROWTH * before : 0)) continue;
-      seen[item] = responses;
+      const before = (this.seen[item] ??= 0);
+      const moved = Math.abs(responses - before) > (manner === "grown" ? GROWTH * before : 0);
+      if (!moved && !(this.held.has(item) && this.mayTell(item))) continue;
+      this.seen[item] = responses;
       this.look(item, manner === "silently");
       if (++looked % ITEMS_AT_ONCE === 0) await scheduler.wait(1);
     }
   }
 
   look(item: number, silently = false): void {
-    const known = this.bank.model.describe(item);
-    const flags = [...known.flags, ...contentFlags(this.jobs.get(item), known)].map(({ kind }) => kind);
-    const news = isMeasured(known) ? ["calibrated", ...flags] : flags;
-    if (news.length === 0) return;
-    const { keyRevision, retired } = this.bank.items.at(item).listing;
+    const { bank, jobs, events } = this.cold;
+    const known = bank.model.describe(item);
+    const content: string[] = contentFlags(jobs.get(item), known).map(({ kind }) => kind);
+    const atOnce = isMeasured(known) ? ["calibrated", ...content] : content;
+    const news = [...new Set([...atOnce, ...known.flags.map(({ kind }) => kind)])];
+    if (news.length === 0) return void this.held.delete(item);
+    const { keyRevision, retired, dismissed = [] } = bank.items.at(item).listing;
     const [row] = this.sql.exec<{ json: string }>("SELECT json FROM announced WHERE item = ?", item);
     const before = row && (JSON.parse(row.json) as Announced);
     const told = before?.keyRevision === keyRevision ? before.news : [];
-    const fresh = news.filter((one) => !told.includes(one));
-    if (fresh.length === 0 || retired) return;
+    const untold = retired ? [] : news.filter((one) => ![...told, ...dismissed].includes(one));
+    const fresh = silently || this.mayTell(item) ? untold : untold.filter((one) => atOnce.includes(one));
+    if (fresh.length === untold.length) this.held.delete(item);
+    else if (!this.held.has(item)) this.held.set(item, Date.now());
+    if (fresh.length === 0) return;
     const announced: Announced = { keyRevision, news: [...told, ...fresh] };
     this.sql.exec("INSERT OR REPLACE INTO announced VALUES (?, ?)", item, JSON.stringify(announced));
     if (silently) return;
-    if (fresh.includes("calibrated")) this.events.emit("item.calibrated", item);
-    if (fresh.some((one) => one !== "calibrated")) this.events.emit("item.flagged", item);
+    if (fresh.includes("calibrated")) events.emit("item.calibrated", item);
+    if (fresh.some((one) => one !== "calibrated")) events.emit("item.flagged", item);
+  }
+
+  /** Under traffic that never pauses, a flag is told once it has lasted. */
+  private mayTell(item: number): boolean {
+    return !this.cold.inFlux || Date.now() - (this.held.get(item) ?? Infinity) >= PATIENCE_MS;
   }
 }

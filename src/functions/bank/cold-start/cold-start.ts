@@ -1,4 +1,5 @@
-import type { Belief } from "../../../maths/belief.ts";
+import { advance, type Job, type JobEvent, type Transition } from "../../../coldstart/scoring/job.ts";
+import { STILL_MS, type Outlook } from "../../../coldstart/scoring/training-schedule.ts";
 import type { ItemPatch } from "../../../api/items.ts";
 import type { BankScoring } from "../../../coldstart/views/scoring.ts";
 import type { NewWebhook, WebhookInfo } from "../../../api/webhooks.ts";
@@ -14,31 +15,24 @@ import { Events, type WebhookFacts } from "./events.ts";
 import { Jobs } from "./jobs.ts";
 import { Purchases } from "./purchases.ts";
 import { Readings } from "./readings.ts";
-import { Syllabus } from "./syllabus.ts";
-
-/** What says whether to train again. */
-export interface Outlook {
-  queued: boolean;
-  material: number;
-  bank: Belief;
-}
+import { tokenCeiling } from "./token-ceiling.ts";
+import { TrainingSet } from "./training-set.ts";
 
 /** What the bank has for its scorer to do. */
 export interface Agenda extends Outlook {
-  /** When a trace is next to be asked for. */
+  /** Whether items are waiting to be read. */
+  queued: boolean;
+  /** When a trace or a rating is next to be asked for. */
   purchaseDue: number;
   /** Set when the bank has been still for a while. It then wakes the scorer at its next change. */
   resting: boolean;
 }
 
-export type ColdStartPart = "desk" | "readings" | "purchases" | "syllabus" | "events";
-
-const STILL_MS = 1000;
 const REST_MS = 3000;
 
 /**
- * A bank's side of scoring and of webhooks. Jobs and events are stored here, with the items, so that none is lost
- * between two objects. The scorer supplies the alarm: it calls in every second until the bank says that it is resting.
+ * Hosts a bank's scoring jobs and its webhook events. Both are stored with the items, so that one write saves all. The
+ * scorer does the slow work and supplies the alarm: it calls in every second until the bank says that it is resting.
  */
 export class ColdStart {
   readonly jobs: Jobs;
@@ -46,8 +40,7 @@ export class ColdStart {
   readonly announcer: Announcer;
   readonly readings = new Readings(this);
   readonly purchases: Purchases;
-  readonly syllabus: Syllabus;
-  readonly desk = this;
+  readonly trainingSet: TrainingSet;
   readonly wake = singleFlight(async () => {
     this.attended = true;
     this.stirredAt = Date.now();
@@ -70,9 +63,23 @@ export class ColdStart {
   ) {
     this.jobs = new Jobs(sql);
     this.events = new Events(bank, sql, env);
-    this.announcer = new Announcer(bank, sql, this.jobs, this.events);
-    this.purchases = new Purchases(this, sql);
-    this.syllabus = new Syllabus(this, sql);
+    this.announcer = new Announcer(this, sql);
+    this.purchases = new Purchases(this, sql, tokenCeiling(env));
+    this.trainingSet = new TrainingSet(this, sql);
+  }
+
+  /** Whether estimates are still moving, as while a log is being read. */
+  get inFlux(): boolean {
+    return this.refitting || Date.now() - this.stirredAt < STILL_MS;
+  }
+
+  /** Puts a job through these events, stores it, and reports it. */
+  apply(before: Job, ...events: JobEvent[]): void {
+    const { job, news } = events.reduce<Transition>((last, event) => advance(last.job, event, Date.now()), {
+      job: before,
+    });
+    if (JSON.stringify(job) !== JSON.stringify(before)) this.jobs.put(job);
+    if (news) this.events.emit(news, job.item);
   }
 
   /** Call it when estimates or settings have changed. */
@@ -90,16 +97,17 @@ export class ColdStart {
 
   async agenda(): Promise<Agenda> {
     const began = Date.now();
-    if (this.announcer.listening) await this.announcer.review(began - this.stirredAt > STILL_MS ? "every" : "grown");
+    if (this.announcer.listening) await this.announcer.review(this.inFlux ? "grown" : "every");
     await this.events.flush();
-    const resting = began - this.stirredAt > REST_MS;
+    const resting = !this.refitting && began - this.stirredAt > REST_MS;
     this.attended = !resting;
-    return { ...this.outlook(), purchaseDue: this.purchases.nextDue(), resting };
+    return { ...this.outlook(), queued: this.queued, purchaseDue: this.purchases.nextDue(), resting };
   }
 
   outlook(): Outlook {
-    const { jobs, syllabus } = this;
-    return { queued: jobs.nextDue("queued") < Infinity, material: syllabus.material(), bank: syllabus.spread() };
+    const { trainingSet } = this;
+    const busy = this.queued || this.refitting;
+    return { material: trainingSet.material(), items: trainingSet.size(), bank: trainingSet.spread(), busy };
   }
 
   progress(): Pick<BankScoring, "jobs" | "tokens"> {
@@ -110,6 +118,14 @@ export class ColdStart {
   async addWebhook(webhook: NewWebhook): Promise<WebhookInfo> {
     if (!this.announcer.listening) await this.announcer.review("silently");
     return this.events.add(webhook);
+  }
+
+  private get queued(): boolean {
+    return this.jobs.nextDue("queued") < Infinity;
+  }
+
+  private get refitting(): boolean {
+    return !this.bank.model.settled;
   }
 }
 

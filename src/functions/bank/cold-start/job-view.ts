@@ -1,8 +1,10 @@
 import type { ItemDescription } from "../../../calibration/bank-model.ts";
 import { HELP } from "../../../coldstart/priors/help.ts";
+import type { Job } from "../../../coldstart/scoring/job.ts";
+import type { Item } from "../../../records/item.ts";
+import { LIMITS } from "../../../records/limits.ts";
 import type { ItemView } from "../../../api/items.ts";
 import type { ItemScoring } from "../../../coldstart/views/scoring.ts";
-import type { Job } from "./jobs.ts";
 import { isMeasured } from "./measured.ts";
 
 const SKIPPED: ItemScoring = {
@@ -10,7 +12,7 @@ const SKIPPED: ItemScoring = {
   tokens: 0,
   traces: 0,
   from: [],
-  help: ["There is nothing to score. Give the item a stem, traces or a label."],
+  help: ["There is nothing to score. Give the item a stem, traces, ratings or a label."],
 };
 
 export function scoringView(job: Job | undefined): ItemScoring {
@@ -19,6 +21,12 @@ export function scoringView(job: Job | undefined): ItemScoring {
   // While a trace is on its way, or could not be had, asking for one is no help.
   const useful = job.solver ? help.filter((code) => code !== "no_traces") : help;
   return { state, tokens, traces, from, detail, help: useful.map((code) => HELP[code]), scored_at: scoredAt };
+}
+
+/** Those that were supplied, and those that scoring bought from other raters. */
+export function ratingsOf({ ratings }: Item, job: Job | undefined): Item["ratings"] {
+  const bought = job?.ratings?.filter(({ by }) => !ratings?.some((supplied) => supplied.by === by)) ?? [];
+  return bought.length > 0 ? [...(ratings ?? []), ...bought].slice(0, LIMITS.ratings) : ratings;
 }
 
 /** The flags that come from reading an item. Learners who have measured it overrule the solvers. */

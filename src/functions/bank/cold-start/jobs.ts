@@ -1,39 +1,10 @@
-import type { Belief } from "../../../maths/belief.ts";
+import type { Job, Teaches } from "../../../coldstart/scoring/job.ts";
 import { JOB_STATES, type BankScoring, type JobState } from "../../../coldstart/views/scoring.ts";
 import type { Trace } from "../../../records/item.ts";
-import type { Reading } from "../../inference/protocol.ts";
-
-/** What an item can teach the predictor: nothing before it is read, then its responses, and perhaps a rating too. */
-export const enum Teaches {
-  nothing,
-  responses,
-  rating,
-}
-
-/** An item's scoring job, with the latest reading of the item. The prior itself is in the listing. */
-export interface Job extends Partial<Omit<Reading, "prior">> {
-  item: number;
-  state: JobState;
-  /** Its place in line, as a time, or when it may be tried again. Null when there is nothing to do. */
-  due: number | null;
-  teaches: Teaches;
-  /** Rises when the job starts over, so that a reading of older content is dropped. */
-  edition: number;
-  /** Hashes of all that scoring reads but the traces, and of what a solver sees. */
-  digest: number;
-  question: number;
-  tokens: number;
-  /** Attempts at the next trace that have failed. */
-  failures: number;
-  detail?: string;
-  scoredAt?: string;
-  /** The last prior from before any response. */
-  forecast?: Belief;
-}
 
 type JobRow = Pick<Job, "item" | "state" | "due" | "teaches"> & { json: string };
 
-const fromRow = ({ json, ...columns }: JobRow): Job => ({ ...(JSON.parse(json) as Job), ...columns });
+const fromRow = ({ json, ...columns }: JobRow): Job => ({ ...(JSON.parse(json) as Job), ...columns }) as Job;
 
 /** A bank's scoring jobs and the traces that they bought. They are stored with the items, so one write saves both. */
 export class Jobs {
@@ -82,11 +53,14 @@ export class Jobs {
     return this.sql.exec<{ due: number | null }>(query, state).one().due ?? Infinity;
   }
 
-  /** Starts over the jobs of these items, or all in this state, or all. Gives how many there were. */
+  /**
+   * Starts over the jobs of these items, or all in this state, or all. Gives how many there were. It is the state
+   * machine's `requeued` as one statement, as a bank may hold 200,000 jobs.
+   */
   requeue(which: number[] | JobState | undefined, now: number): number {
     this.sql.exec(
       `UPDATE jobs SET state = 'queued', due = ?1,
-         json = json_remove(json_set(json, '$.edition', json ->> 'edition' + 1, '$.failures', 0), '$.detail')
+         json = json_remove(json_set(json, '$.edition', json ->> 'edition' + 1, '$.failures', 0), '$.detail', '$.timeouts')
        WHERE ${Array.isArray(which) ? "item IN (SELECT value FROM json_each(?2))" : "state = coalesce(?2, state)"}`,
       now,
       Array.isArray(which) ? JSON.stringify(which) : (which ?? null),

@@ -1,157 +1,130 @@
-import { questionText } from "../../../coldstart/traces/question-text.ts";
+import { isRater, type Job } from "../../../coldstart/scoring/job.ts";
+import { charge, DAY_MS, ratingPrice, spendingAt, type Spending } from "../../../coldstart/scoring/spending.ts";
+import { reservedTokens } from "../../../coldstart/traces/estimated-tokens.ts";
+import type { Solver } from "../../../coldstart/traces/profiles.ts";
+import { ratingIn, ratingPrompt, type Rater } from "../../../coldstart/traces/rating-prompt.ts";
+import { solverPrompt } from "../../../coldstart/traces/solver-prompt.ts";
 import type { BankScoring } from "../../../coldstart/views/scoring.ts";
-import { LIMITS } from "../../../records/limits.ts";
 import { REASONER_DEFAULTS } from "../../../inference/reasoner/defaults.ts";
-import { estimatedTokens } from "../../../inference/reasoner/estimated-tokens.ts";
-import type { Order, Purchase } from "../../inference/protocol.ts";
+import type { ChatRequest } from "../../../inference/reasoner/endpoint.ts";
+import type { Item } from "../../../records/item.ts";
+import { LIMITS } from "../../../records/limits.ts";
+import type { Reply } from "../../inference/protocol.ts";
 import { Facts } from "../../storage/facts.ts";
 import type { ColdStart } from "./cold-start.ts";
-import type { Job } from "./jobs.ts";
 import { isMeasured } from "./measured.ts";
 
-export interface Commission {
+/** What a request is for. It comes back with the reply. */
+export interface Ticket {
   item: number;
-  /** The hash of the text that the trace is for. */
+  /** The hash of the text that was asked about. */
   question: number;
+  solver: Solver | Rater;
   /** The most tokens that it can cost. */
-  most: number;
-  order: Order;
+  reserved: number;
 }
 
-interface Spending {
-  day: number;
-  today: number;
-  total: number;
+export interface Order {
+  ticket: Ticket;
+  request: ChatRequest;
 }
 
-const DAY_MS = 86_400_000;
-/** The instructions and the chat template around a question, at most. */
-const PROMPT_TOKENS = 180;
-/** A busy endpoint fails the job after so many attempts, half a minute. It is still tried, ever less often, for a day. */
-const FAILING_ATTEMPTS = 6;
-const MOST_ATTEMPTS = 36;
-const LONGEST_WAIT_MS = 3_600_000;
 const JOBS_AT_ONCE = 32;
-const RETRY_ADVICE = "Once that is put right, POST /v1/banks/{bank}/scoring tries again.";
 
-/** The bank's side of buying traces: what to ask for within the day's budget, and what becomes of each reply. */
+/** Orders traces and ratings within the day's budget, and tells the jobs of each reply. */
 export class Purchases {
   private readonly facts: Facts<{ spending: Spending }>;
   /** The budget that the first job in line did not fit, and the day on which it did not. */
   private exhausted: { day: number; budget: number } | undefined;
 
   constructor(
-    private readonly parts: ColdStart,
+    private readonly cold: ColdStart,
     sql: SqlStorage,
+    private readonly ceiling: number,
   ) {
     this.facts = new Facts(sql);
   }
 
-  tokens(): BankScoring["tokens"] {
-    const { today, total } = this.spending();
-    return { today, daily_budget: this.parts.bank.settings.daily_tokens, total };
+  get budget(): number {
+    return Math.min(this.cold.bank.settings.daily_tokens, this.ceiling);
   }
 
-  /** When `commission` next has something to do. */
+  get ratingPrice(): number {
+    return ratingPrice(this.spending());
+  }
+
+  tokens(): BankScoring["tokens"] {
+    const { today, total } = this.spending();
+    return { today, daily_budget: this.budget, total };
+  }
+
+  /** When `order` next has something to do. */
   nextDue(): number {
-    const { jobs, bank } = this.parts;
-    const { exhausted } = this;
-    const opens = exhausted?.budget === bank.settings.daily_tokens ? (exhausted.day + 1) * DAY_MS : 0;
+    const { jobs } = this.cold;
+    const opens = this.exhausted?.budget === this.budget ? (this.exhausted.day + 1) * DAY_MS : 0;
     return Math.min(
       jobs.nextDue("solving"),
       Math.max(opens, Math.min(jobs.nextDue("waiting"), jobs.nextDue("failed"))),
     );
   }
 
-  /** Up to `count` traces to ask for. Each must fit the budget at its dearest, beside those that are `underWay`. */
-  commission(count: number, underWay: Pick<Commission, "item" | "most">[]): Commission[] {
-    const { bank, jobs } = this.parts;
-    const budget = bank.settings.daily_tokens;
+  /** Up to `count` requests to send. Each must fit the budget at its dearest, beside those that are `underWay`. */
+  order(count: number, underWay: Ticket[]): Order[] {
+    const { cold, budget } = this;
     const { day, today } = this.spending();
     const due = (["solving", "waiting", "failed"] as const)
-      .flatMap((state) => jobs.due(state, Date.now(), JOBS_AT_ONCE))
+      .flatMap((state) => cold.jobs.due(state, Date.now(), JOBS_AT_ONCE))
       .filter(({ item }) => !underWay.some((one) => one.item === item))
       .sort((a, b) => a.due! - b.due!);
-    let left = underWay.reduce((rest, { most }) => rest - most, budget - today);
-    const commissions: Commission[] = [];
+    let left = underWay.reduce((rest, { reserved }) => rest - reserved, budget - today);
+    const orders: Order[] = [];
     this.exhausted = undefined;
     for (const job of due) {
-      if (commissions.length === count) break;
-      const { passage, stem, options, retired } = bank.items.at(job.item).content;
-      const question = { passage, stem, options };
-      const prompt = PROMPT_TOKENS + estimatedTokens(questionText(question).length);
-      const maxTokens = Math.min(REASONER_DEFAULTS.maxTokens, Math.floor(budget / 2));
-      const most = prompt + maxTokens;
-      if (retired || isMeasured(bank.model.describe(job.item))) this.finish(job);
-      else if (most > budget) this.finish(job, `daily_tokens is ${budget}, too few for a trace of this item.`);
-      else if ((left -= most) >= 0)
-        commissions.push({
-          item: job.item,
-          question: job.question,
-          most,
-          order: { question, solver: job.solver!, maxTokens },
-        });
-      else {
-        if (underWay.length + commissions.length === 0) this.postpone(day, budget);
-        break;
-      }
+      if (orders.length === count) break;
+      const { content } = cold.bank.items.at(job.item);
+      const order = this.orderFor(job, content);
+      const { reserved } = order.ticket;
+      if (content.retired || isMeasured(cold.bank.model.describe(job.item))) cold.apply(job, { type: "ended" });
+      else if (reserved > budget)
+        cold.apply(job, { type: "ended", detail: `daily_tokens is ${budget}, too few for a trace of this item.` });
+      else if ((left -= reserved) >= 0) orders.push(order);
+      else break;
     }
-    return commissions;
+    if (left < 0 && underWay.length + orders.length === 0) {
+      this.exhausted = { day, budget };
+      for (const job of cold.jobs.due("solving", Date.now(), JOBS_AT_ONCE)) cold.apply(job, { type: "postponed" });
+    }
+    return orders;
   }
 
-  receive({ item, question }: Pick<Commission, "item" | "question">, purchase: Purchase): void {
-    const { bank, jobs } = this.parts;
-    const { day, today, total } = this.spending();
-    this.facts.set("spending", { day, today: today + purchase.tokens, total: total + purchase.tokens });
-    const old = jobs.get(item)!;
-    const job = { ...old, tokens: old.tokens + purchase.tokens, detail: undefined };
-    const stale = job.question !== question || bank.items.traces(item)?.length;
-    if (stale || ("fault" in purchase && (job.state === "queued" || job.due === null)))
-      return jobs.put({ ...old, tokens: job.tokens });
-    if ("fault" in purchase) return this.setBack(job, purchase);
-    const traces = [...(jobs.bought(item) ?? []), purchase.trace];
+  receive({ item, question, solver }: Ticket, { tokens, ...reply }: Reply): void {
+    const { cold } = this;
+    const bought = "fault" in reply ? undefined : isRater(solver) ? "rating" : "trace";
+    this.facts.set("spending", charge(this.spending(), tokens, bought));
+    const job = cold.jobs.get(item)!;
+    const charged = { type: "charged", tokens } as const;
+    if (job.question !== question || cold.bank.items.traces(item)?.length) return cold.apply(job, charged);
+    if ("fault" in reply) return cold.apply(job, charged, { type: "refused", ...reply });
+    if (isRater(solver))
+      return cold.apply(job, charged, { type: "rated", rater: solver, value: ratingIn(reply.trace) });
+    const traces = [...(cold.jobs.bought(item) ?? []), { ...reply.trace, profile: solver.profile }];
     if (new TextEncoder().encode(JSON.stringify(traces)).length > LIMITS.itemBytes)
-      return this.finish(job, "A trace was too long to keep.");
-    jobs.setBought(item, traces);
-    jobs.put({ ...job, state: "queued", due: job.due ?? Date.now(), edition: job.edition + 1, failures: 0 });
+      return cold.apply(job, charged, { type: "ended", detail: "A trace was too long to keep." });
+    cold.jobs.setBought(item, traces);
+    cold.apply(job, charged, { type: "traced" });
   }
 
-  private setBack(job: Job, { fault, detail, retryAfterMs = 0 }: Extract<Purchase, { fault: unknown }>): void {
-    const { jobs, events } = this.parts;
-    const failures = job.failures + 1;
-    const cause = `${detail.replace(/\.$/, "")}.`;
-    const failed = fault !== "busy" || failures >= FAILING_ATTEMPTS;
-    if (failed && job.traces) return this.finish(job, `A further trace could not be had. ${cause}`);
-    const wait = Math.min(
-      Math.max(500 * 2 ** failures, retryAfterMs),
-      Math.max(LONGEST_WAIT_MS, Math.min(retryAfterMs, DAY_MS)),
-    );
-    const due = fault === "busy" && failures < MOST_ATTEMPTS ? Date.now() + wait : null;
-    const sequel = due === null ? RETRY_ADVICE : `The next attempt is at ${new Date(due).toISOString()}.`;
-    jobs.put({ ...job, failures, due, state: failed ? "failed" : "waiting", detail: `${cause} ${sequel}` });
-    if (failed && job.state !== "failed") events.emit("item.failed", job.item);
-  }
-
-  /** The item keeps the prior that it has. */
-  private finish(job: Job, detail?: string): void {
-    this.parts.jobs.put({ ...job, state: "scored", due: null, solver: undefined, detail });
-    this.parts.events.emit("item.scored", job.item);
-  }
-
-  /** Jobs keep their place in line until tomorrow, and their priors so far are announced. */
-  private postpone(day: number, budget: number): void {
-    const { jobs, events } = this.parts;
-    this.exhausted = { day, budget };
-    const detail = "The day's tokens are spent. It goes on at midnight UTC, or once daily_tokens is raised.";
-    for (const job of jobs.due("solving", Date.now(), JOBS_AT_ONCE)) {
-      jobs.put({ ...job, state: "waiting", detail });
-      events.emit("item.scored", job.item);
-    }
+  private orderFor({ item, question, solver: asked, maxTokens: allowed }: Job, content: Item): Order {
+    const solver = asked!;
+    const prompt = isRater(solver)
+      ? ratingPrompt(content, solver.guided ? this.cold.trainingSet.exemplars() : [])
+      : solverPrompt(content, solver.profile);
+    const maxTokens = Math.min(allowed ?? REASONER_DEFAULTS.maxTokens, Math.floor(this.budget / 2));
+    const request = { model: solver.model, prompt, maxTokens };
+    return { ticket: { item, question, solver, reserved: reservedTokens(request) }, request };
   }
 
   private spending(): Spending {
-    const day = Math.floor(Date.now() / DAY_MS);
-    const stored = this.facts.get("spending");
-    return { day, today: stored?.day === day ? stored.today : 0, total: stored?.total ?? 0 };
+    return spendingAt(this.facts.get("spending"), Date.now());
   }
 }

@@ -3,7 +3,7 @@ import { isProblem } from "../problem.ts";
 const FIRST_WAIT_MS = 500;
 
 /** Work that runs in the background, one run at a time, and is left alone for ever longer while it fails. */
-export class Line {
+export class BackgroundTask {
   running = false;
   /** Why the latest run failed. */
   fault: string | undefined;

@@ -4,12 +4,12 @@ import { mean, sd } from "../../maths/moments.ts";
 import { levelSchema, type Item } from "../../records/item.ts";
 import { assumedLink, type Link } from "./link.ts";
 
-export const RATING_KINDS = ["level", "number", "facility"] as const;
-export type RatingKind = (typeof RATING_KINDS)[number];
+export const LABEL_KINDS = ["level", "number", "facility"] as const;
+export type LabelKind = (typeof LABEL_KINDS)[number];
 
 /** What an item says of its own difficulty. A higher value is harder. */
-export interface Rating {
-  kind: RatingKind;
+export interface Label {
+  kind: LabelKind;
   value: number;
 }
 
@@ -20,14 +20,14 @@ const LEVEL_STEP = Math.sqrt(1.5);
 const LEAST_NUMBERS = 3;
 
 /** A share correct comes from learners, so it outranks a label. */
-export function ratingOf({ label, facility }: Item): Rating | undefined {
+export function labelOf({ label, facility }: Item): Label | undefined {
   if (facility !== undefined) return { kind: "facility", value: -logit(clamp(facility, 0.02, 0.98)) };
   if (typeof label === "number") return { kind: "number", value: label };
   return label && { kind: "level", value: LEVEL_STEP * (levelSchema.options.indexOf(label) - 1) };
 }
 
 /** Levels and shares mean something alone. A number does so only beside the bank's other `values`. */
-export function assumedRatingLink(kind: RatingKind, values: readonly number[] = []): Link | null {
+export function assumedLabelLink(kind: LabelKind, values: readonly number[] = []): Link | null {
   if (kind !== "number") return assumedLink(OUTSIDE_CORRELATION);
   const usable = values.length >= LEAST_NUMBERS && values.some((value) => value !== values[0]);
   return usable ? assumedLink(OUTSIDE_CORRELATION, mean(values), sd(values)) : null;

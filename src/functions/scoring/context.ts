@@ -1,15 +1,13 @@
 import type { Belief } from "../../maths/belief.ts";
-import type { ColdStart, ColdStartPart } from "../bank/cold-start/cold-start.ts";
+import { callBank, type CallName, type CallResult, type CallValues } from "../bank/cold-start/calls.ts";
 import type { Env } from "../env.ts";
 import { SEND_MODELS, type InferenceCalls } from "../inference/protocol.ts";
-import type { Remote } from "../objects.ts";
 import { bankGone } from "../problem.ts";
-import { bankPart } from "./bank-part.ts";
 import { callWorker } from "./call-worker.ts";
 import { ScorerStore } from "./store.ts";
 
-/** What a scorer's lines of work share: its storage, its bank, and the inference Worker. */
-export class Workbench {
+/** What a scorer's tasks share: its storage, its bank, and the inference Worker. */
+export class ScorerContext {
   private readonly stored: ScorerStore;
 
   constructor(
@@ -26,8 +24,8 @@ export class Workbench {
     return this.stored;
   }
 
-  bank<Part extends ColdStartPart>(part: Part): Remote<ColdStart[Part]> {
-    return bankPart(this.env, this.uid, part);
+  bank<Name extends CallName>(name: Name, ...values: CallValues<Name>): Promise<CallResult<Name>> {
+    return callBank(this.env, this.uid, name, ...values);
   }
 
   /** Calls the inference Worker. With the `bank`'s spread, the call can use the bank's predictors. */

@@ -1,12 +1,10 @@
 import type { Question } from "../../coldstart/traces/question-text.ts";
-import type { Trace } from "../../records/item.ts";
 import { ReasonerError } from "./reasoner-error.ts";
-import type { Reasoner, Solver } from "./reasoner.ts";
 
-export interface Solved {
-  /** For each question, the traces that were got, in the solvers' order. */
-  traces: Trace[][];
-  /** Requests that the endpoint would not take, such as for a passage longer than its context. */
+export interface Answers<Answer> {
+  /** For each question, what was got, in the order of those who were asked. */
+  answers: Answer[][];
+  /** Requests that gave nothing for one item's sake, such as a passage longer than the model's context. */
   refused: { question: number; error: ReasonerError }[];
   /** Why the run ended early, if it did. */
   stopped?: Error;
@@ -16,19 +14,19 @@ export interface Solved {
 const MOST_FIRST_REFUSALS = 20;
 
 /**
- * Every solver's trace on every question, `concurrency` at a time. A fault that is not one item's own starts nothing
+ * Puts every question to each of `asked`, `concurrency` at a time. A fault that is not one item's own starts nothing
  * further, but lets the requests under way finish, as they are being paid for.
  */
-export async function solveAll(
-  reasoner: Reasoner,
-  questions: Question[],
-  solvers: Solver[],
+export async function askAll<Asked extends { model: string }, Answer>(
+  ask: (question: Question, asked: Asked) => Promise<Answer | undefined>,
+  questions: readonly Question[],
+  asked: readonly Asked[],
   concurrency: number,
   onProgress?: (done: number) => void,
-): Promise<Solved> {
-  const traces = questions.map(() => Array.from<Trace | undefined>({ length: solvers.length }));
-  const refused: Solved["refused"] = [];
-  const total = questions.length * solvers.length;
+): Promise<Answers<Answer>> {
+  const answers = questions.map(() => Array.from<Answer | undefined>({ length: asked.length }));
+  const refused: Answers<Answer>["refused"] = [];
+  const total = questions.length * asked.length;
   const working = new Set<string>();
   const refusals = new Map<string, ReasonerError[]>();
   let stopped: Error | undefined;
@@ -41,13 +39,17 @@ export async function solveAll(
 
   async function lane(): Promise<void> {
     while (next < total && !stopped) {
-      const [question, solver] = [Math.floor(next / solvers.length), next++ % solvers.length];
-      const { model } = solvers[solver];
+      const [question, who] = [Math.floor(next / asked.length), next++ % asked.length];
+      const { model } = asked[who];
       try {
-        traces[question][solver] = (await reasoner.solve(questions[question], solvers[solver])).trace;
+        answers[question][who] = await ask(questions[question], asked[who]);
         working.add(model);
       } catch (error) {
-        if (error instanceof ReasonerError && error.fault === "item") {
+        // A model that answers others in time is slow on this item alone.
+        if (
+          error instanceof ReasonerError &&
+          (error.fault === "item" || (error.fault === "slow" && working.has(model)))
+        ) {
           refused.push({ question, error });
           if (!working.has(model)) refusals.set(model, [...(refusals.get(model) ?? []), error]);
           stopIfRefusing(MOST_FIRST_REFUSALS);
@@ -59,5 +61,5 @@ export async function solveAll(
 
   await Promise.all(Array.from({ length: concurrency }, lane));
   stopIfRefusing(1);
-  return { traces: traces.map((row) => row.filter((trace) => trace !== undefined)), refused, stopped };
+  return { answers: answers.map((row) => row.filter((answer) => answer !== undefined)), refused, stopped };
 }

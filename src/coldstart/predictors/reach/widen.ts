@@ -1,0 +1,92 @@
+/** Widens a prediction by the item's distance from the training items. */
+import type { Belief } from "../../../maths/belief.ts";
+import { clamp } from "../../../maths/clamp.ts";
+import { mean } from "../../../maths/moments.ts";
+import type { ItemFeatures } from "../../features/item-features.ts";
+import type { TrainedPredictor } from "../model.ts";
+import { unfamiliarity } from "./familiarity.ts";
+import { labelShift, signsOf } from "./shift.ts";
+import { placeOf } from "./stretches.ts";
+
+/** What would be believed of the item if it were like the training items. */
+export interface Near extends Belief {
+  /** Whether the mean is the model's own prediction. */
+  predicted: boolean;
+  stretchVariance?: number;
+}
+
+/** What is known of an item beyond its features. */
+export interface Surroundings {
+  /** The `labelShift` of the items that it came with. */
+  shift?: number;
+  /** Its place in the order of submission. */
+  position?: number;
+  /** The sd for an item about which training says nothing. By default that of the training targets. */
+  unknownSd?: number;
+}
+
+/** How much wider than the targets' own an sd is made where the validated one does not apply. */
+export const UNVALIDATED = 1.1;
+/** Distance and shift widen an sd by at most this many of the targets'. */
+const FARTHEST = 4;
+/** An sd that has grown by more than this factor is no longer the validated one. */
+const MATERIAL = 1.25;
+
+/** How far off the model may be on these items as a whole, in sds of its targets. `predictions` are its own, where it has one. */
+export function shiftOf(
+  model: TrainedPredictor,
+  items: readonly ItemFeatures[],
+  predictions: readonly (number | undefined)[],
+): number {
+  const signs = items.map((features, at) => signsOf(model, features, predictions[at]));
+  return labelShift(model.reach?.signs ?? [], signs);
+}
+
+/** The variance that a new topic, a later part of the course, or a shift in the items as a whole adds. */
+function addedVariance(
+  model: TrainedPredictor,
+  features: ItemFeatures,
+  near: Near,
+  around: Surroundings & { unknownSd: number },
+): number {
+  const { reach, baseline } = model;
+  if (!reach) return 0;
+  const { newTopic, newStretch, trend } = placeOf(reach, features, around.position);
+  // Topics are few, so what their holding out showed is pooled with one more, about which nothing is known.
+  const unknownShare = newTopic ? 1 / reach.topic_sets : 0;
+  const stretch =
+    (1 - unknownShare) * (newStretch ? (near.stretchVariance ?? 0) : 0) + unknownShare * around.unknownSd ** 2;
+  const shift = Math.max(around.shift ?? 0, shiftOf(model, [features], [near.predicted ? near.mean : undefined]));
+  const offTrend = trend === undefined ? 0 : baseline.mean + trend - near.mean;
+  return stretch + Math.max(Math.min(shift, FARTHEST) * baseline.sd, Math.abs(offTrend)) ** 2;
+}
+
+/** `far` is set where the sd no longer rests on validation. */
+export function widen(
+  model: TrainedPredictor,
+  features: ItemFeatures,
+  near: Near,
+  around: Surroundings,
+): { sd: number; far: boolean } {
+  const { baseline, scale, range } = model;
+  // Levels have a known scale, whatever part of it training saw.
+  const overLevels = scale === "levels" ? Math.sqrt(mean([0, 1, 2].map((level) => (level - near.mean) ** 2))) : 0;
+  const everyLevel = scale === "levels" && range[0] === 0 && range[1] === 2;
+  const unknownSd = Math.max(around.unknownSd ?? 0, baseline.sd, everyLevel ? 0 : overLevels);
+  const { distance } = unfamiliarity(model.familiarity, model.solvers, features);
+  const lacksLevels = scale === "levels" && !everyLevel;
+  const odd = distance > 1 || lacksLevels;
+  // An ordinary item is now and then just past the limit. At twice that, training says nothing about it.
+  const unknownShare = lacksLevels ? 1 : clamp(distance - 1, 0, 1);
+  const oddSd = Math.max(
+    near.sd,
+    baseline.sd + unknownShare * (unknownSd - baseline.sd),
+    Math.min(distance / 2, FARTHEST) * baseline.sd,
+  );
+  const sd = Math.max(
+    Math.sqrt(near.sd ** 2 + addedVariance(model, features, near, { ...around, unknownSd })),
+    odd ? UNVALIDATED * oddSd : 0,
+  );
+  const widest = everyLevel ? Math.max(near.sd, UNVALIDATED * Math.max(overLevels, baseline.sd)) : Infinity;
+  return { sd: Math.min(sd, widest), far: odd || sd > MATERIAL * near.sd };
+}

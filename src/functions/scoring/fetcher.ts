@@ -1,0 +1,63 @@
+import type { Order, Ticket } from "../bank/cold-start/purchases.ts";
+import type { Reply } from "../inference/protocol.ts";
+import { logUnlessGone } from "../problem.ts";
+import type { ScorerContext } from "./context.ts";
+
+/** One fewer than the six connections that Cloudflare lets an object hold open, so that reading goes on beside. */
+const MOST_AT_ONCE = 5;
+const FIRST_PAUSE_MS = 500;
+const LONGEST_PAUSE_MS = 30_000;
+const LONGEST_RETRY_AFTER_MS = 3_600_000;
+
+/** Gets the traces and ratings that the bank asks for, several at a time, and leaves a busy endpoint alone. */
+export class ReplyFetcher {
+  /** Why the latest request failed, unless the fault was one item's own. */
+  fault: string | undefined;
+  pausedUntil = 0;
+  private pauses = 0;
+  private readonly underWay = new Map<number, Ticket>();
+
+  constructor(
+    private readonly context: ScorerContext,
+    private readonly onReceipt: () => void,
+  ) {}
+
+  get busy(): boolean {
+    return this.underWay.size > 0;
+  }
+
+  /** Starts as many requests as there is room for. */
+  async order(): Promise<void> {
+    const room = MOST_AT_ONCE - this.underWay.size;
+    if (room === 0 || Date.now() < this.pausedUntil) return;
+    for (const order of await this.context.bank("order", room, [...this.underWay.values()])) {
+      this.underWay.set(order.ticket.item, order.ticket);
+      this.fetch(order).catch(logUnlessGone);
+    }
+  }
+
+  private async fetch({ ticket, request }: Order): Promise<void> {
+    try {
+      const reply = await this.context
+        .infer("ask", request)
+        .catch(({ message }: Error): Reply => ({ tokens: 0, fault: "busy", detail: message }));
+      this.heed(reply);
+      await this.context.bank("receive", ticket, reply);
+    } finally {
+      this.underWay.delete(ticket.item);
+    }
+    this.onReceipt();
+  }
+
+  private heed(reply: Reply): void {
+    this.fault = "fault" in reply && reply.fault !== "item" ? reply.detail : undefined;
+    if (!("fault" in reply)) this.pauses = 0;
+    else if (reply.fault === "busy") {
+      const now = Date.now();
+      // Requests that fail together count as one failure.
+      const pause = now < this.pausedUntil ? 0 : Math.min(FIRST_PAUSE_MS * 2 ** this.pauses++, LONGEST_PAUSE_MS);
+      const asked = Math.min(reply.retryAfterMs ?? 0, LONGEST_RETRY_AFTER_MS);
+      this.pausedUntil = Math.max(this.pausedUntil, now + Math.max(pause, asked));
+    }
+  }
+}
