@@ -26,7 +26,9 @@ export class Frozen {
     this.keepOnly([...new Set(others.map((copy) => copy.id)), id].slice(-MOST_BACKUPS));
     sql.exec(`CREATE TABLE IF NOT EXISTS ${REGISTER} (id, name, source, last, size, at)`);
     const [done, ofLearners] = [this.copies(id).map(({ name }) => name), learnerTables(sql)];
-    for (const name of names.filter((name) => !done.includes(name))) {
+    // A backup lists its tables in the order that they should be read.
+    const inOrder = names.toSorted((a, b) => Number(a === LATE_ERASURES) - Number(b === LATE_ERASURES));
+    for (const name of inOrder.filter((name) => !done.includes(name))) {
       const source = name === APPEND_ONLY ? name : `frozen_${id.replaceAll("-", "")}_${name}`;
       if (source !== name) sql.exec(`CREATE TABLE ${source} AS SELECT * FROM ${name}`);
       if (ofLearners.includes(name)) sql.exec(`CREATE INDEX ${source}_serial ON ${source} (serial)`);
