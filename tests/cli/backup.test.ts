@@ -150,7 +150,8 @@ test("a learner who is erased at any point of a backup is not restored, and a re
   await bank.erase(late.learner);
   const tables = contents.parts.flatMap(({ part, rows }) => Object.keys(rows).map((table) => ({ part, table })));
   const lines: unknown[] = [contents];
-  for (const { part, table } of tables) {
+  const turnOf = ({ table }: { table: string }) => Number(table === "late_erasures");
+  for (const { part, table } of tables.sort((a, b) => turnOf(a) - turnOf(b))) {
     await bank.erase(erased[erased.push(learners.shift()!) - 1]);
     lines.push(await bank.send<BackupPage>("GET", `/backups/${contents.id}?part=${part}&table=${table}`));
   }
