@@ -6,7 +6,7 @@ import { randomLcg, randomNormal } from "d3-random";
 import { table } from "../../src/cli/table.ts";
 import { mean } from "../../src/maths/moments.ts";
 import { sessionScore } from "../../src/selection/session.ts";
-import { type Candidate, candidate, jsCatTests, readTcals, type Step, sit, type Zeta } from "./tests/sittings.ts";
+import { type Candidate, candidate, jsCatTests, rasch, readTcals, type Step, sit } from "./tests/sittings.ts";
 
 const PEOPLE = 2000;
 const LONGEST = 50;
@@ -20,10 +20,7 @@ interface Outcome {
 
 const random = randomLcg(0.7);
 const normal = randomNormal.source(random)();
-const BANKS: Record<string, Zeta[]> = {
-  TCALS: readTcals(process.argv[2]),
-  "160 Rasch items": Array.from({ length: 160 }, (_, id) => ({ id, a: 1, b: id / 20 - 4, c: 0, d: 1 })),
-};
+const BANKS = { TCALS: readTcals(process.argv[2]), Rasch: rasch };
 
 /** The usual rule: stop once the score is `z` standard errors from the cut. */
 function byInterval(steps: Step[], cut: number, z: number): Outcome {

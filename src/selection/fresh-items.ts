@@ -48,38 +48,46 @@ export function pickFresh(
     together: (item) => (pool.sets.of(item) ? blocks.of(item)!.items : undefined),
     discount: (item) => (cap < 1 ? exposure.availability(item) : 1),
   });
-  const earlier = recent.slice(-RECENT_LIMIT);
+  const earlier = recent.slice(-RECENT_LIMIT).filter((item) => !seen.has(item));
 
   /** A retake repeats an item from the learner's earlier tests only when nothing else is left. */
-  function best(find: (allowed: Allowed) => number, wanted: Wanted, mayRepeat = true): Block | undefined {
+  function best(
+    find: (allowed: Allowed) => number,
+    longest: number,
+    wanted: Wanted,
+    mayRepeat = true,
+  ): Block | undefined {
     const allowed: Allowed = (item) => {
+      // Working out every set's block is slow, and only a request's filters can make a long set much shorter.
+      if (!filters.narrowed && (pool.sets.of(item)?.length ?? 1) > longest) return false;
       const block = blocks.of(item);
-      return block !== undefined && wanted(block);
+      return block !== undefined && block.items.length <= longest && wanted(block);
     };
     let item = find((one) => !earlier.includes(one) && allowed(one));
-    if (item < 0 && mayRepeat) item = find(allowed);
+    if (item < 0 && mayRepeat && earlier.length > 0) item = find(allowed);
     return item < 0 ? undefined : blocks.of(item);
   }
 
   /** New items are scored only where no measured one could take their place. */
   function search(open: Wanted, longest: number): SessionItem[] | undefined {
-    const fits: Wanted = (block) => block.items.length <= longest && open(block);
     for (const scopes of scopesByNeed) {
-      const measured = (wanted: Wanted): Block | undefined =>
+      const measured = (most: number): Block | undefined =>
         best(
           (allowed) => draw.mostInformative(scopes, allowed),
-          (block) => !block.isNew && wanted(block),
+          most,
+          (block) => !block.isNew && open(block),
         );
       const toMeasure = (reach: number, most: number, mayRepeat: boolean): Block | undefined =>
         best(
           (allowed) => draw.bestToMeasure(scopes, allowed, reach),
-          (block) => block.isNew && block.items.length <= most && fits(block),
+          most,
+          (block) => block.isNew && open(block),
           mayRepeat,
         );
-      const block = measured(fits);
-      if (block) return pinned((tryNew && toMeasure(NEAR, newRoom, false)) || block, true);
+      const block = measured(longest);
+      if (block) return pinned((tryNew && toMeasure(NEAR, Math.min(longest, newRoom), false)) || block, true);
       const filler = toMeasure(Infinity, longest, true);
-      if (filler && !(pool.sets.any && measured(open))) return pinned(filler, false);
+      if (filler && !(pool.sets.any && measured(Infinity))) return pinned(filler, false);
     }
     return undefined;
   }

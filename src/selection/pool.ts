@@ -48,7 +48,7 @@ export class Pool {
       this.filed.push(undefined);
     }
     this.groups[item] = group;
-    this.sets.place(item, set, step);
+    this.sets.place(item, retired ? undefined : set, step);
     if (retired) this.retirees.add(item);
     else this.retirees.delete(item);
     this.withdraw(item);

@@ -25,6 +25,9 @@ export interface Step {
 
 const GRID = Array.from({ length: 121 }, (_, k) => k / 10 - 6);
 
+/** Rasch items, evenly spread from −4 to 4. */
+export const rasch: Zeta[] = Array.from({ length: 160 }, (_, id) => ({ id, a: 1, b: id / 20 - 4, c: 0, d: 1 }));
+
 export function readTcals(data: string): Zeta[] {
   const csv = readFileSync(join(data, "known/tcals-3pl.csv"), "utf8");
   const { data: rows } = Papa.parse<Zeta>(csv, { header: true, dynamicTyping: true, skipEmptyLines: true });
