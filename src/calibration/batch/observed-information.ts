@@ -1,4 +1,4 @@
-import { logistic } from "../../maths/logistic.ts";
+import { probability } from "../../irt/curve.ts";
 import { GUESSING, INTERCEPT, SLOPE } from "./item-sums.ts";
 import type { Objective } from "./objective.ts";
 import { inTurn, type Steps } from "./steps.ts";
@@ -25,8 +25,8 @@ export function* observeInformation({ rows, curves, weights, sums, likelihood }:
       const x = score[cell];
       const slope = curves[3 * j + SLOPE];
       const c = curves[3 * j + GUESSING];
-      const known = logistic(slope * mean + curves[3 * j + INTERCEPT]);
-      const p = c + (1 - c) * known;
+      const p = probability(1, c, slope * mean + curves[3 * j + INTERCEPT]);
+      const known = (p - c) / (1 - c);
       const earned = c === 0 ? 1 : known / p;
       const information = (1 - c) * known * (1 - known) * earned;
       const kept = Math.max(0.1, 1 - weights[j] * slope * slope * information * variance);

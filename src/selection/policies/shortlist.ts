@@ -1,4 +1,5 @@
 import { abilityOn, MEMORY_WIDTH, overallAbility } from "../../calibration/learner.ts";
+import { averagedSlope } from "../../irt/curve.ts";
 import { clamp } from "../../maths/clamp.ts";
 import { logit } from "../../maths/logistic.ts";
 import { KNOWN_ABILITY_SD, NEW_ITEM_SD } from "../new-items.ts";
@@ -77,6 +78,6 @@ export function shortlist(
 function idealDifficulty({ pool: { table }, settings, values, learner, now }: SelectionContext, item: number): number {
   const c = table.guessing(item);
   const { mean, sd } = abilityOn(learner, UNSEEN, item, table, values, now);
-  const scale = Math.sqrt(table.discrimination(item) ** -2 + (Math.PI / 8) * (sd ** 2 + table.difficultySd(item) ** 2));
+  const scale = 1 / averagedSlope(table.discrimination(item), Math.hypot(sd, table.difficultySd(item)));
   return mean - clamp(scale * logit(Math.max(0.05, (settings.target_success - c) / (1 - c))), -4, 4);
 }
