@@ -1,11 +1,12 @@
 import { expect, test } from "vitest";
-import { correlation } from "../../src/maths/moments.ts";
+import { correlation, mean } from "../../src/maths/moments.ts";
 import type { BankClient, ItemView } from "../../src/client/index.ts";
 import { itemFeatures } from "../../src/coldstart/features/item-features.ts";
 import { trainPredictor } from "../../src/coldstart/predictors/train.ts";
 import { predictorViewSchema } from "../../src/coldstart/views/predictor.ts";
 import { PATIENCE, receiver, scored } from "../support/receiver.ts";
 import { all, numberedItems, settled, useServer } from "../support/server.ts";
+import { templatedCourse } from "../support/templated-course.ts";
 import { wordedItems } from "../support/worded-items.ts";
 
 const server = useServer();
@@ -57,6 +58,48 @@ test("answered items train the predictor, which gives the others their priors an
     spearman: expect.toSatisfy((rank) => rank > 0.5),
   });
   expect(server.log).not.toMatch(/error|exception/i);
+});
+
+/** A class of N(0, 1) learners answers each of these items in turn. */
+function answersTo({ course, random, normal }: ReturnType<typeof templatedCourse>, items: number, learners: number) {
+  const abilities = Array.from({ length: learners }, () => normal());
+  return course.slice(0, items).flatMap(({ item, difficulty }) =>
+    abilities.map((ability, n) => ({
+      learner: `u${n}`,
+      item: item.id,
+      correct: random() < 1 / (1 + Math.exp(difficulty - ability)),
+    })),
+  );
+}
+
+test("when only a course's first third is answered, the rest get priors that are wide and not validated", async () => {
+  const made = templatedCourse("numbers");
+  const bank = await server.bank(
+    { mode: "assessment" },
+    made.course.map(({ item }) => item),
+  );
+  await bank.respond(answersTo(made, 40, 150));
+  await atRest(bank);
+  const rest = (await all(bank.items())).slice(40);
+  const covered = rest.map(({ prior }, at) =>
+    Number(Math.abs(prior.mean - made.course[40 + at].difficulty) < 1.645 * prior.sd),
+  );
+  expect(mean(covered)).toBeGreaterThan(0.85);
+  expect(rest.filter(({ prior }) => prior.validated)).toEqual([]);
+});
+
+test("a log that arrives easy items first is not trained on, or flagged from, until it is whole", async () => {
+  const made = templatedCourse("numbers");
+  const bank = await server.bank(
+    { mode: "assessment" },
+    made.course.map(({ item }) => item),
+  );
+  await scored(bank);
+  const hook = await receiver(bank, ["item.flagged"]);
+  const log = answersTo(made, 120, 60);
+  for (let sent = 0; sent < log.length; sent += 600) await bank.respond(log.slice(sent, sent + 600));
+  expect((await atRest(bank)).training!.measured).toBeGreaterThan(110);
+  expect(hook.events().length).toBeLessThanOrEqual(3);
 });
 
 test("labels alone train it too", async () => {

@@ -42,3 +42,11 @@ test("the episodes command gets four profiles, and pays nothing the second time"
   for (const { sentences } of traces) expect(sentences[0]).toHaveProperty("episode");
   expect(await run()).toMatchObject({ stdout: first.stdout, stderr: expect.stringContaining("4 of 4 traces, for 0 new tokens") });
 });
+
+test("doctor reaches a real server, and finds its token counts", async () => {
+  const { code, stdout } = await itemwise(["doctor", "--json", "--max-tokens", "32"], { env: llama.env });
+  const [{ checks, tokens }] = JSON.parse(stdout).models;
+  expect(code).toBe(0);
+  expect(checks.filter(({ ok }: any) => ok).map(({ name }: any) => name)).toEqual(expect.arrayContaining(["reply", "usage"]));
+  expect(tokens).toBeGreaterThan(100);
+});

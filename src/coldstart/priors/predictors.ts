@@ -25,7 +25,7 @@ export interface Learned {
   reach?: {
     /** Left out when it is the bank's own predictor. */
     model?: TrainedPredictor;
-    /** The items that were trained on, by number, and the `labelShift` of the others. */
+    /** The items that were trained on, by number, and the `shiftOf` the others. */
     trained: number[];
     shift: number;
   };

@@ -31,7 +31,7 @@ type SignScales = z.infer<typeof signScalesSchema>;
 
 const LEAST_ITEMS = 10;
 /** A narrow range of targets hides a correlation, so a weaker one is taken to be this. */
-const LEAST_CORRELATION = 0.25;
+const LEAST_CORRELATION = 0.15;
 /** A shift counts for what is left of its square after so many squared standard errors. */
 const CHANCE = 6;
 
@@ -64,22 +64,26 @@ export function fitSignScales(items: readonly { signs: Signs; target: number }[]
 }
 
 /**
- * How far off the predictions for these items may be together, in sds of the training targets. Say that a sign with
- * correlation r has moved by d of its sds. A regression expects difficulty to have moved by d·r. If items were selected
- * by difficulty it has moved by d/r (black box shift estimation). The gap d·(1/r − r) is averaged over signs, by r².
+ * Black box shift estimation: how far these items' mean difficulty is from the training items', in sds of those, if items
+ * were selected by difficulty. A sign with correlation r that has moved by d of its sds then implies d/r, where a
+ * regression would expect d·r. Signs are averaged by their precision, r²/(1 − r²).
  */
-export function labelShift(scales: SignScales, items: readonly Signs[]): number {
+export function impliedShift(scales: SignScales, items: readonly Signs[]): number {
   const found = scales.flatMap((scale) => {
     const values = items.map((signs) => signs[scale.sign]!).filter(Number.isFinite);
     if (values.length === 0) return [];
     const moved = (mean(values) - scale.mean) / scale.sd;
     const beyondChance = Math.sqrt(Math.max(0, moved ** 2 - CHANCE * (1 / values.length + 1 / scale.items)));
-    const r = Math.abs(scale.correlation) > LEAST_CORRELATION ? scale.correlation : LEAST_CORRELATION;
-    return { gap: Math.sign(moved) * beyondChance * (1 / r - r), weight: r * r };
+    // A correlation that is too high hides a shift, so it is taken one standard error low.
+    const low = Math.abs(scale.correlation) - (1 - scale.correlation ** 2) / Math.sqrt(scale.items);
+    const r = low > LEAST_CORRELATION ? Math.sign(scale.correlation) * low : LEAST_CORRELATION;
+    return { shift: (Math.sign(moved) * beyondChance) / r, precision: (r * r) / (1 - r * r) };
   });
-  const gap = weightedMean(
-    found.map((one) => one.gap),
-    found.map(({ weight }) => weight),
+  const shifts = found.map(({ shift }) => shift);
+  return (
+    weightedMean(
+      shifts,
+      found.map(({ precision }) => precision),
+    ) || 0
   );
-  return Math.abs(gap) || 0;
 }

@@ -5,7 +5,7 @@ import { mean } from "../../../maths/moments.ts";
 import type { ItemFeatures } from "../../features/item-features.ts";
 import type { TrainedPredictor } from "../model.ts";
 import { unfamiliarity } from "./familiarity.ts";
-import { labelShift, signsOf } from "./shift.ts";
+import { impliedShift, signsOf } from "./shift.ts";
 import { placeOf } from "./stretches.ts";
 
 /** What would be believed of the item if it were like the training items. */
@@ -15,9 +15,12 @@ export interface Near extends Belief {
   stretchVariance?: number;
 }
 
+/** The model's own, for each item that it has one for. */
+type Predictions = readonly (number | undefined)[];
+
 /** What is known of an item beyond its features. */
 export interface Surroundings {
-  /** The `labelShift` of the items that it came with. */
+  /** The `shiftOf` the items that it came with. */
   shift?: number;
   /** Its place in the order of submission. */
   position?: number;
@@ -28,18 +31,29 @@ export interface Surroundings {
 /** How much wider than the targets' own an sd is made where the validated one does not apply. */
 export const UNVALIDATED = 1.1;
 /** Distance and shift widen an sd by at most this many of the targets'. */
-const FARTHEST = 4;
+const FARTHEST = 5;
+/** The share of odd items is reckoned as if so many ordinary ones had come too. */
+const CHANCE_ITEMS = 4;
 /** An sd that has grown by more than this factor is no longer the validated one. */
 const MATERIAL = 1.25;
 
-/** How far off the model may be on these items as a whole, in sds of its targets. `predictions` are its own, where it has one. */
-export function shiftOf(
-  model: TrainedPredictor,
-  items: readonly ItemFeatures[],
-  predictions: readonly (number | undefined)[],
-): number {
-  const signs = items.map((features, at) => signsOf(model, features, predictions[at]));
-  return labelShift(model.reach?.signs ?? [], signs);
+/** What is left of the shift that the items' signs imply, after what the model has predicted of it. In sds of its targets. */
+function unpredictedShift(model: TrainedPredictor, items: readonly ItemFeatures[], predictions: Predictions): number {
+  const { baseline, reach } = model;
+  const implied = impliedShift(
+    reach?.signs ?? [],
+    items.map((features, at) => signsOf(model, features, predictions[at])),
+  );
+  const predicted = mean(predictions.map((own = baseline.mean) => (own - baseline.mean) / baseline.sd));
+  return implied && Math.max(0, Math.abs(implied) - Math.max(0, Math.sign(implied) * predicted));
+}
+
+/** How far off the model may be on items that came together, in sds of its targets. */
+export function shiftOf(model: TrainedPredictor, items: readonly ItemFeatures[], predictions: Predictions): number {
+  // A few odd items are chance, and count for next to nothing. If all are odd, they are another kind of item.
+  const odd = items.filter((features) => unfamiliarity(model.familiarity, model.solvers, features).distance > 1);
+  const otherKind = (odd.length / (items.length + CHANCE_ITEMS)) ** 2;
+  return Math.max(unpredictedShift(model, items, predictions), FARTHEST * otherKind);
 }
 
 /** The variance that a new topic, a later part of the course, or a shift in the items as a whole adds. */
@@ -56,7 +70,10 @@ function addedVariance(
   const unknownShare = newTopic ? 1 / reach.topic_sets : 0;
   const stretch =
     (1 - unknownShare) * (newStretch ? (near.stretchVariance ?? 0) : 0) + unknownShare * around.unknownSd ** 2;
-  const shift = Math.max(around.shift ?? 0, shiftOf(model, [features], [near.predicted ? near.mean : undefined]));
+  const shift = Math.max(
+    around.shift ?? 0,
+    unpredictedShift(model, [features], [near.predicted ? near.mean : undefined]),
+  );
   const offTrend = trend === undefined ? 0 : baseline.mean + trend - near.mean;
   return stretch + Math.max(Math.min(shift, FARTHEST) * baseline.sd, Math.abs(offTrend)) ** 2;
 }
@@ -81,7 +98,7 @@ export function widen(
   const oddSd = Math.max(
     near.sd,
     baseline.sd + unknownShare * (unknownSd - baseline.sd),
-    Math.min(distance / 2, FARTHEST) * baseline.sd,
+    Math.min(distance - 1, FARTHEST) * baseline.sd,
   );
   const sd = Math.max(
     Math.sqrt(near.sd ** 2 + addedVariance(model, features, near, { ...around, unknownSd })),
