@@ -3,7 +3,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { test } from "vitest";
 import { Platform } from "../../scripts/bench/support/platform.ts";
 import type { BackupContents, BackupPage } from "../../src/api/backups.ts";
+import { statusWhen } from "../../src/cli/connect.ts";
 import type { BankClient } from "../../src/client/index.ts";
+import { hash53 } from "../../src/records/hash.ts";
 import { LIMITS } from "../../src/records/limits.ts";
 import { holds, numberedItems } from "../support/server.ts";
 import { simulatedLog } from "../support/simulated-log.ts";
@@ -195,4 +197,34 @@ test.concurrent.fails(
       expect(await depthOf(platform, besideLearners)).toBeLessThanOrEqual(8);
       await expect.poll(async () => (await bank.status()).recalibration?.state, { timeout: 60_000 }).toBe("done");
     }),
+);
+
+test.concurrent("after a restart, a large bank's learner is served as before, while the bank sleeps on", ({ expect }) =>
+  Platform.during(APART, async (platform) => {
+    const bank = await stocked(platform, { shards: 2 });
+    await bank.submit(numberedItems(12_000, (n) => ({ parameters: { b: (n % 7) - 3, sd: 1 } })));
+    // The reader's shard has no log, so it has no reason of its own to wake the bank.
+    const others = learners.filter((learner) => hash53(learner) % 2 !== hash53("new") % 2);
+    await bank.respond(others.map((learner) => ({ learner, item: "i11999", score: 0 })));
+    await statusWhen(bank, ({ pending }) => pending === 0);
+    const { id, server } = await callers(platform);
+    await bank.change("i3", { retired: true });
+    await bank.change("i10500", { parameters: { b: 5 } });
+    const chances = async () => {
+      const { items } = await bank.next({ learner: "new", candidates: ["i3", "i10500", "i11999"], count: 3 });
+      return Object.fromEntries(items.map(({ id, p_correct }) => [id, p_correct]));
+    };
+    const before = await chances();
+    expect(Object.keys(before).sort()).toEqual(["i10500", "i11999"]);
+
+    await platform.restart();
+    expect(await chances()).toEqual(before);
+    expect(Object.keys((await platform.order()).calls).filter((call) => call.startsWith("Bank"))).toEqual([]);
+
+    // The shard's lease is from before the bank woke, and ends like any other.
+    await bank.change("i11999", { retired: true });
+    expect(Object.keys(await chances())).toEqual(["i10500"]);
+    await platform.client().revokeKey(id);
+    await expect(server.next({ learner: "u0" })).rejects.toMatchObject({ status: 401 });
+  }),
 );

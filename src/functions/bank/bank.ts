@@ -23,12 +23,13 @@ import { answerCall, type ColdStartCall } from "./cold-start/calls.ts";
 import { destroyColdStart } from "./cold-start/cold-start.ts";
 import { checkDailyTokens } from "./cold-start/token-ceiling.ts";
 import { configure } from "./configure.ts";
-import type { ItemChange, StoredItem } from "./item-store.ts";
+import { ItemStore, type ItemChange, type StoredItem } from "./item-store.ts";
 import { LiveBank, type BankFacts } from "./live-bank.ts";
 import type { Outlet } from "./outlet.ts";
-import type { DeltaRequest, ShardDelta } from "./publisher.ts";
+import { deltaAsleep, type DeltaRequest, type ShardDelta } from "./publisher.ts";
 import { Recalibration } from "./recalibration.ts";
 import { BANK_MIGRATIONS } from "./schema.ts";
+import { StoredTable } from "./stored-table.ts";
 import { surveyOf } from "./survey/survey.ts";
 
 /** A page ends early once it holds this many characters, as items with traces are large. */
@@ -224,7 +225,7 @@ export class Bank extends DurableObject<Env> {
   // The rest is for the bank's shards.
 
   async lease(shard: number, request: DeltaRequest): Promise<ShardDelta> {
-    return (await this.live()).lease(shard, request);
+    return this.leaseAsleep(request) ?? (await this.live()).lease(shard, request);
   }
 
   /** Gives the version that holds the shard's evidence. */
@@ -261,6 +262,14 @@ export class Bank extends DurableObject<Env> {
     }
     await Promise.all([queued, bank.endLeases()]);
     return changes;
+  }
+
+  private leaseAsleep(request: DeltaRequest): ShardDelta | undefined {
+    const { facts, ctx } = this;
+    if (this.opening || facts.get("deleted") || !facts.get("starts")) return undefined;
+    const revoked = Object.keys(facts.get("revoked") ?? {});
+    const standing = { starts: facts.get("starts")!, settings: facts.get("settings")!, revoked };
+    return deltaAsleep(standing, new ItemStore(ctx.storage), new StoredTable(ctx.storage), request);
   }
 
   private async outlet(): Promise<Outlet> {

@@ -16,6 +16,7 @@ import { Ledger } from "./ledger.ts";
 import { specOf } from "./listing.ts";
 import { Outlet } from "./outlet.ts";
 import { Publisher, SHARD_LEASE_MS, type Delta, type DeltaRequest, type ShardDelta } from "./publisher.ts";
+import { StoredTable } from "./stored-table.ts";
 
 export interface BankFacts {
   name: string;
@@ -67,7 +68,7 @@ export class LiveBank {
     this.ledger = new Ledger(storage, this.items, this.settings.mode);
     this.outlet = env.ITEMWISE_KAFKA_BROKERS ? new Outlet(this, env) : undefined;
     this.coldStart = new ColdStart(this, storage.sql, env);
-    this.publisher = new Publisher(starts, this.items);
+    this.publisher = new Publisher(starts, this.items, new StoredTable(storage));
     this.publishAll();
   }
 
@@ -120,6 +121,7 @@ export class LiveBank {
   lease(shard: number, request: DeltaRequest): ShardDelta {
     this.leasedAt.set(shard, Date.now());
     this.coldStart.servedAt = Date.now();
+    this.publisher.store(this.settings, this.model, SHARD_LEASE_MS);
     const delta = this.delta(request);
     return { ...delta, listings: this.items.pages.packed(delta.listed) };
   }
@@ -139,6 +141,7 @@ export class LiveBank {
 
   /** Returns once no shard can answer from a catalogue older than the bank is now, so that a write is read back at once. */
   async endLeases(): Promise<void> {
+    this.publisher.store(this.settings, this.model);
     const holders = [...this.leasedAt].filter(([, at]) => Date.now() - at <= SHARD_LEASE_MS);
     await Promise.all(holders.map(([shard]) => shardOf(this.env, this.uid, shard).require(this.version)));
   }
@@ -184,6 +187,7 @@ export class LiveBank {
       await scheduler.wait(0);
     }
     if (this.closed) throw bankGone();
+    this.publisher.store(this.settings, this.model);
     // A bank that does its own folding catches up from the logs as it wakes.
     if (this.outlet && this.ledger.dirty) this.ledger.checkpoint();
     else this.ledger.saveLearning();

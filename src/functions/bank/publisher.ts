@@ -5,6 +5,7 @@ import type { Settings } from "../../records/settings.ts";
 import type { ItemStore } from "./item-store.ts";
 import type { PackedListings } from "./listing-pages.ts";
 import { specOf, UNSUBMITTED } from "./listing.ts";
+import type { StoredTable } from "./stored-table.ts";
 
 /** How long a shard may serve learners without asking. Meanwhile the bank must tell it of any change that cannot wait. */
 export const SHARD_LEASE_MS = 30_000;
@@ -20,6 +21,8 @@ export interface DeltaRequest {
 /** One page of what has changed in a bank. */
 export interface Delta {
   version: number;
+  /** How many items the bank has. */
+  size: number;
   /** Where the next page starts, if there is one. */
   next?: number;
   settings: Settings;
@@ -42,21 +45,25 @@ export interface ShardDelta extends Delta {
 }
 
 const PAGE_ITEMS = 10_000;
+/** Versions rise across restarts: each start begins a new range of this many. */
+const VERSIONS_A_START = 2 ** 32;
 
 /** Remembers at which version each item last changed, so that a shard is sent only what it lacks. */
 export class Publisher {
   version: number;
   private readonly listedAt: number[];
   private readonly movedAt: number[];
+  private stored = { version: 0, at: 0 };
 
-  /** Versions rise across restarts, and a restart counts as a change to every item. */
+  /** A restart counts as a change to every item, but for the listings that `deltaAsleep` has given since the last. */
   constructor(
     starts: number,
     private readonly items: ItemStore,
+    private readonly table: StoredTable,
   ) {
-    this.version = starts * 2 ** 32;
-    this.listedAt = Array<number>(items.size).fill(this.version);
-    this.movedAt = this.listedAt.slice();
+    this.version = starts * VERSIONS_A_START;
+    this.listedAt = Array<number>(items.size).fill(this.version - 1);
+    this.movedAt = Array<number>(items.size).fill(this.version);
   }
 
   listed(item: number): void {
@@ -67,6 +74,15 @@ export class Publisher {
   moved(items: Iterable<number> = []): void {
     this.version++;
     for (const item of items) this.movedAt[item] = this.version;
+  }
+
+  /** Brings the stored table up to date, unless that was done within `restMs`. */
+  store(settings: Settings, model: BankModel, restMs = 0): void {
+    const { version, at } = this.stored;
+    if (version === this.version || Date.now() - at < restMs) return;
+    const head = { size: this.items.size, values: model.values, blankRow: blankRow(model, settings) };
+    this.table.save(head, model.table.rows, (item) => this.movedAt[item] > version);
+    this.stored = { version: this.version, at: Date.now() };
   }
 
   delta({ since, from, topics }: DeltaRequest, settings: Settings, model: BankModel, revoked: string[]): Delta {
@@ -80,6 +96,7 @@ export class Publisher {
     const listed = moved.filter((item) => this.listedAt[item] > since);
     return {
       version: this.version,
+      size: this.items.size,
       next: item < this.items.size ? item : undefined,
       settings,
       values: model.values,
@@ -91,6 +108,34 @@ export class Publisher {
       rows,
     };
   }
+}
+
+/**
+ * A page of the catalogue for a shard that has none, from storage alone, so that a learner need not wait for the bank to
+ * wake. Its version lies between the bank's last start and its next. Only its estimates can be behind.
+ */
+export function deltaAsleep(
+  { starts, ...facts }: Pick<Delta, "settings" | "revoked"> & { starts: number },
+  items: ItemStore,
+  table: StoredTable,
+  { since, from, topics }: DeltaRequest,
+): ShardDelta | undefined {
+  const { size } = items;
+  const end = Math.min(from + PAGE_ITEMS, size);
+  const stored = since === 0 ? table.read(size, from, end) : undefined;
+  if (!stored) return undefined;
+  const moved = Array.from({ length: end - from }, (_, index) => from + index);
+  return {
+    ...facts,
+    ...stored,
+    version: (starts + 1) * VERSIONS_A_START - 1,
+    size,
+    next: end < size ? end : undefined,
+    topics: items.topics.slice(topics),
+    moved,
+    listed: moved,
+    listings: items.pages.packed(moved),
+  };
 }
 
 function blankRow(model: BankModel, { mode }: Settings): Float32Array {

@@ -26,4 +26,5 @@ export const BANK_MIGRATIONS: Migration[] = [
      BEGIN DELETE FROM derived_listings WHERE page = old.item / 1000; END;
    CREATE TRIGGER item_removed AFTER DELETE ON items
      BEGIN DELETE FROM derived_listings WHERE page = old.item / 1000; END;`,
+  "CREATE TABLE derived_rows (page INTEGER PRIMARY KEY, rows BLOB NOT NULL)",
 ];

@@ -31,8 +31,8 @@ export class Catalogue {
   private readonly topicNumbers = new Map<string, number>();
   /** The key revision of each item whose key has been corrected. */
   readonly corrected = new Map<number, number>();
-  /** Items whose answers cannot be graded. A token can send nothing but an answer, so it is not served them. */
-  readonly ungradable = new Set<number>();
+  /** Made for the first token. In a bank that takes only scores, it would hold every item. */
+  private keyless: Set<number> | undefined;
   /** Fetched when needed. Answer keys are by `revisionKey`. */
   readonly answerKeys = new Cache<number, AnswerKey>(jsonBytes);
   readonly contents = new Cache<number, ItemContent>(jsonBytes);
@@ -53,6 +53,15 @@ export class Catalogue {
   lacks(id: string, topic?: string): boolean {
     const item = this.numbers.get(id);
     return item === undefined || (topic !== undefined && this.listings[item].topics.length === 0);
+  }
+
+  /** Items whose answers cannot be graded. A token can send nothing but an answer, so it is not served them. */
+  get ungradable(): ReadonlySet<number> {
+    if (!this.keyless) {
+      this.keyless = new Set();
+      this.listings.forEach((_, item) => this.noteGrading(item));
+    }
+    return this.keyless;
   }
 
   /** How many items the bank has. */
@@ -85,7 +94,7 @@ export class Catalogue {
 
   /** `firstTopic` is the number of topics that the request said it had. */
   apply(
-    { version, settings, values, topics, listed, listings, moved, rows, revoked, blankRow }: ShardDelta,
+    { version, size, settings, values, topics, listed, listings, moved, rows, revoked, blankRow }: ShardDelta,
     firstTopic: number,
   ): void {
     for (const name of topics.slice(this.topics.length - firstTopic))
@@ -99,6 +108,8 @@ export class Catalogue {
       [this.values, this.revoked, this.blankRow] = [values, revoked, blankRow];
       this.newest = version;
     }
+    // Room for all of a first load, which would otherwise be copied at each step of its growth.
+    if (this.table.size === 0) this.table.rows = new Float32Array(size * ROW_WIDTH);
     for (const [index, item] of moved.entries()) {
       if (this.appliedAt[item] >= version) continue;
       this.appliedAt[item] = version;
@@ -117,6 +128,12 @@ export class Catalogue {
     }
   }
 
+  private noteGrading(item: number): void {
+    const { keyFault, retired } = this.listings[item];
+    if (keyFault && !retired) this.keyless?.add(item);
+    else this.keyless?.delete(item);
+  }
+
   private list(item: number, id: string, listing: Listing): void {
     const { group, set, step, submitted, retired, keyRevision, topics } = listing;
     this.ids[item] = id;
@@ -124,8 +141,7 @@ export class Catalogue {
     this.listings[item] = listing;
     this.table.topics[item] = topics;
     this.contents.delete(item);
-    if (listing.keyFault && !retired) this.ungradable.add(item);
-    else this.ungradable.delete(item);
+    this.noteGrading(item);
     if (keyRevision > 0) this.corrected.set(item, keyRevision);
     if (group !== undefined && !this.groups.has(group)) this.groups.set(group, this.groups.size);
     this.pool.place(item, {
