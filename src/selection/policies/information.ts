@@ -41,7 +41,7 @@ export const informationLayout: Layout = {
   row(table, item) {
     if (isNew(table, item)) {
       return (
-        MEASURED_ROWS + Math.min(NEW_ROWS - 1, Math.floor(Math.log(table.difficultySd(item) / NEW_ITEM_SD) / 0.32))
+        MEASURED_ROWS + clamp(Math.floor(Math.log(table.difficultySd(item) / NEW_ITEM_SD) / 0.32), 0, NEW_ROWS - 1)
       );
     }
     const peak = peakInformation(table, item);

@@ -2,7 +2,7 @@ import { abilityOn, MEMORY_WIDTH, overallAbility } from "../../calibration/learn
 import { averagedSlope } from "../../irt/curve.ts";
 import { clamp } from "../../maths/clamp.ts";
 import { logit } from "../../maths/logistic.ts";
-import { KNOWN_ABILITY_SD, NEW_ITEM_SD } from "../new-items.ts";
+import { isNew, KNOWN_ABILITY_SD, NEW_ITEM_SD } from "../new-items.ts";
 import type { SelectionContext } from "../selection.ts";
 import type { Allowed, Layout, Shelf } from "../shelf.ts";
 
@@ -28,7 +28,8 @@ export const targetLayout: Layout = {
   scanUpTo: 32,
   row(table, item) {
     const steps = Math.log(NEW_ITEM_SD / table.difficultySd(item)) / Math.log(ROW_RATIO);
-    return clamp(NEW_ROWS + Math.floor(steps), 0, ROWS - 1) | 0;
+    const row = NEW_ROWS + Math.floor(steps);
+    return isNew(table, item) ? clamp(row, 0, NEW_ROWS - 1) : clamp(row, NEW_ROWS, ROWS - 1);
   },
   position: (table, item) => table.difficulty(item),
 };

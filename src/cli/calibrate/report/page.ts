@@ -19,7 +19,8 @@ const MOST_CHOICES = 8;
 
 const fixed = (value: number, digits = 2): string =>
   Number.isFinite(value) ? value.toFixed(digits).replace(/^-(?=[0.]+$)/, "") : "–";
-const withError = (value: number, sd: number): string => (sd > 0 ? `${fixed(value)} ± ${fixed(sd)}` : fixed(value));
+const withError = (value: number, sd: number): string =>
+  sd > 0 ? `${fixed(value)}\u00a0±\u00a0${fixed(sd)}` : fixed(value);
 const percent = (share: number): string => `${fixed(100 * share, 0)}%`;
 
 /** The item analysis as one page, with no scripts and no outside requests. */
