@@ -1,10 +1,16 @@
-/** For all the caches of an isolate together. It has 128 MB, and may hold the objects of many banks. */
-const BUDGET_BYTES = 24 * 2 ** 20;
+import { clamp } from "../maths/clamp.ts";
+
+const MB = 1e6;
+/** An isolate has 128 MB. The items of its banks come first out of this part, and all its caches share what is left. */
+const SHARED_BYTES = 88 * MB;
+/** In a bank and its shards' catalogue together, as the `isolate` benchmark measures it. */
+const ITEM_BYTES = 800;
+const [LEAST_BYTES, MOST_BYTES] = [8 * MB, 40 * MB];
 /** What a small entry takes, with its key. */
 const ENTRY_BYTES = 200;
 
 const caches = new Set<WeakRef<Cache<unknown, unknown>>>();
-let youngBytes = 0;
+let [youngBytes, budget] = [0, MOST_BYTES];
 
 /**
  * A cache in two generations, which approximates least recently used. Every cache in the isolate draws on one budget,
@@ -21,13 +27,18 @@ export class Cache<Key, Value> {
 
   /** Once the young generations have taken in half of the budget, drops the old ones. Never call it in a transaction. */
   static makeRoom(): void {
-    if (2 * youngBytes <= BUDGET_BYTES) return;
+    if (2 * youngBytes <= budget) return;
     youngBytes = 0;
     for (const reference of caches) {
       const cache = reference.deref();
       if (cache) [cache.old, cache.young] = [cache.young, new Map()];
       else caches.delete(reference);
     }
+  }
+
+  /** Sets the budget, given how many items the isolate holds. */
+  static leaveRoomFor(items: number): void {
+    budget = clamp(SHARED_BYTES - ITEM_BYTES * items, LEAST_BYTES, MOST_BYTES);
   }
 
   /** Counts the bytes by which a value has grown since it was put in. */

@@ -1,5 +1,7 @@
+import { Cache } from "./cache.ts";
+
 /** Longer than most learners spend on an item. */
-export const AWAKE_MS = 300_000;
+const AWAKE_MS = 300_000;
 /** Less than the ten seconds after which an idle object hibernates. */
 const TICK_MS = 5000;
 /** An isolate keeps awake the banks that were used last, up to this many items in all. */
@@ -14,13 +16,13 @@ function use(uid: string, items: number): void {
   const until = Date.now() + AWAKE_MS;
   if (until - (inUse.get(uid)?.until ?? 0) < TICK_MS) return;
   inUse.delete(uid);
-  inUse.set(uid, { until, items: Math.max(items, LEAST_ITEMS) });
-  let total = inUse.values().reduce((sum, bank) => sum + bank.items, 0);
-  for (const [oldest, bank] of inUse) {
-    if (total <= MOST_ITEMS || oldest === uid) break;
-    total -= bank.items;
-    inUse.delete(oldest);
+  inUse.set(uid, { until, items });
+  let weight = 0;
+  for (const [each, bank] of [...inUse].reverse()) {
+    weight += Math.max(bank.items, LEAST_ITEMS);
+    if (each !== uid && (weight > MOST_ITEMS || bank.until < Date.now())) inUse.delete(each);
   }
+  Cache.leaveRoomFor(inUse.values().reduce((sum, bank) => sum + bank.items, 0));
 }
 
 /** Makes the function that an object calls whenever its bank is used. A pending timer is what keeps it from hibernating. */
