@@ -104,7 +104,11 @@ function reportOnLevels(name: string, items: { features: ItemFeatures; level: nu
     "other topics",
     [0, 1].map((side) => split(({ topic }) => topics.indexOf(topic) % 2 === side)),
   );
-  report(name, "any half", [split((_, at) => at % 2 === 0)]);
+  report(
+    name,
+    "any half",
+    [0, 1].map((side) => split((_, at) => at % 2 === side)),
+  );
 }
 
 const data = process.argv[2];

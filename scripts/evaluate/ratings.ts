@@ -44,7 +44,13 @@ for (const name of SAT_SETS) {
       examples.map(({ target }) => target),
     );
   const unrated = (examples: Folded[]): Folded[] => changed(examples, () => ({ ratings: undefined }));
-  dayOne.push([name, rank(unrated(own)), rank(changed(own, () => ({ traces: [] }))), rank(own)]);
+  dayOne.push([
+    name,
+    rank(unrated(own)),
+    rank(changed(own, () => ({ traces: [] }))),
+    rank(own),
+    rank(own.filter(({ fold }) => fold >= 3)),
+  ]);
 
   const withDice = (examples: Folded[]): Folded[] =>
     changed(examples, ({ ratings = [] }) => ({
@@ -63,5 +69,7 @@ for (const name of SAT_SETS) {
     trained.push([name, run, accuracy, r2, coverage]);
   }
 }
-console.log(table([`the starter's Spearman, from ${MODEL}'s`, "trace", "rating", "both"], dayOne));
+console.log(
+  table([`the starter's Spearman, from ${MODEL}'s`, "trace", "rating", "both", "both, folds 3 and 4"], dayOne),
+);
 console.log(`\n${table(["set", "trained with", "accuracy", "R²", "90% coverage"], trained)}`);

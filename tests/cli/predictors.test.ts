@@ -8,7 +8,8 @@ import { syntheticItems, syntheticRecords } from "../support/synthetic-items.ts"
 const folder = scratch();
 const jsonl = (name: string, records: object[]) =>
   folder.write(name, records.map((one) => JSON.stringify(one)).join("\n"));
-const run = (...args: string[]) => itemwise(args, { env: { ITEMWISE_EMBEDDER: "off", ITEMWISE_REASONER_URL: "" } });
+const env = { ITEMWISE_EMBEDDER: "off", ITEMWISE_REASONER_URL: "", ITEMWISE_CACHE: folder.path("cache") };
+const run = (...args: string[]) => itemwise(args, { env });
 const json = async (...args: string[]) => {
   const { code, stdout, stderr } = await run(...args, "--json");
   expect(code, stderr).toBe(0);
@@ -39,6 +40,15 @@ test("predict ranks new items, with the starter and with a trained model", async
       ),
     ).toBeGreaterThan(0.55);
   }
+});
+
+test("a second run gives the same figures, and the cache hides no change of a label or a trace", async () => {
+  const r2 = async (items: object[]) =>
+    (await json("train", jsonl("again.jsonl", items), "--out", folder.path("again.json"))).skill.r2;
+  const first = await r2(records);
+  expect(await r2(records)).toBe(first);
+  for (const change of [{ label: records[0].label === "easy" ? "hard" : "easy" }, { traces: records[1].traces }])
+    expect(await r2(records.with(0, { ...records[0], ...change }))).not.toBe(first);
 });
 
 test("train says when it has no skill, and its model predicts the mean", async () => {

@@ -23,6 +23,8 @@ export function tokenHash(token: string): number {
 }
 
 export const SURFACE_WIDTH = 14;
+/** Where the log of the count of characters stands among them. */
+export const LOG_CHARACTERS = 1;
 
 /** How a text looks: its size, the length of its words and sentences, its punctuation and its mathematics. */
 export function surfaceFeatures(tokens: readonly string[]): number[] {

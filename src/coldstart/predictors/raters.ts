@@ -66,12 +66,12 @@ function measureRaters(items: readonly Rated[]): Omit<RaterScale, "weight">[] {
 }
 
 /**
- * For a trained predictor. A rater's weight is its correlation r with the targets, if r·√n passes √(2 ln k) and 1: the
+ * For a trained predictor. A rater's weight is its correlation r with the targets, if r·√n passes 2 and √(2 ln k), the
  * universal threshold, which none of k useless raters is likely to pass.
  */
 export function learnRaters(examples: readonly Required<Rated>[]): RaterScale[] {
   const raters = measureRaters(examples).filter(({ items }) => items >= LEAST_TO_LEARN);
-  const threshold = Math.max(1, Math.sqrt(2 * Math.log(raters.length)));
+  const threshold = Math.max(2, Math.sqrt(2 * Math.log(raters.length)));
   return raters.map((rater) => ({
     ...rater,
     weight: rater.correlation * Math.sqrt(rater.items) > threshold ? rater.correlation : 0,

@@ -5,6 +5,7 @@
  *                  ▲  └─── read ─► solving ◄─► waiting ─► failed
  *                  └──── replied ─────┴───────────┴─────────┘
  */
+import { backOff } from "../../maths/back-off.ts";
 import type { Belief } from "../../maths/belief.ts";
 import type { Rating } from "../../records/item.ts";
 import type { SolverConsensus } from "../features/solver-consensus.ts";
@@ -152,7 +153,7 @@ function refused(job: Job, { fault, detail, retryAfterMs = 0 }: Failure, now: nu
   if (failed && job.traces)
     return ended(job, `A ${isRater(solver) ? "rating" : "further trace"} could not be had. ${cause}`);
   const wait = Math.max(
-    Math.min(FIRST_WAIT_MS * 2 ** job.failures, LONGEST_WAIT_MS),
+    backOff(job.failures, FIRST_WAIT_MS, LONGEST_WAIT_MS),
     Math.min(retryAfterMs, LONGEST_RETRY_AFTER_MS),
   );
   const tried = { ...job, solver, failures, timeouts, due: now + wait };

@@ -1,3 +1,4 @@
+import { backOff } from "../../maths/back-off.ts";
 import { isProblem } from "../problem.ts";
 
 const FIRST_WAIT_MS = 500;
@@ -35,7 +36,7 @@ export class BackgroundTask {
     } catch (error) {
       if (!isProblem(error)) console.error(error);
       this.fault = isProblem(error) ? error.message : "Scoring failed unexpectedly. The cause is in the server's log.";
-      this.resumesAt = Date.now() + Math.min(FIRST_WAIT_MS * 2 ** this.failures++, this.longestWaitMs);
+      this.resumesAt = Date.now() + backOff(this.failures++, FIRST_WAIT_MS, this.longestWaitMs);
     } finally {
       this.running = false;
     }

@@ -1,3 +1,4 @@
+import { backOff } from "../../maths/back-off.ts";
 import type { Order, Ticket } from "../bank/cold-start/purchases.ts";
 import type { Reply } from "../inference/protocol.ts";
 import { logUnlessGone } from "../problem.ts";
@@ -55,7 +56,7 @@ export class ReplyFetcher {
     else if (reply.fault === "busy") {
       const now = Date.now();
       // Requests that fail together count as one failure.
-      const pause = now < this.pausedUntil ? 0 : Math.min(FIRST_PAUSE_MS * 2 ** this.pauses++, LONGEST_PAUSE_MS);
+      const pause = now < this.pausedUntil ? 0 : backOff(this.pauses++, FIRST_PAUSE_MS, LONGEST_PAUSE_MS);
       const asked = Math.min(reply.retryAfterMs ?? 0, LONGEST_RETRY_AFTER_MS);
       this.pausedUntil = Math.max(this.pausedUntil, now + Math.max(pause, asked));
     }

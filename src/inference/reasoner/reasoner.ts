@@ -1,3 +1,4 @@
+import { backOff } from "../../maths/back-off.ts";
 import type { Random } from "../../maths/random.ts";
 import { reservedTokens } from "../../coldstart/traces/estimated-tokens.ts";
 import { SLOW_ATTEMPTS } from "../../coldstart/traces/fault.ts";
@@ -122,7 +123,7 @@ export class Reasoner {
         const passing = fault === "busy" || (fault === "slow" && ++timeouts < SLOW_ATTEMPTS);
         if (!passing || attempt >= REASONER_DEFAULTS.attempts || retryAfterMs > LONGEST_WAIT_MS) throw error;
         this.quietUntil = Math.max(this.quietUntil, clock.now() + retryAfterMs);
-        const backoff = Math.min(FIRST_WAIT_MS * 2 ** (attempt - 1), LONGEST_BACKOFF_MS) * (0.5 + random() / 2);
+        const backoff = backOff(attempt - 1, FIRST_WAIT_MS, LONGEST_BACKOFF_MS) * (0.5 + random() / 2);
         const wait = Math.max(backoff, retryAfterMs);
         onRetry?.(error, wait);
         await clock.sleep(wait);

@@ -1,7 +1,6 @@
 /** Ridge regression with one learned weight for each feature group, solved as a Gaussian process. */
 import * as z from "zod";
 import { mean } from "../../../maths/moments.ts";
-import { dot } from "../../../maths/vectors.ts";
 import { weightedMean } from "../../../maths/weighted-mean.ts";
 import { dealFolds, heldOutSets } from "../example.ts";
 import { boundedSchema } from "../scaling.ts";
@@ -108,10 +107,11 @@ export function fitGroups(request: FitRequest): GroupsFit {
   const holdOut = (solution: Solution, set: number[]): void => {
     const residuals = residualsWithout(solution, set);
     const alpha = alphaWithout(solution, set, residuals);
+    const expansions = kernels.map((kernel) => kernel.expansion(alpha));
     const part = (reading: Reading, counts: (name: GroupName) => boolean): number =>
       used.reduce((sum, { name, kernel }, group) => {
         if (!counts(name)) return sum;
-        return sum + (solution.groups[group] / kernel.spread) * dot(alpha, kernel.row(reading, readings.length));
+        return sum + (solution.groups[group] / kernel.spread) * expansions[group](reading);
       }, 0);
     const traced = (reading: Reading): number => part(reading, (name) => GROUPS[name].traced);
     const rated = (reading: Reading): number => part(reading, (name) => RATED_GROUPS.includes(name));

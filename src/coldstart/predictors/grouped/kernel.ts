@@ -12,7 +12,9 @@ export interface Kernel {
   spread: number;
   /** The item's likeness to each of the first `count` training items. The array is reused by the next call. */
   row(reading: Reading, count: number): Float64Array;
-  /** The function Σ coefficients[j] · k(item, training item j), in a form that can be stored. */
+  /** The function Σ coefficients[j] · k(item, training item j). It holds until the next call. */
+  expansion(coefficients: Float64Array): (reading: Reading) => number;
+  /** The same function, in a form that can be stored. */
   body(coefficients: Float64Array): TermBody;
 }
 
@@ -52,6 +54,16 @@ function wordKernel(group: WordGroup, readings: readonly Reading[]): Kernel {
     });
   });
   const out = new Float64Array(readings.length);
+  const weightOf = (bucket: number, coefficients: Float64Array): number => {
+    let sum = 0;
+    for (let at = starts[bucket]; at < starts[bucket + 1]; at++)
+      sum += coefficients[entries[at] >>> 16] * (entries[at] & 0xffff);
+    return sum / UNIT;
+  };
+  // An item is read several times over, with more and more of its traces, so each word's weight is worked out once.
+  const weights = new Float64Array(WORD_BUCKETS);
+  const weighedFor = new Int32Array(WORD_BUCKETS);
+  let expansions = 0;
   return {
     spread: squares - dot(centre, centre),
     row(reading, count) {
@@ -62,15 +74,24 @@ function wordKernel(group: WordGroup, readings: readonly Reading[]): Kernel {
       }
       return out;
     },
-    body(coefficients) {
-      const weights = new Float64Array(WORD_BUCKETS);
-      for (let bucket = 0; bucket < WORD_BUCKETS; bucket++) {
-        for (let at = starts[bucket]; at < starts[bucket + 1]; at++) {
-          weights[bucket] += (coefficients[entries[at] >>> 16] * (entries[at] & UNIT)) / UNIT;
+    expansion(coefficients) {
+      const current = ++expansions;
+      return (reading) => {
+        const { buckets, values } = meanBag(group.read(reading));
+        let sum = 0;
+        for (let word = 0; word < buckets.length; word++) {
+          const bucket = buckets[word];
+          if (weighedFor[bucket] !== current) weights[bucket] = weightOf(bucket, coefficients);
+          weighedFor[bucket] = current;
+          sum += weights[bucket] * values[word];
         }
-      }
-      return { form: "words", weights: pack(weights) };
+        return sum;
+      };
     },
+    body: (coefficients) => ({
+      form: "words",
+      weights: pack(weights.map((_, bucket) => weightOf(bucket, coefficients))),
+    }),
   };
 }
 
@@ -93,22 +114,39 @@ function columnKernel(group: ColumnGroup, readings: readonly Reading[]): Kernel 
   const meanSquare = dot(points.values, points.values) / raw.length;
   const out = new Float64Array(raw.length);
   const curved = group.form === "curved";
+
+  function row(reading: Reading, count: number): Float64Array {
+    const scores = scoresOf(group.read(reading));
+    for (let item = 0; item < count; item += 4) fourDots(scores, 0, points, item, 0, scores.length, out);
+    if (!curved) return out;
+    const own = dot(scores, scores);
+    for (let item = 0; item < count; item++) out[item] = closeness(own + squares[item] - 2 * out[item], scores.length);
+    return out;
+  }
+
+  /** A linear kernel's function has one weight for each column. */
+  function weightsOf(coefficients: Float64Array): Float64Array {
+    const weights = new Float64Array(scaling.mean.length);
+    const { values } = points;
+    for (let item = 0, at = 0; item < coefficients.length; item++) {
+      const coefficient = coefficients[item];
+      for (let column = 0; column < weights.length; column++) weights[column] += coefficient * values[at++];
+    }
+    return weights;
+  }
+
   return {
     spread: curved ? 1 - closeness(2 * meanSquare, width) : meanSquare,
-    row(reading, count) {
-      const scores = scoresOf(group.read(reading));
-      for (let item = 0; item < count; item += 4) fourDots(scores, 0, points, item, 0, width, out);
-      if (!curved) return out;
-      const own = dot(scores, scores);
-      for (let item = 0; item < count; item++) out[item] = closeness(own + squares[item] - 2 * out[item], width);
-      return out;
+    row,
+    expansion(coefficients) {
+      if (curved) return (reading) => dot(coefficients, row(reading, raw.length));
+      let weights: Float64Array | undefined;
+      return (reading) => dot((weights ??= weightsOf(coefficients)), scoresOf(group.read(reading)));
     },
-    body(coefficients) {
-      if (curved) return { form: "curved", scaling, points: pack(points.values), weights: rounded(coefficients) };
-      const weights = new Float64Array(width);
-      points.values.forEach((value, at) => (weights[at % width] += value * coefficients[Math.floor(at / width)]));
-      return { form: "linear", scaling, weights: rounded(weights) };
-    },
+    body: (coefficients) =>
+      curved
+        ? { form: "curved", scaling, points: pack(points.values), weights: rounded(coefficients) }
+        : { form: "linear", scaling, weights: rounded(weightsOf(coefficients)) },
   };
 }
 
