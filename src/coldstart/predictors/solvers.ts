@@ -29,12 +29,9 @@ const MOST_SOLVERS = 64;
 /** "Qwen/Qwen3-32B" and "qwen3-32b" are one model. */
 export const modelName = (model: string): string => model.slice(model.lastIndexOf("/") + 1).toLowerCase();
 
-const vectors = new WeakMap<TraceFeatures, Float32Array>();
-
 /** The paper's 83 with counts on a log scale, then the trace's style and its agreement with the key. */
 function traceVector(trace: TraceFeatures): Float32Array {
-  if (vectors.has(trace)) return vectors.get(trace)!;
-  const vector = new Float32Array([
+  return new Float32Array([
     ...[...lengths(trace), ...trace.effort].map(Math.log1p),
     ...episodeShares(trace),
     ...transitions(trace).map(Math.log1p),
@@ -42,8 +39,6 @@ function traceVector(trace: TraceFeatures): Float32Array {
     Number(trace.correct === false),
     Number(!trace.answered),
   ]);
-  vectors.set(trace, vector);
-  return vector;
 }
 
 export function fitSolvers(traces: readonly TraceFeatures[]): Solver[] {
