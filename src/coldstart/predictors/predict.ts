@@ -2,9 +2,9 @@ import type { ItemFeatures } from "../features/item-features.ts";
 import type { Predictor } from "./model.ts";
 import { informedMean, predictNear, type NearPrediction, type Prediction } from "./predict-near.ts";
 import { assumeRaters } from "./raters.ts";
-import { shiftOf, widen } from "./reach/widen.ts";
+import { shiftOf, widen, type Shift } from "./reach/widen.ts";
 
-function widened(model: Predictor, features: ItemFeatures, near: NearPrediction, shift?: number): Prediction {
+function widened(model: Predictor, features: ItemFeatures, near: NearPrediction, shift?: Shift): Prediction {
   const { stretchVariance: _, ...prediction } = near;
   if (model.kind === "starter") return prediction;
   const { sd, far } = widen(model, features, { ...near, predicted: near.level !== null }, { shift });
@@ -25,6 +25,6 @@ export function predictAll(given: Predictor, items: readonly ItemFeatures[]): Pr
   const model =
     given.kind === "starter" ? { ...given, raters: assumeRaters(items.map((features) => ({ features }))) } : given;
   const near = items.map((features) => predictNear(model, features));
-  const shift = model.kind === "starter" ? 0 : shiftOf(model, items, near.map(informedMean));
+  const shift = model.kind === "starter" ? undefined : shiftOf(model, items, near.map(informedMean));
   return items.map((features, at) => widened(model, features, near[at], shift));
 }

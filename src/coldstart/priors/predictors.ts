@@ -3,6 +3,7 @@ import type { ItemFeatures } from "../features/item-features.ts";
 import { predictorSchema, type Predictor, type TrainedPredictor } from "../predictors/model.ts";
 import type { Prediction } from "../predictors/predict-near.ts";
 import type { RaterScale } from "../predictors/raters.ts";
+import type { Shift } from "../predictors/reach/widen.ts";
 import { STARTER } from "../predictors/starter.ts";
 import { assumedLink, type Link, type Signal } from "./link.ts";
 import { assumedLabelLink, OUTSIDE_CORRELATION, type Label, type LabelKind } from "./label.ts";
@@ -27,7 +28,7 @@ export interface Learned {
     model?: TrainedPredictor;
     /** The items that were trained on, by number, and the `shiftOf` the others. */
     trained: number[];
-    shift: number;
+    shift: Shift;
   };
   /** The bank's own predictor, in logits, once it has won. */
   own?: {

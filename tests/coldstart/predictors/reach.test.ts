@@ -62,3 +62,17 @@ test("where the text says nothing, a trend along the course widens the priors of
   expect(next.prior!.sd).toBeLessThan(1.6);
   expect(last).toMatchObject({ prior: { sd: 2.5 }, validated: false });
 });
+
+test("an item like the training items keeps its sd, although it comes among far ones", () => {
+  const examples = templatedCourse("templates").course.map(({ item, difficulty }) => ({
+    features: itemFeatures(item, []),
+    target: difficulty,
+  }));
+  const { model } = trainPredictor(examples.slice(0, 40).filter((_, at) => at !== 10));
+  const [near, far] = predictAll(
+    model,
+    [examples[10], ...examples.slice(40)].map(({ features }) => features),
+  );
+  expect(near.sd).toBeLessThan(1.25 * predict(model, examples[10].features).sd);
+  expect(far.sd).toBeGreaterThan(4 * near.sd);
+});

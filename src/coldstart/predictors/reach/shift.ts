@@ -3,6 +3,7 @@
  * item need look odd. Together they do: their traces are longer, or their ratings higher. This reads that from a few signs.
  */
 import * as z from "zod";
+import { clamp } from "../../../maths/clamp.ts";
 import { correlation, mean, sd } from "../../../maths/moments.ts";
 import { weightedMean } from "../../../maths/weighted-mean.ts";
 import type { ItemFeatures } from "../../features/item-features.ts";
@@ -34,6 +35,9 @@ const LEAST_ITEMS = 10;
 const LEAST_CORRELATION = 0.15;
 /** A shift counts for what is left of its square after so many squared standard errors. */
 const CHANCE = 6;
+/** The odds, before it is looked at, that an item is like those that it came with. */
+const SHARING_ODDS = 9;
+const CLEAR_MOVE = 3;
 
 export function signsOf(
   { solvers, raters }: { solvers: readonly Solver[]; raters: readonly RaterScale[] },
@@ -63,27 +67,50 @@ export function fitSignScales(items: readonly { signs: Signs; target: number }[]
   });
 }
 
-/**
- * Black box shift estimation: how far these items' mean difficulty is from the training items', in sds of those, if items
- * were selected by difficulty. A sign with correlation r that has moved by d of its sds then implies d/r, where a
- * regression would expect d·r. Signs are averaged by their precision, r²/(1 − r²).
- */
-export function impliedShift(scales: SignScales, items: readonly Signs[]): number {
-  const found = scales.flatMap((scale) => {
+/** A sign's mean among some items: `by` so many training sds from the training mean, beyond what chance explains. */
+export type Move = SignScales[number] & { by: number };
+
+export function movesOf(scales: SignScales, items: readonly Signs[]): Move[] {
+  return scales.flatMap((scale) => {
     const values = items.map((signs) => signs[scale.sign]!).filter(Number.isFinite);
     if (values.length === 0) return [];
     const moved = (mean(values) - scale.mean) / scale.sd;
     const beyondChance = Math.sqrt(Math.max(0, moved ** 2 - CHANCE * (1 / values.length + 1 / scale.items)));
-    // A correlation that is too high hides a shift, so it is taken one standard error low.
-    const low = Math.abs(scale.correlation) - (1 - scale.correlation ** 2) / Math.sqrt(scale.items);
-    const r = low > LEAST_CORRELATION ? Math.sign(scale.correlation) * low : LEAST_CORRELATION;
-    return { shift: (Math.sign(moved) * beyondChance) / r, precision: (r * r) / (1 - r * r) };
+    return { ...scale, by: Math.sign(moved) * beyondChance };
   });
-  const shifts = found.map(({ shift }) => shift);
+}
+
+/**
+ * Black box shift estimation: how far the items' mean difficulty is from the training items', in sds of those, if items
+ * were selected by difficulty. A sign with correlation r that has moved by d of its sds then implies d/r, where a
+ * regression would expect d·r. Signs are averaged by their precision, r²/(1 − r²).
+ */
+export function impliedShift(moves: readonly Move[]): number {
+  const correlations = moves.map(({ correlation: found, items }) => {
+    // A correlation that is too high hides a shift, so it is taken one standard error low.
+    const low = Math.abs(found) - (1 - found ** 2) / Math.sqrt(items);
+    return low > LEAST_CORRELATION ? Math.sign(found) * low : LEAST_CORRELATION;
+  });
+  const shifts = moves.map(({ by }, at) => by / correlations[at]);
   return (
     weightedMean(
       shifts,
-      found.map(({ precision }) => precision),
+      correlations.map((r) => (r * r) / (1 - r * r)),
     ) || 0
   );
+}
+
+/**
+ * How far one item shares in a move, from 0 to 1. It does fully, unless the sign that moved most is clearly like a
+ * training item's: with that move d and the item's z-score, the likelihood ratio is exp(d·z − d²/2).
+ */
+export function shareIn(moves: readonly Move[], signs: Signs): number {
+  const [move] = moves
+    .filter(({ sign }) => Number.isFinite(signs[sign]))
+    .sort((a, b) => Math.abs(b.by) - Math.abs(a.by));
+  if (!move) return 1;
+  const score = (signs[move.sign]! - move.mean) / move.sd;
+  // The moved items are spread out, so an item need only be nearer the training items than a clear move would put it.
+  const d = clamp(move.by, -CLEAR_MOVE, CLEAR_MOVE);
+  return Math.min(1, SHARING_ODDS * Math.exp(d * score - (d * d) / 2));
 }

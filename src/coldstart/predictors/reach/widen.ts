@@ -5,7 +5,7 @@ import { mean } from "../../../maths/moments.ts";
 import type { ItemFeatures } from "../../features/item-features.ts";
 import type { TrainedPredictor } from "../model.ts";
 import { unfamiliarity } from "./familiarity.ts";
-import { impliedShift, signsOf } from "./shift.ts";
+import { impliedShift, movesOf, shareIn, signsOf, type Move } from "./shift.ts";
 import { placeOf } from "./stretches.ts";
 
 /** What would be believed of the item if it were like the training items. */
@@ -18,10 +18,18 @@ export interface Near extends Belief {
 /** The model's own, for each item that it has one for. */
 type Predictions = readonly (number | undefined)[];
 
+/** How far off the model may be on items that came together, in sds of its targets. */
+export interface Shift {
+  moves: Move[];
+  unpredicted: number;
+  /** For those of them that are odd. */
+  ifOdd: number;
+}
+
 /** What is known of an item beyond its features. */
 export interface Surroundings {
   /** The `shiftOf` the items that it came with. */
-  shift?: number;
+  shift?: Shift;
   /** Its place in the order of submission. */
   position?: number;
   /** The sd for an item about which training says nothing. By default that of the training targets. */
@@ -37,23 +45,40 @@ const CHANCE_ITEMS = 4;
 /** An sd that has grown by more than this factor is no longer the validated one. */
 const MATERIAL = 1.25;
 
-/** What is left of the shift that the items' signs imply, after what the model has predicted of it. In sds of its targets. */
-function unpredictedShift(model: TrainedPredictor, items: readonly ItemFeatures[], predictions: Predictions): number {
+/** The moves in the items' signs, and what is left of the shift that those imply after what the model has predicted of it. */
+function labelShift(
+  model: TrainedPredictor,
+  items: readonly ItemFeatures[],
+  predictions: Predictions,
+): Pick<Shift, "moves" | "unpredicted"> {
   const { baseline, reach } = model;
-  const implied = impliedShift(
+  const moves = movesOf(
     reach?.signs ?? [],
     items.map((features, at) => signsOf(model, features, predictions[at])),
   );
+  const implied = impliedShift(moves);
   const predicted = mean(predictions.map((own = baseline.mean) => (own - baseline.mean) / baseline.sd));
-  return implied && Math.max(0, Math.abs(implied) - Math.max(0, Math.sign(implied) * predicted));
+  return {
+    moves,
+    unpredicted: implied && Math.max(0, Math.abs(implied) - Math.max(0, Math.sign(implied) * predicted)),
+  };
 }
 
-/** How far off the model may be on items that came together, in sds of its targets. */
-export function shiftOf(model: TrainedPredictor, items: readonly ItemFeatures[], predictions: Predictions): number {
+export function shiftOf(model: TrainedPredictor, items: readonly ItemFeatures[], predictions: Predictions): Shift {
   // A few odd items are chance, and count for next to nothing. If all are odd, they are another kind of item.
   const odd = items.filter((features) => unfamiliarity(model.familiarity, model.solvers, features).distance > 1);
-  const otherKind = (odd.length / (items.length + CHANCE_ITEMS)) ** 2;
-  return Math.max(unpredictedShift(model, items, predictions), FARTHEST * otherKind);
+  return {
+    ...labelShift(model, items, predictions),
+    ifOdd: FARTHEST * (odd.length / (items.length + CHANCE_ITEMS)) ** 2,
+  };
+}
+
+/** How far off the model may be on this item, in sds of its targets: by its own signs, or by its part in a shift. */
+function itemShift(model: TrainedPredictor, features: ItemFeatures, near: Near, odd: boolean, shift?: Shift): number {
+  const prediction = near.predicted ? near.mean : undefined;
+  const own = labelShift(model, [features], [prediction]).unpredicted;
+  const shared = shift ? shift.unpredicted * shareIn(shift.moves, signsOf(model, features, prediction)) : 0;
+  return Math.min(Math.max(own, shared, odd ? (shift?.ifOdd ?? 0) : 0), FARTHEST);
 }
 
 /** The variance that a new topic, a later part of the course, or a shift in the items as a whole adds. */
@@ -61,7 +86,7 @@ function addedVariance(
   model: TrainedPredictor,
   features: ItemFeatures,
   near: Near,
-  around: Surroundings & { unknownSd: number },
+  around: Surroundings & { unknownSd: number; odd: boolean },
 ): number {
   const { reach, baseline } = model;
   if (!reach) return 0;
@@ -70,12 +95,9 @@ function addedVariance(
   const unknownShare = newTopic ? 1 / reach.topic_sets : 0;
   const stretch =
     (1 - unknownShare) * (newStretch ? (near.stretchVariance ?? 0) : 0) + unknownShare * around.unknownSd ** 2;
-  const shift = Math.max(
-    around.shift ?? 0,
-    unpredictedShift(model, [features], [near.predicted ? near.mean : undefined]),
-  );
+  const shift = itemShift(model, features, near, around.odd, around.shift);
   const offTrend = trend === undefined ? 0 : baseline.mean + trend - near.mean;
-  return stretch + Math.max(Math.min(shift, FARTHEST) * baseline.sd, Math.abs(offTrend)) ** 2;
+  return stretch + Math.max(shift * baseline.sd, Math.abs(offTrend)) ** 2;
 }
 
 /** `far` is set where the sd no longer rests on validation. */
@@ -101,7 +123,7 @@ export function widen(
     Math.min(distance - 1, FARTHEST) * baseline.sd,
   );
   const sd = Math.max(
-    Math.sqrt(near.sd ** 2 + addedVariance(model, features, near, { ...around, unknownSd })),
+    Math.sqrt(near.sd ** 2 + addedVariance(model, features, near, { ...around, unknownSd, odd })),
     odd ? UNVALIDATED * oddSd : 0,
   );
   const widest = everyLevel ? Math.max(near.sd, UNVALIDATED * Math.max(overLevels, baseline.sd)) : Infinity;
