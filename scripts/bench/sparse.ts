@@ -10,7 +10,7 @@ import { CHECKOUTS } from "./support/checkouts.ts";
 import { Traffic } from "./support/traffic.ts";
 
 const SIZES = [100, 100_000];
-const [PAUSE_MS, PAUSES, RESTARTS] = [25_000, 3, 5];
+const [PAUSE_MS, PAUSES, RESTARTS] = [25_000, 4, 5];
 const DISTANCE = { tripMs: 200, hopMs: 20 };
 const SPARSE_REQUESTS = 30;
 
