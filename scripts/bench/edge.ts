@@ -1,7 +1,9 @@
 /** The hot routes over HTTP, beside one bare Durable Object that only inserts the same rows. */
+import { join } from "node:path";
 import { statusWhen } from "../../src/cli/connect.ts";
 import { table, type Cell } from "../../src/cli/table.ts";
 import { Itemwise } from "../../src/client/index.ts";
+import { CHECKOUTS } from "./support/checkouts.ts";
 import { load, poster, type Load } from "./support/load.ts";
 import { Traffic } from "./support/traffic.ts";
 import { KEY, withWorker } from "./support/workers.ts";
@@ -24,8 +26,8 @@ async function beside(ours: () => Promise<Load>, bare: (path: string) => Promise
 }
 
 const rows: Cell[][] = [];
-for (const { items, learners } of SIZES) {
-  await withWorker("wrangler.toml", (api) =>
+for (const { items, learners, name, checkout } of SIZES.flatMap((size) => CHECKOUTS.map((build) => ({ ...size, ...build })))) {
+  await withWorker(join(checkout, "wrangler.toml"), (api) =>
     withWorker("scripts/bench/workers/bare.toml", async (bare) => {
       const [post, postBare] = [poster(api.url, KEY), poster(bare.url, KEY)];
       const traffic = new Traffic(items, learners);
@@ -35,6 +37,7 @@ for (const { items, learners } of SIZES) {
       const folded = (): Promise<unknown> => statusWhen(bank, ({ pending }) => pending === 0);
       const report = (work: string, each: number, [ours, ...bare]: Load[]): number =>
         rows.push([
+          name,
           work,
           items,
           learners,
@@ -58,7 +61,7 @@ for (const { items, learners } of SIZES) {
 }
 console.log(
   table(
-    ["work", "items", "learners", "responses/s", "p99 ms", "bare/s", "ratio", "bare, ordered keys/s", "ratio"],
+    ["build", "work", "items", "learners", "responses/s", "p99 ms", "bare/s", "ratio", "bare, ordered keys/s", "ratio"],
     rows,
     2,
   ),
