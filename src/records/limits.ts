@@ -19,7 +19,10 @@ export const LIMITS = {
   traces: 32,
   ratings: 32,
   topicsPerItem: 16,
-  itemsPerBank: 200_000,
+  /** More would not fit in an isolate's 128 MB. A bank that has more takes no new ones, and otherwise works as ever. */
+  itemsPerBank: 100_000,
+  /** The limit in 0.1.0, which stored banks and their exports may have reached. */
+  itemsEverHeld: 200_000,
   topicsPerBank: 20_000,
   responsesPerLearner: 200_000,
   candidates: 10_000,

@@ -37,7 +37,7 @@ export function addSimulate(program: Command): void {
     .addOption(
       new Option("--world <world>", "how learners really behave").choices(Object.keys(WORLDS)).default("plain"),
     )
-    .option("--items <n>", "items to generate", numberOption(2, LIMITS.itemsPerBank, "whole"), 1000)
+    .option("--items <n>", "items to generate", numberOption(2, LIMITS.itemsEverHeld, "whole"), 1000)
     .addOption(new Option("--parameters <file>", "take the true items from a file of a, b and c").conflicts("items"))
     .option("--calibrated", "tell the bank the true parameters")
     .addOption(
