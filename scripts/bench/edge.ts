@@ -26,7 +26,9 @@ async function beside(ours: () => Promise<Load>, bare: (path: string) => Promise
 }
 
 const rows: Cell[][] = [];
-for (const { items, learners, name, checkout } of SIZES.flatMap((size) => CHECKOUTS.map((build) => ({ ...size, ...build })))) {
+for (const { items, learners, name, checkout } of SIZES.flatMap((size) =>
+  CHECKOUTS.map((build) => ({ ...size, ...build })),
+)) {
   await withWorker(join(checkout, "wrangler.toml"), (api) =>
     withWorker("scripts/bench/workers/bare.toml", async (bare) => {
       const [post, postBare] = [poster(api.url, KEY), poster(bare.url, KEY)];
