@@ -12,6 +12,12 @@ export const recalibrationSchema = z.object({
   detail: z.string().optional().describe("Why it failed"),
 });
 
+export const refitSchema = z.object({
+  state: z.enum(["idle", "due", "running"]).describe("due: one will begin once the bank has been quiet for a second"),
+  unread: z.int().describe("Responses that came after the latest one. The estimates hold them all the same"),
+  finished_at: z.string().nullable(),
+});
+
 export const bankViewSchema = z.object({
   bank: z.string(),
   ...settingsSchema.shape,
@@ -20,7 +26,9 @@ export const bankViewSchema = z.object({
   responses: z.int().describe("Responses accepted"),
   pending: z.int().describe("Responses not yet in the estimates"),
   learned: learnedSchema.describe("Bank-wide quantities, learned from this bank's data"),
-  recalibration: recalibrationSchema.nullable().describe("The latest"),
+  scale_held_at: z.string().nullable().describe("When a held scale took hold; null while too few items are measured"),
+  refit: refitSchema.describe("The bank refits itself from its log"),
+  recalibration: recalibrationSchema.nullable().describe("The latest refit that was asked for"),
 });
 
 export const bankListSchema = z.object({
@@ -30,4 +38,5 @@ export const bankListSchema = z.object({
 
 export type BankList = z.infer<typeof bankListSchema>;
 export type BankView = z.infer<typeof bankViewSchema>;
+export type RefitView = z.infer<typeof refitSchema>;
 export type RecalibrationView = z.infer<typeof recalibrationSchema>;

@@ -1,26 +1,26 @@
+import { clamp } from "../maths/clamp.ts";
 import type { Mode } from "../records/settings.ts";
-import { type BankValues, initialValues, Sum, SUMS_WIDTH } from "./bank-values.ts";
-import { Census } from "./bank/census.ts";
+import { type BankValues, initialValues, SUMS_WIDTH, sumsView } from "./bank-values.ts";
 import { describeItem, type ItemDescription } from "./bank/describe.ts";
-import { Estimate, type TopicPriors } from "./bank/estimate.ts";
+import { EmpiricalBayes } from "./bank/empirical-bayes.ts";
+import { type Hyperparameters, type TopicPriors, writeRow } from "./bank/estimate.ts";
 import { BARE_ITEM, type ItemSpec } from "./bank/item-spec.ts";
-import { findScale } from "./bank/scale.ts";
-import { addSums, learnFromSums } from "./bank/shard-learning.ts";
-import { isWandering, undoDrift } from "./drift.ts";
+import { addSums, learnFromSums } from "./bank/running-values.ts";
+import { undoDrift } from "./drift.ts";
 import { EVIDENCE_WIDTH, evidenceItem } from "./evidence.ts";
 import { foldEvidence } from "./item-fold.ts";
-import { State, STATE_WIDTH } from "./item-state.ts";
-import { ItemTable, ROW_WIDTH } from "./item-table.ts";
-import { clamp } from "../maths/clamp.ts";
+import { copyState, emptyState, type ItemState, STATE_AT, STATE_WIDTH, stateView } from "./item-state.ts";
+import { ItemTable, ROW_WIDTH, rowView } from "./item-table.ts";
+import type { Refitted } from "./refit/refitted.ts";
+import type { Reference } from "./refit/scale.ts";
 
 export type { ItemDescription, ItemSpec };
 
 /** All that a bank has learned apart from its items' states. */
-export interface SavedLearning {
-  values: BankValues;
-  topics: TopicPriors;
+export interface SavedLearning extends Hyperparameters {
+  references: Reference[];
   sums: number[];
-  /** The counts of responses at which the regressions were last solved, and the last census began. */
+  /** The counts of responses at which the regressions were last solved, and the last pass of empirical Bayes began. */
   solvedAt: number;
   countedAt: number;
 }
@@ -29,51 +29,51 @@ export interface SavedLearning {
 const ITEMS_PER_REFRESH = 4000;
 /** Values are learned again once responses have grown by these shares, within the intervals below. */
 const SOLVE_GROWTH = 0.02;
-const CENSUS_GROWTH = 0.05;
+const PRIORS_GROWTH = 0.05;
 const MIN_INTERVAL = 30;
 const MAX_SOLVE_INTERVAL = 500;
-const MAX_CENSUS_INTERVAL = 10_000;
+const MAX_PRIORS_INTERVAL = 10_000;
 /** A row that only bank-wide values have moved is left alone unless a figure in it moves by more than this. */
 const ROW_TOLERANCE = 0.002;
-const EMPTY_STATE = new Float64Array(STATE_WIDTH);
+const EMPTY_STATE = emptyState();
 
 /** A bank's side of the model: it folds evidence, learns the bank-wide values, and keeps the item table up to date. */
-export class BankModel {
+export class BankModel implements Hyperparameters {
   values: BankValues;
   readonly table = new ItemTable();
   states = new Float64Array(0);
-  private topics: TopicPriors;
+  topics: TopicPriors;
+  /** The items that hold the scale. None while it floats, or anchors set it. */
+  references: Reference[];
+  readonly specs: ItemSpec[] = [];
+  /** Set while much of the log awaits a refit. Until then, a drift may be only the order of a file's rows. */
+  provisional = false;
   private readonly sums = new Float64Array(SUMS_WIDTH);
   private solvedAt: number;
   private countedAt: number;
   private folded = 0;
-  /** Whether an answered item has gained, lost or changed given parameters, which may move the scale. */
-  private anchorsChanged = false;
-  private readonly specs: ItemSpec[] = [];
   private readonly stale: number[] = [];
   private isStale = new Uint8Array(0);
-  private census: Census | undefined;
-  /** The next item for the census to count or, after it, for the new values to reach; Infinity when all is done. */
+  private bayes: EmpiricalBayes | undefined;
+  /** The next item for empirical Bayes to count or, after it, for the new values to reach; Infinity when all is done. */
   private cursor = Infinity;
-  private readonly estimate = new Estimate();
-  private readonly state = new Float64Array(STATE_WIDTH);
+  private readonly stateAt = stateView();
+  private readonly undone = emptyState();
   private readonly row = new Float32Array(ROW_WIDTH);
+  private readonly rowAt = rowView().seek(this.row);
 
-  /** What was saved under another mode keeps its scale and priors, and learns its effects afresh. */
   constructor(mode: Mode, saved?: SavedLearning) {
-    const initial = initialValues(mode);
-    const sameMode = saved?.values.mode === mode;
-    const { effects, cueWeights } = sameMode ? saved.values : initial;
-    this.values = { ...initial, ...saved?.values, mode, effects, cueWeights };
-    this.topics = saved?.topics ?? { offsets: [], sd: initial.difficultySd };
-    this.sums.set(saved?.sums.slice(0, sameMode ? SUMS_WIDTH : Sum.effects) ?? []);
+    this.values = { ...(saved?.values ?? initialValues(mode)), mode };
+    this.topics = saved?.topics ?? { offsets: [], sd: this.values.difficultySd };
+    this.references = saved?.references ?? [];
+    this.sums.set(saved?.sums ?? []);
     this.solvedAt = saved?.solvedAt ?? 0;
     this.countedAt = saved?.countedAt ?? 0;
   }
 
   /** False while `refresh` has work left. */
   get settled(): boolean {
-    return this.stale.length === 0 && this.cursor === Infinity && !this.anchorsChanged;
+    return this.stale.length === 0 && this.cursor === Infinity;
   }
 
   /** Makes room for this many items at once. */
@@ -87,16 +87,40 @@ export class BankModel {
     this.isStale = isStale;
   }
 
-  /** Adds or changes an item. Its row is written at once. */
-  specify(item: number, spec: ItemSpec): void {
+  /** Adds or changes an item, and writes its row at once. Says whether the change bears on what its responses meant. */
+  specify(item: number, spec: ItemSpec): boolean {
     this.touch(item);
-    const [before, after] = [this.specs[item].parameters, spec.parameters];
-    if (before?.b !== after?.b || before?.a !== after?.a)
-      this.anchorsChanged ||= this.states[item * STATE_WIDTH + State.responses] > 0;
+    const answered = this.states[item * STATE_WIDTH + STATE_AT.responses] > 0;
+    const unsettles = answered && modelled(this.specs[item]) !== modelled(spec);
     this.specs[item] = spec;
     this.table.topics[item] = spec.topics;
     this.computeRow(item);
     this.table.setRow(item, this.row, 0);
+    return unsettles;
+  }
+
+  /** The responses are the same in either mode, so the estimates stay until a refit. */
+  setMode(mode: Mode): void {
+    this.values = { ...this.values, mode };
+    for (let item = 0; item < this.specs.length; item++) this.touch(item);
+  }
+
+  /** The table row of an item of which nothing is known. */
+  blankRow(): Float32Array {
+    writeRow(this.rowAt, BARE_ITEM, EMPTY_STATE, this);
+    return this.row.slice();
+  }
+
+  /** Takes over a refit's states and values. Items that came after it start afresh, and times stay as they were learned. */
+  adopt({ states, values, topics, references }: Refitted): void {
+    const { mode, pace, speedMean, timeNoise, cueWeights } = this.values;
+    this.values = { ...values, mode, pace, speedMean, timeNoise, cueWeights };
+    this.topics = topics;
+    this.references = references;
+    this.states.fill(0, states.length).set(states);
+    this.bayes = undefined;
+    this.cursor = Infinity;
+    for (let item = 0; item < this.specs.length; item++) this.touch(item);
   }
 
   /** Folds whole rows of evidence. */
@@ -112,7 +136,7 @@ export class BankModel {
   /** Takes an item's state from storage or from a stream processor. */
   setState(item: number, source: ArrayLike<number>, offset: number): void {
     this.touch(item);
-    this.folded += source[offset + State.responses] - this.states[item * STATE_WIDTH + State.responses];
+    this.folded += source[offset + STATE_AT.responses] - this.states[item * STATE_WIDTH + STATE_AT.responses];
     for (let i = 0; i < STATE_WIDTH; i++) this.states[item * STATE_WIDTH + i] = source[offset + i];
   }
 
@@ -123,24 +147,23 @@ export class BankModel {
 
   /** Does a bounded share of the learning and rewriting that is due, and gives the items whose rows it rewrote. */
   refresh(): number[] {
-    const reported = this.sums[Sum.responses];
+    const reported = sumsView().seek(this.sums).responses;
     if (reported - this.solvedAt >= clamp(SOLVE_GROWTH * this.solvedAt, MIN_INTERVAL, MAX_SOLVE_INTERVAL)) {
       this.values = learnFromSums(this.sums, this.values);
       this.solvedAt = reported;
     }
-    // Sums and states may arrive by different roads, and a census needs both.
+    // With Kafka, the states can lag behind the sums. The priors rest on both.
     const responses = (reported + this.folded) / 2;
-    const due = Math.abs(responses - this.countedAt) >= censusInterval(this.countedAt, this.specs.length);
-    if (this.cursor === Infinity && (due || this.anchorsChanged)) {
-      this.anchorsChanged = false;
-      this.census = new Census(this.values, this.topics);
+    const due = Math.abs(responses - this.countedAt) >= priorsInterval(this.countedAt, this.specs.length);
+    if (this.cursor === Infinity && due) {
+      this.bayes = new EmpiricalBayes({ values: this.values, topics: this.topics });
       this.countedAt = responses;
       this.cursor = 0;
     }
-    if (this.census) this.continueCensus(this.census);
+    if (this.bayes) this.learnPriors(this.bayes);
 
     const moved: number[] = [];
-    if (!this.census && this.cursor !== Infinity) this.spreadValues(moved);
+    if (!this.bayes && this.cursor !== Infinity) this.spreadValues(moved);
     for (let left = ITEMS_PER_REFRESH; left > 0 && this.stale.length > 0; left--) {
       const item = this.stale.pop()!;
       this.isStale[item] = 0;
@@ -152,32 +175,21 @@ export class BankModel {
   }
 
   save(): SavedLearning {
-    const { values, topics, solvedAt, countedAt } = this;
-    return { values, topics, sums: Array.from(this.sums), solvedAt, countedAt };
+    const { values, topics, references, solvedAt, countedAt } = this;
+    return { values, topics, references, sums: Array.from(this.sums), solvedAt, countedAt };
   }
 
   describe(item: number): ItemDescription {
-    return describeItem(this.specs[item] ?? BARE_ITEM, this.standingState(item), this.values, this.topics);
+    return describeItem(this.specs[item] ?? BARE_ITEM, this.standingState(item), this);
   }
 
-  private continueCensus(census: Census): void {
+  private learnPriors(bayes: EmpiricalBayes): void {
     const end = Math.min(this.specs.length, this.cursor + ITEMS_PER_REFRESH);
-    for (let item = this.cursor; item < end; item++) census.count(this.specs[item], this.standingState(item));
+    for (let item = this.cursor; item < end; item++) bayes.count(this.specs[item], this.standingState(item));
     this.cursor = end;
     if (end < this.specs.length) return;
-
-    const { values, topics } = census.findings();
-    const scale = findScale(this.sums, census.anchors, this.values);
-    const stretch = this.values.unit / scale.unit;
-    this.values = {
-      ...this.values,
-      ...values,
-      ...scale,
-      difficultyMean: values.difficultyMean * stretch + (this.values.origin - scale.origin) / scale.unit,
-      difficultySd: values.difficultySd * stretch,
-    };
-    this.topics = { offsets: topics.offsets.map((offset) => offset * stretch), sd: topics.sd * stretch };
-    this.census = undefined;
+    ({ values: this.values, topics: this.topics } = bayes.findings(this.values));
+    this.bayes = undefined;
     this.cursor = 0;
   }
 
@@ -197,18 +209,24 @@ export class BankModel {
     this.cursor = end < this.table.size ? end : Infinity;
   }
 
-  /** The item's state as the bank reads it: empty if made under an old key, and without a drift of the usual size. */
-  private standingState(item: number): Float64Array {
-    const { states, state } = this;
-    const s = item * STATE_WIDTH;
-    if (item >= this.specs.length || states[s + State.keyRevision] < this.specs[item].keyRevision) return EMPTY_STATE;
-    for (let i = 0; i < STATE_WIDTH; i++) state[i] = states[s + i];
-    if (isWandering(state, 0, this.values.wander)) undoDrift(state, 0);
-    return state;
+  /** The item's state as it is stored, or an empty one if that was made under an old key. The view is reused. */
+  storedState(item: number): ItemState {
+    if (item >= this.specs.length) return EMPTY_STATE;
+    const state = this.stateAt.seek(this.states, item * STATE_WIDTH);
+    return state.keyRevision < this.specs[item].keyRevision ? EMPTY_STATE : state;
+  }
+
+  /** The state that estimates are made from. */
+  private standingState(item: number): ItemState {
+    const state = this.storedState(item);
+    if (!this.provisional || state.driftedAt === 0 || state.driftConfirmed > 0) return state;
+    copyState(state, this.undone);
+    undoDrift(this.undone);
+    return this.undone;
   }
 
   private computeRow(item: number): void {
-    this.estimate.write(this.row, this.specs[item], this.standingState(item), this.values, this.topics);
+    writeRow(this.rowAt, this.specs[item], this.standingState(item), this);
   }
 
   private touch(item: number): void {
@@ -220,8 +238,13 @@ export class BankModel {
   }
 }
 
-/** A census reads every item, so a large bank holds them more rarely, though at least each time its responses double. */
-function censusInterval(responses: number, items: number): number {
-  const usual = clamp(CENSUS_GROWTH * responses, MIN_INTERVAL, MAX_CENSUS_INTERVAL);
+/** Empirical Bayes reads every item, so a large bank runs it more rarely, though at least each time its responses double. */
+function priorsInterval(responses: number, items: number): number {
+  const usual = clamp(PRIORS_GROWTH * responses, MIN_INTERVAL, MAX_PRIORS_INTERVAL);
   return Math.max(usual, Math.min(items / 2, Math.max(responses, items / 100)));
+}
+
+/** All of a spec that a refit's result depends on, apart from a predicted prior, which can be replaced without one. */
+function modelled({ parameters, guessing, options, keyRevision, topics }: ItemSpec): string {
+  return JSON.stringify([parameters, guessing, options, keyRevision, topics]);
 }

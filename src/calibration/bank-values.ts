@@ -1,12 +1,13 @@
 import type { Mode } from "../records/settings.ts";
-import { Effect, effectPriors } from "./effects.ts";
+import { layout } from "./codec/view.ts";
+import { type Effects, initialEffects } from "./effects.ts";
 import { regressionWidth } from "../maths/streamed-regression.ts";
 
 /**
  * Bank-wide quantities. Plain JSON: the bank learns them and leases them to its shards.
  *
- * Learners and item states are stored on a working scale, whose zero and unit may wander as estimates correct each
- * other. The bank's scale, which users see, is (working − origin) / unit. Moving it rewrites no stored belief.
+ * Learners and item states are stored on a working scale, on which the typical item has slope 1.
+ * The bank's scale, which users see, is (working − origin) / unit. Moving it rewrites no stored belief.
  */
 export interface BankValues {
   mode: Mode;
@@ -23,8 +24,6 @@ export interface BankValues {
   difficultySd: number;
   /** The sd of items' log discriminations. */
   discriminationSd: number;
-  /** The logits by which items move for no lasting reason. Only a larger change counts as a drift. */
-  wander: number;
   /** Whether any answered item has a topic, and whether any response has had a usable time. */
   topical: boolean;
   timed: boolean;
@@ -39,8 +38,7 @@ export interface BankValues {
   timeNoise: number;
   /** The mean ln(seconds) of learners' first responses, rapid ones included. */
   pace: number;
-  /** By `Effect`, on the working scale. */
-  effects: number[];
+  effects: Effects;
   /** The weight of each cue in the forecast. */
   cueWeights: number[];
 }
@@ -49,24 +47,14 @@ export interface BankValues {
 export const USUAL_LOG_TIME = 2;
 
 /** How many cues the forecast reads. */
-export const CUES = 35;
+export const CUES = 40;
 
-/** Where each figure lies in the sums that `observe` fills and the bank learns from. */
-export const enum Sum {
-  responses,
-  learners,
-  startWeight,
-  start,
-  startSquares,
-  paced,
-  pace,
-  timed,
-  timeNoise,
-  speeds,
-  effects,
-}
+/** The sums that `observe` fills, from which the bank learns about times. The forecast's regression follows them. */
+const SUMS = layout(["responses", "paced", "pace", "timed", "timeNoise", "speeds"]);
 
-export const CUE_SUMS = Sum.effects + regressionWidth(Effect.count);
+export const sumsView = SUMS.view;
+export type Sums = ReturnType<typeof sumsView>;
+export const CUE_SUMS = SUMS.width;
 export const SUMS_WIDTH = CUE_SUMS + regressionWidth(CUES);
 
 /** The values of a bank that has seen nothing. */
@@ -82,7 +70,6 @@ export function initialValues(mode: Mode): BankValues {
     difficultyMean: 0,
     difficultySd: 1.2,
     discriminationSd: 0.25,
-    wander: 0,
     topical: false,
     timed: false,
     slownessMean: USUAL_LOG_TIME,
@@ -91,7 +78,7 @@ export function initialValues(mode: Mode): BankValues {
     timeCorrelation: 0,
     timeNoise: 0.4,
     pace: USUAL_LOG_TIME,
-    effects: effectPriors(mode).map(({ mean }) => mean),
+    effects: initialEffects(),
     cueWeights: Array.from({ length: CUES }, () => 0),
   };
 }

@@ -1,4 +1,4 @@
-import { State } from "./item-state.ts";
+import type { CurveEvidence, ItemState } from "./item-state.ts";
 
 /** The factor on the odds of success that the test looks for: 1.5 logits. */
 const DRIFT_ODDS = 4.5;
@@ -6,35 +6,31 @@ const DRIFT_ODDS = 4.5;
 const DRIFT_THRESHOLD = 1100;
 /** The precision about d that the evidence from before a drift keeps. */
 const KEPT_PRECISION = 0.3;
-/** A drift is over once the item is back within this many logits of where it was, by a standard error. */
-const RETURN_GAP = 0.8;
-/** The rate of passing alarms, a response, that chance explains, and a number that is too few to judge by. */
-const CHANCE_RETURNS = 5e-5;
-const FEW_RETURNS = 8;
-/** The logits of wander for each e-fold by which they exceed that, and the most. */
-const WANDER_SCALE = 2;
-const MAX_WANDER = 2.2;
+/** A drift is over once the item is back within this many logits of where it was. */
+export const RETURN_GAP = 0.8;
+/** A change within an item's first responses is a poor start, not a drift. */
+export const SETTLING_RESPONSES = 30;
 
 /**
- * Page's test, both ways, in its product form, on the odds of success having moved by DRIFT_ODDS. After an alarm the
- * earlier evidence about d is set aside, so that the estimate follows. One unusual class can raise an alarm, so that
- * evidence comes back if the item does.
+ * Page's CUSUM test, both ways, in its product form: R ← max(1, R·LR), where LR is the response's likelihood ratio for
+ * the odds of success having moved by DRIFT_ODDS. After an alarm the earlier evidence about d is set aside, so that the
+ * estimate follows. One unusual class can raise an alarm, so that evidence comes back if the item does.
  */
-export function watchForDrift(states: Float64Array, s: number, expected: number, score: number, effort: number): void {
-  if (states[s + State.driftedAt] !== 0 && driftSize(states, s, 1) < RETURN_GAP) {
-    undoDrift(states, s);
-    states[s + State.returns]++;
-  }
+export function watchForDrift(state: ItemState, expected: number, score: number, weight: number): void {
+  if (state.driftedAt !== 0 && driftBound(state) < RETURN_GAP) undoDrift(state);
   const step = DRIFT_ODDS - 1;
-  const surprise = effort * step * (score - expected);
-  const easier = positivePart((1 + states[s + State.easier]) * (1 + surprise / (1 + step * expected)) - 1);
-  const harder = positivePart((1 + states[s + State.harder]) * (1 - surprise / (DRIFT_ODDS - step * expected)) - 1);
-  states[s + State.easier] = easier;
-  states[s + State.harder] = harder;
-  const responses = states[s + State.responses];
-  const looks = 1 + responses / 100;
+  const surprise = weight * step * (score - expected);
+  const easier = positivePart((1 + state.easier) * (1 + surprise / (1 + step * expected)) - 1);
+  const harder = positivePart((1 + state.harder) * (1 - surprise / (DRIFT_ODDS - step * expected)) - 1);
+  state.easier = easier;
+  state.harder = harder;
+  const looks = 1 + state.responses / 100;
   const alarm = DRIFT_THRESHOLD * looks * looks - 1;
-  if (easier >= alarm || harder >= alarm) beginDrift(states, s, easier > harder ? -responses : responses);
+  if (easier < alarm && harder < alarm) return;
+  state.easier = state.harder = state.driftConfirmed = 0;
+  state.driftedAt = easier > harder ? -state.responses : state.responses;
+  const share = 1 - KEPT_PRECISION / state.precisionDD;
+  if (share > 0) setAside(state, share * state.precisionAD, share * state.precisionDD, share * state.shiftD);
 }
 
 /** max(0, x) with no branch. The sign follows the response, so the CPU would guess it wrong half the time. */
@@ -42,58 +38,36 @@ function positivePart(x: number): number {
   return (x + Math.abs(x)) / 2;
 }
 
-function beginDrift(states: Float64Array, s: number, driftedAt: number): void {
-  states[s + State.easier] = states[s + State.harder] = 0;
-  states[s + State.driftedAt] = driftedAt;
-  const share = Math.max(0, 1 - KEPT_PRECISION / states[s + State.precisionDD]);
-  const ad = share * states[s + State.precisionAD];
-  const dd = share * states[s + State.precisionDD];
-  const shift = share * states[s + State.shiftD];
-  if (share > 0) addEvidence(states, s, -ad, -dd, -shift);
-  states[s + State.formerAD] += ad;
-  states[s + State.formerDD] += dd;
-  states[s + State.formerShift] += shift;
-}
-
-/** How far d has moved since before the drift, at the slope that the evidence gives, plus `errors` standard errors. */
-function driftSize(states: Float64Array, s: number, errors: number): number {
-  const ad = states[s + State.precisionAD];
-  const dd = states[s + State.precisionDD];
-  const shift = states[s + State.shiftD];
-  const slopeVariance = 1 / (states[s + State.precisionAA] - (ad * ad) / dd + 1);
-  const a = (states[s + State.shiftA] - (ad * shift) / dd + 1) * slopeVariance;
-  // Where the learners since are stronger or weaker than those before, an error in the slope looks like a move.
-  const lever = states[s + State.formerAD] / states[s + State.formerDD] - ad / dd;
-  const move = shift / dd - states[s + State.formerShift] / states[s + State.formerDD] + a * lever;
-  return Math.abs(move) + errors * Math.sqrt(1 / dd + lever * lever * slopeVariance);
-}
-
-/** Whether the item has an alarm that is not clearly larger than the bank's items usually `wander`. */
-export function isWandering(states: Float64Array, s: number, wander: number): boolean {
-  return wander > 0 && states[s + State.driftedAt] !== 0 && !(driftSize(states, s, -2) > wander);
-}
-
-/**
- * The logits by which items move for no lasting reason, as when classes differ, judged by how often alarms come to
- * nothing. It is 0 where chance explains those.
- */
-export function usualWander(returns: number, responses: number): number {
-  const excess = Math.max(1, (returns - FEW_RETURNS) / (CHANCE_RETURNS * responses + 1e-9));
-  return Math.min(MAX_WANDER, WANDER_SCALE * Math.log(excess));
+/** Moves this much of the evidence about d out of the estimate. */
+export function setAside(state: ItemState, ad: number, dd: number, shift: number): void {
+  addInterceptEvidence(state, -ad, -dd, -shift);
+  state.formerAD += ad;
+  state.formerDD += dd;
+  state.formerShift += shift;
 }
 
 /** Brings back the evidence that was set aside. */
-export function undoDrift(states: Float64Array, s: number): void {
-  if (states[s + State.formerDD] > 0)
-    addEvidence(states, s, states[s + State.formerAD], states[s + State.formerDD], states[s + State.formerShift]);
-  states.fill(0, s + State.driftedAt, s + State.formerShift + 1);
+export function undoDrift(state: ItemState): void {
+  if (state.formerDD > 0) addInterceptEvidence(state, state.formerAD, state.formerDD, state.formerShift);
+  state.driftedAt = state.driftConfirmed = state.formerAD = state.formerDD = state.formerShift = 0;
+}
+
+/** How far d has moved since before the drift, at the slope that the evidence gives, plus one standard error. */
+function driftBound(state: ItemState): number {
+  const { precisionAD: ad, precisionDD: dd, shiftD } = state;
+  const slopeVariance = 1 / (state.precisionAA - (ad * ad) / dd + 1);
+  const a = (state.shiftA - (ad * shiftD) / dd + 1) * slopeVariance;
+  // Where the learners since are stronger or weaker than those before, an error in the slope looks like a move.
+  const lever = state.formerAD / state.formerDD - ad / dd;
+  const move = shiftD / dd - state.formerShift / state.formerDD + a * lever;
+  return Math.abs(move) + Math.sqrt(1 / dd + lever * lever * slopeVariance);
 }
 
 /** Adds evidence about d given a, which leaves what is known of a alone. */
-function addEvidence(states: Float64Array, s: number, ad: number, dd: number, shift: number): void {
-  states[s + State.precisionAA] += (ad * ad) / dd;
-  states[s + State.precisionAD] += ad;
-  states[s + State.precisionDD] += dd;
-  states[s + State.shiftA] += (ad * shift) / dd;
-  states[s + State.shiftD] += shift;
+export function addInterceptEvidence(curve: CurveEvidence, ad: number, dd: number, shift: number): void {
+  curve.precisionAA += (ad * ad) / dd;
+  curve.precisionAD += ad;
+  curve.precisionDD += dd;
+  curve.shiftA += (ad * shift) / dd;
+  curve.shiftD += shift;
 }

@@ -1,61 +1,70 @@
-import type { Mode } from "../records/settings.ts";
-import type { WeightPrior } from "../maths/streamed-regression.ts";
-
-/** The bank-wide quantities that make up a learner's ability on an item. Those before `drift` add to its mean. */
-export const enum Effect {
-  /** Where learners start. The scale sets that, so this is always 0, but the others are learned net of it. */
-  level,
-  /** Logits gained for each unit of ln(1 + responses / 10). */
-  practiceGain,
-  /** Logits gained for each 100 responses. */
-  steadyGain,
-  /** Logits gained on a topic for each unit of ln(1 + responses on it). */
-  topicGain,
+/** What adds to a learner's ability on an item, in logits for each unit of its amount. */
+export interface MeanEffects {
+  /** The amount is ln(1 + practice / 10), where practice counts the responses that the learner made an effort on. */
+  practiceGain: number;
+  /** The amount is practice / 100. */
+  steadyGain: number;
+  /** The amount is ln(1 + practice on the topic). */
+  topicGain: number;
   /** Memory of the item itself: having seen it, how often, how lately in time and in responses, and how it went. */
-  seen,
-  repeats,
-  recency,
-  proximity,
-  recall,
-  recentRecall,
-  /** The variance that a response adds to overall ability. */
-  drift,
-  formVariance,
-  topicVariance,
-  /** The chance of a lucky answer, as a share of one in the number of options. */
-  guessing,
-  count,
+  seen: number;
+  repeats: number;
+  recency: number;
+  proximity: number;
+  recall: number;
+  recentRecall: number;
 }
 
-export const MEAN_EFFECTS = Effect.drift;
-const MIN_TOPIC_VARIANCE = 0.01;
+/** How a learner's ability varies. */
+export interface Variances {
+  /** The process variance: what a response adds to the variance of overall ability. */
+  drift: number;
+  formVariance: number;
+  topicVariance: number;
+}
 
-/** Most effects are off until the data show them, as noise in one would move the whole scale. */
-const threshold = 2.5;
-const gain: WeightPrior = { mean: 0, sd: 0.3, low: -3, high: 3, threshold };
-const memory: WeightPrior = { mean: 0, sd: 1, low: -8, high: 8, threshold };
-const off: WeightPrior = { mean: 0, sd: 1, low: 0, high: 0 };
+/** The bank-wide quantities of the response model, on the working scale. Only a refit changes them. */
+export interface Effects extends MeanEffects, Variances {
+  /** The chance of a lucky answer, as a share of one in the number of options. */
+  guessing: number;
+  /** What a repeat says of ability and difficulty, beside a first attempt. Near 0 where learners repeat a shown answer. */
+  repeatWeight: number;
+}
 
-const PRACTICE: readonly WeightPrior[] = [
-  off,
-  gain,
-  { mean: 0, sd: 0.1, low: -1, high: 3, threshold },
-  gain,
-  memory,
-  memory,
-  memory,
-  memory,
-  memory,
-  memory,
-  { mean: 0.001, sd: 0.002, low: 0, high: 0.05, threshold },
-  { mean: 0.05, sd: 0.1, low: 0, high: 2, threshold },
-  { mean: 0.25, sd: 0.2, low: MIN_TOPIC_VARIANCE, high: 3 },
-  { mean: 0, sd: 1, low: 0, high: 1, threshold, latchesAt: 0.5 },
-];
+export const GAINS = ["practiceGain", "steadyGain", "topicGain"] as const;
+export const MEMORY_EFFECTS = ["seen", "repeats", "recency", "proximity", "recall", "recentRecall"] as const;
+export const VARIANCES = ["drift", "formVariance", "topicVariance"] as const;
 
-const ASSESSMENT = PRACTICE.map((prior, effect) => (effect <= Effect.drift ? off : prior));
+/** Every effect is off until the log shows it, except that learners differ between topics. */
+export function initialEffects(): Effects {
+  return { ...noAmounts(), drift: 0, formVariance: 0, topicVariance: 0.25, guessing: 0, repeatWeight: 1 };
+}
 
-/** What is believed of each effect before any data. In an assessment nobody learns. */
-export function effectPriors(mode: Mode): readonly WeightPrior[] {
-  return mode === "practice" ? PRACTICE : ASSESSMENT;
+export function noAmounts(): MeanEffects {
+  return {
+    practiceGain: 0,
+    steadyGain: 0,
+    topicGain: 0,
+    seen: 0,
+    repeats: 0,
+    recency: 0,
+    proximity: 0,
+    recall: 0,
+    recentRecall: 0,
+  };
+}
+
+/** Σ amount·effect. */
+export function totalEffect(amounts: MeanEffects, effects: MeanEffects): number {
+  return (
+    amounts.practiceGain * effects.practiceGain +
+    amounts.steadyGain * effects.steadyGain +
+    amounts.topicGain * effects.topicGain +
+    amounts.seen * effects.seen +
+    amounts.repeats * effects.repeats +
+    amounts.recency * effects.recency +
+    amounts.proximity * effects.proximity +
+    amounts.recall * effects.recall +
+    amounts.recentRecall * effects.recentRecall
+  );
 }

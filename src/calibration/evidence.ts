@@ -1,51 +1,34 @@
-export const EVIDENCE_WIDTH = 16;
+import { layout } from "./codec/view.ts";
 
-/** Where each figure lies in a row of evidence: a response, and what was believed just before it, on the working scale. */
-export const enum Evidence {
-  item,
-  score,
-  marks,
-  /** 0 if unknown. */
-  timeMs,
-  option,
-  keyRevision,
-  ability,
-  abilityVariance,
-  /** How likely it is that the learner tried. */
-  effort,
-  guessing,
-  priorMean,
-  priorSlope,
-  /** ln(seconds) for a learner of average speed; 0 if it says nothing about the item. */
-  slowness,
-  /** What else about the learner may matter more on some items than on others. */
-  contexts,
-}
+/** A response, stamped with what is believed of its learner, on the working scale. It names no learner. */
+const EVIDENCE = layout([
+  "item",
+  "score",
+  "marks",
+  // 0 if unknown.
+  "timeMs",
+  "option",
+  "keyRevision",
+  "ability",
+  "abilityVariance",
+  // How much it says of the item: 1, or less for a rapid click or a repeat.
+  "weight",
+  "guessing",
+  "priorMean",
+  "priorSlope",
+  // ln(seconds) for a learner of average speed; 0 if the time says nothing about the item.
+  "slowness",
+  // The learner's contexts, which only the forecast uses.
+  "surprise",
+  "manner",
+  "trait",
+]);
 
-export const CONTEXTS = EVIDENCE_WIDTH - Evidence.contexts;
+export const EVIDENCE_WIDTH = EVIDENCE.width;
+export const EVIDENCE_AT = EVIDENCE.at;
+export const evidenceView = EVIDENCE.view;
+export type Evidence = ReturnType<typeof evidenceView>;
 
 export function evidenceItem(evidence: Float64Array, offset: number): number {
-  return evidence[offset + Evidence.item] | 0;
-}
-
-export function evidenceScore(evidence: Float64Array, offset: number): number {
-  return evidence[offset + Evidence.score];
-}
-
-/** How likely it is that the learner tried: near 0 for a rapid click, and otherwise 1. */
-export function evidenceEffort(evidence: Float64Array, offset: number): number {
-  return evidence[offset + Evidence.effort];
-}
-
-/** Restamps a copy of a stored row after its item's key is corrected. */
-export function regrade(
-  evidence: Float64Array,
-  offset: number,
-  score: number,
-  marks: number,
-  keyRevision: number,
-): void {
-  evidence[offset + Evidence.score] = score;
-  evidence[offset + Evidence.marks] = marks;
-  evidence[offset + Evidence.keyRevision] = keyRevision;
+  return evidence[offset + EVIDENCE_AT.item] | 0;
 }

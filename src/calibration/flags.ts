@@ -1,29 +1,26 @@
 import type { BankValues } from "./bank-values.ts";
+import { contradiction } from "./bank/estimate.ts";
 import type { ItemFigures } from "./bank/item-figures.ts";
 import type { ItemSpec } from "./bank/item-spec.ts";
 import { findMisKeying } from "./bank/mis-keying.ts";
-import { State } from "./item-state.ts";
+import { SETTLING_RESPONSES } from "./drift.ts";
+import type { ItemState } from "./item-state.ts";
 
 /** Something about an item that its author can act on. */
 export interface Flag {
   kind: "mis_keyed" | "low_discrimination" | "drifted" | "far_from_prediction";
   detail: string;
-  /** For `mis_keyed`: the slot of the option that strong learners choose. */
+  /** For `mis_keyed`: the slot of the option that behaves like the key. */
   option?: number;
 }
 
 /** A discrimination is low below this, or below this share of the bank's usual one. */
 const LOW_DISCRIMINATION = 0.3;
 const LOW_SHARE = 0.45;
-/** A change within an item's first responses is a poor start, not a drift. */
-const SETTLING_RESPONSES = 30;
 /** A drift is forgotten once the item has ten times the responses that it had then, and this many more. */
 const DRIFT_MEMORY = 1000;
-/** Responses are far from a prediction at this many standard errors, and this many logits. */
-const FAR_ERRORS = 2.8;
-const FAR_LOGITS = 0.5;
 
-export function flagItem(figures: ItemFigures, spec: ItemSpec, state: Float64Array, values: BankValues): Flag[] {
+export function flagItem(figures: ItemFigures, spec: ItemSpec, state: ItemState, values: BankValues): Flag[] {
   return [
     misKeyed(spec, state, values) ?? lowDiscrimination(state, values),
     drifted(state),
@@ -31,20 +28,27 @@ export function flagItem(figures: ItemFigures, spec: ItemSpec, state: Float64Arr
   ].filter((flag) => flag !== undefined);
 }
 
-function misKeyed(spec: ItemSpec, state: Float64Array, values: BankValues): Flag | undefined {
+function misKeyed(spec: ItemSpec, state: ItemState, values: BankValues): Flag | undefined {
   const found = findMisKeying(spec, state, values);
   if (!found) return undefined;
-  if (found.option === undefined)
-    return { kind: "mis_keyed", detail: "Strong learners miss this item as if its key were wrong. Check the key." };
-  return { kind: "mis_keyed", detail: "Strong learners choose another option. Check the key.", option: found.option };
+  const { option, stronger } = found;
+  if (option === undefined)
+    return {
+      kind: "mis_keyed",
+      detail: "The key is chosen as a wrong option would be, and not more by strong learners. Check the key.",
+    };
+  const detail = stronger
+    ? "Those who choose another option are stronger than those who choose the key. Check the key."
+    : "Far more learners choose another option than the key. Check the key.";
+  return { kind: "mis_keyed", detail, option };
 }
 
 /** Judged on the evidence alone, as the prior holds the reported discrimination up. */
-function lowDiscrimination(state: Float64Array, { unit }: BankValues): Flag | undefined {
-  const lean = state[State.precisionAD] / state[State.precisionDD];
-  const precision = state[State.precisionAA] - lean * state[State.precisionAD];
+function lowDiscrimination(state: ItemState, { unit }: BankValues): Flag | undefined {
+  const lean = state.precisionAD / state.precisionDD;
+  const precision = state.precisionAA - lean * state.precisionAD;
   if (!(precision > 4)) return undefined;
-  const slope = (state[State.shiftA] - lean * state[State.shiftD]) / precision;
+  const slope = (state.shiftA - lean * state.shiftD) / precision;
   const error = 1 / Math.sqrt(precision);
   if (slope + error > Math.max(LOW_DISCRIMINATION / unit, LOW_SHARE) || slope + 3 * error > 1) return undefined;
   return {
@@ -53,20 +57,20 @@ function lowDiscrimination(state: Float64Array, { unit }: BankValues): Flag | un
   };
 }
 
-function drifted(state: Float64Array): Flag | undefined {
-  const at = Math.abs(state[State.driftedAt]);
-  if (at < SETTLING_RESPONSES || state[State.responses] > 10 * at + DRIFT_MEMORY) return undefined;
-  const change = state[State.driftedAt] < 0 ? "easier. It may have leaked" : "harder. Check whether it was changed";
+function drifted(state: ItemState): Flag | undefined {
+  const at = Math.abs(state.driftedAt);
+  if (at < SETTLING_RESPONSES || state.responses > 10 * at + DRIFT_MEMORY) return undefined;
+  const change = state.driftedAt < 0 ? "easier. It may have leaked" : "harder. Check whether it was changed";
   return { kind: "drifted", detail: `Shortly before its response number ${at}, the item turned ${change}.` };
 }
 
 function farFromPrediction({ evidence, prior }: ItemFigures, spec: ItemSpec): Flag | undefined {
-  if (!evidence || !(spec.prior || spec.parameters)) return undefined;
-  const gap = evidence.mean - prior.mean;
-  if (Math.abs(gap) < Math.max(FAR_LOGITS, FAR_ERRORS * Math.hypot(evidence.sd, prior.sd))) return undefined;
+  if (!evidence || !(spec.prior || spec.parameters) || contradiction(evidence, prior) <= 0) return undefined;
   const source = spec.parameters ? "its given parameters say" : "was predicted";
+  const [shown, expected] = [evidence.mean.toFixed(1), prior.mean.toFixed(1)];
+  const side = evidence.mean > prior.mean ? "harder" : "easier";
   return {
     kind: "far_from_prediction",
-    detail: `Learners find it ${Math.abs(gap).toFixed(1)} logits ${gap > 0 ? "harder" : "easier"} than ${source}.`,
+    detail: `Learners find it ${side} than ${source}: their answers alone put it at ${shown}, not ${expected}.`,
   };
 }

@@ -1,4 +1,4 @@
-import { LAYOUT } from "../calibration/layout.ts";
+import { LAYOUT } from "../calibration/item-state.ts";
 import type { News } from "../api/stream.ts";
 import { Bell } from "./bell.ts";
 

@@ -1,17 +1,5 @@
 import { clamp } from "./clamp.ts";
 
-/** What is believed of one weight before any data. */
-export interface WeightPrior {
-  mean: number;
-  sd: number;
-  low?: number;
-  high?: number;
-  /** The weight is zero until the data tell it from zero by this many standard errors. */
-  threshold?: number;
-  /** From this value up it has been shown, and the threshold no longer applies. */
-  latchesAt?: number;
-}
-
 const MAX_SWEEPS = 60;
 const TOLERANCE = 1e-4;
 
@@ -21,42 +9,41 @@ export function regressionWidth(size: number): number {
 }
 
 /**
- * Adds one observation to a regression's sums: h·x·xᵀ and (g + h·x·w)·x, where g and h are the log likelihood's slope
- * and curvature at the weights w then in force. Sums made under different weights can therefore be added together.
+ * Adds one observation to a regression's sums: h·x·xᵀ and (g + h·x·w)·x, where g and h are the log likelihood's gradient
+ * and information at the weights w then in force. Sums made under different weights can therefore be added together.
  */
 export function addObservation(
   sums: Float64Array,
   offset: number,
   features: Float64Array,
   weights: readonly number[],
-  slope: number,
-  curvature: number,
+  gradient: number,
+  information: number,
 ): void {
   const size = features.length;
-  let target = slope;
-  for (let i = 0; i < size; i++) target += curvature * features[i] * weights[i];
+  let target = gradient;
+  for (let i = 0; i < size; i++) target += information * features[i] * weights[i];
   for (let i = 0, at = offset; i < size; at += i + 2, i++) {
     if (features[i] === 0) continue;
-    const scaled = curvature * features[i];
+    const scaled = information * features[i];
     for (let j = 0; j <= i; j++) sums[at + j] += scaled * features[j];
     sums[at + i + 1] += target * features[i];
   }
 }
 
 /**
- * The most probable weights within their bounds, by coordinate descent from `start`. Past its threshold, a weight is
- * barely shrunk.
+ * Ridge regression by coordinate descent from `start`: each weight has the prior N(0, sd²), and lies within ±bound.
  * The first feature is an intercept. It is eliminated exactly, so that the others are judged on how they vary.
  */
 export function solveRegression(
   sums: Float64Array,
   offset: number,
-  priors: readonly WeightPrior[],
+  { sd, bound }: { sd: number; bound: number },
   start: readonly number[],
 ): number[] {
-  const size = priors.length;
+  const size = start.length;
   const entry = (i: number, j: number): number => sums[offset + regressionWidth(i) + j];
-  const interceptPrecision = entry(0, 0) + 1 / priors[0].sd ** 2;
+  const interceptPrecision = entry(0, 0) + 1 / sd ** 2;
   const matrix = new Float64Array(size * size);
   const targets = new Float64Array(size);
   for (let i = 1; i < size; i++) {
@@ -69,22 +56,16 @@ export function solveRegression(
   for (let sweep = 0, moved = Infinity; sweep < MAX_SWEEPS && moved > TOLERANCE; sweep++) {
     moved = 0;
     for (let i = 1; i < size; i++) {
-      const { mean, sd, low = -Infinity, high = Infinity, threshold = 0, latchesAt = Infinity } = priors[i];
       const own = Math.max(0, matrix[i * size + i]);
-      let pull = targets[i] + mean / (sd * sd) + own * weights[i];
+      let pull = targets[i] + own * weights[i];
       for (let j = 1; j < size; j++) pull -= matrix[i * size + j] * weights[j];
-      const noise = start[i] >= latchesAt ? 0 : threshold * threshold * own;
-      const weight = clamp(
-        pull * pull > noise ? (pull * (1 - (noise / (pull * pull)) ** 2)) / (own + 1 / (sd * sd)) : 0,
-        low,
-        high,
-      );
+      const weight = clamp(pull / (own + 1 / (sd * sd)), -bound, bound);
       moved = Math.max(moved, Math.abs(weight - weights[i]) / sd);
       weights[i] = weight;
     }
   }
   let intercept = entry(0, 1);
   for (let i = 1; i < size; i++) intercept -= entry(i, 0) * weights[i];
-  weights[0] = clamp(intercept / interceptPrecision, priors[0].low ?? -Infinity, priors[0].high ?? Infinity);
+  weights[0] = clamp(intercept / interceptPrecision, -bound, bound);
   return Array.from(weights);
 }

@@ -17,3 +17,8 @@ export function withDefaults(given: Partial<Settings>): Settings {
     ...given,
   };
 }
+
+/** A standard must not move, so a bank with a cut holds its scale unless it is told otherwise. */
+export function scaleOf({ scale, stop }: Pick<Settings, "scale" | "stop">): NonNullable<Settings["scale"]> {
+  return scale ?? (stop.cut === undefined ? "floating" : "held");
+}

@@ -24,9 +24,13 @@ export const traceSchema = z.object({
 export const parametersSchema = z
   .object({
     a: z.number().min(0.01).max(20).optional().describe("Discrimination"),
-    b: z.number().min(-100).max(100).describe("Difficulty, in logits"),
+    b: z.number().min(-100).max(100).optional().describe("Difficulty, in logits. Only `c` can be given without it"),
     c: z.number().min(0).max(0.95).optional().describe("Guessing"),
     sd: z.number().min(0.001).max(100).optional().describe("Uncertainty of b. Without it the parameters stay fixed"),
+  })
+  .refine(({ a, b, c, sd }) => b !== undefined || (c !== undefined && a === undefined && sd === undefined), {
+    path: ["b"],
+    error: "is missing. Give the item's difficulty, or give c alone",
   })
   .describe("An existing calibration on the logistic metric (D = 1)");
 
@@ -82,6 +86,8 @@ export const itemSchema = z.object({
 });
 
 export type Item = z.infer<typeof itemSchema>;
+/** Given parameters that have a difficulty. */
+export type Calibration = NonNullable<Item["parameters"]> & { b: number };
 export type Trace = z.infer<typeof traceSchema>;
 export type Rating = z.infer<typeof ratingSchema>;
 export type Level = z.infer<typeof levelSchema>;

@@ -32,6 +32,12 @@ export const settingsSchema = z.strictObject({
     .strictObject({ mean: z.number().min(-10).max(10), sd: z.number().min(0.1).max(10) })
     .nullish()
     .describe("The normal prior of a test's score. If null or never set, the bank's population when the test begins"),
+  scale: z
+    .enum(["floating", "held"])
+    .optional()
+    .describe(
+      "floating keeps zero at the learners' mean; held keeps it on the measured items, and is the default with a cut",
+    ),
   max_exposure: z.number().gt(0).max(1).describe("The largest share of tests that one item may appear in"),
   quotas: z
     .record(idSchema, z.number().min(0).max(1000))

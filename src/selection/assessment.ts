@@ -20,7 +20,9 @@ export function nextInTest(context: SelectionContext, session: Session): Session
   session.longest = maxItems(settings.stop);
   const filters = new Filters(pool, request);
   const answered = session.items.filter(({ score }) => score !== null);
-  const waiting = session.items.filter((served) => isPending(served) && filters.admits(served.item));
+  const waiting = session.items.filter(
+    (served) => isPending(served) && filters.admits(served.item) && !pool.suspect(served.item),
+  );
   const room = Math.max(0, Math.min(request.count, session.longest - answered.length));
   let reason = stopReason(settings.stop, progressOf(session));
   const capped = settings.max_exposure < 1;

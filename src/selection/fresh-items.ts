@@ -139,6 +139,7 @@ function usableAfter(seen: ReadonlySet<number>, { pool, request, settings: { quo
     !seen.has(item) &&
     !groups.has(pool.group(item)) &&
     !request.exclude?.has(item) &&
+    !pool.suspect(item) &&
     (barred.length === 0 || !pool.topicsOf(item).some((topic) => barred.includes(topic)));
 }
 

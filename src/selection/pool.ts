@@ -38,11 +38,12 @@ export class Pool {
   private readonly filed: (readonly number[] | undefined)[] = [];
   private readonly groups: number[] = [];
   private readonly retirees = new Set<number>();
+  private readonly checked = new Set<number>();
 
   constructor(readonly table: ItemTable) {}
 
   /** Adds an item or changes its standing. Its row and topics must be in the table. */
-  place(item: number, { servable, group, set, step, retired = false }: Placement): void {
+  place(item: number, { servable, group, set, step, retired = false, keyChecked }: Placement): void {
     while (this.groups.length <= item) {
       this.groups.push(-1);
       this.filed.push(undefined);
@@ -51,6 +52,8 @@ export class Pool {
     this.sets.place(item, retired ? undefined : set, step);
     if (retired) this.retirees.add(item);
     else this.retirees.delete(item);
+    if (keyChecked) this.checked.add(item);
+    else this.checked.delete(item);
     this.withdraw(item);
     if (servable && !retired) this.enter(item);
   }
@@ -79,6 +82,11 @@ export class Pool {
 
   retired(item: number): boolean {
     return this.retirees.has(item);
+  }
+
+  /** Whether the item's key is in doubt and nobody has looked, which keeps it out of tests. */
+  suspect(item: number): boolean {
+    return this.table.misKeyed(item) && !this.checked.has(item);
   }
 
   group(item: number): number {

@@ -1,4 +1,4 @@
-import { LAYOUT } from "../calibration/layout.ts";
+import { LAYOUT } from "../calibration/item-state.ts";
 import { LONGEST_WAIT_MS, type EstimatePage, type LaneStates, type News, type Standing } from "../api/stream.ts";
 import { backOff } from "../maths/back-off.ts";
 import { InputError } from "../records/input-error.ts";

@@ -1,12 +1,11 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { BankModel } from "../../src/calibration/bank-model.ts";
-import { CUES, SUMS_WIDTH } from "../../src/calibration/bank-values.ts";
+import { SUMS_WIDTH } from "../../src/calibration/bank-values.ts";
 import { BARE_ITEM } from "../../src/calibration/bank/item-spec.ts";
-import { CONTEXTS, EVIDENCE_WIDTH, regrade } from "../../src/calibration/evidence.ts";
-import { adoptFit, STATE_WIDTH } from "../../src/calibration/item-fold.ts";
-import { State } from "../../src/calibration/item-state.ts";
-import { Row, ROW_WIDTH } from "../../src/calibration/item-table.ts";
+import { EVIDENCE_WIDTH, evidenceView } from "../../src/calibration/evidence.ts";
+import { STATE_WIDTH } from "../../src/calibration/item-fold.ts";
+import { ROW_WIDTH } from "../../src/calibration/item-table.ts";
 import {
   abilityOn,
   MEMORY_WIDTH,
@@ -15,7 +14,6 @@ import {
   overallAbility,
   topicAbility,
 } from "../../src/calibration/learner.ts";
-import { Cue } from "../../src/calibration/learner/cues.ts";
 import { LocalBank } from "../../src/simulation/local-bank.ts";
 import { expectNear, simulatedClass } from "./simulated-class.ts";
 
@@ -29,14 +27,6 @@ function restored(model: BankModel, mode = model.values.mode) {
   while (!copy.settled);
   return copy;
 }
-
-test("every layout has room for each context", () => {
-  expect([CUES - Cue.loadings, ROW_WIDTH - Row.loadings, (State.options - State.loadings) / 2]).toEqual([
-    CONTEXTS,
-    CONTEXTS,
-    CONTEXTS,
-  ]);
-});
 
 test("a bank restored from JSON and its states describes every item as before", () => {
   const { bank, teach, ids } = simulatedClass({ mean: 1 });
@@ -78,26 +68,11 @@ test("a corrected key drops the old evidence at once, takes regraded rows, and i
   model.specify(0, { ...BARE_ITEM, keyRevision: 1 });
   expect(model.describe(0)).toMatchObject({ responses: 0, evidence: null });
   const right = wrong.slice();
-  for (let offset = 0; offset < right.length; offset += EVIDENCE_WIDTH) regrade(right, offset, 1, 1, 1);
+  for (let offset = 0; offset < right.length; offset += EVIDENCE_WIDTH)
+    Object.assign(evidenceView().seek(right, offset), { score: 1, marks: 1, keyRevision: 1 });
   model.fold(right);
   model.fold(wrong);
   expect(model.describe(0)).toMatchObject({ responses: 10, difficulty: { mean: expect.closeTo(-before) } });
-});
-
-test("an adopted fit is read back on the bank's scale, and keeps the counts", () => {
-  const { bank, teach } = simulatedClass({ mean: 1.5 });
-  teach(200, 40);
-  adoptFit(
-    bank.model.states,
-    0,
-    { difficulty: { mean: -0.8, sd: 0.03 }, discrimination: { mean: 1.4, sd: 0.02 } },
-    bank.values,
-  );
-  expect(bank.model.describe(0)).toMatchObject({
-    responses: 200,
-    difficulty: { mean: expect.closeTo(-0.8, 1) },
-    discrimination: expect.closeTo(1.4, 1),
-  });
 });
 
 test("one refresh of a large bank does only part of the work", () => {

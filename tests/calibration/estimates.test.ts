@@ -75,7 +75,7 @@ describe("learners", () => {
     const bank = bankOf(0);
     for (let item = 0; item < 24; item++) bank.specify(item, { parameters: { b: 0 }, topics: [item % 2 ? 3 : 7] });
     for (let item = 0; item < 24; item++) bank.respond(0, { item, score: item % 2 });
-    const learner = unpackLearner(packLearner(bank.learner(0)));
+    const learner = unpackLearner(packLearner(bank.learner(0)), bank.values);
     const [strong, weak, unmet] = [3, 7, 5].map((topic) => topicAbility(learner, topic, bank.values));
     expect(learnerTopics(learner)).toEqual([3, 7]);
     expect(strong.mean - weak.mean).toBeGreaterThan(1);

@@ -7,7 +7,7 @@ import type { BackupContents, BackupPage } from "../../src/api/backups.ts";
 import type { BankClient } from "../../src/client/index.ts";
 import { LIMITS } from "../../src/records/limits.ts";
 import { BIN, itemwise, scratch } from "../support/cli.ts";
-import { all, holds, numberedItems, settled, useServer } from "../support/server.ts";
+import { all, holds, numberedItems, refitted, useServer } from "../support/server.ts";
 import { simulatedLog } from "../support/simulated-log.ts";
 
 const server = useServer();
@@ -16,7 +16,7 @@ const run = (...args: string[]) => itemwise(args, { env: server.env });
 const { responses } = simulatedLog(500, 40);
 
 async function everything(bank: BankClient) {
-  const { bank: _, ...status } = await settled(bank);
+  const { bank: _, ...status } = await refitted(bank);
   return [status, await all(bank.items({ traces: true })), await all(bank.learners()), await all(bank.responses())];
 }
 
@@ -29,7 +29,7 @@ test("a restored bank is the same bank, knows its duplicates, and calls no webho
   const { items } = await bank.next({ learner: "sitter", session: "exam" });
   await bank.next({ learner: "sitter", response: { item: items[0].id, score: 1 } });
   await bank.send("POST", "/webhooks", { url: `${server.url}/health`, events: ["item.failed"] });
-  await settled(bank);
+  await refitted(bank);
   expect((await run("backup", files.path("whole.gz"), "--bank", bank.name)).code).toBe(0);
 
   expect(await run("restore", files.path("whole.gz"))).toMatchObject({
@@ -60,10 +60,10 @@ test("a backup taken under load holds each response once, and takes the rest whe
 
   await run("restore", files.path("busy.gz"), "--bank", "busy");
   const copy = server.client().bank("busy");
-  const held = (await settled(copy)).responses;
+  const held = (await refitted(copy)).responses;
   expect(held).toBeGreaterThan(2000);
   expect(await copy.respond(sent)).toEqual({ accepted: sent.length - held, duplicates: held, rejected: [] });
-  await settled(copy);
+  await refitted(copy);
   expect((await all(copy.items())).reduce((sum, item) => sum + item.responses, 0)).toBe(sent.length);
 });
 
@@ -229,7 +229,7 @@ test("a bank from before the limit on items was lowered is restored and works, b
     accepted: 1,
     rejected: [{ index: 1, detail: expect.stringContaining("at most 100000") }],
   });
-  await settled(large);
+  await refitted(large);
   expect(await large.send("GET", "/search?sort=responses&order=desc&limit=1")).toMatchObject({ items: [{ id: item }] });
   await large.delete();
 });

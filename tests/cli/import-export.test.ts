@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { rootMeanSquare } from "../../src/maths/moments.ts";
 import { itemwise, scratch } from "../support/cli.ts";
-import { all, numberedItems, settled, useServer } from "../support/server.ts";
+import { all, numberedItems, refitted, useServer } from "../support/server.ts";
 import { simulatedLog } from "../support/simulated-log.ts";
 
 const server = useServer();
@@ -139,7 +139,7 @@ test.each(["csv", "jsonl.gz", "json"])("export then import as %s reproduces a ba
 test("estimates and learners carry over to a new bank as starting beliefs", async () => {
   const original = await server.bank({ mode: "assessment" }, numberedItems(12));
   await original.respond(simulatedLog(100, 12).responses);
-  await settled(original);
+  await refitted(original);
   for (const what of ["estimates", "learners"]) {
     const { stdout } = await run(["export", what, "--bank", original.name]);
     expect((await run(["import", "-", "--bank", "started", "--mode", "assessment"], stdout)).code).toBe(0);

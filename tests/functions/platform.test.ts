@@ -183,20 +183,18 @@ test.concurrent("with the most shards, no route or background job calls more tha
   }),
 );
 
-test.concurrent.fails(
-  "with the most shards, a refit calls no more than 8 deep, alone or beside learners",
-  ({ expect }) =>
-    Platform.during(APART, async (platform) => {
-      const bank = await stocked(platform, { shards: LIMITS.shards });
-      await depthOf(platform, () => bank.respond(simulatedLog(300, 40).responses));
-      expect(await depthOf(platform, () => bank.recalibrate())).toBeLessThanOrEqual(8);
-      const besideLearners = async () => {
-        await bank.recalibrate();
-        for (let n = 0; n < 100; n++) await bank.next({ learner: `u${n}`, response: { item: "i1", score: 1 } });
-      };
-      expect(await depthOf(platform, besideLearners)).toBeLessThanOrEqual(8);
-      await expect.poll(async () => (await bank.status()).recalibration?.state, { timeout: 60_000 }).toBe("done");
-    }),
+test.concurrent("with the most shards, a refit calls no more than 8 deep, alone or beside learners", ({ expect }) =>
+  Platform.during(APART, async (platform) => {
+    const bank = await stocked(platform, { shards: LIMITS.shards });
+    await depthOf(platform, () => bank.respond(simulatedLog(300, 40).responses));
+    expect(await depthOf(platform, () => bank.recalibrate())).toBeLessThanOrEqual(8);
+    const besideLearners = async () => {
+      await bank.recalibrate();
+      for (let n = 0; n < 100; n++) await bank.next({ learner: `u${n}`, response: { item: "i1", score: 1 } });
+    };
+    expect(await depthOf(platform, besideLearners)).toBeLessThanOrEqual(8);
+    await expect.poll(async () => (await bank.status()).recalibration?.state, { timeout: 60_000 }).toBe("done");
+  }),
 );
 
 test.concurrent("after a restart, a large bank's learner is served as before, while the bank sleeps on", ({ expect }) =>

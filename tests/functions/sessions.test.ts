@@ -103,3 +103,22 @@ test("a testlet column makes sets, which are served in the file's order", async 
   const { items: served } = await bank.next({ learner: "u", count: 4, content: true });
   expect(served.map(({ id, set }) => `${id}:${set}`).join()).toContain("z:river,y:river,x:river");
 });
+
+test("an item that is flagged as mis-keyed leaves tests until the flag is dismissed", async () => {
+  const options = ["A", "B", "C", "D"].map((key) => ({ key, text: key }));
+  const sound = numberedItems(12, (n) => ({ parameters: { a: 2, b: n / 4 - 1.5 } }));
+  const bank = await server.bank({ mode: "assessment" }, [...sound, { id: "wrong", options, answer: "A" }]);
+  const ask = async (learner: string) => (await bank.next({ learner, candidates: ["wrong"] })).items.length;
+  expect(await ask("early")).toBe(1);
+  await bank.respond(
+    Array.from({ length: 300 }, (_, n) => {
+      const [learner, ability] = [`u${n}`, ((n * 7) % 20) / 5 - 2];
+      const answers = sound.map(({ id, parameters }) => ({ learner, item: id, correct: parameters!.b < ability }));
+      return [...answers, { learner, item: "wrong", answer: ability > -0.5 ? "B" : "ACD"[n % 3] }];
+    }).flat(),
+  );
+  await expect.poll(() => ask("early"), { timeout: 20_000 }).toBe(0);
+  expect(await ask("late")).toBe(0);
+  await bank.change("wrong", { dismissed: ["mis_keyed"] });
+  expect(await ask("late")).toBe(1);
+});

@@ -3,19 +3,24 @@ import { dirname, join } from "node:path";
 import { unzipSync } from "fflate";
 import { expect, onTestFinished, test } from "vitest";
 import { packagePath } from "../../src/cli/package-path.ts";
+import type { Item } from "../../src/client/index.ts";
 import { itemwise } from "../support/cli.ts";
-import { Server, settled } from "../support/server.ts";
+import { all, refitted, Server, settled } from "../support/server.ts";
 import { BANKS, contentsOf } from "./contents.ts";
 
 const folder = packagePath("tests/fixtures/stored");
 
-/** A later model may read the same evidence a little differently, but counts and text must be exact. */
-function nearly(json: string) {
-  return JSON.parse(json, (_, value) =>
-    typeof value === "number" && !Number.isInteger(value)
-      ? expect.closeTo(value, 1 - Math.max(0, Math.log10(Math.abs(value))))
-      : value,
-  );
+/** What a bank works out from its log, and so may put right. */
+const ESTIMATES = ["difficulty", "discrimination", "guessing", "level", "prior", "flags", "mean_ability", "ability"];
+
+/** What was stored, without the estimates. Counts, text and tests' scores must stay. */
+function stored(json: string) {
+  return JSON.parse(json, (name, value) => {
+    if (ESTIMATES.includes(name)) return undefined;
+    return typeof value === "number" && !Number.isInteger(value)
+      ? expect.closeTo(value, name === "time_ms" ? -3 : 4)
+      : value;
+  });
 }
 
 test.each(readdirSync(folder))("the data folder and the backups in %s open whole, and go on working", async (name) => {
@@ -25,7 +30,7 @@ test.each(readdirSync(folder))("the data folder and the backups in %s open whole
     mkdirSync(dirname(join(server.data, file)), { recursive: true });
     writeFileSync(join(server.data, file), bytes);
   }
-  const expected = nearly(readFileSync(join(server.data, "expected.json"), "utf8"));
+  const expected = stored(readFileSync(join(server.data, "expected.json"), "utf8"));
   const client = (await server.start()).client();
   expect(await server.client(expected.key).banks()).toEqual(["exam"]);
   expect(await client.bank("practice").webhooks.list()).toMatchObject([{ id: expected.webhook }]);
@@ -39,6 +44,14 @@ test.each(readdirSync(folder))("the data folder and the backups in %s open whole
       expect(await contentsOf(client.bank(bank)), `${bank} from ${origin}`).toMatchObject(expected.banks[bank]);
     }
     const practice = client.bank("practice");
+    // Format 1 took this log's order for a loss from practice.
+    expect((await refitted(practice)).learned.practice_gain).toBeGreaterThanOrEqual(0);
+    expect(await contentsOf(practice)).toMatchObject(expected.banks.practice);
+    const fresh = await server.bank({}, (await all(practice.items())) as Item[]);
+    await fresh.respond((await all(practice.responses())).filter((response) => !response.void));
+    await refitted(fresh);
+    const [own, other] = await Promise.all([practice, fresh].map((bank) => bank.learner("keen")));
+    expect(own.ability.mean).toBeCloseTo(other.ability.mean, 0);
     expect(await practice.respond(expected.sent)).toEqual({
       accepted: 0,
       duplicates: expected.sent.length,

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { Evidence, EVIDENCE_WIDTH, evidenceItem } from "../../src/calibration/evidence.ts";
+import { EVIDENCE_AT, EVIDENCE_WIDTH, evidenceItem } from "../../src/calibration/evidence.ts";
 import { foldEvidence, STATE_WIDTH } from "../../src/calibration/item-fold.ts";
 import { logistic } from "../../src/maths/logistic.ts";
 import { portableLogistic } from "../../src/maths/portable-logistic.ts";
@@ -17,9 +17,9 @@ const read = evidenceReader();
 function logOf(items: number[]) {
   const log = new Float64Array(items.length * EVIDENCE_WIDTH).fill(0.5);
   for (const [row, item] of items.entries()) {
-    log[row * EVIDENCE_WIDTH + Evidence.item] = item;
-    log[row * EVIDENCE_WIDTH + Evidence.score] = Number(row % 3 > 0);
-    log[row * EVIDENCE_WIDTH + Evidence.keyRevision] = 0;
+    log[row * EVIDENCE_WIDTH + EVIDENCE_AT.item] = item;
+    log[row * EVIDENCE_WIDTH + EVIDENCE_AT.score] = Number(row % 3 > 0);
+    log[row * EVIDENCE_WIDTH + EVIDENCE_AT.keyRevision] = 0;
   }
   return log;
 }

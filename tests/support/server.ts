@@ -98,6 +98,13 @@ export function useServer(variables?: Record<string, string>) {
   return server;
 }
 
+/** The bank's status once the estimates are as they will stay: every response is in them, and no refit is due. */
+export async function refitted(bank: BankClient) {
+  await settled(bank);
+  await expect.poll(async () => (await bank.status()).refit.state, { timeout: 60_000 }).toBe("idle");
+  return bank.status();
+}
+
 /** The bank's status once every accepted response is in the estimates. */
 export async function settled(bank: BankClient) {
   await expect.poll(async () => (await bank.status()).pending, { timeout: 60_000 }).toBe(0);

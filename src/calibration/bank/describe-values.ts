@@ -1,6 +1,5 @@
 import type { Learned } from "../../records/learned.ts";
 import type { BankValues } from "../bank-values.ts";
-import { Effect } from "../effects.ts";
 
 /** The bank-wide values as users read them, on the bank's scale. */
 export function describeValues(values: BankValues): Learned {
@@ -10,13 +9,13 @@ export function describeValues(values: BankValues): Learned {
     difficulty_sd: values.difficultySd,
     discrimination: unit,
     discrimination_log_sd: values.discriminationSd,
-    guessing: effects[Effect.guessing],
+    guessing: effects.guessing,
     learner_mean: (values.learnerMean - values.origin) / unit,
     learner_sd: values.learnerSd / unit,
-    practice_gain: (effects[Effect.practiceGain] * Math.log(11) + effects[Effect.steadyGain]) / unit,
-    topic_gain: (effects[Effect.topicGain] * Math.log(11)) / unit,
-    form_sd: Math.sqrt(effects[Effect.formVariance]) / unit,
-    topic_sd: values.topical ? Math.sqrt(effects[Effect.topicVariance]) / unit : null,
+    practice_gain: (effects.practiceGain * Math.log(11) + effects.steadyGain) / unit,
+    topic_gain: (effects.topicGain * Math.log(11)) / unit,
+    form_sd: Math.sqrt(effects.formVariance) / unit,
+    topic_sd: values.topical ? Math.sqrt(effects.topicVariance) / unit : null,
     time_correlation: values.timed ? values.timeCorrelation : null,
   };
 }

@@ -1,11 +1,12 @@
+/** An item's estimate: its spec, the bank's priors and its evidence, joined. */
+import type { Belief } from "../../maths/belief.ts";
 import { sampleSd } from "../apme/efficiency.ts";
 import { type BankValues, scaleVariance } from "../bank-values.ts";
-import { Effect } from "../effects.ts";
-import { CONTEXTS } from "../evidence.ts";
-import { State } from "../item-state.ts";
-import { Row } from "../item-table.ts";
-import type { ItemSpec } from "./item-spec.ts";
-import { Posterior } from "./posterior.ts";
+import type { ItemEvidence, ItemState } from "../item-state.ts";
+import type { Row } from "../item-table.ts";
+import { guessingOf, type ItemSpec } from "./item-spec.ts";
+import { findMisKeying } from "./mis-keying.ts";
+import { type Posterior, posteriorOf } from "./posterior.ts";
 
 /** What the bank has learned of its topics' difficulties, on the bank's scale. */
 export interface TopicPriors {
@@ -15,89 +16,130 @@ export interface TopicPriors {
   sd: number;
 }
 
+/** All that an item's prior comes from. */
+export interface Hyperparameters {
+  values: BankValues;
+  topics: TopicPriors;
+}
+
 /** The relative sd of a discrimination that was given, but not fixed. */
 const GIVEN_SLOPE_SD = 0.15;
+/** Evidence contradicts a prior at this many standard errors, and this many logits. */
+const FAR_ERRORS = 2.8;
+const FAR_LOGITS = 0.5;
 /** Prior precisions of an item's own loadings. */
-const LOADING_PRECISIONS = [3, 3, 4];
-const MAX_GUESSING = 0.5;
+const [CONTEXT_PRECISION, TRAIT_PRECISION] = [3, 4];
+/** An item's success rate is measured at this precision of its logit, or after this many responses if nearly all pass or fail. */
+const MEASURED_PRECISION = 8;
+const MEASURED_RESPONSES = 100;
 
-/** An item's current estimate: its spec, the bank's priors and its state, joined. Reused, to spare allocation. */
-export class Estimate {
-  readonly posterior = new Posterior();
-  /** The prior on the bank's scale, before times. */
-  priorMean = 0.5;
-  priorSd = 0.5;
+/** On the bank's scale: the item's own prior, or else that of its topics, or else the bank's. A fixed item's sd is 0. */
+export function priorOf({ prior, parameters, topics }: ItemSpec, { values, topics: learned }: Hyperparameters): Belief {
+  if (prior) return { mean: prior.mean, sd: Math.max(prior.sd, 1e-3) };
+  if (parameters) return { mean: parameters.b, sd: 0 };
+  let offset = 0;
+  for (let i = 0; i < topics.length; i++)
+    offset += topics[i] < learned.offsets.length ? learned.offsets[topics[i]] / topics.length : 0;
+  return { mean: values.difficultyMean + offset, sd: offset === 0 ? values.difficultySd : learned.sd };
+}
 
-  /** Sets the prior: the item's own, or else that of its topics, or else the bank's. */
-  findPrior({ prior, parameters, topics }: ItemSpec, values: BankValues, { offsets, sd }: TopicPriors): void {
-    if (prior || parameters) {
-      this.priorMean = prior ? prior.mean : parameters!.b;
-      this.priorSd = prior ? Math.max(prior.sd, 1e-3) : 0;
-      return;
-    }
-    let offset = 0;
-    for (let i = 0; i < topics.length; i++)
-      offset += topics[i] < offsets.length ? offsets[topics[i]] / topics.length : 0;
-    this.priorMean = values.difficultyMean + offset;
-    this.priorSd = offset === 0 ? values.difficultySd : sd;
-  }
+/** The difficulty by the scores alone: the belief under the bank's own prior, with that prior divided out again. */
+export function evidenceAlone({ parameters }: ItemSpec, evidence: ItemEvidence, values: BankValues): Belief | null {
+  const { origin, unit, difficultyMean } = values;
+  const variance = (unit * values.difficultySd) ** 2;
+  const slope = parameters ? (parameters.a ?? 1) / unit : 1;
+  const posterior = posteriorOf(evidence, origin + unit * difficultyMean, variance, slope, values.discriminationSd);
+  const reliability = 1 - posterior.variance / variance;
+  if (reliability < 0.01) return null;
+  return {
+    mean: difficultyMean + ((posterior.difficulty - origin) / unit - difficultyMean) / reliability,
+    sd: Math.sqrt(posterior.variance / reliability) / unit,
+  };
+}
 
-  /** Writes the item's table row. */
-  write(
-    row: Float32Array | Float64Array,
-    spec: ItemSpec,
-    state: Float64Array,
-    values: BankValues,
-    topics: TopicPriors,
-  ): void {
-    const { posterior } = this;
-    const { parameters, options } = spec;
-    const { origin, unit, timeCorrelation, slownessMean, slownessSd } = values;
-    this.findPrior(spec, values, topics);
-    const fixed = this.priorSd === 0;
-    let mean = this.priorMean;
-    let variance = this.priorSd * this.priorSd;
+/** By how much the squared gap between two beliefs passes what their errors allow. Above 0, they contradict each other. */
+export function contradiction(evidence: Belief, prior: Belief): number {
+  const allowed = Math.max(FAR_LOGITS ** 2, FAR_ERRORS ** 2 * (evidence.sd ** 2 + prior.sd ** 2));
+  return (evidence.mean - prior.mean) ** 2 - allowed;
+}
 
-    const timed = state[State.timed];
-    const slownessVariance = 1 / (1 / (slownessSd * slownessSd) + timed / values.timeNoise);
-    const deviation = state[State.slowness] - timed * slownessMean;
-    if (timed > 0 && !parameters) {
-      // Mean slowness = the bank's + lean·(difficulty − the bank's) + noise: one more Gaussian observation of difficulty.
-      const lean = (timeCorrelation * slownessSd) / values.difficultySd;
-      const noise = slownessSd * slownessSd * (1 - timeCorrelation * timeCorrelation) + values.timeNoise / timed;
-      const gain = (lean * variance) / (lean * lean * variance + noise);
-      mean += gain * (deviation / timed - lean * (mean - values.difficultyMean));
-      variance *= 1 - gain * lean;
-    }
-    row[Row.priorMean] = origin + unit * mean;
+/**
+ * The prior that the evidence is joined to. A predicted or given one has heavy tails: where the evidence contradicts it,
+ * its variance grows by the excess, so that it gives way.
+ */
+function effectivePrior(spec: ItemSpec, evidence: ItemEvidence, priors: Hyperparameters): Belief {
+  const { values } = priors;
+  const prior = priorOf(spec, priors);
+  const alone = (spec.prior || spec.parameters) && evidence.responses > 0 && evidenceAlone(spec, evidence, values);
+  const excess = alone ? contradiction(alone, prior) : 0;
+  if (excess > 0) prior.sd = Math.sqrt(prior.sd ** 2 + excess);
+  return evidence.timed > 0 && !spec.parameters ? withTimes(prior, evidence, values) : prior;
+}
 
-    if (fixed) {
-      row[Row.difficulty] = mean;
-      row[Row.discrimination] = parameters!.a ?? 1;
-      row[Row.difficultySd] = row[Row.logitVariance] = 0;
-    } else {
-      const slope = parameters ? (parameters.a ?? 1) / unit : 1;
-      const slopeSd = parameters ? GIVEN_SLOPE_SD : values.discriminationSd;
-      posterior.join(state, origin + unit * mean, unit * unit * variance, slope, slopeSd);
-      const difficulty = (posterior.difficulty - origin) / unit;
-      const own = posterior.variance / (unit * unit);
-      row[Row.difficulty] = difficulty;
-      row[Row.difficultySd] = Math.sqrt(
-        Math.min(variance, own + scaleVariance(values, difficulty, 1 - own / variance)),
-      );
-      row[Row.discrimination] = posterior.slope * unit;
-      row[Row.logitVariance] = posterior.logitVariance;
-    }
-    const chance = parameters || options < 2 ? 0 : 1 / options;
-    row[Row.chance] = chance;
-    row[Row.guessing] = parameters?.c ?? Math.min(MAX_GUESSING, chance * values.effects[Effect.guessing]);
+/** Mean slowness = the bank's + lean·(difficulty − the bank's) + noise: one more Gaussian observation of difficulty. */
+function withTimes({ mean, sd }: Belief, { timed, slowness }: ItemEvidence, values: BankValues): Belief {
+  const { timeCorrelation, slownessSd } = values;
+  const lean = (timeCorrelation * slownessSd) / values.difficultySd;
+  const noise = slownessSd * slownessSd * (1 - timeCorrelation * timeCorrelation) + values.timeNoise / timed;
+  const gain = (lean * sd * sd) / (lean * lean * sd * sd + noise);
+  const surprise = slowness / timed - values.slownessMean - lean * (mean - values.difficultyMean);
+  return { mean: mean + gain * surprise, sd: sd * Math.sqrt(1 - gain * lean) };
+}
 
-    row[Row.responses] = state[State.responses];
-    row[Row.efficiencyMean] = state[State.efficiencyMean];
-    row[Row.efficiencySd] = sampleSd(state[State.efficiencySquares], state[State.efficiencies]);
-    row[Row.slowness] = slownessMean + (deviation * slownessVariance) / values.timeNoise;
-    row[Row.slownessVariance] = slownessVariance;
-    for (let index = 0, at = State.loadings; index < CONTEXTS; index++, at += 2)
-      row[Row.loadings + index] = state[at] / (state[at + 1] + LOADING_PRECISIONS[index]);
-  }
+/** The item's curve on the working scale. Even a fixed item follows responses that contradict it. */
+export function curveOf(
+  spec: ItemSpec,
+  evidence: ItemEvidence,
+  priors: Hyperparameters,
+  prior = effectivePrior(spec, evidence, priors),
+): Posterior {
+  const { origin, unit, discriminationSd } = priors.values;
+  const { parameters } = spec;
+  const difficulty = origin + unit * prior.mean;
+  const slope = parameters ? (parameters.a ?? 1) / unit : 1;
+  if (prior.sd === 0) return { difficulty, variance: 0, slope, slopeVariance: 0, logitVariance: 0 };
+  return posteriorOf(
+    evidence,
+    difficulty,
+    (unit * prior.sd) ** 2,
+    slope,
+    parameters ? GIVEN_SLOPE_SD : discriminationSd,
+  );
+}
+
+/** Writes the item's row of the table. */
+export function writeRow(row: Row, spec: ItemSpec, state: ItemState, priors: Hyperparameters): void {
+  const { values } = priors;
+  const { origin, unit } = values;
+  const fixed = spec.prior ? undefined : spec.parameters;
+  const prior = fixed ? priorOf(spec, priors) : effectivePrior(spec, state, priors);
+  const curve = curveOf(spec, state, priors, prior);
+  const difficulty = fixed ? fixed.b : (curve.difficulty - origin) / unit;
+  const own = curve.variance / (unit * unit);
+  const share = 1 - own / prior.sd ** 2;
+  const shared = scaleVariance(values, difficulty, share) + (share * share * state.effectVariance) / (unit * unit);
+  row.difficulty = difficulty;
+  row.difficultySd = fixed ? 0 : Math.min(prior.sd, Math.sqrt(own + shared));
+  row.discrimination = fixed ? (fixed.a ?? 1) : curve.slope * unit;
+  row.guessing = guessingOf(spec, values.effects.guessing);
+  row.priorMean = origin + unit * prior.mean;
+  row.logitVariance = curve.logitVariance;
+
+  row.responses = state.responses;
+  row.extraMarks = state.extraMarks;
+  row.measured = Number(isMeasured(state));
+  row.misKeyed = Number(values.mode === "assessment" && findMisKeying(spec, state, values) !== undefined);
+  row.efficiencyMean = state.efficiencyMean;
+  row.efficiencySd = sampleSd(state.efficiencySquares, state.efficiencies);
+  const slownessVariance = 1 / (1 / values.slownessSd ** 2 + state.timed / values.timeNoise);
+  const deviation = state.slowness - state.timed * values.slownessMean;
+  row.slowness = values.slownessMean + (deviation * slownessVariance) / values.timeNoise;
+  row.slownessVariance = slownessVariance;
+  row.surpriseLoading = state.surpriseShift / (state.surprisePrecision + CONTEXT_PRECISION);
+  row.mannerLoading = state.mannerShift / (state.mannerPrecision + CONTEXT_PRECISION);
+  row.traitLoading = state.traitShift / (state.traitPrecision + TRAIT_PRECISION);
+}
+
+function isMeasured({ precisionDD, weight, driftedAt }: ItemState): boolean {
+  return precisionDD >= MEASURED_PRECISION || (weight >= MEASURED_RESPONSES && driftedAt === 0);
 }

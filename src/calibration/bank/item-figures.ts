@@ -6,6 +6,8 @@ export interface ItemFigures {
   discrimination: number;
   guessing: number;
   responses: number;
+  /** Whether its responses have settled its success rate. */
+  measured: boolean;
   prior: Belief;
   /** What the scores alone say of the difficulty, without prior or times. */
   evidence: Belief | null;

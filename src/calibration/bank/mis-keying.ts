@@ -1,15 +1,16 @@
 import type { BankValues } from "../bank-values.ts";
-import { Effect } from "../effects.ts";
-import { optionTally } from "../item-fold.ts";
-import { State, TRACKED_OPTIONS } from "../item-state.ts";
+import { type ItemState, optionTally, TRACKED_OPTIONS } from "../item-state.ts";
 import { attenuation } from "../../maths/logistic-normal.ts";
 import { logistic } from "../../maths/logistic.ts";
 import type { ItemSpec } from "./item-spec.ts";
 
 const MIN_RESPONSES = 12;
-/** A key is doubted at a log Bayes factor of THRESHOLD + CAUTION / responses: early looks are many, and prove little. */
-const THRESHOLD = 0.2;
-const CAUTION = 60;
+/**
+ * A key is doubted at a log Bayes factor of a threshold + CAUTION / responses: early looks are many, and prove little.
+ * Chosen options say far more than scores do, so they can be held to a higher threshold.
+ */
+const [SCORES_THRESHOLD, ANSWERS_THRESHOLD] = [0.2, 2];
+const CAUTION = 80;
 /** The key's choosers and a rival's are not independent, so the two factors count for less than their sum. */
 const OVERLAP = 0.7;
 /** The share chosen counts as no more than this many responses, which keeps its likelihood wider than the grid. */
@@ -31,22 +32,22 @@ interface Takers {
 /** Whether the item's key behaves like a distractor and, if answers were sent, which option behaves like the key. */
 export function findMisKeying(
   spec: ItemSpec,
-  state: Float64Array,
+  state: ItemState,
   values: BankValues,
-): { option?: number } | undefined {
-  const count = state[State.weight];
+): { option?: number; stronger?: boolean } | undefined {
+  const count = state.weight;
   if (count < MIN_RESPONSES) return undefined;
-  const mean = state[State.abilities] / count;
-  const takers = { count, mean, squares: Math.max(1e-6, state[State.abilitySquares] - count * mean * mean) };
-  const right = state[State.scores];
-  const lead = state[State.products] - right * mean;
+  const mean = state.abilities / count;
+  const takers = { count, mean, squares: Math.max(1e-6, state.abilitySquares - count * mean * mean) };
+  const right = state.scores;
+  const lead = state.products - right * mean;
   if (lead > 0 && right > 0.3 * count) return undefined;
 
-  const threshold = THRESHOLD + CAUTION / Math.min(count, 100);
+  const caution = CAUTION / Math.min(count, 100);
   const doubt = distractorOdds(right, lead, takers, spec, values);
-  const tallies = Array.from({ length: TRACKED_OPTIONS }, (_, option) => optionTally(state, 0, option));
+  const tallies = Array.from({ length: TRACKED_OPTIONS }, (_, option) => optionTally(state, option));
   const answers = tallies.reduce((sum, tally) => sum + tally.count, 0);
-  if (spec.keyOption < 0 || answers < 0.5 * count) return doubt > threshold ? {} : undefined;
+  if (spec.keyOption < 0 || answers < 0.5 * count) return doubt > SCORES_THRESHOLD + caution ? {} : undefined;
 
   const answersMean = tallies.reduce((sum, tally) => sum + tally.count * tally.ability, 0) / answers;
   let rival = -1;
@@ -57,8 +58,11 @@ export function findMisKeying(
     const odds = distractorOdds(chosen, chosen * (tally.ability - answersMean), takers, spec, values);
     if (odds < rivalDoubt) [rival, rivalDoubt] = [option, odds];
   });
-  if (doubt > -1 && OVERLAP * (doubt - rivalDoubt) > threshold) return { option: rivalDoubt < 0 ? rival : undefined };
-  return undefined;
+  if (doubt <= -1 || !(OVERLAP * (doubt - rivalDoubt) > ANSWERS_THRESHOLD + caution)) return undefined;
+  if (rivalDoubt >= 0) return {};
+  const key = tallies[spec.keyOption] ?? { count: 0, ability: 0 };
+  const stronger = key.count > 0 && tallies[rival].ability > key.ability;
+  return stronger || tallies[rival].count > 2 * key.count ? { option: rival, stronger } : undefined;
 }
 
 /**
@@ -87,7 +91,7 @@ function distractorOdds(
   const spread = values.unit * Math.max(1, values.difficultySd);
   const chance = 1 / Math.max(2, options || 4);
   // The share of sound items on which guessing sets a floor.
-  const guessed = 0.4 + (options >= 2 ? 0.45 * values.effects[Effect.guessing] : 0);
+  const guessed = 0.4 + (options >= 2 ? 0.45 * values.effects.guessing : 0);
   const shares = options === 2 ? [1] : DISTRACTOR_SHARES;
   let right = 1e-300;
   let distractor = 1e-300;

@@ -1,5 +1,5 @@
 import type { Coordinates } from "./coordinates.ts";
-import { invert } from "./invert.ts";
+import { invert } from "../../maths/invert.ts";
 import type { Curves, ItemSums } from "./item-sums.ts";
 import { addScaled, dot } from "../../maths/vectors.ts";
 

@@ -1,10 +1,8 @@
-import type { BankValues } from "../bank-values.ts";
-import { Effect } from "../effects.ts";
-import { CONTEXTS } from "../evidence.ts";
-import { Row } from "../item-table.ts";
 import { clamp } from "../../maths/clamp.ts";
+import type { BankValues } from "../bank-values.ts";
+import type { Row } from "../item-table.ts";
 import type { Ability } from "./ability.ts";
-import { Field, Topic } from "./state.ts";
+import type { Learner } from "./state.ts";
 
 /**
  * What the forecast reads besides the model's own logit. The bank learns a weight for each, so a cue that says nothing
@@ -44,23 +42,29 @@ export const enum Cue {
   recency,
   proximity,
   /** Each context times the item's own loading on it. */
-  loadings,
+  surpriseLoading,
+  mannerLoading,
+  traitLoading,
+  spell,
+  repeats,
+  recall,
+  recentRecall,
+  absence,
 }
 
 /** What about a learner may matter more on some items than on others. Each item learns its loadings. */
-export const enum Context {
-  lastSurprise,
+export interface Contexts {
+  surprise: number;
   /** Speed in a bank with times, and otherwise the surprises before the last. */
-  manner,
+  manner: number;
   /** A second ability, with no name: whatever best explains the residuals. */
-  trait,
+  trait: number;
 }
 
 /** The cues that depend on the item, given the model's attenuated logit z, its attenuation κ and the item's slope. */
 export function readItemCues(
   cues: Float64Array,
-  rows: Float32Array,
-  row: number,
+  row: Row,
   values: BankValues,
   z: number,
   kappa: number,
@@ -73,65 +77,72 @@ export function readItemCues(
   cues[Cue.doubt] = 2 * z * (1 - kappa);
   cues[Cue.slope] = relativeSlope;
   cues[Cue.slopedLogit] = relativeSlope * z;
-  cues[Cue.hardness] = clamp((rows[row + Row.difficulty] - values.difficultyMean) / (2 * values.difficultySd), -2, 2);
-  cues[Cue.slowness] = rows[row + Row.slowness] - values.slownessMean;
+  cues[Cue.hardness] = clamp((row.difficulty - values.difficultyMean) / (2 * values.difficultySd), -2, 2);
+  cues[Cue.slowness] = row.slowness - values.slownessMean;
 }
 
 /** The cues from the learner's history. They build on the item's. */
-export function readLearnerCues(cues: Float64Array, state: Float64Array, ability: Ability, values: BankValues): void {
+export function readLearnerCues(cues: Float64Array, learner: Learner, ability: Ability, values: BankValues): void {
+  const { habits } = learner;
   const hardness = cues[Cue.hardness];
-  const standing = clamp((ability.overall - values.learnerMean) / values.learnerSd, -4, 4);
-  const surprise = state[Field.lastSurprise];
-  const meanScore = state[Field.meanScore];
+  const standing = clamp((learner.proficiency.mean - values.learnerMean) / values.learnerSd, -4, 4);
+  const surprise = habits.lastSurprise;
+  const meanScore = habits.meanScore;
   cues[Cue.extremity] = (standing * standing) / 3;
-  cues[Cue.newcomer] = 6 / (3 + state[Field.responses]);
-  cues[Cue.experience] = state[Field.practice] / 2;
-  cues[Cue.lastScore] = state[Field.lastScore];
+  cues[Cue.newcomer] = 6 / (3 + learner.responses);
+  cues[Cue.experience] = ability.amounts.practiceGain / 2;
+  cues[Cue.lastScore] = habits.lastScore;
   cues[Cue.lastSurprise] = surprise;
+  cues[Cue.spell] = habits.spell / 2;
   cues[Cue.lastShock] = 2 * surprise * surprise;
   cues[Cue.meanScore] = 2 * meanScore;
   cues[Cue.meanScoreSquared] = 8 * meanScore * meanScore;
   cues[Cue.meanScoreWhenHard] = 4 * meanScore * hardness;
-  cues[Cue.reach] = (2 * hardness * state[Field.reach]) / (state[Field.reachPrecision] + 2.5);
-  cues[Cue.rightDelay] = (3 * state[Field.rightDelay]) / (state[Field.rightWeight] + 2);
-  cues[Cue.wrongDelay] = (3 * state[Field.wrongDelay]) / (state[Field.wrongWeight] + 2);
-  cues[Cue.speedWhenHard] = 3 * (state[Field.speed] - values.speedMean) * hardness;
-  cues[Cue.haste] = 3 * state[Field.haste];
+  cues[Cue.reach] = (2 * hardness * habits.reach) / (habits.reachPrecision + 2.5);
+  cues[Cue.rightDelay] = (3 * habits.rightDelay) / (habits.rightWeight + 2);
+  cues[Cue.wrongDelay] = (3 * habits.wrongDelay) / (habits.wrongWeight + 2);
+  cues[Cue.speedWhenHard] = 3 * (learner.speed - values.speedMean) * hardness;
+  cues[Cue.haste] = 3 * habits.haste;
   cues[Cue.pause] = (2 * ability.gap) / (ability.gap + 600);
-  cues[Cue.seen] = ability.amounts[Effect.seen];
-  cues[Cue.seenWhenHard] = ability.amounts[Effect.seen] * hardness;
-  cues[Cue.recency] = ability.amounts[Effect.recency];
-  cues[Cue.proximity] = ability.amounts[Effect.proximity];
+  cues[Cue.seen] = ability.amounts.seen;
+  cues[Cue.seenWhenHard] = ability.amounts.seen * hardness;
+  cues[Cue.recency] = ability.amounts.recency;
+  cues[Cue.proximity] = ability.amounts.proximity;
+  const { repeats, recall, recentRecall, recency, seen } = ability.amounts;
+  cues[Cue.repeats] = 2 * repeats;
+  cues[Cue.recall] = 2 * recall;
+  cues[Cue.recentRecall] = 4 * recentRecall;
+  cues[Cue.absence] = seen > 0 ? -Math.log(recency) / 2 : 0;
 }
 
 /** The cues from the learner's history on the item's first topic. */
-export function readTopicCues(cues: Float64Array, state: Float64Array, ability: Ability): void {
-  const block = ability.firstTopic;
-  cues[Cue.topicEffect] = ability.topic;
-  if (block < 0) {
+export function readTopicCues(cues: Float64Array, learner: Learner, ability: Ability, topics: readonly number[]): void {
+  const topic = topics.length > 0 ? learner.habits.topics.get(topics[0]) : undefined;
+  cues[Cue.topicEffect] = ability.prediction.topic;
+  if (!topic) {
     cues[Cue.topicNovelty] = cues[Cue.topicScore] = cues[Cue.topicStreak] = cues[Cue.topicRun] = 0;
     return;
   }
-  const run = state[block + Topic.lastResponse] === state[Field.responses] ? state[Field.run] : 0;
-  const streak = state[block + Topic.streak];
-  cues[Cue.topicNovelty] = 1 / state[block + Topic.responses];
-  cues[Cue.topicScore] = 2 * state[block + Topic.recent];
-  cues[Cue.topicStreak] = (2 * streak) / (streak + 3);
+  const run = topic.lastResponse === learner.responses ? learner.habits.run : 0;
+  cues[Cue.topicNovelty] = 1 / topic.responses;
+  cues[Cue.topicScore] = 2 * topic.recent;
+  cues[Cue.topicStreak] = (2 * topic.streak) / (topic.streak + 3);
   cues[Cue.topicRun] = (cues[Cue.topicScore] * run) / (run + 5);
 }
 
 /** The learner's contexts, and the cues that they make with the item's loadings. */
 export function readContexts(
   cues: Float64Array,
-  contexts: Float64Array,
-  state: Float64Array,
-  rows: Float32Array,
-  row: number,
+  contexts: Contexts,
+  learner: Learner,
+  row: Row,
   values: BankValues,
 ): void {
-  contexts[Context.lastSurprise] = state[Field.lastSurprise];
-  contexts[Context.manner] = values.timed ? 2 * (state[Field.speed] - values.speedMean) : state[Field.earlierSurprise];
-  contexts[Context.trait] = state[Field.trait] / (1 + state[Field.traitPrecision]);
-  for (let index = 0; index < CONTEXTS; index++)
-    cues[Cue.loadings + index] = 2 * rows[row + Row.loadings + index] * contexts[index];
+  const { habits } = learner;
+  contexts.surprise = habits.lastSurprise;
+  contexts.manner = values.timed ? 2 * (learner.speed - values.speedMean) : habits.earlierSurprise;
+  contexts.trait = habits.trait / (1 + habits.traitPrecision);
+  cues[Cue.surpriseLoading] = 2 * row.surpriseLoading * contexts.surprise;
+  cues[Cue.mannerLoading] = 2 * row.mannerLoading * contexts.manner;
+  cues[Cue.traitLoading] = 2 * row.traitLoading * contexts.trait;
 }

@@ -1,8 +1,8 @@
 import type { BankValues } from "../bank-values.ts";
 import type { ItemDescription } from "../bank-model.ts";
-import { Evidence, evidenceEffort, evidenceScore } from "../evidence.ts";
+import { evidenceView } from "../evidence.ts";
 import { foldEvidence } from "../item-fold.ts";
-import { State, STATE_WIDTH } from "../item-state.ts";
+import { copyState, emptyState, type ItemState, STATE_WIDTH } from "../item-state.ts";
 import { clamp } from "../../maths/clamp.ts";
 import { Likelihood } from "../../irt/likelihood.ts";
 
@@ -12,7 +12,7 @@ export interface ItemHistory {
   times: { from_ms: number; to_ms: number; right: number; wrong: number }[];
 }
 
-/** Sums over the responses of learners with nearly one ability, on the working scale and weighted by effort. */
+/** Sums over the responses of learners with nearly one ability, on the working scale, each by its weight. */
 interface Takers {
   weight: number;
   ability: number;
@@ -31,8 +31,10 @@ const LONGEST_MS = 3_600_000;
 
 /** One item's evidence folded afresh, keeping what the bank does not: earlier states, success by ability, and times. */
 export class Replay {
-  private readonly state = new Float64Array(STATE_WIDTH);
-  private readonly earlier: Float64Array[] = [];
+  private readonly numbers = new Float64Array(STATE_WIDTH);
+  private readonly state = emptyState().seek(this.numbers);
+  private readonly evidence = evidenceView();
+  private readonly earlier: ItemState[] = [];
   private readonly takers = new Map<number, Takers>();
   private readonly times = new Map<number, { right: number; wrong: number }>();
 
@@ -40,35 +42,36 @@ export class Replay {
   constructor(readonly keyRevision: number) {}
 
   get responses(): number {
-    return this.state[State.responses];
+    return this.state.responses;
   }
 
-  add(evidence: Float64Array, offset: number): void {
-    if (evidence[offset + Evidence.keyRevision] !== this.keyRevision) return;
-    if (this.responses >= GROWTH * (this.earlier.at(-1)?.[State.responses] ?? 0)) this.earlier.push(this.state.slice());
-    foldEvidence(this.state, 0, evidence, offset);
+  add(rows: Float64Array, offset: number): void {
+    const evidence = this.evidence.seek(rows, offset);
+    if (evidence.keyRevision !== this.keyRevision) return;
+    if (this.responses >= GROWTH * (this.earlier.at(-1)?.responses ?? 0)) {
+      this.earlier.push(emptyState());
+      copyState(this.state, this.earlier.at(-1)!);
+    }
+    foldEvidence(this.numbers, 0, rows, offset);
 
-    const score = evidenceScore(evidence, offset);
-    const effort = evidenceEffort(evidence, offset);
-    const ability = evidence[offset + Evidence.ability];
+    const { score, weight, ability, timeMs } = evidence;
     const takers = entry(this.takers, Math.round(ability / ABILITY_STEP), noTakers);
-    takers.weight += effort;
-    takers.ability += effort * ability;
-    takers.variance += effort * evidence[offset + Evidence.abilityVariance];
-    takers.score += effort * score;
+    takers.weight += weight;
+    takers.ability += weight * ability;
+    takers.variance += weight * evidence.abilityVariance;
+    takers.score += weight * score;
 
-    const timeMs = evidence[offset + Evidence.timeMs];
     if (timeMs === 0) return;
     const bin = Math.floor(TIME_BINS_PER_DOUBLING * Math.log2(clamp(timeMs, SHORTEST_MS, LONGEST_MS) / 1000));
     entry(this.times, bin, () => ({ right: 0, wrong: 0 }))[score >= 0.5 ? "right" : "wrong"]++;
   }
 
   /** `describe` reads a state under today's prior, and `now` is the bank's own estimate. */
-  view(describe: (state: Float64Array) => ItemDescription, now: ItemDescription, values: BankValues): ItemHistory {
+  view(describe: (state: ItemState) => ItemDescription, now: ItemDescription, values: BankValues): ItemHistory {
     const edge = (bin: number): number => 1000 * 2 ** (bin / TIME_BINS_PER_DOUBLING);
     return {
       beliefs: [...this.earlier, this.state].map((state) => ({
-        responses: state[State.responses],
+        responses: state.responses,
         ...describe(state).difficulty,
       })),
       success: this.success(now, values),

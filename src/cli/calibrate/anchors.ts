@@ -1,3 +1,4 @@
+import { calibrationOf } from "../../records/calibration.ts";
 import type { ItemParameters } from "../../calibration/batch/fit.ts";
 import { InputError } from "../../records/input-error.ts";
 import { describeSummary, readItemFile } from "../read-file.ts";
@@ -7,7 +8,7 @@ import type { LogItem } from "./read-log.ts";
 export async function readAnchors(path: string, logged: LogItem[]): Promise<Map<number, ItemParameters>> {
   const { items, summary } = await readItemFile(path);
   console.error(describeSummary(summary));
-  const given = new Map(items.map(({ id, parameters }) => [id, parameters]));
+  const given = new Map(items.map((item) => [item.id, calibrationOf(item)]));
   const anchors = new Map<number, ItemParameters>();
   for (const { id, number } of logged) {
     const parameters = given.get(id);

@@ -88,7 +88,10 @@ async function send(file: AnyFile, plan: ImportPlan, bank: BankClient, { mode }:
         );
       throw error;
     });
-  if (opened) await applied(bank);
+  if (opened) {
+    await applied(bank);
+    await refitted(bank);
+  }
   return result;
 }
 
@@ -112,4 +115,16 @@ async function applied(bank: BankClient): Promise<void> {
     clearTimeout(hint);
     bar.stop();
   });
+}
+
+/** Waits for a refit that is due. In a bank that others keep busy, it is enough that one has read the import, or that none is running. */
+async function refitted(bank: BankClient): Promise<void> {
+  const { responses } = await bank.status();
+  const bar = progress("Refitting; seconds:");
+  const started = Date.now();
+  await statusWhen(bank, ({ refit, responses: now }) => {
+    bar.update(Math.floor((Date.now() - started) / 1000));
+    const since = now - responses;
+    return refit.state === "idle" || (since > 0 && (refit.unread <= since || refit.state === "due"));
+  }).finally(() => bar.stop());
 }

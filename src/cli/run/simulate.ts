@@ -1,3 +1,4 @@
+import { calibrationOf } from "../../records/calibration.ts";
 import { grouped } from "../../records/counted.ts";
 import { InputError } from "../../records/input-error.ts";
 import type { SelectionSettings } from "../../selection/selection.ts";
@@ -50,7 +51,8 @@ async function readTrueItems(path: string): Promise<TrueItem[]> {
   if (items.length < 2)
     throw new InputError(`a simulation needs at least 2 items, and this has ${items.length}.`, place);
   const numbers = new Map<string, number>();
-  return items.map(({ id, parameters, topics = [] }) => {
+  return items.map(({ id, topics = [], ...item }) => {
+    const parameters = calibrationOf(item);
     if (!parameters) throw new InputError(`item ${printable(id)} has no difficulty. Give each item a b.`, place);
     for (const topic of topics) if (!numbers.has(topic)) numbers.set(topic, numbers.size);
     return { a: parameters.a ?? 1, b: parameters.b, c: parameters.c ?? 0, topics: topics.map((t) => numbers.get(t)!) };

@@ -1,3 +1,4 @@
+import { calibrationOf } from "../../records/calibration.ts";
 import { clamp } from "../../maths/clamp.ts";
 import { logit } from "../../maths/logistic.ts";
 import { InputError, type Place } from "../../records/input-error.ts";
@@ -14,14 +15,15 @@ export interface Targets<T> {
 
 /** What items say of their own difficulty: their labels, or where none has one, their parameters or share correct. */
 export function targetsOf<T extends Item>(items: readonly T[], place?: Place): Targets<T> {
-  const field = (["label", "parameters", "facility"] as const).find((name) =>
-    items.some((item) => item[name] !== undefined),
-  );
+  const has = (item: T, name: Targets<T>["field"]): boolean =>
+    (name === "parameters" ? calibrationOf(item) : item[name]) !== undefined;
+  const field = (["label", "parameters", "facility"] as const).find((name) => items.some((item) => has(item, name)));
   if (!field) throw new InputError("no item has a label. Give each one easy, medium, hard or a number.", place);
   const rated = items
-    .filter((item) => item[field] !== undefined)
+    .filter((item) => has(item, field))
     .map((item) => {
-      const { label, parameters, facility } = item;
+      const { label, facility } = item;
+      const parameters = calibrationOf(item);
       if (field === "parameters") return { item, target: parameters!.b, variance: (parameters!.sd ?? 0) ** 2 };
       if (field === "facility") return { item, target: -logit(clamp(facility!, 0.01, 0.99)) };
       return { item, target: typeof label === "number" ? label : levelSchema.options.indexOf(label!) };

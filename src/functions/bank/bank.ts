@@ -5,7 +5,7 @@ import type { ItemPage, ItemPatch, ItemsSaved, ItemView } from "../../api/items.
 import type { ItemContent } from "../../api/next.ts";
 import type { EstimatePage, LaneStates, Standing } from "../../api/stream.ts";
 import type { ItemHistory, Overview, SearchPage, SearchQuery } from "../../api/survey.ts";
-import { withDefaults } from "../../records/default-settings.ts";
+import { scaleOf, withDefaults } from "../../records/default-settings.ts";
 import type { AnswerKey } from "../../records/grading.ts";
 import type { Item } from "../../records/item.ts";
 import { LIMITS } from "../../records/limits.ts";
@@ -27,7 +27,6 @@ import { ItemStore, type ItemChange, type StoredItem } from "./item-store.ts";
 import { LiveBank, type BankFacts } from "./live-bank.ts";
 import type { Outlet } from "./outlet.ts";
 import { deltaAsleep, type DeltaRequest, type ShardDelta } from "./publisher.ts";
-import { Recalibration } from "./recalibration.ts";
 import { BANK_MIGRATIONS } from "./schema.ts";
 import { StoredTable } from "./stored-table.ts";
 import { surveyOf } from "./survey/survey.ts";
@@ -39,7 +38,6 @@ const PAGE_CHARACTERS = 4_000_000;
 export class Bank extends DurableObject<Env> {
   private readonly uid = this.ctx.id.name!;
   private readonly facts = new Facts<BankFacts>(this.ctx.storage.sql);
-  private readonly recalibration = new Recalibration(this.ctx.storage);
   private readonly stayAwake = stayAwake(this.uid);
   private configured = Promise.resolve();
   private opening: Promise<LiveBank> | undefined;
@@ -91,7 +89,10 @@ export class Bank extends DurableObject<Env> {
       responses: sum(({ responses }) => responses),
       pending,
       learned: describeValues(bank.model.values),
-      recalibration: this.recalibration.view,
+      scale: scaleOf(bank.settings),
+      scale_held_at: bank.refits.heldAt,
+      refit: bank.refits.view,
+      recalibration: bank.refits.recalibration,
     };
   }
 
@@ -155,12 +156,11 @@ export class Bank extends DurableObject<Env> {
   }
 
   async recalibrate(): Promise<RecalibrationView> {
-    await this.live();
-    return this.recalibration.start();
+    return (await this.live()).refits.request();
   }
 
   override async alarm(): Promise<void> {
-    if (!this.facts.get("deleted")) await this.recalibration.step(() => this.live());
+    if (this.facts.get("settings") && !this.facts.get("deleted")) await (await this.live()).refits.alarm();
   }
 
   /** Saves the estimates as they stand, so that a backup has them. */

@@ -2,6 +2,7 @@ import type { ItemPatch } from "../../api/items.ts";
 import type { ItemContent } from "../../api/next.ts";
 import { answerKey, hasKey, keyCorrected, NO_KEY, type AnswerKey } from "../../records/grading.ts";
 import type { Item, Trace } from "../../records/item.ts";
+import { calibrationOf } from "../../records/calibration.ts";
 import { LIMITS } from "../../records/limits.ts";
 import { Problem } from "../problem.ts";
 import { ListingPages } from "./listing-pages.ts";
@@ -179,7 +180,8 @@ export class ItemStore {
       keyOption: key.right.length === 1 && key.right[0].length === 1 ? key.right[0][0] : -1,
       keyFault: !hasKey(key) ? "missing" : key.options.length > 0 && key.right.length === 0 ? "stray" : undefined,
       dismissed: content.dismissed,
-      parameters: content.parameters,
+      parameters: calibrationOf(content),
+      guessing: calibrationOf(content) ? undefined : content.parameters?.c,
     };
     return { ...this.write({ item, listing, content }), created: !old, keyCorrected: corrected };
   }

@@ -1,6 +1,7 @@
 import { BankModel, type SavedLearning } from "../../calibration/bank-model.ts";
 import { EVIDENCE_WIDTH, evidenceItem } from "../../calibration/evidence.ts";
 import { STATE_WIDTH } from "../../calibration/item-fold.ts";
+import type { Refitted } from "../../calibration/refit/refitted.ts";
 import { sum } from "../../maths/moments.ts";
 import type { LaneStates } from "../../api/stream.ts";
 import type { Mode } from "../../records/settings.ts";
@@ -121,11 +122,9 @@ export class Ledger {
     this.epoch = crypto.randomUUID();
   }
 
-  /** Takes other states, which hold the evidence up to other marks. */
-  replace(states: Float64Array, marks: number[]): void {
-    this.setStates(0, states);
-    // Items that came later have all their evidence after the marks.
-    this.setStates(states.length / STATE_WIDTH, new Float64Array(this.items.size * STATE_WIDTH - states.length));
+  /** Takes a refit's result, whose states hold the evidence up to other marks. */
+  replace(refitted: Refitted, marks: number[]): void {
+    this.model.adopt(refitted);
     this.marks = level(marks);
     this.renew();
     for (let page = 0; page * PAGE_ITEMS < this.items.size; page++) this.dirtyPages.add(page);
@@ -151,7 +150,7 @@ export class Ledger {
     this.unsaved = 0;
   }
 
-  /** What the bank has learned comes from sums that are in no log, so a restart cannot work it out again. */
+  /** Times and the forecast's weights come from sums that are in no log, so a restart cannot work them out again. */
   saveLearning(): void {
     const learning = this.model.save();
     if (JSON.stringify(learning) !== JSON.stringify(this.facts.get("learning"))) this.facts.set("learning", learning);

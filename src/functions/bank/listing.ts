@@ -1,6 +1,6 @@
 import type { ItemSpec } from "../../calibration/bank-model.ts";
 import type { Belief } from "../../maths/belief.ts";
-import type { Item } from "../../records/item.ts";
+import type { Calibration, Item } from "../../records/item.ts";
 
 /** The little of an item that calibration and selection need. Shards hold one for every item. */
 export interface Listing {
@@ -20,7 +20,9 @@ export interface Listing {
   /** Why an answer cannot be graded: there is no key, or it is none of the options. */
   keyFault?: "missing" | "stray";
   dismissed?: Item["dismissed"];
-  parameters?: Item["parameters"];
+  parameters?: Calibration;
+  /** Set if the given parameters are only this. */
+  guessing?: number;
   /** Difficulty as predicted from the item's content. */
   prediction?: Belief;
 }
@@ -36,9 +38,9 @@ export const UNSUBMITTED: Listing = {
 
 /** An existing calibration outranks a prediction. */
 export function specOf(listing: Listing, prediction = listing.prediction, parameters = listing.parameters): ItemSpec {
-  const { options, keyOption, keyRevision, topics } = listing;
+  const { guessing, options, keyOption, keyRevision, topics } = listing;
   const given = parameters?.sd === undefined ? undefined : { mean: parameters.b, sd: parameters.sd };
-  return { prior: parameters ? given : prediction, parameters, options, keyOption, keyRevision, topics };
+  return { prior: parameters ? given : prediction, parameters, guessing, options, keyOption, keyRevision, topics };
 }
 
 const PREDICTION = /,"prediction":(\{[^}]*\})/;

@@ -1,6 +1,8 @@
 import type { BankModel } from "../../calibration/bank-model.ts";
+import type { Refitted } from "../../calibration/refit/refitted.ts";
 import type { ItemView } from "../../api/items.ts";
 import type { Trace } from "../../records/item.ts";
+import { scaleOf } from "../../records/default-settings.ts";
 import type { Settings } from "../../records/settings.ts";
 import type { Env } from "../env.ts";
 import { HOLD_MS } from "../http/leases.ts";
@@ -16,6 +18,7 @@ import { Ledger } from "./ledger.ts";
 import { specOf } from "./listing.ts";
 import { Outlet } from "./outlet.ts";
 import { Publisher, SHARD_LEASE_MS, type Delta, type DeltaRequest, type ShardDelta } from "./publisher.ts";
+import { Refits } from "./refits.ts";
 import { StoredTable } from "./stored-table.ts";
 
 export interface BankFacts {
@@ -40,7 +43,8 @@ export class LiveBank {
   readonly facts: Facts<BankFacts>;
   /** Set if evidence goes through Kafka. */
   readonly outlet: Outlet | undefined;
-  ledger: Ledger;
+  readonly ledger: Ledger;
+  readonly refits: Refits;
   settings: Settings;
   private readonly publisher: Publisher;
   private readonly leasedAt = new Map<number, number>();
@@ -54,7 +58,7 @@ export class LiveBank {
   closed = false;
 
   constructor(
-    private readonly storage: DurableObjectStorage,
+    storage: DurableObjectStorage,
     private readonly env: Env,
     readonly uid: string,
   ) {
@@ -66,6 +70,7 @@ export class LiveBank {
     if (starts > 1) for (let shard = 0; shard < this.settings.shards; shard++) this.leasedAt.set(shard, Date.now());
     this.items = new ItemStore(storage);
     this.ledger = new Ledger(storage, this.items, this.settings.mode);
+    this.refits = new Refits(this, storage);
     this.outlet = env.ITEMWISE_KAFKA_BROKERS ? new Outlet(this, env) : undefined;
     this.coldStart = new ColdStart(this, storage.sql, env);
     this.publisher = new Publisher(starts, this.items, new StoredTable(storage));
@@ -78,6 +83,10 @@ export class LiveBank {
 
   get version(): number {
     return this.publisher.version;
+  }
+
+  shard(index: number): Remote<Shard> {
+    return shardOf(this.env, this.uid, index);
   }
 
   shards(): Remote<Shard>[] {
@@ -103,11 +112,12 @@ export class LiveBank {
   /** Folds what a shard has logged since its mark, or offers it to the stream. */
   follow(shard: number): Promise<void> {
     return (this.followers[shard] ??= singleFlight(async () => {
-      if (this.outlet) await this.outlet.follow(shard);
+      if (this.outlet) this.refits.reached(shard, await this.outlet.follow(shard));
       for (let behind = !this.outlet; behind;) {
-        const outbox = await shardOf(this.env, this.uid, shard).outbox(this.ledger.mark(shard));
+        const outbox = await this.shard(shard).outbox(this.ledger.mark(shard));
         if (this.closed) return;
         this.ledger.fold(shard, outbox);
+        this.refits.reached(shard, outbox.head);
         behind = this.ledger.mark(shard) < outbox.head;
       }
       this.publish();
@@ -121,7 +131,7 @@ export class LiveBank {
   lease(shard: number, request: DeltaRequest): ShardDelta {
     this.leasedAt.set(shard, Date.now());
     this.coldStart.servedAt = Date.now();
-    this.publisher.store(this.settings, this.model, SHARD_LEASE_MS);
+    this.publisher.store(this.model, SHARD_LEASE_MS);
     const delta = this.delta(request);
     return { ...delta, listings: this.items.pages.packed(delta.listed) };
   }
@@ -133,7 +143,7 @@ export class LiveBank {
   /** Takes items whose listings were just stored into the model and the next deltas. */
   relist(changed: StoredItem[]): void {
     for (const { item, listing } of changed) {
-      this.model.specify(item, specOf(listing));
+      if (this.model.specify(item, specOf(listing))) this.refits.edited();
       this.publisher.listed(item);
     }
     this.publish();
@@ -141,9 +151,9 @@ export class LiveBank {
 
   /** Returns once no shard can answer from a catalogue older than the bank is now, so that a write is read back at once. */
   async endLeases(): Promise<void> {
-    this.publisher.store(this.settings, this.model);
+    this.publisher.store(this.model);
     const holders = [...this.leasedAt].filter(([, at]) => Date.now() - at <= SHARD_LEASE_MS);
-    await Promise.all(holders.map(([shard]) => shardOf(this.env, this.uid, shard).require(this.version)));
+    await Promise.all(holders.map(([shard]) => this.shard(shard).require(this.version)));
   }
 
   /** Returns once no shard will take the key, or a token that it made. */
@@ -156,22 +166,21 @@ export class LiveBank {
 
   async adopt(settings: Settings): Promise<void> {
     this.facts.set("settings", settings);
-    if (settings.mode !== this.settings.mode) {
-      this.ledger.checkpoint();
-      this.ledger = new Ledger(this.storage, this.items, settings.mode);
-    }
+    const before = this.settings;
     this.settings = settings;
+    if (settings.mode !== before.mode) this.model.setMode(settings.mode);
+    if (settings.mode !== before.mode || scaleOf(settings) !== scaleOf(before)) this.refits.edited();
     this.publishAll();
     await this.endLeases();
   }
 
-  /** Begins again from other states, which hold each shard's evidence up to `marks`. */
-  async restart(states: Float64Array, marks: number[]): Promise<void> {
+  /** Begins again from a refit's result, whose states hold each shard's evidence up to `marks`. */
+  async restart(refitted: Refitted, marks: number[]): Promise<void> {
     if (this.closed) throw bankGone();
-    this.ledger.replace(states, marks);
+    this.ledger.replace(refitted, marks);
     await this.followAll();
-    this.publishAll();
-    await this.endLeases();
+    await this.settle();
+    this.outlet?.ring();
   }
 
   /** Rewrites the table rows that the latest evidence moved; if the whole table has gone stale, a part at a time. */
@@ -187,7 +196,7 @@ export class LiveBank {
       await scheduler.wait(0);
     }
     if (this.closed) throw bankGone();
-    this.publisher.store(this.settings, this.model);
+    this.publisher.store(this.model);
     // A bank that does its own folding catches up from the logs as it wakes.
     if (this.outlet && this.ledger.dirty) this.ledger.checkpoint();
     else this.ledger.saveLearning();
@@ -203,6 +212,7 @@ export class LiveBank {
   close(): void {
     this.closed = true;
     this.ledger.close();
+    this.refits.close();
     this.outlet?.ring();
   }
 

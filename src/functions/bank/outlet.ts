@@ -33,11 +33,12 @@ export class Outlet {
       });
   }
 
-  async follow(shard: number): Promise<void> {
+  /** Gives the end of the shard's log. */
+  async follow(shard: number): Promise<number> {
     // Past the end, an outbox gives only its head.
     const { head } = await shardOf(this.env, this.bank.uid, shard).outbox(Number.MAX_SAFE_INTEGER);
     if (head > (this.heads[shard] ?? 0)) this.ring();
-    this.heads[shard] = head;
+    return (this.heads[shard] = head);
   }
 
   async standing(cursor: string, waitMs: number): Promise<Standing> {

@@ -1,10 +1,9 @@
-import { BankModel } from "../../calibration/bank-model.ts";
+import type { BankModel } from "../../calibration/bank-model.ts";
 import type { BankValues } from "../../calibration/bank-values.ts";
 import { ROW_WIDTH } from "../../calibration/item-table.ts";
 import type { Settings } from "../../records/settings.ts";
 import type { ItemStore } from "./item-store.ts";
 import type { PackedListings } from "./listing-pages.ts";
-import { specOf, UNSUBMITTED } from "./listing.ts";
 import type { StoredTable } from "./stored-table.ts";
 
 /** How long a shard may serve learners without asking. Meanwhile the bank must tell it of any change that cannot wait. */
@@ -77,10 +76,10 @@ export class Publisher {
   }
 
   /** Brings the stored table up to date, unless that was done within `restMs`. */
-  store(settings: Settings, model: BankModel, restMs = 0): void {
+  store(model: BankModel, restMs = 0): void {
     const { version, at } = this.stored;
     if (version === this.version || Date.now() - at < restMs) return;
-    const head = { size: this.items.size, values: model.values, blankRow: blankRow(model, settings) };
+    const head = { size: this.items.size, values: model.values, blankRow: model.blankRow() };
     this.table.save(head, model.table.rows, (item) => this.movedAt[item] > version);
     this.stored = { version: this.version, at: Date.now() };
   }
@@ -101,7 +100,7 @@ export class Publisher {
       settings,
       values: model.values,
       revoked,
-      blankRow: blankRow(model, settings),
+      blankRow: model.blankRow(),
       topics: this.items.topics.slice(topics),
       listed,
       moved,
@@ -136,10 +135,4 @@ export function deltaAsleep(
     listed: moved,
     listings: items.pages.packed(moved),
   };
-}
-
-function blankRow(model: BankModel, { mode }: Settings): Float32Array {
-  const empty = new BankModel(mode, model.save());
-  empty.specify(0, specOf(UNSUBMITTED));
-  return empty.table.rows.slice(0, ROW_WIDTH);
 }

@@ -1,3 +1,4 @@
+import { learningOfFormat1, statesOfFormat1 } from "../../calibration/codec/format-1.ts";
 import { FACTS_TABLE } from "../storage/facts.ts";
 import type { Migration } from "../storage/migrate.ts";
 import { COLD_START_TABLES } from "./cold-start/tables.ts";
@@ -27,4 +28,16 @@ export const BANK_MIGRATIONS: Migration[] = [
    CREATE TRIGGER item_removed AFTER DELETE ON items
      BEGIN DELETE FROM derived_listings WHERE page = old.item / 1000; END;`,
   "CREATE TABLE derived_rows (page INTEGER PRIMARY KEY, rows BLOB NOT NULL)",
+  // States and bank-wide values take format 2's layout, and a refit falls due.
+  (sql) => {
+    for (const [page] of [...sql.exec("SELECT page FROM state_pages").raw<[number]>()]) {
+      const { states } = sql.exec<{ states: ArrayBuffer }>("SELECT states FROM state_pages WHERE page = ?", page).one();
+      sql.exec("UPDATE state_pages SET states = ? WHERE page = ?", statesOfFormat1(new Float64Array(states)), page);
+    }
+    const [learning] = sql.exec<{ json: string }>("SELECT json FROM facts WHERE name = 'learning'").toArray();
+    if (!learning) return;
+    const upgraded = learningOfFormat1(JSON.parse(learning.json) as Parameters<typeof learningOfFormat1>[0]);
+    sql.exec("UPDATE facts SET json = ? WHERE name = 'learning'", JSON.stringify(upgraded));
+    sql.exec(`INSERT INTO facts VALUES ('refitted', '{"refitted": 0, "edited": true, "rough": false}')`);
+  },
 ];

@@ -107,7 +107,11 @@ export class Intake {
     const { catalogue, learners, options } = this;
     const admitted = this.admit(response);
     if (admitted === "duplicate" || "status" in admitted) return admitted;
-    const { score, chosen, identity, at, learner: found } = admitted;
+    const { score, chosen, learner: found } = admitted;
+    // Only now, so that two answers in one millisecond are not taken for one.
+    const stamp = response.at === undefined ? options.now : undefined;
+    const at = stamp ?? admitted.at;
+    const identity = stamp === undefined ? admitted.identity : identify(response, admitted.identity.item, stamp);
     const { item } = identity;
     const learner = found ? learners.touch(found) : learners.create(response.learner, newLearner(catalogue.values));
     const memory = learner.history.memory(item);
@@ -116,7 +120,7 @@ export class Intake {
       score,
       marks: modulatedMarks(response, score),
       timeMs: response.time_ms !== undefined && response.time_ms > 0 ? response.time_ms : NaN,
-      at: Number.isNaN(at) ? (options.now ?? NaN) : at,
+      at,
       option: chosen?.length === 1 ? chosen[0] : -1,
       keyRevision: catalogue.listings[item].keyRevision,
     };
@@ -136,6 +140,7 @@ export class Intake {
 
     const { learner: _, ...fields } = response;
     const record: LogRecord = fields;
+    if (stamp !== undefined) record.at = new Date(stamp).toISOString();
     if (chosen?.length) record.chosen = chosen;
     if (learner.test && (catalogue.settings.mode === "assessment" || record.session !== undefined))
       this.answerInTest(learner, record, item, score);

@@ -1,4 +1,6 @@
+import type { BankValues } from "../../calibration/bank-values.ts";
 import type { Learner } from "../../calibration/learner.ts";
+import type { Belief } from "../../maths/belief.ts";
 import { awaits } from "../../selection/session.ts";
 import { Cache } from "../cache.ts";
 import { Erasures, type Erasure } from "./erasures.ts";
@@ -7,8 +9,8 @@ import { StoredLearner, type Test } from "./stored-learner.ts";
 
 type Row = { serial: number; id: string; state: ArrayBuffer; test: string | null };
 
-/** What a learner costs in memory besides the state and the buckets. */
-const LEARNER_BYTES = 1500;
+/** What a learner costs in memory besides their history, and what each topic that they have met does. */
+const [LEARNER_BYTES, TOPIC_BYTES] = [2000, 300];
 /** Serial numbers start at 1. */
 const TRANSIENT = 0;
 
@@ -20,12 +22,14 @@ export class LearnerStore {
   private serials: number;
   private readonly touched = new Map<string, StoredLearner>();
   private readonly cache = new Cache<string, StoredLearner>(
-    ({ history }) => LEARNER_BYTES + 8 * history.tail.length + history.loadedBytes,
+    ({ history, beliefs }) =>
+      LEARNER_BYTES + TOPIC_BYTES * beliefs.proficiency.topics.size + 8 * history.tail.length + history.loadedBytes,
   );
 
   constructor(
     private readonly sql: SqlStorage,
     readonly erasures: Erasures,
+    private readonly values: () => BankValues,
   ) {
     this.serials = sql.exec<{ last: number }>("SELECT coalesce(max(serial), 0) AS last FROM learners").one().last;
   }
@@ -71,6 +75,7 @@ export class LearnerStore {
       else
         this.sql.exec("INSERT INTO learners VALUES (?, ?, ?, ?)", learner.serial, learner.id, learner.encode(), test);
       learner.stored = true;
+      learner.outdated = false;
     }
     this.touched.clear();
   }
@@ -78,6 +83,25 @@ export class LearnerStore {
   /** Learners in the order they came, for reading only. */
   page(afterSerial: number, limit: number): StoredLearner[] {
     return this.read("WHERE serial > ? AND +id IS NOT NULL ORDER BY serial LIMIT ?", afterSerial, limit);
+  }
+
+  /**
+   * The learners after one serial number and up to another, which can be changed and touched. If there are `most` of
+   * them, `last` is the last one's serial number; otherwise it is `until`.
+   */
+  current(after: number, until: number, most: number): { learners: Map<number, StoredLearner>; last: number } {
+    const condition = "WHERE serial > ? AND serial <= ? AND +id IS NOT NULL ORDER BY serial LIMIT ?";
+    const found = this.read(condition, after, Math.min(until, this.serials), Math.ceil(most));
+    const learners = new Map(found.map((learner) => [learner.serial, this.cache.get(learner.id) ?? learner]));
+    return { learners, last: found.length >= most ? found.at(-1)!.serial : until };
+  }
+
+  /** The abilities that any of these learners were given to start from. */
+  starts(serials: Iterable<number>): Map<number, Belief | undefined> {
+    const condition = "WHERE serial IN (SELECT value FROM json_each(?)) AND +id IS NOT NULL";
+    return new Map(
+      this.read(condition, JSON.stringify([...serials])).map(({ serial, beliefs }) => [serial, beliefs.start]),
+    );
   }
 
   /** The learners who have a test, from this serial number on, with their tests' names in order. For reading only. */
@@ -157,6 +181,7 @@ export class LearnerStore {
         id,
         new Float64Array(state),
         new History(this.sql, serial, Cache.grew),
+        this.values(),
       );
       if (test) learner.test = JSON.parse(test) as Test;
       return learner;

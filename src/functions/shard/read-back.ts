@@ -1,10 +1,9 @@
-import { Evidence, EVIDENCE_WIDTH, evidenceEffort, evidenceItem, evidenceScore } from "../../calibration/evidence.ts";
+import { EVIDENCE_WIDTH, evidenceView } from "../../calibration/evidence.ts";
 import { NO_KEY, optionsChosen, type AnswerKey } from "../../records/grading.ts";
 import { scoreOf } from "../../records/outcome.ts";
 import type { LearnerResponse } from "../../records/response.ts";
-import type { Catalogue } from "./catalogue.ts";
 import type { Lease } from "./lease.ts";
-import type { Log, LogRecord } from "./log.ts";
+import type { LogRecord } from "./log.ts";
 import { rescore } from "./regrading.ts";
 import type { Stores } from "./stores.ts";
 
@@ -15,14 +14,6 @@ export interface ShardPage<Entry> {
   more: boolean;
 }
 
-/** Columns of a stretch of the log that ends at `last`. */
-export interface Scores {
-  last: number;
-  owner: number[];
-  item: number[];
-  score: number[];
-}
-
 /** Up to `limit` stored responses, in a form that gives the same result when it is sent to a copy of the bank. */
 export async function responsesIn(
   { log, learners }: Stores,
@@ -31,12 +22,12 @@ export async function responsesIn(
   limit: number,
 ): Promise<ShardPage<LearnerResponse>> {
   const { numbers } = lease.catalogue;
+  const row = evidenceView();
   const until = Math.min(after + limit, log.head);
   const entries = log.read(after, limit).flatMap(({ last, owners, evidence, records }) =>
     records().flatMap((record, index) => {
       const sequence = last - owners.length + index + 1;
-      const keyRevision = evidence[index * EVIDENCE_WIDTH + Evidence.keyRevision];
-      const score = evidenceScore(evidence, index * EVIDENCE_WIDTH);
+      const { keyRevision, score } = row.seek(evidence, index * EVIDENCE_WIDTH);
       return record && sequence > after && sequence <= until
         ? { record, owner: owners[index], keyRevision, score }
         : [];
@@ -72,22 +63,4 @@ function asItStands(
   const answer = moved ? letters.join(",") : fields.answer;
   const graded = !fields.omitted && (regraded || fields.graded_by_key || scoreOf(fields) === undefined);
   return { ...fields, answer, ...(graded && { score, graded_by_key: true, correct: undefined, marks: undefined }) };
-}
-
-/** Leaves out what was scored under a wrong key, and rapid clicks. */
-export function scoresIn(log: Log, { listings }: Catalogue, after: number, until: number): Scores {
-  const scores: Scores = { last: after, owner: [], item: [], score: [] };
-  for (const { last, owners, evidence } of log.read(after, undefined, until)) {
-    scores.last = last;
-    for (const [index, owner] of owners.entries()) {
-      const offset = index * EVIDENCE_WIDTH;
-      const item = evidenceItem(evidence, offset);
-      if (evidence[offset + Evidence.keyRevision] < listings[item].keyRevision) continue;
-      if (evidenceEffort(evidence, offset) < 0.5) continue;
-      scores.owner.push(owner);
-      scores.item.push(item);
-      scores.score.push(evidenceScore(evidence, offset));
-    }
-  }
-  return scores;
 }

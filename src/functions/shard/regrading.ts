@@ -1,4 +1,4 @@
-import { Evidence, EVIDENCE_WIDTH, evidenceItem, regrade } from "../../calibration/evidence.ts";
+import { EVIDENCE_WIDTH, evidenceView } from "../../calibration/evidence.ts";
 import { concatenate } from "../../maths/concatenate.ts";
 import { grade, type AnswerKey } from "../../records/grading.ts";
 import { modulatedMarks } from "../../records/outcome.ts";
@@ -54,19 +54,22 @@ export class Regrading {
     const pass = (progress.pass ??= { revisions: Object.fromEntries(due), after: 0, until: log.head });
     const rows: Float64Array[] = [];
     const owners: number[] = [];
+    const evidence = evidenceView();
     for (const chunk of log.read(pass.after, STEP_ENTRIES, pass.until)) {
       let records: (LogRecord | null)[] | undefined;
       for (let index = 0; index < chunk.owners.length; index++) {
         const offset = index * EVIDENCE_WIDTH;
-        const item = evidenceItem(chunk.evidence, offset);
-        if (!(chunk.evidence[offset + Evidence.keyRevision] < pass.revisions[item])) continue;
+        const { item, keyRevision } = evidence.seek(chunk.evidence, offset);
+        if (!(keyRevision < pass.revisions[item])) continue;
         const record = (records ??= chunk.records())[index];
         if (!record) continue;
         const score = rescore(record, keys.get(item)!);
         if (record.scored) this.correctTest(chunk.owners[index], record, item, score);
         if (score === null) continue;
         const row = chunk.evidence.slice(offset, offset + EVIDENCE_WIDTH);
-        regrade(row, 0, score, modulatedMarks({ ...record, marks: undefined }, score), pass.revisions[item]);
+        evidence.seek(row).score = score;
+        evidence.marks = modulatedMarks({ ...record, marks: undefined }, score);
+        evidence.keyRevision = pass.revisions[item];
         rows.push(row);
         owners.push(chunk.owners[index]);
       }

@@ -12,4 +12,7 @@ export const SHARD_MIGRATIONS: Migration[] = [
    CREATE TABLE exposure (key INTEGER PRIMARY KEY, value REAL NOT NULL);`,
   `CREATE TABLE erased_ids (hash INTEGER PRIMARY KEY, at INTEGER NOT NULL);
    CREATE TABLE late_erasures (number INTEGER PRIMARY KEY, erasure TEXT NOT NULL, removed TEXT NOT NULL);`,
+  `CREATE TABLE derived_transcripts (serial INTEGER, part INTEGER, about TEXT, entries BLOB NOT NULL,
+     PRIMARY KEY (serial, part)) WITHOUT ROWID;
+   CREATE TABLE derived_transcribed (through INTEGER NOT NULL, newest_item INTEGER NOT NULL);`,
 ];

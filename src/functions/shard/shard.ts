@@ -1,4 +1,5 @@
 import { DurableObject } from "cloudflare:workers";
+import type { SweepSums } from "../../calibration/refit/plan.ts";
 import { newLearner } from "../../calibration/learner.ts";
 import type { LearnerStart, LearnerSummary, LearnerView } from "../../api/learners.ts";
 import type { SessionSummary, SessionView } from "../../api/sessions.ts";
@@ -20,7 +21,8 @@ import { Intake, revisionsFor, type IntakeOptions, type Verdict } from "./intake
 import { Lease } from "./lease.ts";
 import type { Outbox } from "./log.ts";
 import { Nudger } from "./nudger.ts";
-import { responsesIn, scoresIn, type Scores, type ShardPage } from "./read-back.ts";
+import { responsesIn, type ShardPage } from "./read-back.ts";
+import { Refitting, type Passed, type Stretch } from "./refitting.ts";
 import { sessionsIn, sessionView } from "./results.ts";
 import { SHARD_MIGRATIONS } from "./schema.ts";
 import { Stores } from "./stores.ts";
@@ -47,6 +49,7 @@ export class Shard extends DurableObject<Env> {
     if (!this.lease.valid) this.renew().catch(logUnlessGone);
   });
   private readonly regrade = singleFlight(() => this.regradeAll());
+  private readonly refitting = new Refitting();
   private readonly admission = new Admission();
   private readonly stayAwake = stayAwake(this.uid);
   private opened: Stores | undefined;
@@ -140,9 +143,10 @@ export class Shard extends DurableObject<Env> {
 
   async erase(id: string): Promise<void> {
     await this.refresh();
-    this.commit(({ learners, erasures, log }) => {
+    this.commit(({ learners, erasures, log, transcripts }) => {
       const erasure = learners.erase(id);
       erasures.apply(erasure, log);
+      if (erasure.serial !== undefined) transcripts.anonymise(erasure.serial);
       new Frozen(this.ctx.storage.sql).erase(erasure);
     });
   }
@@ -170,10 +174,23 @@ export class Shard extends DurableObject<Env> {
     return evidenceOn(item, this.outbox(after, until));
   }
 
-  /** For recalibration: who scored what, under the keys as they stand. */
-  async scores(after: number, until: number): Promise<Scores> {
-    await this.refresh();
-    return scoresIn(this.stores.log, this.catalogue, after, until);
+  // These four are the shard's half of a refit.
+
+  extent(): Pick<ShardStatus, "head" | "learners"> {
+    return { head: this.stores.log.head, learners: this.stores.learners.size };
+  }
+
+  transcribe(entries: number, cut: number, values: Refitting["values"]): [number, number][] | undefined {
+    this.refitting.values = values;
+    return this.transact((stores) => this.refitting.transcribe(stores, entries, cut));
+  }
+
+  sweep(stretch: Stretch): Passed<SweepSums> {
+    return this.refitting.sums(this.stores, stretch);
+  }
+
+  restamp(stretch: Stretch): Passed<Float64Array> {
+    return this.transact((stores) => this.refitting.restamp(stores, stretch));
   }
 
   /** For the bank, when it has changed something that must take effect before the lease runs out. */
@@ -210,7 +227,7 @@ export class Shard extends DurableObject<Env> {
 
   private get stores(): Stores {
     if (this.destroyed) throw bankGone();
-    return (this.opened ??= new Stores(this.ctx.storage));
+    return (this.opened ??= new Stores(this.ctx.storage, () => this.catalogue.values ?? this.refitting.values));
   }
 
   private commit<Result>(work: (stores: Stores) => Result): Result {

@@ -1,4 +1,5 @@
-import { packLearner, unpackLearner, type Learner } from "../../calibration/learner.ts";
+import type { BankValues } from "../../calibration/bank-values.ts";
+import { isCurrentFormat, packLearner, unpackLearner, type Learner } from "../../calibration/learner.ts";
 import { concatenate } from "../../maths/concatenate.ts";
 import { LIMITS } from "../../records/limits.ts";
 import { RECENT_LIMIT } from "../../selection/selection.ts";
@@ -24,6 +25,8 @@ export class StoredLearner {
   private open: number[] = [];
   /** The latest test. Earlier ones have rows of their own. */
   test: Test | undefined;
+  /** Set if its row is in an older format. */
+  outdated = false;
 
   constructor(
     readonly serial: number,
@@ -34,7 +37,7 @@ export class StoredLearner {
     public stored: boolean,
   ) {}
 
-  static decode(serial: number, id: string, state: Float64Array, history: History): StoredLearner {
+  static decode(serial: number, id: string, state: Float64Array, history: History, values: BankValues): StoredLearner {
     let offset = HEADER;
     const take = (length: number): number[] => {
       const numbers: number[] = [];
@@ -44,10 +47,11 @@ export class StoredLearner {
     const learner = new StoredLearner(
       serial,
       id,
-      unpackLearner(state.subarray(offset, (offset += state[0]))),
+      unpackLearner(state.subarray(offset, (offset += state[0])), values),
       history,
       true,
     );
+    learner.outdated = !isCurrentFormat(state.subarray(HEADER));
     learner.recent = take(state[1]);
     learner.open = take(state[2]);
     history.count = state[3];

@@ -1,5 +1,5 @@
 import type { Belief } from "../../maths/belief.ts";
-import { ItemTable, Row, ROW_WIDTH } from "../../calibration/item-table.ts";
+import { ItemTable, ROW_WIDTH, rowView } from "../../calibration/item-table.ts";
 import { logistic, logit } from "../../maths/logistic.ts";
 import type { Random } from "../../maths/random.ts";
 import { type Layout, Shelf } from "../../selection/shelf.ts";
@@ -28,6 +28,7 @@ const BY_RATING: Layout = { rows: 1, scanUpTo: 0, row: () => 0, position: (table
 /** Elo ratings, serving an item at the rating nearest the target success rate, or nearest one half in a test. */
 export class EloEngine implements Engine {
   private readonly table = new ItemTable();
+  private readonly row = rowView();
   private readonly shelf = new Shelf(BY_RATING, this.table);
   private readonly ratings: number[] = [];
   private readonly answered: number[] = [];
@@ -42,7 +43,7 @@ export class EloEngine implements Engine {
     this.random = seededRandom(scenario.seed, "selection");
     const row = new Float32Array(ROW_WIDTH);
     world.items.forEach(({ b }, item) => {
-      row[Row.difficulty] = scenario.calibrated ? b : (world.priors?.[item].mean ?? 0);
+      this.row.seek(row).difficulty = scenario.calibrated ? b : (world.priors?.[item].mean ?? 0);
       this.table.setRow(item, row, 0);
       this.shelf.file(item);
     });
@@ -66,12 +67,12 @@ export class EloEngine implements Engine {
 
   record(learner: number, item: number, { score }: Answer): void {
     const { k, decay } = this.schedule;
-    const { rows } = this.table;
     const surprise = score - logistic(this.ratings[learner] - this.table.difficulty(item));
     this.ratings[learner] += (k * surprise) / (1 + decay * this.answered[learner]++);
     this.served.push(item);
     if (this.scenario.calibrated) return;
-    rows[item * ROW_WIDTH + Row.difficulty] -= (k * surprise) / (1 + decay * rows[item * ROW_WIDTH + Row.responses]++);
+    const row = this.table.seek(this.row, item);
+    row.difficulty -= (k * surprise) / (1 + decay * row.responses++);
     this.shelf.file(item);
   }
 

@@ -50,6 +50,11 @@ export class Announcer {
     }
   }
 
+  /** A refit can bring news of an item that nobody has answered since the last look. */
+  refitted(): void {
+    this.seen.length = 0;
+  }
+
   look(item: number, silently = false): void {
     const { bank, jobs, events } = this.cold;
     const known = bank.model.describe(item);

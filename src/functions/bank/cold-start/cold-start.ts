@@ -125,7 +125,7 @@ export class ColdStart {
   }
 
   private get refitting(): boolean {
-    return !this.bank.model.settled;
+    return this.bank.refits.pending || !this.bank.model.settled;
   }
 }
 

@@ -1,3 +1,4 @@
+import { calibrationOf } from "../../../records/calibration.ts";
 import type { Belief } from "../../../maths/belief.ts";
 import type { Verdict } from "../../../coldstart/priors/prior.ts";
 import {
@@ -53,7 +54,7 @@ const LEAST_SD = 0.05;
 const isLabelled = ({ label, facility }: Item): boolean => label !== undefined || facility !== undefined;
 
 function teachingOf(content: Item, job: Job): Teaches {
-  if (isLabelled(content) || content.parameters) return Teaches.label;
+  if (isLabelled(content) || calibrationOf(content)) return Teaches.label;
   return ratingsOf(content, job)?.length ? Teaches.ratings : Teaches.responses;
 }
 
@@ -107,7 +108,7 @@ export class Readings {
       const supplied = bank.items.traces(item);
       const traces = supplied?.length ? supplied : jobs.bought(item);
       const text = questionText(content);
-      const wanted = text !== "" && !supplied?.length && !content.retired && !content.parameters;
+      const wanted = text !== "" && !supplied?.length && !content.retired && !calibrationOf(content);
       const mayBuy = wanted && budget > 0 && !isMeasured(bank.model.describe(item));
       const asked = [...(job.asked ?? []), ...(content.ratings ?? []).map(({ by }) => by)];
       const wish = mayBuy ? { asked, guided: trainingSet.exemplars().length > 0, ratingPrice } : undefined;

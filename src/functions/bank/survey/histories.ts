@@ -76,7 +76,7 @@ export class Histories {
     const { values, topics } = bank.model.save();
     const spec = specOf(listing);
     const view = reading.replay.view(
-      (state) => describeItem(spec, state, values, topics),
+      (state) => describeItem(spec, state, { values, topics }),
       bank.model.describe(item),
       values,
     );

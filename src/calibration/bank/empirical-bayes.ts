@@ -1,10 +1,9 @@
-import { type BankValues, initialValues } from "../bank-values.ts";
-import { usualWander } from "../drift.ts";
-import { State } from "../item-state.ts";
 import { clamp } from "../../maths/clamp.ts";
-import { Estimate, type TopicPriors } from "./estimate.ts";
+import { type BankValues, initialValues } from "../bank-values.ts";
+import type { ItemEvidence } from "../item-state.ts";
+import { type Hyperparameters, priorOf, type TopicPriors } from "./estimate.ts";
 import type { ItemSpec } from "./item-spec.ts";
-import { Anchors } from "./scale.ts";
+import { posteriorOf } from "./posterior.ts";
 
 /** The starting values count for as much as this many well-measured items. */
 const PRIOR_ITEMS = 3;
@@ -14,12 +13,11 @@ const MAX_CORRELATION = 0.95;
 const START = initialValues("practice");
 
 /**
- * One pass over a bank's items, which learns what they have in common. Each variance is Σ shrunken deviation² / Σ
- * reliability, which is the marginal likelihood's fixed point and is reached in a few passes.
+ * One pass of empirical Bayes over a bank's items, which learns what they have in common. Each variance is MacKay's
+ * update, Σ shrunken deviation² / Σ reliability, which is the marginal likelihood's fixed point and is reached in a few passes.
  */
-export class Census {
-  readonly anchors = new Anchors();
-  private readonly estimate = new Estimate();
+export class EmpiricalBayes {
+  private items = 0;
   private reliability = 0;
   private deviations = 0;
   private squares = 0;
@@ -34,26 +32,20 @@ export class Census {
   private timeSquares = 0;
   private jointReliability = 0;
   private products = 0;
-  private returns = 0;
   private topical = false;
 
   /** Deviations are measured from the values as they stood when the pass began. */
-  constructor(
-    private readonly values: BankValues,
-    private readonly topics: TopicPriors,
-  ) {}
+  constructor(private readonly priors: Hyperparameters) {}
 
-  count(spec: ItemSpec, state: Float64Array): void {
-    if (state[State.responses] === 0) return;
-    const { values, estimate } = this;
-    const { posterior } = estimate;
+  count(spec: ItemSpec, evidence: ItemEvidence): void {
+    if (evidence.responses === 0) return;
+    const { values } = this.priors;
     const { origin, unit, difficultyMean, difficultySd, discriminationSd, slownessSd } = values;
-    this.anchors.count(spec, state);
+    this.items++;
     this.topical ||= spec.topics.length > 0;
-    this.returns += state[State.returns];
 
     const variance = (unit * difficultySd) ** 2;
-    posterior.join(state, origin + unit * difficultyMean, variance, 1, discriminationSd);
+    const posterior = posteriorOf(evidence, origin + unit * difficultyMean, variance, 1, discriminationSd);
     const reliability = 1 - posterior.variance / variance;
     const deviation = (posterior.difficulty - origin) / unit - difficultyMean;
     this.reliability += reliability;
@@ -62,28 +54,27 @@ export class Census {
     this.slopeReliability += 1 - posterior.slopeVariance / (discriminationSd * discriminationSd);
     this.slopeSquares += Math.log(posterior.slope) ** 2;
 
-    const timed = state[State.timed];
+    const timed = evidence.timed;
     if (timed > 0) {
       const timeReliability = timed / (timed + values.timeNoise / (slownessSd * slownessSd));
-      const timeDeviation = timeReliability * (state[State.slowness] / timed - values.slownessMean);
+      const timeDeviation = timeReliability * (evidence.slowness / timed - values.slownessMean);
       this.timeReliability += timeReliability;
       this.timeDeviations += timeDeviation;
       this.timeSquares += timeDeviation * timeDeviation;
       this.jointReliability += reliability * timeReliability;
       this.products += deviation * timeDeviation;
     }
-    if (spec.topics.length > 0 && !spec.prior && !spec.parameters) this.countInTopics(spec, state);
+    if (spec.topics.length > 0 && !spec.prior && !spec.parameters) this.countInTopics(spec, evidence);
   }
 
-  private countInTopics(spec: ItemSpec, state: Float64Array): void {
-    const { values, estimate } = this;
-    const { posterior } = estimate;
+  private countInTopics(spec: ItemSpec, evidence: ItemEvidence): void {
+    const { values } = this.priors;
     const { origin, unit } = values;
-    estimate.findPrior(spec, values, this.topics);
-    const variance = (unit * this.topics.sd) ** 2;
-    posterior.join(state, origin + unit * estimate.priorMean, variance, 1, values.discriminationSd);
+    const { mean } = priorOf(spec, this.priors);
+    const variance = (unit * this.priors.topics.sd) ** 2;
+    const posterior = posteriorOf(evidence, origin + unit * mean, variance, 1, values.discriminationSd);
     const reliability = 1 - posterior.variance / variance;
-    const deviation = (posterior.difficulty - origin) / unit - estimate.priorMean;
+    const deviation = (posterior.difficulty - origin) / unit - mean;
     this.inTopics += reliability;
     this.inTopicSquares += deviation * deviation;
     for (const topic of spec.topics) {
@@ -96,14 +87,11 @@ export class Census {
     }
   }
 
-  /** What the items have in common, on the scale that was in force when the pass began. */
-  findings(): {
-    values: Partial<BankValues> & Pick<BankValues, "difficultyMean" | "difficultySd">;
-    topics: TopicPriors;
-  } {
-    const { values } = this;
+  /** `current` with what the items have in common. It must be on the scale that was in force when the pass began. */
+  findings(current: BankValues): Hyperparameters {
+    const { values } = this.priors;
     const shift = this.deviations / (this.reliability + 1) - values.difficultyMean / (this.reliability + 1);
-    const spread = this.squares - (shift * shift * this.reliability ** 2) / Math.max(1, this.anchors.items);
+    const spread = this.squares - (shift * shift * this.reliability ** 2) / Math.max(1, this.items);
     const difficultySd = clamp(pooledSd(spread, this.reliability, START.difficultySd), MIN_DIFFICULTY_SD, 5);
     const timeShift = this.timeDeviations / (this.timeReliability + 0.1);
     const slownessSd = clamp(pooledSd(this.timeSquares, this.timeReliability, 0.6), 0.05, 3);
@@ -111,6 +99,7 @@ export class Census {
     const timed = this.timeReliability > 0;
     return {
       values: {
+        ...current,
         difficultyMean: values.difficultyMean + shift,
         difficultySd,
         discriminationSd: clamp(
@@ -118,7 +107,6 @@ export class Census {
           0.03,
           0.8,
         ),
-        wander: usualWander(this.returns, this.anchors.responses),
         topical: this.topical,
         timed,
         slownessMean: values.slownessMean + timeShift,
@@ -130,7 +118,7 @@ export class Census {
   }
 
   private topicFindings(shift: number, difficultySd: number): TopicPriors {
-    const { offsets, sd } = this.topics;
+    const { offsets, sd } = this.priors.topics;
     const within = Math.min(difficultySd, pooledSd(this.inTopicSquares, this.inTopics, difficultySd));
     const between = Math.max(difficultySd ** 2 - within ** 2, 0.05 * difficultySd ** 2);
     const ratio = (sd * sd) / between;
@@ -151,4 +139,14 @@ export class Census {
 
 function pooledSd(squares: number, reliability: number, start: number, startItems = PRIOR_ITEMS): number {
   return Math.sqrt((Math.max(0, squares) + startItems * start * start) / (Math.max(0, reliability) + startItems));
+}
+
+/** The same priors on another scale. */
+export function rescaled({ values, topics }: Hyperparameters, origin: number, unit: number): Hyperparameters {
+  const stretch = values.unit / unit;
+  const difficultyMean = values.difficultyMean * stretch + (values.origin - origin) / unit;
+  return {
+    values: { ...values, origin, unit, difficultyMean, difficultySd: values.difficultySd * stretch },
+    topics: { offsets: topics.offsets.map((offset) => offset * stretch), sd: topics.sd * stretch },
+  };
 }

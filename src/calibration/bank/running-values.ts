@@ -1,0 +1,40 @@
+/** The bank-wide values that are learned as responses arrive, and not by the refit: times, and the forecast's weights. */
+import { clamp } from "../../maths/clamp.ts";
+import { solveRegression } from "../../maths/streamed-regression.ts";
+import { type BankValues, CUE_SUMS, initialValues, SUMS_WIDTH, sumsView } from "../bank-values.ts";
+
+const CUE_PRIOR = { sd: 0.25, bound: 5 };
+/** The longest memories, in responses, so that an old bank still follows its learners. */
+const TIME_MEMORY = 200_000;
+const CUE_MEMORY = 12_000;
+/** The starting pace counts for this many responses: it takes a class, not a few clickers, to show that a bank is quick. */
+const PRIOR_PACED = 60;
+const PRIOR_TIMED = 10;
+const START = initialValues("practice");
+
+/** Adds a shard's sums to the bank's. Older sums fade, so that the n-th response weighs about n. */
+export function addSums(total: Float64Array, sums: Float64Array): void {
+  const [bank, added] = [sumsView().seek(total), sumsView().seek(sums).responses];
+  if (sums.length !== SUMS_WIDTH || !(added > 0)) return;
+  const before = bank.responses;
+  const add = (from: number, to: number, longest: number): void => {
+    const memory = Math.min(before + 1000, longest);
+    const kept = memory / (memory + added);
+    for (let at = from; at < to; at++) total[at] = kept * total[at] + sums[at];
+  };
+  add(0, CUE_SUMS, TIME_MEMORY);
+  add(CUE_SUMS, SUMS_WIDTH, CUE_MEMORY);
+  bank.responses = before + added;
+}
+
+/** The values that follow from the shards' sums. */
+export function learnFromSums(total: Float64Array, values: BankValues): BankValues {
+  const { paced, pace, timed, timeNoise, speeds } = sumsView().seek(total);
+  return {
+    ...values,
+    pace: (pace + PRIOR_PACED * START.pace) / (paced + PRIOR_PACED),
+    speedMean: speeds / (timed + PRIOR_TIMED),
+    timeNoise: clamp((timeNoise + PRIOR_TIMED * START.timeNoise) / (timed + PRIOR_TIMED), 0.01, 4),
+    cueWeights: solveRegression(total, CUE_SUMS, CUE_PRIOR, values.cueWeights),
+  };
+}

@@ -1,0 +1,68 @@
+import { layout } from "../codec/view.ts";
+import type { MeanEffects } from "../effects.ts";
+
+/** One learner's memory of one item. All zeros when unseen. */
+const MEMORY = layout([
+  "count",
+  // The learner's clock and count of responses at the latest attempt.
+  "clock",
+  "response",
+  // The scores, less one half, summed with fading weights.
+  "recall",
+]);
+
+export const MEMORY_WIDTH = MEMORY.width;
+export const memoryView = MEMORY.view;
+export type Memory = Record<keyof typeof MEMORY.at, number>;
+
+/** The seconds assumed between two responses when either has no date. */
+const UNDATED_GAP = 20;
+/** The share of a memory's recall trace that outlasts another attempt. */
+const RECALL_PERSISTENCE = 0.6;
+/** A retry is half as fresh as a first attempt after this many other responses, or after this many seconds. */
+const [FRESH_RESPONSES, FRESH_SECONDS] = [1.5, 600];
+/** So many of one learner's attempts count nearly in full toward an item. */
+const FULL_ATTEMPTS = 10;
+
+/** The seconds from one response to the next, both in epoch ms or NaN. */
+export function gapBetween(last: number, at: number): number {
+  return at > 0 && last > 0 ? Math.max(0, at - last) / 1000 : UNDATED_GAP;
+}
+
+/** Sets the amounts of the memory effects. Recency fades as a power of the time since the last attempt. */
+export function recollect(memory: Memory, clock: number, responses: number, amounts: MeanEffects): void {
+  const { count, recall } = memory;
+  const recency = count === 0 ? 0 : 1 / Math.sqrt(Math.sqrt(1 + Math.max(0, clock - memory.clock) / 10));
+  amounts.seen = count === 0 ? 0 : 1;
+  amounts.repeats = count === 0 ? 0 : (count - 1) / (count + 3);
+  amounts.recency = recency;
+  amounts.recall = recall;
+  amounts.recentRecall = recency * recall;
+  amounts.proximity = count === 0 ? 0 : 1 / Math.sqrt(1 + Math.max(0, responses - memory.response));
+}
+
+/** `responses` includes this one. */
+export function remember(memory: Memory, clock: number, responses: number, score: number): void {
+  memory.count++;
+  memory.clock = clock;
+  memory.response = responses;
+  memory.recall = RECALL_PERSISTENCE * memory.recall + score - 0.5;
+}
+
+/** 1 for a first attempt, and near 0 for a retry straight after the feedback, which says nothing new. */
+export function freshness(memory: Memory, clock: number, responses: number): number {
+  if (memory.count === 0) return 1;
+  const between = ((responses - memory.response) / FRESH_RESPONSES) ** 2;
+  const pause = ((clock - memory.clock) / FRESH_SECONDS) ** 2;
+  return 1 - 1 / (1 + between + pause);
+}
+
+/** How much an attempt says of the learner. The bank learns `repeatWeight`: what a fresh repeat is worth. */
+export function weightOnLearner(memory: Memory, fresh: number, repeatWeight: number): number {
+  return memory.count === 0 ? 1 : fresh * repeatWeight;
+}
+
+/** The share of that which it says of the item. It falls as 1/n, so that no one learner can move an item far. */
+export function shareOnItem({ count }: Memory): number {
+  return FULL_ATTEMPTS / (count + FULL_ATTEMPTS);
+}

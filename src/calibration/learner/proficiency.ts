@@ -1,0 +1,190 @@
+/**
+ * A learner's ability, and the Kalman filter that follows it, on the working scale. On an item,
+ *
+ *     ability = θ + form + the mean of its topics' effects + Σ amount·effect.
+ *
+ * θ and the topics' effects are random walks, and form is a first-order autoregression. Both the live update and the
+ * refit's smoother run this filter.
+ */
+import type { MeanEffects, Variances } from "../effects.ts";
+
+/**
+ * Form or a topic's effect, held given θ: it is N(intercept + slope·θ, variance). That keeps what the two share, so that
+ * ten answers on one topic do not pass for ten on ten topics.
+ */
+export interface ConditionalEffect {
+  intercept: number;
+  slope: number;
+  variance: number;
+}
+
+export interface TopicProficiency extends ConditionalEffect {
+  /** Responses on the topic, each counted by its effort. */
+  practice: number;
+}
+
+export interface Proficiency {
+  /** Of θ, which leaves out what practice has added. */
+  mean: number;
+  variance: number;
+  form: ConditionalEffect;
+  topics: Map<number, TopicProficiency>;
+  /** Responses, each counted by its effort. */
+  practice: number;
+  /** Σ n and Σ n·ln(1 + n) over the topics' practice n, and the highest that their ratio has been. */
+  topicPractice: number;
+  topicLogPractice: number;
+  typicalTopicAmount: number;
+}
+
+/** Ability on one item before the response, without the mean effects. */
+export interface Prediction {
+  mean: number;
+  variance: number;
+  /** How far the ability moves with θ. */
+  loading: number;
+  /** The share of form that has outlasted the pause, and form's variance after it. */
+  persistence: number;
+  formVariance: number;
+  /** The parts of the mean that are form's and the topics'. */
+  form: number;
+  topic: number;
+  /** The topics' part of the variance, given θ. */
+  topicVariance: number;
+}
+
+/** The share of form that outlasts one response, and the seconds after which half of it is gone. */
+const FORM_PERSISTENCE = 0.9;
+const FORM_SECONDS = 3600;
+/** The variance that a response adds to its topic's effect, as a share of the bank's topic variance. */
+export const TOPIC_DRIFT = 0.02;
+
+export function newProficiency(mean: number, variance: number): Proficiency {
+  const form = { intercept: 0, slope: 0, variance: 0 };
+  return {
+    mean,
+    variance,
+    form,
+    topics: new Map(),
+    practice: 0,
+    topicPractice: 0,
+    topicLogPractice: 0,
+    typicalTopicAmount: 0,
+  };
+}
+
+export function blankPrediction(): Prediction {
+  return { mean: 0, variance: 0, loading: 1, persistence: 0, formVariance: 0, form: 0, topic: 0, topicVariance: 0 };
+}
+
+/** The share of form that outlasts a pause of so many seconds. */
+export function formPersistence(gap: number): number {
+  return FORM_PERSISTENCE / (1 + gap / FORM_SECONDS);
+}
+
+/** The filter's prediction step. Form reverts to N(0, formVariance): its variance becomes φ²·v + (1 − φ²)·formVariance. */
+export function predictAbility(
+  proficiency: Proficiency,
+  topics: readonly number[],
+  persistence: number,
+  variances: Variances,
+  prediction: Prediction,
+): void {
+  const { mean, variance, form } = proficiency;
+  const share = 1 / topics.length;
+  let loading = 1 + persistence * form.slope;
+  let [topic, topicVariance] = [0, 0];
+  for (let index = 0; index < topics.length; index++) {
+    const effect = proficiency.topics.get(topics[index]);
+    topicVariance += share * share * (effect ? effect.variance : variances.topicVariance);
+    if (!effect) continue;
+    loading += share * effect.slope;
+    topic += share * (effect.intercept + effect.slope * mean);
+  }
+  const kept = persistence * persistence;
+  prediction.loading = loading;
+  prediction.persistence = persistence;
+  prediction.formVariance = kept * form.variance + (1 - kept) * variances.formVariance;
+  prediction.form = persistence * (form.intercept + form.slope * mean);
+  prediction.topic = topic;
+  prediction.topicVariance = topicVariance;
+  prediction.mean = mean + prediction.form + topic;
+  prediction.variance = loading * loading * variance + prediction.formVariance + topicVariance;
+}
+
+/**
+ * The filter's update step, from the response's gradient g and information I in the predicted ability. θ moves by
+ * loading·v·g, and its variance v shrinks by the factor 1 − loading²·v·I. Form and the topics then move given θ.
+ */
+export function updateAbility(
+  proficiency: Proficiency,
+  topics: readonly number[],
+  prediction: Prediction,
+  gradient: number,
+  information: number,
+  variances: Variances,
+): void {
+  const { mean, variance, form } = proficiency;
+  const { loading, persistence } = prediction;
+  const kept = 1 - loading * loading * variance * information;
+  proficiency.mean = mean + loading * variance * gradient;
+  proficiency.variance = variance * kept + variances.drift;
+
+  const precision = information / kept;
+  const pull = gradient / kept + precision * loading * mean;
+  form.intercept *= persistence;
+  form.slope *= persistence;
+  form.variance = prediction.formVariance;
+  updateGivenOverall(form, 1, pull, precision, loading);
+  for (let index = 0; index < topics.length; index++) {
+    const effect = topicOf(proficiency, topics[index], variances);
+    updateGivenOverall(effect, 1 / topics.length, pull, precision, loading);
+    effect.variance += TOPIC_DRIFT * variances.topicVariance;
+  }
+}
+
+/** Given θ, the response moves an effect that has this `share` in the ability by covariance·(pull − precision·loading·θ). */
+function updateGivenOverall(
+  effect: ConditionalEffect,
+  share: number,
+  pull: number,
+  precision: number,
+  loading: number,
+): void {
+  const covariance = share * effect.variance;
+  effect.intercept += covariance * pull;
+  effect.slope -= covariance * precision * loading;
+  effect.variance -= covariance * covariance * precision;
+}
+
+/** The learner's effect on a topic. One that they have not met starts at N(0, topicVariance). */
+export function topicOf({ topics }: Proficiency, topic: number, { topicVariance }: Variances): TopicProficiency {
+  let effect = topics.get(topic);
+  if (!effect) topics.set(topic, (effect = { intercept: 0, slope: 0, variance: topicVariance, practice: 0 }));
+  return effect;
+}
+
+/** Sets the amounts of the gains: what the learner has practised before an item of these topics. */
+export function readPractice(proficiency: Proficiency, topics: readonly number[], amounts: MeanEffects): void {
+  let onTopics = 0;
+  for (let index = 0; index < topics.length; index++)
+    onTopics += Math.log(1 + (proficiency.topics.get(topics[index])?.practice ?? 0)) / topics.length;
+  amounts.practiceGain = Math.log(1 + proficiency.practice / 10);
+  amounts.steadyGain = proficiency.practice / 100;
+  amounts.topicGain = onTopics;
+}
+
+/** Counts a response as practice, by its effort, so that rapid clicking earns nothing. Call it after `updateAbility`. */
+export function practise(proficiency: Proficiency, topics: readonly number[], effort: number): void {
+  proficiency.practice += effort;
+  for (let index = 0; index < topics.length; index++) {
+    const effect = proficiency.topics.get(topics[index])!;
+    proficiency.topicLogPractice -= effect.practice * Math.log(1 + effect.practice);
+    effect.practice += effort;
+    proficiency.topicLogPractice += effect.practice * Math.log(1 + effect.practice);
+    proficiency.topicPractice += effort;
+  }
+  // Beginning a new topic lowers the ratio, and takes nothing from the learner.
+  const typical = proficiency.topicLogPractice / Math.max(1, proficiency.topicPractice);
+  if (typical > proficiency.typicalTopicAmount) proficiency.typicalTopicAmount = typical;
+}

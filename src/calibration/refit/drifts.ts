@@ -1,0 +1,63 @@
+/** A refit puts each standing drift alarm to the test. The item's older responses get a curve of their own. */
+import { clamp } from "../../maths/clamp.ts";
+import { RETURN_GAP, SETTLING_RESPONSES } from "../drift.ts";
+import type { CurveEvidence, ItemState } from "../item-state.ts";
+import { AGES, type CurveSums } from "./plan.ts";
+
+export interface Drift {
+  item: number;
+  /** The curve of the responses from before it. */
+  formerCurve: number;
+  /** As in the item's state. */
+  driftedAt: number;
+  confirmed: boolean;
+  /** How much higher the intercept was before it; 0 while it is not confirmed. */
+  change: number;
+  /** What the responses from before a confirmed drift say. */
+  former?: CurveEvidence;
+}
+
+/** An alarm follows a change by about this many responses. */
+const ALARM_DELAY = 20;
+/** A drift is confirmed at this many standard errors, and this many logits. */
+const [CONFIRMING_ERRORS, CONFIRMING_LOGITS] = [2.5, 1];
+/** The learners since may differ from those before by this many logits. Beyond that it needs this much more, a squared logit. */
+const [FREE_ABILITY_GAP, ABILITY_GAP_COST] = [0.4, 6];
+const LONGEST_STEP = 2;
+const MOST_DRIFTS = 1000;
+
+/** The alarms that stand, by item. Their former curves are numbered after the items. */
+export function standingDrifts(items: number, stateOf: (item: number) => ItemState): Map<number, Drift> {
+  const drifts = new Map<number, Drift>();
+  for (let item = 0; item < items && drifts.size < MOST_DRIFTS; item++) {
+    const { driftedAt, driftConfirmed } = stateOf(item);
+    if (Math.abs(driftedAt) >= SETTLING_RESPONSES)
+      drifts.set(item, { item, formerCurve: items + drifts.size, driftedAt, confirmed: driftConfirmed > 0, change: 0 });
+  }
+  return drifts;
+}
+
+/** The age beyond which an item's responses came before its drift. `ages` counts them by age. */
+export function driftAge({ driftedAt }: Drift, ages: Float32Array | undefined): number {
+  let [age, older] = [AGES - 1, 0];
+  while (ages && age > 0 && (older += ages[age]) <= Math.abs(driftedAt) - ALARM_DELAY) age--;
+  return age;
+}
+
+/** A score test of the change, until it is confirmed. After that, a Newton step on it. */
+export function stepDrift(drift: Drift, before: CurveSums, after: CurveSums): void {
+  if (!(before.informationDD > 0 && after.informationDD > 0)) {
+    [drift.confirmed, drift.change] = [false, 0];
+    return;
+  }
+  const gradient = drift.confirmed ? "gradientD" : "relativeGradient";
+  const step = before[gradient] / before.informationDD - after[gradient] / (after.informationDD + 0.5);
+  const change = drift.change + clamp(step, -LONGEST_STEP, LONGEST_STEP);
+  const error = Math.sqrt(1 / before.informationDD + 1 / after.informationDD);
+  const size = change * -Math.sign(drift.driftedAt);
+  // Where the learners since are far stronger or weaker, as in a file sorted by score, a curve's shape passes for a change.
+  const abilityGap = Math.abs(before.informationAD / before.informationDD - after.informationAD / after.informationDD);
+  const least = drift.confirmed ? RETURN_GAP : Math.max(CONFIRMING_LOGITS, CONFIRMING_ERRORS * error);
+  drift.confirmed = size > least + ABILITY_GAP_COST * Math.max(0, abilityGap - FREE_ABILITY_GAP) ** 2;
+  drift.change = drift.confirmed ? change : 0;
+}

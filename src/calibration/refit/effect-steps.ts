@@ -1,0 +1,124 @@
+/** One Fisher-scoring step for each kind of bank-wide effect, from a sweep's gradients and information. */
+import { clamp } from "../../maths/clamp.ts";
+import { dot } from "../../maths/vectors.ts";
+import { invert } from "../../maths/invert.ts";
+import { GAINS, MEMORY_EFFECTS, VARIANCES } from "../effects.ts";
+import type { Scoring } from "./plan.ts";
+
+/** What is believed of an effect before any data, and the values that it may take. */
+export interface EffectPrior {
+  mean: number;
+  sd: number;
+  low: number;
+  high: number;
+  /** If set, the effect is 0 until the log shows it. */
+  optional: boolean;
+}
+
+export interface Estimates {
+  values: number[];
+  /** Row by row; zero for an effect that is off. */
+  covariance: Float64Array;
+}
+
+/** An effect is taken in at the first number of standard errors, and let go below the second. */
+const [ENTERS_AT, STAYS_AT] = [2.5, 2];
+
+/** No gain is negative, and in an assessment nobody learns. */
+export function gainPriors(learns: boolean): EffectPrior[] {
+  const sds = { practiceGain: 1, steadyGain: 2, topicGain: 1 };
+  return GAINS.map((name) => ({ mean: 0, sd: sds[name], low: 0, high: learns ? 5 * sds[name] : 0, optional: true }));
+}
+
+export const MEMORY_PRIORS = MEMORY_EFFECTS.map((): EffectPrior => ({
+  mean: 0,
+  sd: 1.5,
+  low: -8,
+  high: 8,
+  optional: true,
+}));
+
+/** `topicMix` is the chance that two of a learner's responses differ in topic. With one topic each, it is all θ. */
+export function variancePriors(learns: boolean, topicMix: number): EffectPrior[] {
+  const priors = {
+    drift: { mean: 0, sd: 0.003, low: 0, high: learns ? 0.05 : 0, optional: true },
+    formVariance: { mean: 0, sd: 0.5, low: 0, high: 2, optional: true },
+    topicVariance: { mean: 0.25 * Math.min(1, 2 * topicMix), sd: 0.2, low: 0.01, high: 3, optional: false },
+  };
+  return VARIANCES.map((name) => priors[name]);
+}
+
+/**
+ * The Newton step β ← (I + P)⁻¹·(g + I·β + P·mean), where P is the priors' precision, with backward elimination: an effect
+ * that falls below its bound, or that the log does not show, is held there and the others are solved again.
+ */
+export function stepEffects({ gradient, information }: Scoring, current: number[], priors: EffectPrior[]): Estimates {
+  const size = current.length;
+  const held = new Map<number, number>();
+  priors.forEach(({ high }, at) => {
+    if (high === 0) held.set(at, 0);
+  });
+  for (;;) {
+    const covariance = new Float64Array(size * size);
+    const pulls = priors.map(({ mean, sd }, row) => {
+      covariance[row * size + row] = held.has(row) ? 1 : sd ** -2;
+      if (held.has(row)) return 0;
+      let pull = gradient[row] + mean / sd ** 2;
+      for (let column = 0; column < size; column++) {
+        pull += information[row * size + column] * (current[column] - (held.get(column) ?? 0));
+        if (!held.has(column)) covariance[row * size + column] += information[row * size + column];
+      }
+      return pull;
+    });
+    if (!invert(covariance, 0, size)) return { values: current, covariance: new Float64Array(size * size) };
+    for (const at of held.keys()) covariance[at * size + at] = 0;
+    const values = pulls.map((_, at) => held.get(at) ?? dot(covariance.subarray(at * size, (at + 1) * size), pulls));
+
+    const margins = priors.map(({ low, optional }, at) => {
+      if (held.has(at)) return Infinity;
+      const sd = Math.sqrt(covariance[at * size + at]);
+      if (!optional) return (values[at] - low) / sd;
+      return (low < 0 ? Math.abs(values[at]) : values[at]) / sd - (current[at] === 0 ? ENTERS_AT : STAYS_AT);
+    });
+    const weakest = margins.indexOf(Math.min(...margins));
+    if (!(margins[weakest] < 0))
+      return { values: values.map((value, at) => clamp(value, priors[at].low, priors[at].high)), covariance };
+    held.set(weakest, priors[weakest].optional ? 0 : priors[weakest].low);
+  }
+}
+
+/** Repeats count in full down to this slope, beside first attempts' 1, of their logit on the learner's lead over the item. */
+const FULL_REPEAT_SLOPE = 0.7;
+const REPEAT_PRIORS: EffectPrior[] = [5, 0.5].map((sd) => ({ mean: 0, sd, low: -9, high: 9, optional: false }));
+
+/** Information grows as the square of the slope. */
+export function stepRepeatWeight(repeats: Scoring): number {
+  const [, excess] = stepEffects(repeats, [0, 0], REPEAT_PRIORS).values;
+  return clamp((1 + excess) / FULL_REPEAT_SLOPE, 0, 1) ** 2;
+}
+
+/** The prior chance that nobody guesses. The rest lies on shares from 0 to 1, with a density that rises to 1. */
+const NO_GUESSING = 0.6;
+const GUESSING_GRID = 40;
+
+/**
+ * The bank's guessing, from a Gaussian profile likelihood and a spike-and-slab prior: 0 while that is the likelier, and
+ * otherwise the slab's mean. The variance is the posterior's mean square about that, so it holds what the log leaves open.
+ */
+export function stepGuessing(
+  { gradient, information }: { gradient: number; information: number },
+  current: number,
+): { value: number; variance: number } {
+  const logLikelihood = (share: number): number =>
+    (share - current) * (gradient - 0.5 * information * (share - current));
+  const shares = Array.from({ length: GUESSING_GRID }, (_, at) => (at + 0.5) / GUESSING_GRID);
+  const top = Math.max(logLikelihood(0), ...shares.map(logLikelihood));
+  const spike = NO_GUESSING * Math.exp(logLikelihood(0) - top);
+  const slab = shares.map(
+    (share) => ((1 - NO_GUESSING) * 2 * share * Math.exp(logLikelihood(share) - top)) / GUESSING_GRID,
+  );
+  const mass = slab.reduce((total, weight) => total + weight);
+  const value = mass > (current > 0 ? 0.5 : 2) * spike ? dot(slab, shares) / mass : 0;
+  const squares = shares.map((share) => (share - value) ** 2);
+  return { value, variance: (spike * value * value + dot(slab, squares)) / (spike + mass) };
+}

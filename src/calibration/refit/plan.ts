@@ -1,0 +1,142 @@
+/** What a bank sends its shards for one sweep of a refit, and the sums that they send back. All on the working scale. */
+import { layout } from "../codec/view.ts";
+import { GAINS, MEMORY_EFFECTS, VARIANCES } from "../effects.ts";
+import type { BankValues } from "../bank-values.ts";
+
+/** An item as the refit has it so far. Its logit is slope·ability − intercept. */
+const CURVE = layout([
+  "slope",
+  "intercept",
+  "logitVariance",
+  "guessing",
+  // How far the guessing moves with the bank's share.
+  "chance",
+  // How many right-or-wrong answers one response is worth.
+  "marks",
+  "keyRevision",
+  "rapidLimit",
+  // Its place in the plan's `topicSets`.
+  "topicSet",
+  // If the item may have drifted: the curve of its responses that are older than `driftAge`. Otherwise 0.
+  "formerCurve",
+  "driftAge",
+  // The amounts of the gains at which the item is usually met.
+  ...GAINS,
+]);
+
+export const CURVE_WIDTH = CURVE.width;
+export const CURVE_GAINS = CURVE.at.practiceGain;
+export const curveView = CURVE.view;
+export type Curve = ReturnType<typeof curveView>;
+
+export interface Group {
+  /** Of its learners' starting ability. */
+  mean: number;
+  /** How much more than the items' usual amounts of each gain its learners have. */
+  amounts: number[];
+}
+
+export interface Plan {
+  /** Responses to items that came after these are left out. */
+  items: number;
+  /** One for each item, and then the former curves. */
+  curves: Float32Array;
+  topicSets: (readonly number[])[];
+  /** With the refit's own effects, population and scale. */
+  values: BankValues;
+  groups: Map<string, Group>;
+  /** The variance of starting ability within a group. */
+  startVariance: number;
+  /** Only so many of a learner's responses count toward bank-wide values. */
+  counted: number;
+  /** Set on the first sweep, which also counts the responses to items that may have drifted, by their age. */
+  first: boolean;
+}
+
+/** Sums over the responses to one curve. */
+const CURVE_SUMS = layout([
+  "responses",
+  // The Fisher information about (a, d), and the gradient.
+  "informationAA",
+  "informationAD",
+  "informationDD",
+  "gradientA",
+  "gradientD",
+  // The information between (a, d) and the bank's guessing.
+  "guessingA",
+  "guessingD",
+  // The gradient in d, net of each learner's mean residual.
+  "relativeGradient",
+  // Σ (y − P)² and Σ y·(1 − y), whose ratio says what a response is worth.
+  "squaredResiduals",
+  "partialCredit",
+  // Over the counted responses, in ability: the information, the gradient, and the information times each gain's amount.
+  "countedInformation",
+  "countedGradient",
+  ...GAINS,
+]);
+
+export const CURVE_SUMS_WIDTH = CURVE_SUMS.width;
+export const CURVE_SUMS_GAINS = CURVE_SUMS.at.practiceGain;
+export const curveSumsView = CURVE_SUMS.view;
+export type CurveSums = ReturnType<typeof curveSumsView>;
+
+/** Sums over the learners of one group. */
+const GROUP_SUMS = layout([
+  "learners",
+  // Of the log likelihood in the group's mean: the gradient, its square, and the information.
+  "gradient",
+  "squaredGradient",
+  "information",
+  // As for a curve.
+  "countedInformation",
+  ...GAINS,
+]);
+
+export const GROUP_SUMS_WIDTH = GROUP_SUMS.width;
+export const GROUP_SUMS_GAINS = GROUP_SUMS.at.practiceGain;
+export const groupSumsView = GROUP_SUMS.view;
+
+/** The gradient of the log likelihood in some parameters, and their information matrix. */
+export interface Scoring {
+  gradient: Float64Array;
+  information: Float64Array;
+}
+
+/** How many parameters each scoring has. That of `repeats` is a regression of their residuals on 1 and on the learner's lead. */
+export const SCORED = {
+  gains: GAINS.length,
+  memory: MEMORY_EFFECTS.length,
+  variances: VARIANCES.length,
+  guessing: 1,
+  repeats: 2,
+};
+export type Scorings = Record<keyof typeof SCORED, Scoring>;
+
+export interface SweepSums {
+  /** The curves that were met, and their sums. */
+  curves: Int32Array;
+  curveSums: Float32Array;
+  groups: Map<string, Float64Array>;
+  scorings: Scorings;
+  /** Over learners who met topics: how many, and the sum of their chances that two responses differ in topic. */
+  topical: number;
+  topicMix: number;
+  /** On the first sweep, by item: the count of responses at each age. */
+  ages: Map<number, Float32Array>;
+}
+
+export function emptyScorings(): Scorings {
+  const scorings = Object.entries(SCORED).map(([kind, size]) => [
+    kind,
+    { gradient: new Float64Array(size), information: new Float64Array(size * size) },
+  ]);
+  return Object.fromEntries(scorings) as Scorings;
+}
+
+export const AGES = 256;
+
+/** How far from its log's end an entry lies, in steps of a twelfth of a doubling. The oldest is AGES − 1. */
+export function ageOf(sequence: number, end: number): number {
+  return Math.max(0, AGES - 1 + Math.ceil(12 * Math.log2(Math.max(1, end + 1 - sequence) / end)));
+}

@@ -1,0 +1,94 @@
+import { clamp } from "../../maths/clamp.ts";
+import { GAINS } from "../effects.ts";
+import { type Group, GROUP_SUMS_GAINS, groupSumsView } from "./plan.ts";
+
+/** Where learners start, on the working scale: each group has its own mean, and all share one variance. */
+export interface Population {
+  groups: Map<string, Group>;
+  mean: number;
+  within: number;
+  between: number;
+  /** How many well-measured learners the mean rests on, and how many the variance does. */
+  learners: number;
+  spreadLearners: number;
+}
+
+/** N(0, 1) counts for as much as this many well-measured learners. */
+const PRIOR_LEARNERS = 8;
+/** Before any are seen, groups differ with this variance, which counts for this many of them. */
+const [PRIOR_BETWEEN, PRIOR_GROUPS] = [0.1, 0.5];
+/** The spread stays one logit until it differs from that by this many standard errors. */
+const SPREAD_THRESHOLD = 2.5;
+export const [MIN_SPREAD, MAX_SPREAD] = [0.3, 2.5];
+
+export function startingPopulation(mean: number, sd: number): Population {
+  return { groups: new Map(), mean, within: sd * sd, between: PRIOR_BETWEEN, learners: 0, spreadLearners: 0 };
+}
+
+/**
+ * One EM step. A learner with the gradient r and information N in their start has the posterior mean μ + σ²·r and variance
+ * σ² − σ⁴·N. Groups' means are shrunk to the overall one, by a variance that is learned too.
+ */
+export function stepPopulation(population: Population, sums: Map<string, Float64Array>): Population {
+  const { within, between, mean } = population;
+  const groups = new Map<string, Group>();
+  const total = { learners: 0, pull: 0, excess: 0, information: 0, starts: 0, reliability: 0, squares: 0 };
+  const views = [...sums].map(([name, numbers]) => ({ name, view: groupSumsView().seek(numbers) }));
+  for (const { view } of views) {
+    total.learners += view.learners;
+    total.pull += view.gradient;
+    total.excess += view.squaredGradient - view.information;
+    total.information += view.information;
+  }
+  const common = (within * total.pull) / (total.learners + 1e-9);
+  const meanAmounts = GAINS.map((_, at) => meanAmount(views, at));
+  for (const { name, view } of views) {
+    const before = population.groups.get(name) ?? { mean, amounts: GAINS.map(() => 0) };
+    const pull = view.gradient - (view.learners * common) / within - (before.mean - mean) / between;
+    const own = before.mean + common + pull / (view.learners / within + 1 / between);
+    // Half a step, as the items' usual amounts move at the same time.
+    const amounts = before.amounts.map((amount, at) => amount + (meanAmount([{ view }], at) - meanAmounts[at]) / 2);
+    groups.set(name, { mean: own, amounts });
+    total.starts += view.information * own;
+    total.reliability += view.information / (view.information + 1 / between);
+  }
+  const overall = total.information > 0 ? total.starts / total.information : mean;
+  for (const group of groups.values()) total.squares += (group.mean - overall) ** 2;
+  const learners = within * total.information;
+  const excess = within * within * total.excess - total.learners * common * common + PRIOR_LEARNERS * (1 - within);
+  return {
+    groups,
+    mean: overall,
+    within: clamp(within + excess / (total.learners + PRIOR_LEARNERS), MIN_SPREAD ** 2, MAX_SPREAD ** 2),
+    between: (total.squares + PRIOR_GROUPS * PRIOR_BETWEEN) / (Math.max(0, total.reliability - 1) + PRIOR_GROUPS),
+    learners: learners + PRIOR_LEARNERS,
+    spreadLearners: (learners * learners) / (total.learners + 1e-9) + PRIOR_LEARNERS,
+  };
+}
+
+function meanAmount(groups: { view: ReturnType<typeof groupSumsView> }[], gain: number): number {
+  let [amount, information] = [0, 1e-9];
+  for (const { view } of groups) {
+    amount += view.numbers[GROUP_SUMS_GAINS + gain];
+    information += view.countedInformation;
+  }
+  return amount / information;
+}
+
+/** The sd within a group: one logit, unless the log clearly says otherwise (a nonnegative garrote on its logarithm). */
+export function evidentSpread({ within, spreadLearners }: Population): number {
+  const logSd = 0.5 * Math.log(within);
+  const noise = SPREAD_THRESHOLD ** 2 / (2 * spreadLearners) / logSd ** 2;
+  return noise < 1 ? Math.exp(logSd * (1 - noise * noise)) : 1;
+}
+
+/** The variance of the groups' means over the learners. */
+export function varianceOfGroups({ groups, mean }: Population, sums: Map<string, Float64Array>): number {
+  let [squares, learners] = [0, 1e-9];
+  for (const [name, numbers] of sums) {
+    const count = groupSumsView().seek(numbers).learners;
+    squares += count * (groups.get(name)!.mean - mean) ** 2;
+    learners += count;
+  }
+  return squares / learners;
+}

@@ -1,0 +1,12 @@
+import type { Hyperparameters } from "../bank/estimate.ts";
+import type { Reference } from "./scale.ts";
+
+/** What a bank takes over from a refit. */
+export interface Refitted extends Hyperparameters {
+  states: Float64Array;
+  /** The items that hold the scale, if it is held. */
+  references: Reference[];
+  /** How many responses it used, and how many items they were to. */
+  responses: number;
+  answered: number;
+}

@@ -1,0 +1,103 @@
+import type { Belief } from "../../maths/belief.ts";
+import { layout } from "../codec/view.ts";
+import type { Evidence } from "../evidence.ts";
+
+/** A response as the refit reads it. */
+const ENTRY = layout([
+  "item",
+  "score",
+  "marks",
+  "timeMs",
+  "option",
+  "keyRevision",
+  "slowness",
+  // Epoch ms; 0 if unknown.
+  "at",
+  // Its place in its log.
+  "sequence",
+  // The highest item number that the log had named by then.
+  "newestItem",
+  // 1 if it marks an earlier response again, under a corrected key.
+  "regrades",
+]);
+
+export const ENTRY_WIDTH = ENTRY.width;
+export const entryView = ENTRY.view;
+export type Entry = ReturnType<typeof entryView>;
+
+/** One learner's responses in the order that they were logged. */
+export interface Transcript {
+  entries: Float64Array;
+  cohort?: string;
+  /** An ability that the learner was given to start from, on the bank's scale. */
+  start?: Belief;
+}
+
+/** A tenth more items than before count as a new form. */
+const FORM_GROWTH = Math.log(1.1);
+const MONTH_MS = 30.44 * 86_400_000;
+
+const entry = entryView();
+
+/** Copies what the refit needs of a row of evidence. The stamps stay behind, as the refit makes its own. */
+export function transcribe(evidence: Evidence, to: Entry): void {
+  to.item = evidence.item;
+  to.score = evidence.score;
+  to.marks = evidence.marks;
+  to.timeMs = evidence.timeMs;
+  to.option = evidence.option;
+  to.keyRevision = evidence.keyRevision;
+  to.slowness = evidence.slowness;
+}
+
+/** A response that counts: the offset of the entry that has its outcome, and its time (0 if unknown) and place. */
+export interface Attempt {
+  offset: number;
+  at: number;
+  sequence: number;
+}
+
+/**
+ * The responses that count under the items' present keys, in the order that they were given: by date where they have one.
+ * A regraded answer takes the place of the one that it marks again.
+ */
+export function attemptsOf({ entries }: Transcript, keyRevisionOf: (item: number) => number): Attempt[] {
+  const attempts: Attempt[] = [];
+  let superseded: Map<number, Attempt[]> | undefined;
+  let [latest, inOrder] = [0, true];
+  for (let offset = 0; offset < entries.length; offset += ENTRY_WIDTH) {
+    const { item, keyRevision, regrades, at, sequence } = entry.seek(entries, offset);
+    const stands = keyRevision === keyRevisionOf(item);
+    if (regrades > 0) {
+      const earlier = stands ? superseded?.get(item)?.shift() : undefined;
+      if (earlier) earlier.offset = offset;
+      if (earlier || !stands) continue;
+    }
+    const attempt = { offset: stands ? offset : -1, at, sequence };
+    attempts.push(attempt);
+    if (!stands) ((superseded ??= new Map()).get(item) ?? superseded.set(item, []).get(item)).push(attempt);
+    if (at > 0 && at < latest) inOrder = false;
+    latest = Math.max(latest, at);
+  }
+  const standing = superseded ? attempts.filter(({ offset }) => offset >= 0) : attempts;
+  return inOrder ? standing : byDate(standing);
+}
+
+/** A response without a date stays behind the one before it. */
+function byDate(attempts: Attempt[]): Attempt[] {
+  let date = 0;
+  return attempts
+    .map((attempt) => ({ attempt, date: (date = attempt.at || date) }))
+    .sort((one, other) => one.date - other.date)
+    .map(({ attempt }) => attempt);
+}
+
+/**
+ * The group whose mean a learner starts from: their cohort, or else those who began in the same month on the same form.
+ * It never depends on how the learner did, so a file that is sorted by score has one group.
+ */
+export function groupOf({ entries, cohort }: Transcript, first: Attempt): string {
+  if (cohort !== undefined) return `cohort ${cohort}`;
+  const form = Math.floor(Math.log(1 + entry.seek(entries).newestItem) / FORM_GROWTH);
+  return `${Math.floor(first.at / MONTH_MS)}/${form}`;
+}

@@ -1,0 +1,19 @@
+/** Ordinary ways in which a class meets its questions. Nobody learns, except where it says so. */
+export const DESIGNS = {
+  shuffled: "15 items, shuffled for each of 300 learners",
+  "easy-first": "The same quiz, easy items first",
+  "small-class": "Easy first, a class of 30",
+  "hard-first": "Hard first",
+  "by-total": "400 learners, the file sorted by total score",
+  "by-question": "The whole class answers one question, then the next",
+  "second-year": "A second year, 1 logit abler, on a form with 10 of 30 items in common",
+  chapters: "Six weekly chapters of ten items, each 0.6 harder, each its own topic",
+  retries: "Retry until right, each try 0.9 easier",
+  "shown-answer": "A retry after each miss, 85% of them right",
+  "second-go": "The same, with the retries at the end of the quiz",
+  "newest-first": "The weekly chapters, in a file with the newest row first",
+  "drop-out": "40 items from easy to hard, and a learner stops after three misses in a row",
+  practice: "30 items, shuffled, and learners gain 0.6 over them",
+} as const;
+
+export type DesignName = keyof typeof DESIGNS;
