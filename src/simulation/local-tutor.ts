@@ -1,9 +1,10 @@
 import type { ItemSpec } from "../calibration/bank-model.ts";
+import { next } from "../engine/engine.ts";
 import type { Random } from "../maths/random.ts";
+import { scaleOf } from "../records/default-settings.ts";
 import { Exposure } from "../selection/exposure.ts";
 import { type Placement, Pool } from "../selection/pool.ts";
-import { selectNext } from "../selection/select-next.ts";
-import { RECENT_LIMIT, type Selection, type SelectionRequest, type SelectionSettings } from "../selection/selection.ts";
+import { type Selection, type SelectionRequest, type SelectionSettings } from "../selection/selection.ts";
 import { newSession, recordAnswer, type Session } from "../selection/session.ts";
 import { LocalBank, type LocalResponse } from "./local-bank.ts";
 
@@ -12,7 +13,6 @@ export class LocalTutor {
   readonly bank: LocalBank;
   readonly pool: Pool;
   exposure = new Exposure();
-  private readonly recent: number[][] = [];
   private readonly sessions = new Map<number, Session>();
 
   constructor(
@@ -21,6 +21,7 @@ export class LocalTutor {
     lag = 1,
   ) {
     this.bank = new LocalBank(settings.mode, lag);
+    this.bank.hold = scaleOf(settings) === "held";
     this.pool = new Pool(this.bank.table);
     this.bank.onMoved = (item) => this.pool.moved(item);
   }
@@ -44,25 +45,13 @@ export class LocalTutor {
 
   next(learner: number, request: SelectionRequest = { count: 1 }, now = NaN): Selection {
     const { bank, pool, settings, exposure, random } = this;
-    return selectNext({
-      pool,
-      settings,
-      values: bank.values,
-      learner: bank.learner(learner),
-      memoryOf: (item) => bank.memory(learner, item),
-      recent: (this.recent[learner] ??= []),
-      session: settings.mode === "assessment" ? this.session(learner) : undefined,
-      exposure,
-      request,
-      random,
-      now,
-    });
+    const session = settings.mode === "assessment" ? this.session(learner) : undefined;
+    const turn = { request, session, exposure, random, now };
+    return next({ pool, settings, values: bank.values }, bank.state(learner), turn);
   }
 
   respond(learner: number, response: LocalResponse): void {
     this.bank.respond(learner, response);
     if (this.settings.mode === "assessment") recordAnswer(this.session(learner), response.item, response.score);
-    const recent = (this.recent[learner] ??= []);
-    if (recent.push(response.item) > RECENT_LIMIT) recent.shift();
   }
 }

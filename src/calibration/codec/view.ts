@@ -13,7 +13,7 @@ export interface Layout<Name extends string> {
   /** Where each field lies in a record. */
   at: Readonly<Record<Name, number>>;
   /** A new view, at first of a record of its own that holds zeros. */
-  view(): View<Name>;
+  view: () => View<Name>;
 }
 
 /** The layout of records with these fields, in this order. */

@@ -30,7 +30,7 @@ export const BANK_MIGRATIONS: Migration[] = [
   "CREATE TABLE derived_rows (page INTEGER PRIMARY KEY, rows BLOB NOT NULL)",
   // States and bank-wide values take format 2's layout, and a refit falls due.
   (sql) => {
-    for (const [page] of [...sql.exec("SELECT page FROM state_pages").raw<[number]>()]) {
+    for (const { page } of sql.exec<{ page: number }>("SELECT page FROM state_pages").toArray()) {
       const { states } = sql.exec<{ states: ArrayBuffer }>("SELECT states FROM state_pages WHERE page = ?", page).one();
       sql.exec("UPDATE state_pages SET states = ? WHERE page = ?", statesOfFormat1(new Float64Array(states)), page);
     }

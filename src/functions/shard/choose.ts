@@ -1,6 +1,6 @@
 import type { NextReply, NextRequest } from "../../api/next.ts";
+import { next } from "../../engine/engine.ts";
 import type { Exposure } from "../../selection/exposure.ts";
-import { selectNext } from "../../selection/select-next.ts";
 import { newSession, sessionScore } from "../../selection/session.ts";
 import type { Catalogue } from "./catalogue.ts";
 import type { LearnerStore } from "./learner-store.ts";
@@ -26,17 +26,11 @@ export function choose(
   exposure: Exposure,
   token: boolean,
 ): NextReply {
-  const { pool, settings, values, numbers } = catalogue;
+  const { settings, numbers } = catalogue;
   const name = request.session ?? learner.test?.name ?? "default";
   const begun = settings.mode === "assessment" ? learners.test(learner, name) : undefined;
   const test = settings.mode === "assessment" ? (begun ?? { ...newSession(), name }) : undefined;
-  const { items, ability, done, reason } = selectNext({
-    pool,
-    settings,
-    values,
-    learner: learner.beliefs,
-    memoryOf: (item) => learner.history.memory(item),
-    recent: learner.recent,
+  const { items, ability, done, reason } = next(catalogue, learner, {
     session: test,
     exposure,
     request: {

@@ -1,5 +1,6 @@
 import { EVIDENCE_WIDTH } from "../../calibration/evidence.ts";
-import { newLearner, observe } from "../../calibration/learner.ts";
+import { newLearner } from "../../calibration/learner.ts";
+import { respond } from "../../engine/engine.ts";
 import type { ResponseCheck } from "../../api/responses.ts";
 import { grade, hasKey, optionsChosen, type AnswerKey } from "../../records/grading.ts";
 import { hash53 } from "../../records/hash.ts";
@@ -114,7 +115,6 @@ export class Intake {
     const identity = stamp === undefined ? admitted.identity : identify(response, admitted.identity.item, stamp);
     const { item } = identity;
     const learner = found ? learners.touch(found) : learners.create(response.learner, newLearner(catalogue.values));
-    const memory = learner.history.memory(item);
     const observation = {
       item,
       score,
@@ -124,19 +124,10 @@ export class Intake {
       option: chosen?.length === 1 ? chosen[0] : -1,
       keyRevision: catalogue.listings[item].keyRevision,
     };
-    const { table, values } = catalogue;
-    observe(
-      learner.beliefs,
-      memory,
-      observation,
-      table,
-      values,
-      this.sums,
-      this.evidence,
-      this.records.length * EVIDENCE_WIDTH,
-    );
+    const outbox = { evidence: this.evidence, offset: this.records.length * EVIDENCE_WIDTH, sums: this.sums };
+    const memory = respond(catalogue, learner, observation, outbox);
     learner.history.add(identity, this.log.head + this.records.length + 1, memory);
-    learner.answer(item);
+    learner.close(item);
 
     const { learner: _, ...fields } = response;
     const record: LogRecord = fields;

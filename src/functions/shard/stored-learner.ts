@@ -1,8 +1,8 @@
 import type { BankValues } from "../../calibration/bank-values.ts";
 import { isCurrentFormat, packLearner, unpackLearner, type Learner } from "../../calibration/learner.ts";
+import type { LearnerState } from "../../engine/engine.ts";
 import { concatenate } from "../../maths/concatenate.ts";
 import { LIMITS } from "../../records/limits.ts";
-import { RECENT_LIMIT } from "../../selection/selection.ts";
 import type { Session, SessionItem } from "../../selection/session.ts";
 import type { History } from "./history.ts";
 
@@ -18,7 +18,7 @@ export interface Test extends Session {
 const HEADER = 5;
 
 /** All that a shard keeps of one learner. */
-export class StoredLearner {
+export class StoredLearner implements LearnerState {
   /** The items answered last, oldest first. */
   recent: number[] = [];
   /** Items served and not yet answered, each followed by the revision that was served. */
@@ -84,12 +84,12 @@ export class StoredLearner {
     if (this.open.push(item, revision) > 2 * LIMITS.count) this.open.splice(0, 2);
   }
 
-  answer(item: number): void {
-    this.close(item);
-    if (this.recent.push(item) > RECENT_LIMIT) this.recent.shift();
+  memoryOf(item: number): Float64Array {
+    return this.history.memory(item);
   }
 
-  private close(item: number): void {
+  /** Notes that an item no longer awaits an answer. */
+  close(item: number): void {
     const index = this.openIndex(item);
     if (index >= 0) this.open.splice(index, 2);
   }

@@ -99,7 +99,7 @@ export class Transcripts {
   anonymise(serial: number): void {
     const query = "SELECT part, entries FROM derived_transcripts WHERE serial = ?";
     const entry = entryView();
-    for (const [part, bytes] of [...this.sql.exec(query, serial).raw<[number, ArrayBuffer]>()]) {
+    for (const { part, entries: bytes } of this.sql.exec<Part & { part: number }>(query, serial).toArray()) {
       const entries = new Float64Array(bytes);
       for (let offset = 0; offset < entries.length; offset += ENTRY_WIDTH) entry.seek(entries, offset).at = 0;
       const update = "UPDATE derived_transcripts SET about = NULL, entries = ? WHERE serial = ? AND part = ?";

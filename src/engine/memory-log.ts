@@ -1,0 +1,74 @@
+import type { BankModel } from "../calibration/bank-model.ts";
+import type { Evidence } from "../calibration/evidence.ts";
+import { type Learner, replaceProficiency } from "../calibration/learner.ts";
+import { Refit } from "../calibration/refit/refit.ts";
+import { type Backlog, countedResponses, isRefitDue, MOST_SWEEPS } from "../calibration/refit/schedule.ts";
+import { Sweep } from "../calibration/refit/sweep.ts";
+import { ENTRY_WIDTH, entryView, transcribe, type Transcript } from "../calibration/refit/transcript.ts";
+
+/** A whole log in one process's memory, by learner, and the refit from it. A shard keeps the same in its storage. */
+export class MemoryLog {
+  private readonly backlog: Backlog = { entries: 0, refitted: 0, edited: false, rough: false };
+  private readonly transcripts = new Map<Learner, Transcript & { end: number }>();
+  private readonly entry = entryView();
+  private newestItem = 0;
+
+  /** `at` is epoch ms, or NaN if unknown. */
+  add(learner: Learner, evidence: Evidence, at: number, cohort?: string): void {
+    let transcript = this.transcripts.get(learner);
+    if (!transcript) this.transcripts.set(learner, (transcript = { entries: new Float64Array(0), end: 0 }));
+    if (transcript.end === transcript.entries.length) {
+      const grown = new Float64Array(ENTRY_WIDTH * Math.ceil(8 + (1.5 * transcript.end) / ENTRY_WIDTH));
+      grown.set(transcript.entries);
+      transcript.entries = grown;
+    }
+    const entry = this.entry.seek(transcript.entries, transcript.end);
+    transcribe(evidence, entry);
+    entry.at = at > 0 ? at : 0;
+    entry.sequence = ++this.backlog.entries;
+    entry.newestItem = this.newestItem;
+    this.newestItem = Math.max(this.newestItem, entry.item);
+    transcript.end += ENTRY_WIDTH;
+    transcript.cohort = cohort ?? transcript.cohort;
+  }
+
+  /** Call it when what the responses mean has changed. */
+  edited(): void {
+    this.backlog.edited = true;
+  }
+
+  /** Refits the model and the learners if that is due, and says whether it was. All evidence must have been folded. */
+  refitIfDue(model: BankModel, quiet: boolean, hold: boolean): boolean {
+    const { backlog } = this;
+    if (!isRefitDue(backlog, quiet)) return false;
+    const learners = Array.from(this.transcripts, ([learner, { entries, end, cohort }]) => ({
+      learner,
+      transcript: { entries: entries.subarray(0, end), cohort, start: learner.start },
+    }));
+    const counted = countedResponses(Array.from(this.transcripts.values(), ({ end }) => [end / ENTRY_WIDTH, 1]));
+    const mostSweeps = quiet ? MOST_SWEEPS.quiet : MOST_SWEEPS.busy;
+    const refit = new Refit(model, { counted, keepHold: hold, takeHold: hold, mostSweeps });
+    do {
+      const sweep = new Sweep(refit.plan(), backlog.entries);
+      for (const { transcript } of learners) sweep.add(transcript);
+      refit.add(sweep.take());
+    } while (finished(refit.update()));
+
+    const sweep = new Sweep(refit.plan(), backlog.entries);
+    for (const { learner, transcript } of learners) {
+      const { proficiency, evidence } = sweep.restamp(transcript);
+      if (proficiency) replaceProficiency(learner, proficiency);
+      refit.restamp(evidence);
+    }
+    model.adopt(finished(refit.finish()));
+    Object.assign(backlog, { refitted: backlog.entries, edited: false, rough: !quiet });
+    return true;
+  }
+}
+
+function finished<Result>(steps: Generator<void, Result>): Result {
+  for (;;) {
+    const step = steps.next();
+    if (step.done) return step.value;
+  }
+}
