@@ -2,12 +2,14 @@ import { type Command, Option } from "commander";
 import { LIMITS } from "../../records/limits.ts";
 import type { Mode } from "../../records/settings.ts";
 import { WORLDS, type WorldName } from "../../simulation/closed-loop/world-names.ts";
+import { type DesignName, DESIGNS } from "../../simulation/designs/design-names.ts";
 import { numberOption } from "../number-option.ts";
 
 export interface SimulateOptions {
   mode: Mode;
   policy: "thompson" | "apme";
   world: WorldName;
+  designs?: DesignName[] | true;
   items: number;
   parameters?: string;
   calibrated?: boolean;
@@ -28,7 +30,10 @@ export interface SimulateOptions {
 }
 
 export function addSimulate(program: Command): void {
-  const worlds = Object.entries(WORLDS).map(([name, about]) => `  ${name.padEnd(16)}${about}`);
+  const listed = (names: Record<string, string>): string =>
+    Object.entries(names)
+      .map(([name, about]) => `  ${name.padEnd(16)}${about}`)
+      .join("\n");
   program
     .command("simulate")
     .description("study a policy on simulated learners, beside Elo")
@@ -36,6 +41,11 @@ export function addSimulate(program: Command): void {
     .addOption(new Option("--policy <policy>", "the practice policy").choices(["thompson", "apme"]).default("thompson"))
     .addOption(
       new Option("--world <world>", "how learners really behave").choices(Object.keys(WORLDS)).default("plain"),
+    )
+    .addOption(
+      new Option("--designs [names...]", "study fixed quizzes and courses instead, beside calibrate (default: all)")
+        .choices(Object.keys(DESIGNS))
+        .conflicts(["world", "items", "parameters", "calibrated", "priorR2", "responsesPerItem", "learners", "plots"]),
     )
     .option("--items <n>", "items to generate", numberOption(2, LIMITS.itemsEverHeld, "whole"), 1000)
     .addOption(new Option("--parameters <file>", "take the true items from a file of a, b and c").conflicts("items"))
@@ -59,6 +69,6 @@ export function addSimulate(program: Command): void {
     .option("--no-baselines", "run Itemwise alone")
     .option("--plots <folder>", "write SVG plots to this folder")
     .option("--json", "print one JSON document")
-    .addHelpText("after", `\nWorlds:\n${worlds.join("\n")}`)
+    .addHelpText("after", `\nWorlds:\n${listed(WORLDS)}\n\nDesigns:\n${listed(DESIGNS)}`)
     .action(async (options: SimulateOptions) => (await import("../run/simulate.ts")).runSimulate(options));
 }

@@ -5,6 +5,7 @@ import type { SelectionSettings } from "../../selection/selection.ts";
 import { type Scenario, scenarioWith } from "../../simulation/closed-loop/scenario.ts";
 import { runStudy, STUDY_LOOPS } from "../../simulation/closed-loop/study.ts";
 import type { TrueItem } from "../../simulation/closed-loop/world.ts";
+import { type DesignName, DESIGNS } from "../../simulation/designs/design-names.ts";
 import type { SimulateOptions } from "../commands/simulate.ts";
 import { makeFolder } from "../output-file.ts";
 import { progress } from "../progress.ts";
@@ -16,6 +17,11 @@ const MOST_RESPONSES = 5_000_000;
 const MOST_VISITS = 500_000;
 
 export async function runSimulate(options: SimulateOptions): Promise<void> {
+  const { designs, mode, seed, json = false } = options;
+  if (designs) {
+    const names = designs === true ? (Object.keys(DESIGNS) as DesignName[]) : designs;
+    return console.log((await import("../simulate/designs.ts")).designsReport(names, mode, seed, json));
+  }
   const scenario = await scenarioFrom(options);
   if (options.plots !== undefined) await makeFolder(options.plots);
   const bar = progress("Simulating", options.baselines ? STUDY_LOOPS : 1);
