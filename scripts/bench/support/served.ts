@@ -10,26 +10,31 @@ import { KEY } from "./workers.ts";
 
 /** Runs the built `itemwise serve`, with empty storage and no reasoner but the one in `variables`, for some work. */
 export async function withServe<Result>(
-  work: (client: Itemwise, url: string) => Promise<Result>,
+  work: (client: Itemwise, url: string, workerdPid: number) => Promise<Result>,
   variables: Record<string, string> = {},
+  checkout = ".",
 ): Promise<Result> {
   const data = await mkdtemp(join(tmpdir(), "itemwise-bench-"));
-  const child = spawn(process.execPath, ["bin/itemwise.js", "serve", "--port", "0", "--data", data, "--json"], {
-    env: {
-      ...process.env,
-      ITEMWISE_API_KEY: KEY,
-      ITEMWISE_REASONER_URL: "",
-      ITEMWISE_REASONER_MODEL: "",
-      ...variables,
+  const child = spawn(
+    process.execPath,
+    [join(checkout, "bin/itemwise.js"), "serve", "--port", "0", "--data", data, "--json"],
+    {
+      env: {
+        ...process.env,
+        ITEMWISE_API_KEY: KEY,
+        ITEMWISE_REASONER_URL: "",
+        ITEMWISE_REASONER_MODEL: "",
+        ...variables,
+      },
+      stdio: ["ignore", "pipe", "inherit"],
     },
-    stdio: ["ignore", "pipe", "inherit"],
-  });
+  );
   const ended = once(child, "close");
   try {
     const [line] = (await Promise.race([once(createInterface(child.stdout), "line"), ended])) as unknown[];
     if (typeof line !== "string") throw new Error("itemwise serve did not start. Run `npm run build` first.");
-    const { url } = JSON.parse(line) as { url: string };
-    return await work(new Itemwise({ url, key: KEY }), url);
+    const { url, workerd_pid: workerdPid } = JSON.parse(line) as { url: string; workerd_pid: number };
+    return await work(new Itemwise({ url, key: KEY }), url, workerdPid);
   } finally {
     child.kill();
     await ended;

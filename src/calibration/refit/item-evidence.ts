@@ -35,7 +35,7 @@ export class SweptEvidence {
     const before = iterate.priors.values.effects;
     const total = this.of(item);
     total.precisionAA = total.precisionAD = total.precisionDD = total.shiftA = total.shiftD = 0;
-    let [squaredResiduals, partialCredit] = [PRIOR_RESIDUAL, 0];
+    let [squaredResiduals, partialCredit] = [0, 0];
     for (const index of drift ? [drift.formerCurve, item] : [item]) {
       const [curve, sums] = [iterate.curve(index), totals.of(index)];
       let gained = 0;
@@ -60,7 +60,10 @@ export class SweptEvidence {
       total.shiftA += part.shiftA;
       total.shiftD += part.shiftD;
     }
-    iterate.curve(item).marks = Math.min(MOST_MARKS, 1 + partialCredit / squaredResiduals);
+    iterate.curve(item).marks = Math.min(
+      MOST_MARKS,
+      1 + partialCredit / (PRIOR_RESIDUAL + Math.max(0, squaredResiduals)),
+    );
   }
 }
 

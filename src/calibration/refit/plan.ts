@@ -67,7 +67,7 @@ const CURVE_SUMS = layout([
   "guessingD",
   // The gradient in d, net of each learner's mean residual.
   "relativeGradient",
-  // Σ (y − P)² and Σ y·(1 − y), whose ratio says what a response is worth.
+  // Σ (y − P)² net of the variance of P, and Σ y·(1 − y), whose ratio says what a response is worth.
   "squaredResiduals",
   "partialCredit",
   // Over the counted responses, in ability: the information, the gradient, and the information times each gain's amount.

@@ -163,7 +163,8 @@ export class Sweep {
       sums.informationDD += information;
       sums.gradientA += gradient * lever;
       sums.gradientD -= gradient;
-      sums.squaredResiduals += itemWeight * (score - expected) ** 2;
+      sums.squaredResiduals +=
+        itemWeight * ((score - expected) ** 2 - variance * (attenuation(variance) * expected * (1 - expected)) ** 2);
       sums.partialCredit += itemWeight * score * (1 - score);
       totalGradient += slope * gradient;
       totalInformation += slope * slope * information;
