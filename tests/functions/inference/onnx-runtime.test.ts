@@ -23,5 +23,7 @@ test("the reasoning client runs in workerd, and outlasts a hang", async () => {
   const { url } = await fakeReasoner((response, body, count) => count > 1 && solves(response, body, count));
   const variables = { ITEMWISE_REASONER_URL: url, ITEMWISE_REASONER_MODEL: "m" };
   const { result } = await post("/solve", JSON.stringify({ item, variables }));
-  expect(result).toMatchObject({ trace: { reasoning: "Let me add them. 2 + 2 = 4." }, tokens: 100 });
+  expect(result).toMatchObject({ trace: { reasoning: "Let me add them. 2 + 2 = 4." } });
+  // The reply costs 100, and the attempt that hung all that it could have written.
+  expect(result.tokens).toBeGreaterThan(100 + 8192);
 });
