@@ -19,6 +19,8 @@ export interface BankValues {
   /** A new learner, on the working scale. */
   learnerMean: number;
   learnerSd: number;
+  /** How many learners the latest refit read. */
+  learners: number;
   /** The difficulty of an item of which nothing is known, on the bank's scale. */
   difficultyMean: number;
   difficultySd: number;
@@ -67,6 +69,7 @@ export function initialValues(mode: Mode): BankValues {
     unitVariance: 0,
     learnerMean: 0,
     learnerSd: 1,
+    learners: 0,
     difficultyMean: 0,
     difficultySd: 1.2,
     discriminationSd: 0.25,

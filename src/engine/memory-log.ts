@@ -2,7 +2,7 @@ import type { BankModel } from "../calibration/bank-model.ts";
 import type { Evidence } from "../calibration/evidence.ts";
 import { type Learner, replaceProficiency } from "../calibration/learner.ts";
 import { Refit } from "../calibration/refit/refit.ts";
-import { type Backlog, countedResponses, isRefitDue, MOST_SWEEPS } from "../calibration/refit/schedule.ts";
+import { type Backlog, isRefitDue, MOST_SWEEPS } from "../calibration/refit/schedule.ts";
 import { Sweep } from "../calibration/refit/sweep.ts";
 import { ENTRY_WIDTH, entryView, transcribe, type Transcript } from "../calibration/refit/transcript.ts";
 
@@ -45,9 +45,9 @@ export class MemoryLog {
       learner,
       transcript: { entries: entries.subarray(0, end), cohort, start: learner.start },
     }));
-    const counted = countedResponses(Array.from(this.transcripts.values(), ({ end }) => [end / ENTRY_WIDTH, 1]));
+    const lengths = Array.from(this.transcripts.values(), ({ end }): [number, number] => [end / ENTRY_WIDTH, 1]);
     const mostSweeps = quiet ? MOST_SWEEPS.quiet : MOST_SWEEPS.busy;
-    const refit = new Refit(model, { counted, keepHold: hold, takeHold: hold, mostSweeps });
+    const refit = new Refit(model, { lengths, keepHold: hold, takeHold: hold, mostSweeps });
     do {
       const sweep = new Sweep(refit.plan(), backlog.entries);
       for (const { transcript } of learners) sweep.add(transcript);

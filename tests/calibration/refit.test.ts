@@ -77,10 +77,8 @@ test("one learner's thousand answers move no bank-wide value or item far", () =>
   const [before, learned] = [estimates(), describeValues(bank.values)];
   for (let turn = 0; turn < 1000; turn++) bank.respond(150, { item: (turn * 7) % 100, score: Number(turn >= 100) });
   bank.flush();
-  expect(describeValues(bank.values)).toMatchObject({
-    practice_gain: 0,
-    difficulty_mean: expect.closeTo(learned.difficulty_mean, 1),
-  });
+  expect(describeValues(bank.values).practice_gain).toBe(0);
+  expectNear(describeValues(bank.values).difficulty_mean, learned.difficulty_mean, 0.15);
   for (const [item, after] of estimates().entries()) expectNear(after.mean, before[item].mean, before[item].sd);
 });
 

@@ -80,6 +80,7 @@ export function learningOfFormat1({ values: { wander: _, ...values }, sums, ...r
     ...rest,
     values: {
       ...values,
+      learners: sums[1],
       effects: { ...initialEffects(), ...Object.fromEntries(named) },
       cueWeights: Array.from({ length: CUES }, (_, cue) => values.cueWeights[cue] ?? 0),
     },

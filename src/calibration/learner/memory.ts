@@ -21,8 +21,8 @@ const UNDATED_GAP = 20;
 const RECALL_PERSISTENCE = 0.6;
 /** A retry is half as fresh as a first attempt after this many other responses, or after this many seconds. */
 const [FRESH_RESPONSES, FRESH_SECONDS] = [1.5, 600];
-/** So many of one learner's attempts count nearly in full toward an item. */
-const FULL_ATTEMPTS = 10;
+/** For a bank's only learner, about so many attempts count in full toward an item. */
+const LONE_ATTEMPTS = 20;
 
 /** The seconds from one response to the next, both in epoch ms or NaN. */
 export function gapBetween(last: number, at: number): number {
@@ -62,7 +62,11 @@ export function weightOnLearner(memory: Memory, fresh: number, repeatWeight: num
   return memory.count === 0 ? 1 : fresh * repeatWeight;
 }
 
-/** The share of that which it says of the item. It falls as 1/n, so that no one learner can move an item far. */
-export function shareOnItem({ count }: Memory): number {
-  return FULL_ATTEMPTS / (count + FULL_ATTEMPTS);
+/**
+ * The share of that which it says of the item: k / (k + earlier attempts), so that no one learner can move an item far.
+ * Among many `learners`, k is 1. A lone learner's trouble with an item is its difficulty, so there k is larger.
+ */
+export function shareOnItem({ count }: Memory, learners: number): number {
+  const full = 1 + LONE_ATTEMPTS / (1 + learners * learners);
+  return full / (full + count);
 }

@@ -67,7 +67,7 @@ export function observe(
   evidence.keyRevision = observation.keyRevision;
   evidence.ability = ability.mean;
   evidence.abilityVariance = ability.prediction.variance;
-  evidence.weight = weight * shareOnItem(memory);
+  evidence.weight = weight * shareOnItem(memory, values.learners);
   evidence.guessing = guessing;
   evidence.priorMean = row.priorMean;
   evidence.priorSlope = table.fixed(item) ? slope : 1;

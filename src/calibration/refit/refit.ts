@@ -1,4 +1,5 @@
 import { Anderson } from "../../maths/anderson.ts";
+import { sum } from "../../maths/moments.ts";
 import { dot } from "../../maths/vectors.ts";
 import type { BankModel } from "../bank-model.ts";
 import { EmpiricalBayes, rescaled } from "../bank/empirical-bayes.ts";
@@ -28,11 +29,12 @@ import {
   type Scale,
   settingAnchors,
 } from "./scale.ts";
+import { countedResponses } from "./schedule.ts";
 import { Totals } from "./totals.ts";
 
 export interface RefitOptions {
-  /** Only so many of a learner's responses count toward bank-wide values. See `countedResponses`. */
-  counted: number;
+  /** How many learners have each number of responses. */
+  lengths: [responses: number, learners: number][];
   /** Whether a scale that is held stays so, and whether one that floats may now be held. */
   keepHold: boolean;
   takeHold: boolean;
@@ -54,6 +56,7 @@ const ANDERSON_DEPTH = 3;
 export class Refit {
   sweeps = 0;
   converged = false;
+  private readonly counted: number;
   private readonly specs: ItemSpec[];
   private readonly drifts: Map<number, Drift>;
   private readonly iterate: Iterate;
@@ -72,7 +75,9 @@ export class Refit {
     private readonly model: BankModel,
     private readonly options: RefitOptions,
   ) {
-    const { values, topics, table } = model;
+    const { topics, table } = model;
+    const values = { ...model.values, learners: sum(options.lengths.map(([, learners]) => learners)) };
+    this.counted = countedResponses(options.lengths);
     this.specs = model.specs.slice();
     const items = this.specs.length;
     this.drifts = standingDrifts(items, (item) => model.storedState(item));
@@ -121,7 +126,7 @@ export class Refit {
       values,
       groups,
       startVariance,
-      counted: this.options.counted,
+      counted: this.counted,
       first: this.sweeps === 0,
     };
   }

@@ -161,7 +161,7 @@ export class Smoother {
       step.effort = effortOf(timeMs, curve.rapidLimit);
       step.freshness = freshness(memory, clock, index);
       step.learnerWeight = step.effort * weightOnLearner(memory, step.freshness, effects.repeatWeight);
-      step.itemWeight = step.learnerWeight * shareOnItem(memory);
+      step.itemWeight = step.learnerWeight * shareOnItem(memory, this.plan.values.learners);
       step.persistence = index === 0 ? 0 : formPersistence(gap);
       readPractice(proficiency, topics, step);
       recollect(memory, clock, index, step);

@@ -1,7 +1,6 @@
 import { EVIDENCE_WIDTH, evidenceItem } from "../../calibration/evidence.ts";
 import { foldEvidence, STATE_WIDTH } from "../../calibration/item-fold.ts";
 import { Refit, type RefitOptions } from "../../calibration/refit/refit.ts";
-import { countedResponses } from "../../calibration/refit/schedule.ts";
 import { sum } from "../../maths/moments.ts";
 import type { Remote } from "../objects.ts";
 import type { Passed, Stretch } from "../shard/refitting.ts";
@@ -25,7 +24,7 @@ export interface RefitResult {
  */
 export async function* refit(
   bank: LiveBank,
-  options: Omit<RefitOptions, "counted">,
+  options: Omit<RefitOptions, "lengths">,
   stride: () => number,
 ): Steps<RefitResult> {
   const extents = (): Promise<{ head: number; learners: number }[]> =>
@@ -42,7 +41,7 @@ export async function* refit(
     for (const length of own) lengths.push(length);
     yield;
   }
-  const fit = new Refit(bank.model, { ...options, counted: countedResponses(lengths) });
+  const fit = new Refit(bank.model, { ...options, lengths });
 
   async function* pass<Result>(
     call: (shard: Remote<Shard>, stretch: Stretch) => Promise<Passed<Result>>,
