@@ -7,7 +7,7 @@ import { LANES, slotOf } from "../../src/api/lanes.ts";
 import { evidenceReader, NUMBERED_WIDTH } from "../../src/stream/evidence-message.ts";
 import { claim } from "../../src/stream/kafka/produce.ts";
 import { namesUnder } from "../../src/stream/topics.ts";
-import { ADMIN_KEY, numberedItems } from "../support/server.ts";
+import { ADMIN_KEY, numberedItems, refitted } from "../support/server.ts";
 import { flowing, PATIENCE, SHARING, statesIn, Tally, underLoad, useKafka } from "./rig.ts";
 
 const rig = useKafka();
@@ -79,6 +79,9 @@ test("a long backlog gives the states of one pass in order, though another proce
   const tally = new Tally(await server.bank({}, numberedItems(items)), items);
   const first = rig.stream(server);
   await tally.send(5000);
+  await refitted(tally.bank);
+  // Only evidence that the refit has not read has the processor take the lanes over.
+  await tally.send(50);
   await tally.countedOnce();
   await first.stop();
   // A bank that slept would wake in a new epoch.

@@ -16,7 +16,7 @@ import { Connection } from "../../src/stream/kafka/connection.ts";
 import { readPartition, type Incoming } from "../../src/stream/kafka/consume.ts";
 import { openSender, type Outgoing } from "../../src/stream/kafka/produce.ts";
 import { BIN } from "../support/cli.ts";
-import { ADMIN_KEY, all, Server, settled } from "../support/server.ts";
+import { ADMIN_KEY, all, refitted, Server, settled } from "../support/server.ts";
 
 export const PATIENCE = { timeout: 60_000, interval: 100 };
 /** What a stream has said last if it holds some of the three partitions, and not all. */
@@ -185,6 +185,13 @@ export class Tally {
     await expect.poll(async () => (await this.bank.respond(batch)).rejected, PATIENCE).toEqual([]);
     for (const { item } of batch) this.counts[item] = (this.counts[item] ?? 0) + 1;
     this.total += count;
+  }
+
+  /** Gives the bank a refitted log so long that 200 more responses set off no refit, and so can arrive only by the stream. */
+  async established() {
+    await this.send(12_000);
+    await refitted(this.bank);
+    return this;
   }
 
   async countedOnce() {

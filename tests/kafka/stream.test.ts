@@ -5,7 +5,7 @@ import { correlation } from "../../src/maths/moments.ts";
 import { LANES } from "../../src/api/lanes.ts";
 import { openSender } from "../../src/stream/kafka/produce.ts";
 import { itemwise, scratch } from "../support/cli.ts";
-import { ADMIN_KEY, all, numberedItems, settled, type Server } from "../support/server.ts";
+import { ADMIN_KEY, all, numberedItems, refitted, settled, type Server } from "../support/server.ts";
 import { simulatedLog } from "../support/simulated-log.ts";
 import { countsIn, PATIENCE, SHARING, statesIn, Tally, useKafka } from "./rig.ts";
 
@@ -76,13 +76,14 @@ test("with only the brokers set, an import gives the embedded counts and estimat
 
 test("the same evidence in the same order gives the same states, bit for bit", async () => {
   const [streamed, embedded] = [await rig.server(), await rig.server()];
-  const tally = new Tally(await streamed.bank({ shards: 1 }));
-  await tally.send(12_000);
+  const tally = await new Tally(await streamed.bank({ shards: 1 })).established();
+  await tally.send(200);
   await embedded.stop();
   await restart(streamed, true, () => copyData(streamed.data, embedded.data));
 
-  rig.stream(streamed);
+  const stream = rig.stream(streamed);
   await tally.countedOnce();
+  expect(await stream.metric("folded")).toBe(200);
   await restart(embedded, false);
   await settled(embedded.client().bank(tally.bank.name));
   await sleep(PAST_CHECKPOINT_MS);
@@ -103,7 +104,10 @@ test("a bank moves to Kafka and back, with evidence still on its way each time",
   await restart(server, true);
   await tally.send(3000);
   await tally.countedOnce();
-  expect(await stream.metric("folded")).toBeGreaterThanOrEqual(3000);
+  await refitted(tally.bank);
+  await tally.send(50);
+  await tally.countedOnce();
+  expect(await stream.metric("folded")).toBeGreaterThanOrEqual(50);
   await tally.send(3000);
   await restart(server, false);
   await tally.send(500);
@@ -124,6 +128,7 @@ test("another processor goes on from the state topic, and a corrected key is reg
       item: "q",
       answer: n < 90 ? "B" : "A",
     }));
+  await new Tally(bank).established();
   const first = rig.stream(server);
   await bank.respond(answers(0));
   await settled(bank);
@@ -149,8 +154,8 @@ test("a recalibration outlasts a broker that lost its data and a change of trans
   await settled(bank);
   const live = await statesIn(server);
   expect((await itemwise(["recalibrate", "--bank", bank.name], { env: server.env })).code).toBe(0);
-  const refitted = await statesIn(server);
-  expect(refitted).not.toEqual(live);
+  const recalibrated = await statesIn(server);
+  expect(recalibrated).not.toEqual(live);
 
   const later = (id: string) => bank.respond({ id, learner: "late", item: "new", score: 1 });
   await later("1");
@@ -167,14 +172,14 @@ test("a recalibration outlasts a broker that lost its data and a change of trans
   const counts = await countsIn(bank);
   expect([counts.new, counts.i0]).toEqual([3, 200]);
   const kept = new Set(await statesIn(server));
-  expect(refitted.filter((value) => !kept.has(value))).toEqual([]);
+  expect(recalibrated.filter((value) => !kept.has(value))).toEqual([]);
 });
 
 test("a deleted bank leaves the topics, and its namesake starts from nothing", async () => {
   const server = await rig.server();
-  const old = new Tally(await server.bank());
+  const old = await new Tally(await server.bank()).established();
   rig.stream(server);
-  await old.send(2000);
+  await old.send(200);
   await old.countedOnce();
   const [uid] = (await server.call("GET", "/v1/stream")).body.banks;
   const left = (topic: string) => async () =>
@@ -245,12 +250,12 @@ test("topics made beforehand are used, and adding partitions loses nothing", asy
 
 test("evidence that expires before it is read is sent again, and a stray message is a dead letter", async () => {
   const server = await rig.server();
-  const tally = new Tally(await server.bank({ shards: 1 }));
+  const tally = await new Tally(await server.bank({ shards: 1 })).established();
   const topic = `${rig.prefix}.evidence`;
   const streams = [0, 1].map(() => rig.stream(server, ["--session-timeout", "6"]));
-  await tally.send(500);
+  await tally.send(60);
   for (const stream of streams) await stream.says(SHARING);
-  await tally.send(500);
+  await tally.send(60);
   await tally.countedOnce();
 
   // The process that does not relay this bank dies, and its evidence is gone before the other takes over.
@@ -261,8 +266,8 @@ test("evidence that expires before it is read is sent again, and a stray message
   const relays = (await relayed()).findIndex((count, index) => count > before[index]);
   const [relay, victim] = [streams[relays], streams[1 - relays]];
   await victim.stop("SIGKILL");
-  await tally.send(500);
-  await expect.poll(() => relay.metric("relayed"), PATIENCE).toBe(before[relays] + 501);
+  await tally.send(60);
+  await expect.poll(() => relay.metric("relayed"), PATIENCE).toBe(before[relays] + 61);
   await rig.admin(async (admin) => {
     await admin.fetchTopicMetadata({ topics: [topic] });
     await admin.deleteTopicRecords({ topic, partitions: [0, 1, 2].map((partition) => ({ partition, offset: "-1" })) });
@@ -278,15 +283,15 @@ test("evidence that expires before it is read is sent again, and a stray message
 
 test("a late write never replaces newer states, and one from an ended epoch is refused", async () => {
   const server = await rig.server();
-  const tally = new Tally(await server.bank());
+  const tally = await new Tally(await server.bank()).established();
   rig.stream(server);
-  await tally.send(500);
+  await tally.send(100);
   await tally.countedOnce();
   const [uid] = (await server.call("GET", "/v1/stream")).body.banks;
   const { epoch } = (await server.call("GET", `/v1/stream/${uid}`)).body;
   const [url, headers] = [`${server.url}/v1/stream/${uid}/states`, { authorization: `Bearer ${ADMIN_KEY}` }];
   const body = await (await fetch(`${url}?epoch=${epoch}&lane=2`, { headers })).arrayBuffer();
-  await tally.send(500);
+  await tally.send(100);
   await tally.countedOnce();
   expect(await (await fetch(url, { method: "POST", headers, body })).json()).toEqual({ behind: [2] });
   await server.call("POST", `/v1/stream/${uid}/epochs?ending=${epoch}`);
