@@ -49,7 +49,7 @@ export interface BankValues {
 export const USUAL_LOG_TIME = 2;
 
 /** How many cues the forecast reads. */
-export const CUES = 40;
+export const CUES = 44;
 
 /** The sums that `observe` fills, from which the bank learns about times. The forecast's regression follows them. */
 const SUMS = layout(["responses", "paced", "pace", "timed", "timeNoise", "speeds"]);
@@ -81,7 +81,7 @@ export function initialValues(mode: Mode): BankValues {
     timeCorrelation: 0,
     timeNoise: 0.4,
     pace: USUAL_LOG_TIME,
-    effects: initialEffects(),
+    effects: initialEffects(mode),
     cueWeights: Array.from({ length: CUES }, () => 0),
   };
 }

@@ -1,3 +1,5 @@
+import type { Mode } from "../records/settings.ts";
+
 /** What adds to a learner's ability on an item, in logits for each unit of its amount. */
 export interface MeanEffects {
   /** The amount is ln(1 + practice / 10), where practice counts the responses that the learner made an effort on. */
@@ -6,6 +8,8 @@ export interface MeanEffects {
   steadyGain: number;
   /** The amount is ln(1 + practice on the topic). */
   topicGain: number;
+  /** The amount is −ln(1 + time away / stability), on the item's topics or else overall. */
+  forgetting: number;
   /** Memory of the item itself: having seen it, how often, how lately in time and in responses, and how it went. */
   seen: number;
   repeats: number;
@@ -21,6 +25,10 @@ export interface Variances {
   drift: number;
   formVariance: number;
   topicVariance: number;
+  /** What a response adds to the variance of its topic's effect. */
+  topicDrift: number;
+  /** What a very long absence adds to the variance of overall ability, and to that of a topic's effect. */
+  absenceVariance: number;
 }
 
 /** The bank-wide quantities of the response model, on the working scale. Only a refit changes them. */
@@ -29,15 +37,32 @@ export interface Effects extends MeanEffects, Variances {
   guessing: number;
   /** What a repeat says of ability and difficulty, beside a first attempt. Near 0 where learners repeat a shown answer. */
   repeatWeight: number;
+  /** The share of its score that an answer keeps after one hint. */
+  hintCredit: number;
 }
 
-export const GAINS = ["practiceGain", "steadyGain", "topicGain"] as const;
+export const GAINS = ["practiceGain", "steadyGain", "topicGain", "forgetting"] as const;
 export const MEMORY_EFFECTS = ["seen", "repeats", "recency", "proximity", "recall", "recentRecall"] as const;
-export const VARIANCES = ["drift", "formVariance", "topicVariance"] as const;
+export const VARIANCES = ["drift", "formVariance", "topicVariance", "topicDrift", "absenceVariance"] as const;
 
-/** Every effect is off until the log shows it, except that learners differ between topics. */
-export function initialEffects(): Effects {
-  return { ...noAmounts(), drift: 0, formVariance: 0, topicVariance: 0.25, guessing: 0, repeatWeight: 1 };
+/** What a practice bank assumes of time and of learning, until its log says otherwise. */
+export const USUAL_CHANGE = { forgetting: 0.15, topicDrift: 0.02, absenceVariance: 0.3 };
+
+/** Every effect is off until the log shows it, except that learners differ between topics, and change in practice. */
+export function initialEffects(mode: Mode): Effects {
+  const still = {
+    ...noAmounts(),
+    ...noVariances(),
+    topicVariance: 0.25,
+    guessing: 0,
+    repeatWeight: 1,
+    hintCredit: 0.5,
+  };
+  return mode === "practice" ? { ...still, ...USUAL_CHANGE } : still;
+}
+
+export function noVariances(): Variances {
+  return { drift: 0, formVariance: 0, topicVariance: 0, topicDrift: 0, absenceVariance: 0 };
 }
 
 export function noAmounts(): MeanEffects {
@@ -45,6 +70,7 @@ export function noAmounts(): MeanEffects {
     practiceGain: 0,
     steadyGain: 0,
     topicGain: 0,
+    forgetting: 0,
     seen: 0,
     repeats: 0,
     recency: 0,
@@ -60,6 +86,7 @@ export function totalEffect(amounts: MeanEffects, effects: MeanEffects): number 
     amounts.practiceGain * effects.practiceGain +
     amounts.steadyGain * effects.steadyGain +
     amounts.topicGain * effects.topicGain +
+    amounts.forgetting * effects.forgetting +
     amounts.seen * effects.seen +
     amounts.repeats * effects.repeats +
     amounts.recency * effects.recency +

@@ -11,6 +11,8 @@ export const learnedSchema = z.object({
   learner_sd: z.number(),
   practice_gain: z.number().describe("What a learner's first 100 responses add to their ability"),
   topic_gain: z.number().describe("What their first 10 on a topic add there"),
+  forgetting: z.number().describe("What a month away takes from a topic that was practised in one sitting"),
+  hint_credit: z.number().describe("The share of its score that an answer keeps after one hint"),
   form_sd: z.number().describe("The size of short-lived swings in a learner's ability"),
   topic_sd: z.number().nullable().describe("How much a learner's ability differs between topics; null without topics"),
   time_correlation: z.number().nullable().describe("Of items' typical log time and difficulty; null without times"),

@@ -1,5 +1,8 @@
 import type { Learned } from "../../records/learned.ts";
 import type { BankValues } from "../bank-values.ts";
+import { FIRST_STABILITY } from "../learner/retention.ts";
+
+const MONTH = 30 * 86_400;
 
 /** The bank-wide values as users read them, on the bank's scale. */
 export function describeValues(values: BankValues): Learned {
@@ -14,6 +17,8 @@ export function describeValues(values: BankValues): Learned {
     learner_sd: values.learnerSd / unit,
     practice_gain: (effects.practiceGain * Math.log(11) + effects.steadyGain) / unit,
     topic_gain: (effects.topicGain * Math.log(11)) / unit,
+    forgetting: (effects.forgetting * Math.log(1 + MONTH / FIRST_STABILITY)) / unit,
+    hint_credit: effects.hintCredit,
     form_sd: Math.sqrt(effects.formVariance) / unit,
     topic_sd: values.topical ? Math.sqrt(effects.topicVariance) / unit : null,
     time_correlation: values.timed ? values.timeCorrelation : null,

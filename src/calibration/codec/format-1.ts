@@ -2,10 +2,10 @@
 import { sum } from "../../maths/moments.ts";
 import { type BankValues, CUE_SUMS, CUES, SUMS_WIDTH } from "../bank-values.ts";
 import type { SavedLearning } from "../bank-model.ts";
-import { GAINS, initialEffects, MEMORY_EFFECTS, VARIANCES } from "../effects.ts";
+import { initialEffects, MEMORY_EFFECTS } from "../effects.ts";
 import { STATE_AT, STATE_WIDTH, TRACKED_OPTIONS } from "../item-state.ts";
 import { newHabits } from "../learner/habits.ts";
-import { newProficiency } from "../learner/proficiency.ts";
+import { newProficiency, newTopic } from "../learner/proficiency.ts";
 import type { Learner } from "../learner/state.ts";
 import { layout } from "./view.ts";
 
@@ -17,12 +17,12 @@ const LEARNER = layout([
   "rightDelay", "rightWeight", "wrongDelay", "wrongWeight", "haste", "trait", "traitPrecision", "reach", "reachPrecision",
   "run", "formIntercept", "formSlope", "formVariance",
 ]);
-const MEAN_EFFECTS = [...GAINS, ...MEMORY_EFFECTS];
+const MEAN_EFFECTS = ["practiceGain", "steadyGain", "topicGain", ...MEMORY_EFFECTS] as const;
 /** These follow the fields: how far θ moved with an unused level, and with each mean effect. */
 const SENSITIVITIES = 10;
 // prettier-ignore
 const TOPIC = layout(["intercept", "slope", "variance", "id", "responses", "practice", "lastResponse", "recent", "streak"]);
-const EFFECTS = ["level", ...MEAN_EFFECTS, ...VARIANCES, "guessing"] as const;
+const EFFECTS = ["level", ...MEAN_EFFECTS, "drift", "formVariance", "topicVariance", "guessing"] as const;
 const OLD_STATE_WIDTH = 44;
 /** Where the sums for times began and ended, and where the forecast's began. */
 const [TIME_SUMS, TIME_SUMS_END, OLD_CUE_SUMS] = [5, 10, 129];
@@ -33,6 +33,7 @@ export function learnerOfFormat1(packed: Float64Array, { origin, unit, effects }
   const proficiency = newProficiency(old.base + sum(moved), old.variance);
   proficiency.form = { intercept: old.formIntercept, slope: old.formSlope, variance: old.formVariance };
   proficiency.practice = old.responses;
+  proficiency.clock = old.clock;
   const habits = newHabits();
   for (const name of Object.keys(habits))
     if (name in LEARNER.at) Reflect.set(habits, name, old[name as keyof typeof LEARNER.at]);
@@ -41,10 +42,10 @@ export function learnerOfFormat1(packed: Float64Array, { origin, unit, effects }
       packed,
       at,
     );
-    proficiency.topics.set(id, { intercept, slope, variance, practice: responses });
+    proficiency.topics.set(id, { ...newTopic(variance), intercept, slope, practice: responses, clock: old.clock });
     proficiency.topicPractice += responses;
     proficiency.topicLogPractice += responses * practice;
-    habits.topics.set(id, { responses, lastResponse, recent, streak });
+    habits.topics.set(id, { responses, lastResponse, recent, streak, lastAt: 0, mastered: false });
   }
   // A given start was kept on the working scale, and was never revised.
   const given = old.startCovariance === 0 && old.startVariance === old.priorVariance;
@@ -81,7 +82,7 @@ export function learningOfFormat1({ values: { wander: _, ...values }, sums, ...r
     values: {
       ...values,
       learners: sums[1],
-      effects: { ...initialEffects(), ...Object.fromEntries(named) },
+      effects: { ...initialEffects(values.mode), ...Object.fromEntries(named) },
       cueWeights: Array.from({ length: CUES }, (_, cue) => values.cueWeights[cue] ?? 0),
     },
     sums: upgraded,

@@ -3,7 +3,7 @@ import { type BankValues, scaleVariance } from "../bank-values.ts";
 import { noAmounts, totalEffect } from "../effects.ts";
 import type { ItemTable } from "../item-table.ts";
 import { gapBetween, type Memory, memoryView, recollect } from "./memory.ts";
-import { blankPrediction, formPersistence, predictAbility, readPractice } from "./proficiency.ts";
+import { blankPrediction, formPersistence, predictAbility, readPractice, varianceAt } from "./proficiency.ts";
 import { type Learner, startingBelief } from "./state.ts";
 
 /** A learner's ability on one item, and its parts, on the working scale. Reused, to spare allocation. */
@@ -11,6 +11,8 @@ export class Ability {
   mean = 0.5;
   /** Seconds since the learner's latest response. */
   gap = 0.5;
+  /** Seconds since they last met the item, if they have. */
+  sinceItem = 0.5;
   readonly prediction = blankPrediction();
   /** What each mean effect is multiplied by. */
   readonly amounts = noAmounts();
@@ -20,16 +22,20 @@ export class Ability {
     const { prediction, amounts } = this;
     const { proficiency, responses } = learner;
     this.gap = gapBetween(learner.lastAt, at);
-    predictAbility(proficiency, topics, responses === 0 ? 0 : formPersistence(this.gap), effects, prediction);
-    readPractice(proficiency, topics, amounts);
+    const clock = proficiency.clock + this.gap;
+    predictAbility(proficiency, topics, responses === 0 ? 0 : formPersistence(this.gap), clock, effects, prediction);
+    readPractice(proficiency, topics, clock, amounts);
+    this.sinceItem = Math.max(0, learner.clock + this.gap - memory.clock);
     recollect(memory, learner.clock + this.gap, responses, amounts);
     this.mean = prediction.mean + totalEffect(amounts, effects);
   }
 }
 
+const HOUR = 3600;
+
 const ability = new Ability();
 const memoryAt = memoryView();
-const lasting = { prediction: blankPrediction(), amounts: noAmounts() };
+const lasting = { prediction: blankPrediction(), amounts: noAmounts(), topics: [0] };
 
 /** The learner's ability on an item just now, with every effect. */
 export function abilityOn(
@@ -44,22 +50,54 @@ export function abilityOn(
   return onBankScale(ability.mean, ability.prediction.variance, learner, values);
 }
 
-/** The learner's lasting ability across topics: θ, plus the gains from practice overall and on their typical topic. */
-export function overallAbility(learner: Learner, values: BankValues): Belief {
+/** The proficiency's clock at the time `at`. Time away counts in whole hours, so that two readings in a row agree. */
+export function clockAt({ proficiency, lastAt }: Learner, at: number): number {
+  return proficiency.clock + (at > lastAt && lastAt > 0 ? HOUR * Math.floor((at - lastAt) / (1000 * HOUR)) : 0);
+}
+
+/**
+ * The learner's lasting ability across topics: θ, plus the gains from practice overall and on their typical topic, less
+ * what has faded by `clock`. By default that is the time of their latest response.
+ */
+export function overallAbility(learner: Learner, values: BankValues, clock = learner.proficiency.clock): Belief {
   const { proficiency } = learner;
   const { amounts } = lasting;
-  readPractice(proficiency, [], amounts);
+  readPractice(proficiency, [], clock, amounts);
   amounts.topicGain = proficiency.typicalTopicAmount;
-  return onBankScale(proficiency.mean + totalEffect(amounts, values.effects), proficiency.variance, learner, values);
+  return onBankScale(
+    proficiency.mean + totalEffect(amounts, values.effects),
+    varianceAt(proficiency, clock, values.effects),
+    learner,
+    values,
+  );
 }
 
 /** The learner's lasting ability on an unseen item of a topic, which leaves form out. */
-export function topicAbility(learner: Learner, topic: number, values: BankValues): Belief {
-  const { prediction, amounts } = lasting;
-  predictAbility(learner.proficiency, [topic], 0, values.effects, prediction);
-  readPractice(learner.proficiency, [topic], amounts);
-  const mean = prediction.mean + totalEffect(amounts, values.effects);
-  return onBankScale(mean, prediction.variance - prediction.formVariance, learner, values);
+export function topicAbility(
+  learner: Learner,
+  topic: number,
+  values: BankValues,
+  clock = learner.proficiency.clock,
+): Belief {
+  const { mean, sd } = workingTopicAbility(learner, topic, values, clock);
+  return onBankScale(mean, sd * sd, learner, values);
+}
+
+/** The same on the working scale, where the scale's own uncertainty does not count. */
+export function workingTopicAbility(
+  { proficiency }: Learner,
+  topic: number,
+  { effects }: BankValues,
+  clock: number,
+): Belief {
+  const { prediction, amounts, topics } = lasting;
+  topics[0] = topic;
+  predictAbility(proficiency, topics, 0, clock, effects, prediction);
+  readPractice(proficiency, topics, clock, amounts);
+  return {
+    mean: prediction.mean + totalEffect(amounts, effects),
+    sd: Math.sqrt(prediction.variance - prediction.formVariance),
+  };
 }
 
 function onBankScale(working: number, variance: number, { start }: Learner, values: BankValues): Belief {

@@ -50,7 +50,15 @@ export const enum Cue {
   recall,
   recentRecall,
   absence,
+  /** Time since the item was last met, on the scale of weeks. */
+  longAbsence,
+  /** Time since the topic was last met: past a sitting, past a day, and on the scale of weeks. */
+  topicPause,
+  topicBreak,
+  topicAbsence,
 }
+
+const [HOUR, DAY, WEEK] = [3600, 86_400, 604_800];
 
 /** What about a learner may matter more on some items than on others. Each item learns its loadings. */
 export interface Contexts {
@@ -113,12 +121,19 @@ export function readLearnerCues(cues: Float64Array, learner: Learner, ability: A
   cues[Cue.recall] = 2 * recall;
   cues[Cue.recentRecall] = 4 * recentRecall;
   cues[Cue.absence] = seen > 0 ? -Math.log(recency) / 2 : 0;
+  cues[Cue.longAbsence] = seen > 0 ? 2 * Math.log(1 + ability.sinceItem / (2 * WEEK)) : 0;
 }
 
 /** The cues from the learner's history on the item's first topic. */
 export function readTopicCues(cues: Float64Array, learner: Learner, ability: Ability, topics: readonly number[]): void {
   const topic = topics.length > 0 ? learner.habits.topics.get(topics[0]) : undefined;
   cues[Cue.topicEffect] = ability.prediction.topic;
+  const away = topic
+    ? Math.max(0, ability.prediction.clock - (learner.proficiency.topics.get(topics[0])?.clock ?? Infinity))
+    : 0;
+  cues[Cue.topicPause] = (2 * away) / (away + HOUR);
+  cues[Cue.topicBreak] = (2 * away) / (away + 2 * DAY);
+  cues[Cue.topicAbsence] = (4 * away) / (away + 4 * WEEK);
   if (!topic) {
     cues[Cue.topicNovelty] = cues[Cue.topicScore] = cues[Cue.topicStreak] = cues[Cue.topicRun] = 0;
     return;

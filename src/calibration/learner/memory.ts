@@ -49,6 +49,13 @@ export function remember(memory: Memory, clock: number, responses: number, score
   memory.recall = RECALL_PERSISTENCE * memory.recall + score - 0.5;
 }
 
+const memoryAt = memoryView();
+
+/** Whether the attempts so far, the latest weighing most, were more wrong than right. */
+export function wasMissed(memory: Float64Array): boolean {
+  return memoryAt.seek(memory).recall < 0;
+}
+
 /** 1 for a first attempt, and near 0 for a retry straight after the feedback, which says nothing new. */
 export function freshness(memory: Memory, clock: number, responses: number): number {
   if (memory.count === 0) return 1;

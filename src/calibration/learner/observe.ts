@@ -81,7 +81,7 @@ export function observe(
   likelihood.match(forecast.logit, forecast.variance, guessing, score, weight * table.marks(item));
   const { gradient, information, expected } = likelihood;
   updateAbility(proficiency, topics, ability.prediction, slope * gradient, slope * slope * information, values.effects);
-  practise(proficiency, topics, effort);
+  practise(proficiency, topics, ability.prediction.clock, effort, score);
 
   const responses = ++learner.responses;
   learner.clock = clock;
@@ -89,5 +89,5 @@ export function observe(
   remember(memory, clock, responses, score);
   recordResidual(habits, item, row.traitLoading, forecast.cues[Cue.hardness], likelihood);
   recordResult(habits, responses, score, expected, effort);
-  recordOnTopics(habits, topics, responses, score);
+  recordOnTopics(habits, topics, responses, score, at);
 }

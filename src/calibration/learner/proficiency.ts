@@ -3,10 +3,11 @@
  *
  *     ability = θ + form + the mean of its topics' effects + Σ amount·effect.
  *
- * θ and the topics' effects are random walks, and form is a first-order autoregression. Both the live update and the
- * refit's smoother run this filter.
+ * θ and the topics' effects are random walks, in responses and in time away. Form is a first-order autoregression. Both
+ * the live update and the refit's smoother run this filter.
  */
 import type { MeanEffects, Variances } from "../effects.ts";
+import { faded, FIRST_STABILITY, rehearse, type Retention, widening } from "./retention.ts";
 
 /**
  * Form or a topic's effect, held given θ: it is N(intercept + slope·θ, variance). That keeps what the two share, so that
@@ -18,19 +19,14 @@ export interface ConditionalEffect {
   variance: number;
 }
 
-export interface TopicProficiency extends ConditionalEffect {
-  /** Responses on the topic, each counted by its effort. */
-  practice: number;
-}
+export interface TopicProficiency extends ConditionalEffect, Retention {}
 
-export interface Proficiency {
+export interface Proficiency extends Retention {
   /** Of θ, which leaves out what practice has added. */
   mean: number;
   variance: number;
   form: ConditionalEffect;
   topics: Map<number, TopicProficiency>;
-  /** Responses, each counted by its effort. */
-  practice: number;
   /** Σ n and Σ n·ln(1 + n) over the topics' practice n, and the highest that their ratio has been. */
   topicPractice: number;
   topicLogPractice: number;
@@ -41,6 +37,9 @@ export interface Proficiency {
 export interface Prediction {
   mean: number;
   variance: number;
+  /** The proficiency's clock, and the variance of θ by then. */
+  clock: number;
+  overallVariance: number;
   /** How far the ability moves with θ. */
   loading: number;
   /** The share of form that has outlasted the pause, and form's variance after it. */
@@ -56,8 +55,6 @@ export interface Prediction {
 /** The share of form that outlasts one response, and the seconds after which half of it is gone. */
 const FORM_PERSISTENCE = 0.9;
 const FORM_SECONDS = 3600;
-/** The variance that a response adds to its topic's effect, as a share of the bank's topic variance. */
-export const TOPIC_DRIFT = 0.02;
 
 export function newProficiency(mean: number, variance: number): Proficiency {
   const form = { intercept: 0, slope: 0, variance: 0 };
@@ -67,6 +64,9 @@ export function newProficiency(mean: number, variance: number): Proficiency {
     form,
     topics: new Map(),
     practice: 0,
+    clock: 0,
+    staleness: 0,
+    stability: FIRST_STABILITY,
     topicPractice: 0,
     topicLogPractice: 0,
     typicalTopicAmount: 0,
@@ -74,7 +74,18 @@ export function newProficiency(mean: number, variance: number): Proficiency {
 }
 
 export function blankPrediction(): Prediction {
-  return { mean: 0, variance: 0, loading: 1, persistence: 0, formVariance: 0, form: 0, topic: 0, topicVariance: 0 };
+  return {
+    mean: 0,
+    variance: 0,
+    clock: 0,
+    overallVariance: 0,
+    loading: 1,
+    persistence: 0,
+    formVariance: 0,
+    form: 0,
+    topic: 0,
+    topicVariance: 0,
+  };
 }
 
 /** The share of form that outlasts a pause of so many seconds. */
@@ -82,26 +93,35 @@ export function formPersistence(gap: number): number {
   return FORM_PERSISTENCE / (1 + gap / FORM_SECONDS);
 }
 
+/** The variance of θ or of a topic's effect, widened by the time since its latest response. */
+export function varianceAt(effect: Proficiency | TopicProficiency, clock: number, variances: Variances): number {
+  return effect.variance + variances.absenceVariance * widening(effect, clock);
+}
+
 /** The filter's prediction step. Form reverts to N(0, formVariance): its variance becomes φ²·v + (1 − φ²)·formVariance. */
 export function predictAbility(
   proficiency: Proficiency,
   topics: readonly number[],
   persistence: number,
+  clock: number,
   variances: Variances,
   prediction: Prediction,
 ): void {
-  const { mean, variance, form } = proficiency;
+  const { mean, form } = proficiency;
+  const variance = varianceAt(proficiency, clock, variances);
   const share = 1 / topics.length;
   let loading = 1 + persistence * form.slope;
   let [topic, topicVariance] = [0, 0];
   for (let index = 0; index < topics.length; index++) {
     const effect = proficiency.topics.get(topics[index]);
-    topicVariance += share * share * (effect ? effect.variance : variances.topicVariance);
+    topicVariance += share * share * (effect ? varianceAt(effect, clock, variances) : variances.topicVariance);
     if (!effect) continue;
     loading += share * effect.slope;
     topic += share * (effect.intercept + effect.slope * mean);
   }
   const kept = persistence * persistence;
+  prediction.clock = clock;
+  prediction.overallVariance = variance;
   prediction.loading = loading;
   prediction.persistence = persistence;
   prediction.formVariance = kept * form.variance + (1 - kept) * variances.formVariance;
@@ -124,8 +144,8 @@ export function updateAbility(
   information: number,
   variances: Variances,
 ): void {
-  const { mean, variance, form } = proficiency;
-  const { loading, persistence } = prediction;
+  const { mean, form } = proficiency;
+  const { loading, persistence, clock, overallVariance: variance } = prediction;
   const kept = 1 - loading * loading * variance * information;
   proficiency.mean = mean + loading * variance * gradient;
   proficiency.variance = variance * kept + variances.drift;
@@ -138,8 +158,9 @@ export function updateAbility(
   updateGivenOverall(form, 1, pull, precision, loading);
   for (let index = 0; index < topics.length; index++) {
     const effect = topicOf(proficiency, topics[index], variances);
+    effect.variance = varianceAt(effect, clock, variances);
     updateGivenOverall(effect, 1 / topics.length, pull, precision, loading);
-    effect.variance += TOPIC_DRIFT * variances.topicVariance;
+    effect.variance += variances.topicDrift;
   }
 }
 
@@ -160,27 +181,48 @@ function updateGivenOverall(
 /** The learner's effect on a topic. One that they have not met starts at N(0, topicVariance). */
 export function topicOf({ topics }: Proficiency, topic: number, { topicVariance }: Variances): TopicProficiency {
   let effect = topics.get(topic);
-  if (!effect) topics.set(topic, (effect = { intercept: 0, slope: 0, variance: topicVariance, practice: 0 }));
+  if (!effect) topics.set(topic, (effect = newTopic(topicVariance)));
   return effect;
 }
 
-/** Sets the amounts of the gains: what the learner has practised before an item of these topics. */
-export function readPractice(proficiency: Proficiency, topics: readonly number[], amounts: MeanEffects): void {
+export function newTopic(variance: number): TopicProficiency {
+  return { intercept: 0, slope: 0, variance, practice: 0, clock: Infinity, staleness: 0, stability: FIRST_STABILITY };
+}
+
+/** Sets the amounts of the gains: what the learner has practised before an item of these topics, and what has faded. */
+export function readPractice(
+  proficiency: Proficiency,
+  topics: readonly number[],
+  clock: number,
+  amounts: MeanEffects,
+): void {
   let onTopics = 0;
-  for (let index = 0; index < topics.length; index++)
-    onTopics += Math.log(1 + (proficiency.topics.get(topics[index])?.practice ?? 0)) / topics.length;
+  let lost = topics.length === 0 ? faded(proficiency, clock) : 0;
+  for (let index = 0; index < topics.length; index++) {
+    const effect = proficiency.topics.get(topics[index]);
+    if (!effect) continue;
+    onTopics += Math.log(1 + effect.practice) / topics.length;
+    lost += faded(effect, clock) / topics.length;
+  }
+  amounts.forgetting = -lost;
   amounts.practiceGain = Math.log(1 + proficiency.practice / 10);
   amounts.steadyGain = proficiency.practice / 100;
   amounts.topicGain = onTopics;
 }
 
 /** Counts a response as practice, by its effort, so that rapid clicking earns nothing. Call it after `updateAbility`. */
-export function practise(proficiency: Proficiency, topics: readonly number[], effort: number): void {
-  proficiency.practice += effort;
+export function practise(
+  proficiency: Proficiency,
+  topics: readonly number[],
+  clock: number,
+  effort: number,
+  score: number,
+): void {
+  rehearse(proficiency, clock, effort, score);
   for (let index = 0; index < topics.length; index++) {
     const effect = proficiency.topics.get(topics[index])!;
     proficiency.topicLogPractice -= effect.practice * Math.log(1 + effect.practice);
-    effect.practice += effort;
+    rehearse(effect, clock, effort, score);
     proficiency.topicLogPractice += effect.practice * Math.log(1 + effect.practice);
     proficiency.topicPractice += effort;
   }

@@ -50,7 +50,7 @@ export function replaceProficiency(learner: Learner, next: Proficiency): boolean
   const now = learner.proficiency;
   const far = (one: number, other: number): boolean => !(Math.abs(one - other) < WORTH_STORING);
   let moved = far(now.mean, next.mean) || far(now.variance, next.variance) || far(now.practice, next.practice);
-  moved ||= now.topics.size !== next.topics.size;
+  moved ||= far(now.clock, next.clock) || now.topics.size !== next.topics.size;
   for (const [topic, { intercept, slope }] of next.topics) {
     const effect = now.topics.get(topic);
     moved ||= !effect || far(effect.intercept + effect.slope * now.mean, intercept + slope * next.mean);

@@ -16,6 +16,7 @@ import type { Totals } from "./totals.ts";
 
 /** The gains' information has settled once a sweep leaves this share of it. */
 const STEADY = 0.9;
+const TOPIC_GAIN = GAINS.indexOf("topicGain");
 
 /** The bank-wide effects' part of a refit, and what it knows of their errors. */
 export class EffectFit {
@@ -37,11 +38,14 @@ export class EffectFit {
     const learns = mode === "practice";
     const priors = gainPriors(learns);
     this.gainCovariance = step(GAINS, scorings.gains, priors);
-    const information = scorings.gains.information[0] + scorings.gains.information.at(-1)!;
-    this.steady = information > STEADY * this.gainInformation || GAINS.every((name) => next[name] === 0);
+    const information = scorings.gains.information[0] + scorings.gains.information[TOPIC_GAIN * (GAINS.length + 1)];
+    const noGain = GAINS.every((name, at) => !priors[at].optional || next[name] === 0);
+    this.steady = information > STEADY * this.gainInformation || noGain;
     this.gainInformation = information;
     if (!this.steady) {
-      const onlyThoseOn = priors.map((prior, at) => (effects[GAINS[at]] === 0 ? { ...prior, high: 0 } : prior));
+      const onlyThoseOn = priors.map((prior, at) =>
+        prior.optional && effects[GAINS[at]] === 0 ? { ...prior, high: 0 } : prior,
+      );
       this.gainCovariance = step(GAINS, scorings.gains, onlyThoseOn);
     }
     step(MEMORY_EFFECTS, scorings.memory, MEMORY_PRIORS);

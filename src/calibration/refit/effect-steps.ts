@@ -2,7 +2,7 @@
 import { clamp } from "../../maths/clamp.ts";
 import { dot } from "../../maths/vectors.ts";
 import { invert } from "../../maths/invert.ts";
-import { GAINS, MEMORY_EFFECTS, VARIANCES } from "../effects.ts";
+import { GAINS, MEMORY_EFFECTS, USUAL_CHANGE, VARIANCES } from "../effects.ts";
 import type { Scoring } from "./plan.ts";
 
 /** What is believed of an effect before any data, and the values that it may take. */
@@ -24,10 +24,12 @@ export interface Estimates {
 /** An effect is taken in at the first number of standard errors, and let go below the second. */
 const [ENTERS_AT, STAYS_AT] = [2.5, 2];
 
-/** No gain is negative, and in an assessment nobody learns. */
+/** No gain is negative, and in an assessment nobody learns or forgets. In practice everybody forgets a little. */
 export function gainPriors(learns: boolean): EffectPrior[] {
-  const sds = { practiceGain: 1, steadyGain: 2, topicGain: 1 };
-  return GAINS.map((name) => ({ mean: 0, sd: sds[name], low: 0, high: learns ? 5 * sds[name] : 0, optional: true }));
+  const gain = (sd: number): EffectPrior => ({ mean: 0, sd, low: 0, high: learns ? 5 * sd : 0, optional: true });
+  const forgetting = { mean: USUAL_CHANGE.forgetting, sd: 0.15, low: 0.02, high: learns ? 2 : 0, optional: false };
+  const priors = { practiceGain: gain(1), steadyGain: gain(2), topicGain: gain(1), forgetting };
+  return GAINS.map((name) => priors[name]);
 }
 
 export const MEMORY_PRIORS = MEMORY_EFFECTS.map((): EffectPrior => ({
@@ -44,6 +46,8 @@ export function variancePriors(learns: boolean, topicMix: number): EffectPrior[]
     drift: { mean: 0, sd: 0.003, low: 0, high: learns ? 0.05 : 0, optional: true },
     formVariance: { mean: 0, sd: 0.5, low: 0, high: 2, optional: true },
     topicVariance: { mean: 0.25 * Math.min(1, 2 * topicMix), sd: 0.2, low: 0.01, high: 3, optional: false },
+    topicDrift: { mean: USUAL_CHANGE.topicDrift, sd: 0.02, low: 0.002, high: learns ? 0.5 : 0, optional: false },
+    absenceVariance: { mean: USUAL_CHANGE.absenceVariance, sd: 0.3, low: 0.05, high: learns ? 3 : 0, optional: false },
   };
   return VARIANCES.map((name) => priors[name]);
 }
@@ -82,7 +86,10 @@ export function stepEffects({ gradient, information }: Scoring, current: number[
     });
     const weakest = margins.indexOf(Math.min(...margins));
     if (!(margins[weakest] < 0))
-      return { values: values.map((value, at) => clamp(value, priors[at].low, priors[at].high)), covariance };
+      return {
+        values: values.map((value, at) => Math.min(Math.max(value, priors[at].low), priors[at].high)),
+        covariance,
+      };
     held.set(weakest, priors[weakest].optional ? 0 : priors[weakest].low);
   }
 }

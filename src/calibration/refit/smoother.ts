@@ -3,7 +3,7 @@ import type { Belief } from "../../maths/belief.ts";
 import { clamp } from "../../maths/clamp.ts";
 import { attenuation } from "../../maths/logistic-normal.ts";
 import { layout } from "../codec/view.ts";
-import { GAINS, MEMORY_EFFECTS, totalEffect, type Variances } from "../effects.ts";
+import { GAINS, MEMORY_EFFECTS, noVariances, totalEffect, type Variances } from "../effects.ts";
 import {
   freshness,
   gapBetween,
@@ -21,10 +21,11 @@ import {
   predictAbility,
   type Proficiency,
   readPractice,
-  TOPIC_DRIFT,
   topicOf,
   updateAbility,
+  varianceAt,
 } from "../learner/proficiency.ts";
+import { widening } from "../learner/retention.ts";
 import { effortOf } from "../learner/timing.ts";
 import { ageOf, type Curve, CURVE_WIDTH, curveView, type Plan } from "./plan.ts";
 import { type Attempt, entryView } from "./transcript.ts";
@@ -39,6 +40,7 @@ const STEP = layout([
   "learnerWeight",
   "itemWeight",
   "persistence",
+  "clock",
   ...GAINS,
   ...MEMORY_EFFECTS,
   // Σ amount·effect.
@@ -49,6 +51,7 @@ const STEP = layout([
   // What the filter had before the response, and what the response gave it.
   "loading",
   "overallVariance",
+  "widening",
   "formVariance",
   "sitePrecision",
   "conditionalInformation",
@@ -85,12 +88,13 @@ export class Smoother {
   startGradient = 0.5;
   startInformation = 0.5;
   /** For each variance, the two halves of its gradient, (explained − expected) / 2, over the counted responses. */
-  readonly explained: Variances = { drift: 0, formVariance: 0, topicVariance: 0 };
-  readonly expected: Variances = { drift: 0, formVariance: 0, topicVariance: 0 };
+  readonly explained = noVariances();
+  readonly expected = noVariances();
   readonly likelihood = new Likelihood();
   private steps = new Float64Array(0);
-  /** The variance of each topic of each response, as the filter met it. */
+  /** The variance of each topic of each response, as the filter met it, and how far time had widened it. */
   private readonly topicVariances: number[] = [];
+  private readonly topicWidenings: number[] = [];
   private readonly stepAt = STEP.view();
   private readonly entry = entryView();
   private readonly curveAt = curveView();
@@ -163,12 +167,13 @@ export class Smoother {
       step.learnerWeight = step.effort * weightOnLearner(memory, step.freshness, effects.repeatWeight);
       step.itemWeight = step.learnerWeight * shareOnItem(memory, this.plan.values.learners);
       step.persistence = index === 0 ? 0 : formPersistence(gap);
-      readPractice(proficiency, topics, step);
+      step.clock = clock;
+      readPractice(proficiency, topics, clock, step);
       recollect(memory, clock, index, step);
       step.effect = totalEffect(step, effects);
       remember(memory, clock, index + 1, score);
       for (const topic of topics) topicOf(proficiency, topic, effects);
-      practise(proficiency, topics, step.effort);
+      practise(proficiency, topics, clock, step.effort, score);
     }
   }
 
@@ -183,20 +188,22 @@ export class Smoother {
     for (let index = 0; index < this.length; index++) {
       const step = this.step(index);
       const topics = this.topicsOf(step.item);
-      predictAbility(proficiency, topics, step.persistence, effects, prediction);
+      const { clock } = step;
+      predictAbility(proficiency, topics, step.persistence, clock, effects, prediction);
       if (first) [step.cavityMean, step.cavityVariance] = [prediction.mean, prediction.variance];
 
       const curve = this.curve(step.curve);
       const { slope } = curve;
       this.match(step, curve, step.learnerWeight * curve.marks);
       const atCavity = slope * slope * likelihood.information;
-      const widening = 1 / (1 - atCavity * step.cavityVariance);
-      const precision = Math.max(LEAST_PRECISION, atCavity * widening);
-      const pull = slope * likelihood.gradient * widening + precision * (step.cavityMean - prediction.mean);
+      const inflation = 1 / (1 - atCavity * step.cavityVariance);
+      const precision = Math.max(LEAST_PRECISION, atCavity * inflation);
+      const pull = slope * likelihood.gradient * inflation + precision * (step.cavityMean - prediction.mean);
 
       const damping = 1 / (1 + precision * prediction.variance);
       step.loading = prediction.loading;
-      step.overallVariance = proficiency.variance;
+      step.overallVariance = prediction.overallVariance;
+      step.widening = widening(proficiency, clock);
       step.formVariance = prediction.formVariance;
       step.sitePrecision = precision;
       step.conditionalInformation = precision / (1 + precision * (prediction.formVariance + prediction.topicVariance));
@@ -204,8 +211,14 @@ export class Smoother {
       step.information = precision * damping;
       // Until the smoother replaces them, the cavity's fields hold the prediction.
       [step.cavityMean, step.cavityVariance] = [prediction.mean, prediction.variance];
-      for (const topic of topics) topicVariances.push(proficiency.topics.get(topic)!.variance);
+      for (const topic of topics) {
+        const effect = proficiency.topics.get(topic)!;
+        topicVariances.push(varianceAt(effect, clock, effects));
+        this.topicWidenings.push(widening(effect, clock));
+      }
       updateAbility(proficiency, topics, prediction, pull * damping, precision * damping, effects);
+      proficiency.clock = clock;
+      for (const topic of topics) proficiency.topics.get(topic)!.clock = clock;
     }
   }
 
@@ -220,8 +233,8 @@ export class Smoother {
     const byTopic = new Map<number, Adjoint>();
     const met: Adjoint[] = [];
     let [overallGradient, overallInformation, smoothedVariance] = [0, 0, 0];
-    explained.drift = explained.formVariance = explained.topicVariance = 0;
-    expected.drift = expected.formVariance = expected.topicVariance = 0;
+    Object.assign(explained, noVariances());
+    Object.assign(expected, explained);
     /** Scores a disturbance of this share of a variance, which enters an effect just before the responses so far. */
     const disturb = (variance: keyof Variances, share: number, adjoint: Adjoint): void => {
       explained[variance] += share * adjoint.gradient ** 2;
@@ -240,6 +253,10 @@ export class Smoother {
       let residual = step.gradient - overallGain * overallGradient;
       overallGradient += loading * residual;
       overallInformation = overallInformation * (1 - loading * overallGain) ** 2 + loading * loading * step.information;
+      if (counts) {
+        explained.absenceVariance += step.widening * overallGradient ** 2;
+        expected.absenceVariance += step.widening * overallInformation;
+      }
 
       const formGain = step.formVariance * conditionalInformation;
       residual -= formGain * form.gradient;
@@ -251,7 +268,7 @@ export class Smoother {
       for (let at = 0; at < topics.length; at++) {
         let adjoint = byTopic.get(topics[at]);
         if (!adjoint) byTopic.set(topics[at], (adjoint = { gradient: 0, overall: 0, information: 0 }));
-        if (counts) disturb("topicVariance", TOPIC_DRIFT, adjoint);
+        if (counts) disturb("topicDrift", 1, adjoint);
         const gain = share * topicVariances[base + at] * conditionalInformation;
         residual -= gain * adjoint.gradient;
         overall -= gain * adjoint.overall;
@@ -263,6 +280,8 @@ export class Smoother {
       for (let at = topics.length - 1; at >= 0; at--) {
         const gain = share * topicVariances.pop()! * conditionalInformation;
         absorb(met[at], share, gain, residual, overall, precision);
+        const widened = this.topicWidenings.pop()!;
+        if (counts) disturb("absenceVariance", widened, met[at]);
       }
       if (counts) disturb("formVariance", 1 - persistence * persistence, form);
       form.gradient *= persistence;
@@ -300,10 +319,12 @@ function absorb(
 function restart(proficiency: Proficiency, { mean, sd }: Belief, { topicVariance }: Variances): Proficiency {
   proficiency.mean = mean;
   proficiency.variance = sd * sd;
+  proficiency.clock = 0;
   proficiency.form.intercept = proficiency.form.slope = proficiency.form.variance = 0;
   for (const effect of proficiency.topics.values()) {
     effect.intercept = effect.slope = 0;
     effect.variance = topicVariance;
+    effect.clock = Infinity;
   }
   return proficiency;
 }
