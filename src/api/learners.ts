@@ -16,6 +16,13 @@ export const learnerStartSchema = z.object({
 });
 export const learnersStartedSchema = z.object({ created: z.int(), unchanged: z.int() });
 
+export const mergeSchema = z.strictObject({ from: idSchema.describe("The id that is given up") });
+export const mergedSchema = learnerViewSchema.extend({
+  moved: z.int().describe("Responses that came from the other id"),
+  duplicates: z.int().describe("Responses that were stored under both, and now count once"),
+});
+
+export type Merged = z.infer<typeof mergedSchema>;
 export type LearnerSummary = z.infer<typeof learnerSummarySchema>;
 export type LearnerView = z.infer<typeof learnerViewSchema>;
 export type LearnerPage = z.infer<typeof learnerPageSchema>;

@@ -1,11 +1,40 @@
 import * as z from "zod";
+import { idSchema } from "../records/id.ts";
 import { responseSchema } from "../records/response.ts";
-import { cursorSchema } from "./page.ts";
+import { importQuerySchema } from "./imports.ts";
+import { cursorSchema, pageQuerySchema } from "./page.ts";
 
 export const receiptSchema = z.object({
   accepted: z.int(),
   duplicates: z.int().describe("Responses that were already stored"),
+  replaced: z.int().optional().describe("With `replace`: stored responses that took a new outcome"),
   rejected: z.array(z.object({ index: z.int(), detail: z.string() })),
+});
+
+export const sendingQuerySchema = importQuerySchema.extend({
+  replace: z
+    .enum(["true", "false"])
+    .default("false")
+    .describe("Whether a response takes the place of a stored one that has another outcome, or is void"),
+});
+
+export const responseQuerySchema = z.strictObject({
+  ...pageQuerySchema.shape,
+  learner: idSchema.optional().describe("Only this learner's"),
+  item: idSchema.optional().describe("Only those to this item"),
+});
+
+export const responseNameSchema = responseSchema
+  .pick({ learner: true, item: true, id: true, at: true })
+  .refine(({ id, at }) => id !== undefined || at !== undefined, {
+    path: ["id"],
+    error: "it is missing. Give the response's id, or its at if it has none",
+  });
+
+export const voidReceiptSchema = z.object({
+  voided: z.int(),
+  duplicates: z.int().describe("Responses that were already void"),
+  rejected: receiptSchema.shape.rejected,
 });
 
 export const responseCheckSchema = z.object({
@@ -17,6 +46,8 @@ export const responseCheckSchema = z.object({
 
 export const responsePageSchema = z.object({ responses: z.array(responseSchema), cursor: cursorSchema });
 
+export type ResponseName = z.infer<typeof responseNameSchema>;
+export type VoidReceipt = z.infer<typeof voidReceiptSchema>;
 export type Receipt = z.infer<typeof receiptSchema>;
 export type ResponseCheck = z.infer<typeof responseCheckSchema>;
 export type ResponsePage = z.infer<typeof responsePageSchema>;

@@ -1,10 +1,11 @@
 import type { BankView, RecalibrationView } from "../api/banks.ts";
 import type { Explanation } from "../coldstart/views/explanation.ts";
+import type { ImportNote, ImportView, Undone } from "../api/imports.ts";
 import type { ItemPatch, ItemsSaved, ItemView } from "../api/items.ts";
-import type { LearnerStart, LearnerSummary, LearnerView } from "../api/learners.ts";
+import type { LearnerStart, LearnerSummary, LearnerView, Merged } from "../api/learners.ts";
 import type { NextReply, NextRequest } from "../api/next.ts";
 import type { PredictorView } from "../coldstart/views/predictor.ts";
-import type { Receipt, ResponseCheck } from "../api/responses.ts";
+import type { Receipt, ResponseCheck, ResponseName, VoidReceipt } from "../api/responses.ts";
 import type { SessionSummary, SessionView } from "../api/sessions.ts";
 import type { BankScoring, Rescore } from "../coldstart/views/scoring.ts";
 import type { ItemHistory, Overview, SearchPage, SearchQuery } from "../api/survey.ts";
@@ -22,13 +23,20 @@ function part(id: string): string {
   return encodeURIComponent(id);
 }
 
-function queryOf(fields: Record<string, string | number | undefined>): string {
+function queryOf(fields: Record<string, string | number | boolean | undefined>): string {
   const given = Object.entries(fields).filter(([, value]) => value !== undefined);
-  return `?${given.map(([name, value]) => `${name}=${encodeURIComponent(value!)}`).join("&")}`;
+  return given.length === 0
+    ? ""
+    : `?${given.map(([name, value]) => `${name}=${encodeURIComponent(value!)}`).join("&")}`;
 }
 
 function responseSize({ id, learner, item, answer }: Partial<LearnerResponse>): number {
   return `${id}${learner}${item}${answer}`.length;
+}
+
+/** Names the import that a call is part of, so that undoing the import takes it back. */
+interface PartOf {
+  importId?: string;
 }
 
 /** One bank. Lists of any length are sent in as many requests as they need. */
@@ -62,10 +70,10 @@ export class BankClient {
     return this.send("POST", "/recalibrate");
   }
 
-  async submit(items: Item | readonly Item[]): Promise<ItemsSaved> {
+  async submit(items: Item | readonly Item[], { importId }: PartOf = {}): Promise<ItemsSaved> {
     const total = { created: 0, updated: 0, unchanged: 0 };
     for (const batch of batches([items].flat(), (item) => JSON.stringify(item).length)) {
-      const saved = await this.send<ItemsSaved>("POST", "/items", batch);
+      const saved = await this.send<ItemsSaved>("POST", `/items${queryOf({ import: importId })}`, batch);
       for (const count of ["created", "updated", "unchanged"] as const) total[count] += saved[count];
     }
     return total;
@@ -100,6 +108,11 @@ export class BankClient {
     return this.send("DELETE", `/items/${part(id)}`);
   }
 
+  /** Removes an item and all its responses, for good. */
+  remove(id: string): Promise<void> {
+    return this.send("POST", `/items/${part(id)}/remove`);
+  }
+
   /** How the scoring jobs stand, and the tokens that they have spent. */
   scoring(): Promise<BankScoring> {
     return this.send("GET", "/scoring");
@@ -128,15 +141,20 @@ export class BankClient {
     return this.send("POST", "/predictor/retrain");
   }
 
-  /** Records responses. Look at `rejected`: a bad response does not make this throw. */
-  respond(responses: LearnerResponse | readonly LearnerResponse[]): Promise<Receipt> {
+  /** Records responses. Look at `rejected`: a bad response does not make this throw. With `replace`, a new outcome takes the place of a stored one. */
+  respond(
+    responses: LearnerResponse | readonly LearnerResponse[],
+    { replace, importId }: PartOf & { replace?: boolean } = {},
+  ): Promise<Receipt> {
+    const path = `/responses${queryOf({ replace, import: importId })}`;
     return withIds([responses].flat(), async (identified) => {
       const total: Receipt = { accepted: 0, duplicates: 0, rejected: [] };
       let sent = 0;
       for (const batch of batches(identified, responseSize)) {
-        const receipt = await this.send<Receipt>("POST", "/responses", batch);
+        const receipt = await this.send<Receipt>("POST", path, batch);
         total.accepted += receipt.accepted;
         total.duplicates += receipt.duplicates;
+        if (replace) total.replaced = (total.replaced ?? 0) + receipt.replaced!;
         for (const { index, detail } of receipt.rejected) total.rejected.push({ index: sent + index, detail });
         sent += batch.length;
       }
@@ -145,15 +163,54 @@ export class BankClient {
   }
 
   /** What the bank would do with each of these responses, were it sent alone. Nothing is stored. */
-  async check(responses: readonly LearnerResponse[]): Promise<ResponseCheck[]> {
+  async check(
+    responses: readonly LearnerResponse[],
+    { replace }: { replace?: boolean } = {},
+  ): Promise<ResponseCheck[]> {
     const all: ResponseCheck[] = [];
     for (const batch of batches(responses, responseSize))
-      all.push(...(await this.send<{ checks: ResponseCheck[] }>("POST", "/responses/check", batch)).checks);
+      all.push(
+        ...(await this.send<{ checks: ResponseCheck[] }>("POST", `/responses/check${queryOf({ replace })}`, batch))
+          .checks,
+      );
     return all;
   }
 
-  responses(): AsyncGenerator<LearnerResponse> {
-    return this.list("responses");
+  /** Has responses stop counting. Look at `rejected` for those that the bank does not have. */
+  async void(responses: ResponseName | readonly ResponseName[]): Promise<VoidReceipt> {
+    const total: VoidReceipt = { voided: 0, duplicates: 0, rejected: [] };
+    const names = [responses].flat().map(({ learner, item, id, at }) => ({ learner, item, id, at }));
+    let sent = 0;
+    for (const batch of batches(names, responseSize)) {
+      const receipt = await this.send<VoidReceipt>("POST", "/responses/void", batch);
+      total.voided += receipt.voided;
+      total.duplicates += receipt.duplicates;
+      for (const { index, detail } of receipt.rejected) total.rejected.push({ index: sent + index, detail });
+      sent += batch.length;
+    }
+    return total;
+  }
+
+  /** Every stored response, or those of one learner or to one item. */
+  responses({ learner, item }: { learner?: string; item?: string } = {}): AsyncGenerator<LearnerResponse> {
+    return this.list("responses", queryOf({ learner, item }).replace("?", "&"));
+  }
+
+  /** Newest first. */
+  imports(): AsyncGenerator<ImportView> {
+    return this.list("imports");
+  }
+
+  /** Begins an import under an id of your own, or says how it ended. */
+  noteImport(id: string, note: ImportNote = {}): Promise<ImportView> {
+    return this.send("PUT", `/imports/${part(id)}`, note);
+  }
+
+  /** Takes back an import: by default the latest that has not been undone. */
+  async undo(id?: string): Promise<Undone> {
+    if (id !== undefined) return this.send("POST", `/imports/${part(id)}/undo`);
+    for await (const latest of this.imports()) if (!latest.undone_at) return this.undo(latest.id);
+    throw new ItemwiseError(404, "This bank has no import to undo.");
   }
 
   next(request: NextRequest = {}): Promise<NextReply> {
@@ -171,11 +228,17 @@ export class BankClient {
   }
 
   /** Starts new learners from a known ability, and says how many were new. */
-  async startLearners(starts: readonly LearnerStart[]): Promise<number> {
+  async startLearners(starts: readonly LearnerStart[], { importId }: PartOf = {}): Promise<number> {
     let created = 0;
     for (const batch of batches(starts))
-      created += (await this.send<{ created: number }>("POST", "/learners", batch)).created;
+      created += (await this.send<{ created: number }>("POST", `/learners${queryOf({ import: importId })}`, batch))
+        .created;
     return created;
+  }
+
+  /** Gives a learner the responses and tests of another id, which then goes. */
+  merge(learner: string, from: string): Promise<Merged> {
+    return this.send("POST", `/learners/${part(learner)}/merge`, { from });
   }
 
   erase(learner: string): Promise<void> {

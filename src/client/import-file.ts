@@ -5,14 +5,20 @@ import type { Item } from "../records/item.ts";
 import { InputError } from "../records/input-error.ts";
 import { LIMITS } from "../records/limits.ts";
 import type { BankClient } from "./bank.ts";
-import { outgoingItems, outgoingResponses, withoutPlace } from "./import/outgoing.ts";
+import { outgoingItems, outgoingResponses, withoutPlace, type Numbering } from "./import/outgoing.ts";
 import { MOST_REJECTIONS, type ImportPlan, type Rejection } from "./import/plan.ts";
+import { newId } from "./response-ids.ts";
 
 export { describePlan } from "./import/describe-plan.ts";
 export { planImport, type PlanOptions } from "./import/plan-import.ts";
 export type { ImportAnswer, ImportChoices, ImportPlan, ImportQuestion, ItemMatch } from "./import/plan.ts";
 
+/** Short enough to type. */
+const ID_LENGTH = 10;
+
 export interface ImportResult {
+  /** The id to undo it by, if it changed any record. */
+  import?: string;
   kind: Contents["kind"];
   /** Records that were new to the bank, or changed. */
   accepted: number;
@@ -24,66 +30,90 @@ export interface ImportResult {
 
 /**
  * Sends a file's records to a bank. `open` makes the bank; it is called only once the file has given a record, so that a
- * wrong file leaves nothing behind. Importing again adds only what is new. `plan` is what `planImport` gave for this file.
+ * wrong file leaves nothing behind. Importing again adds only what is new. `plan` is what `planImport` gave for this file,
+ * and `name` is how the bank's list of imports shows it.
  */
 export async function importFile(
   file: Contents,
   open: () => Promise<BankClient>,
   onProgress: (records: number) => void,
-  plan: Pick<ImportPlan, "matched" | "choices" | "questions" | "home_page"> = {
+  plan: Pick<ImportPlan, "matched" | "choices" | "questions" | "home_page"> & Partial<Pick<ImportPlan, "renamed">> = {
     matched: [],
     choices: {},
     questions: [],
   },
-  number = numberRepeats(),
+  { name, number = numberRepeats() }: { name?: string; number?: Numbering } = {},
 ): Promise<ImportResult> {
   if (plan.questions.length > 0) throw new InputError(plan.questions[0].text);
   const result: ImportResult = { kind: file.kind, accepted: 0, duplicates: 0, rejected: 0, rejections: [] };
-  if (file.kind === "responses") {
-    const described = (): Item[] => outgoingItems(file.items, plan);
-    const adopting = async (): Promise<BankClient> => {
-      const bank = await open();
-      if (plan.home_page && !(await bank.status()).xapi_home_page)
-        await bank.configure({ xapi_home_page: plan.home_page });
-      return bank;
-    };
-    await importResponses(outgoingResponses(file.batches, plan, number), described, adopting, result, onProgress);
-    return result;
-  }
+  const importId = newId().slice(0, ID_LENGTH);
+  let bank: BankClient | undefined;
+  const begin = async (): Promise<BankClient> => {
+    bank = await open();
+    await bank.noteImport(importId, { file: name?.slice(-LIMITS.idLength), kind: file.kind });
+    if (plan.home_page && file.kind === "responses" && !(await bank.status()).xapi_home_page)
+      await bank.configure({ xapi_home_page: plan.home_page });
+    if (plan.choices.replace) for (const { from, to } of plan.renamed ?? []) await bank.merge(to, from);
+    return bank;
+  };
+  const sending = { open: begin, importId, replace: plan.choices.replace, result, onProgress };
+  if (file.kind === "responses")
+    await importResponses(
+      outgoingResponses(file.batches, plan, number),
+      () => outgoingItems(file.items, plan),
+      sending,
+    );
+  else await importList(file, plan, sending);
+  const renamed = (plan.choices.replace && plan.renamed?.length) || 0;
+  await bank?.noteImport(importId, { changed: result.accepted + renamed });
+  return result.accepted > 0 ? { ...result, import: importId } : result;
+}
+
+interface Sending {
+  open: () => Promise<BankClient>;
+  importId: string;
+  replace?: boolean;
+  result: ImportResult;
+  onProgress: (records: number) => void;
+}
+
+async function importList(
+  file: Exclude<Contents, { kind: "responses" }>,
+  plan: Pick<ImportPlan, "matched" | "choices">,
+  { open, importId, result, onProgress }: Sending,
+): Promise<void> {
   const count = (file.kind === "items" ? file.items : file.learners).length;
-  if (count === 0) return result;
+  if (count === 0) return;
   const bank = await open();
   const kept = new Set<string>();
   if (file.kind === "items" && plan.choices.add)
     for await (const { id, submitted } of bank.items()) if (submitted) kept.add(id);
   for (let start = 0; start < count; start += LIMITS.batch) {
     const end = start + LIMITS.batch;
-    if (file.kind === "learners") result.accepted += await bank.startLearners(file.learners.slice(start, end));
+    if (file.kind === "learners")
+      result.accepted += await bank.startLearners(file.learners.slice(start, end), { importId });
     else {
       const items = outgoingItems(file.items.slice(start, end), plan).filter(({ id }) => !kept.has(id));
-      const { created, updated } = await bank.submit(items);
+      const { created, updated } = await bank.submit(items, { importId });
       result.accepted += created + updated;
     }
     onProgress(Math.min(end, count));
   }
   result.duplicates = count - result.accepted;
-  return result;
 }
 
 async function importResponses(
   batches: AsyncIterable<FileResponse[]>,
   described: () => Item[],
-  open: () => Promise<BankClient>,
-  result: ImportResult,
-  onProgress: (records: number) => void,
+  { open, importId, replace, result, onProgress }: Sending,
 ): Promise<void> {
   // By hash, as an id cut from the file's text would keep its whole chunk in memory.
   const named = new Set<number>();
   let bank: BankClient | undefined;
   const send = async (batch: FileResponse[]): Promise<void> => {
     bank ??= await open();
-    const receipt = await bank.respond(batch.map(withoutPlace));
-    result.accepted += receipt.accepted;
+    const receipt = await bank.respond(batch.map(withoutPlace), { importId, replace });
+    result.accepted += receipt.accepted + (receipt.replaced ?? 0);
     result.duplicates += receipt.duplicates;
     result.rejected += receipt.rejected.length;
     const room = MOST_REJECTIONS - result.rejections.length;
@@ -111,5 +141,5 @@ async function importResponses(
   const items: Item[] = [];
   for await (const { id, submitted } of bank.items())
     if (!submitted && named.has(hash53(id))) items.push(fresh.get(id) ?? { id });
-  await bank.submit(items);
+  await bank.submit(items, { importId });
 }

@@ -1,12 +1,13 @@
 export type { BankView, RecalibrationView } from "../api/banks.ts";
 export type { Explanation } from "../coldstart/views/explanation.ts";
+export type { ImportView, Undone } from "../api/imports.ts";
 export type { ItemPatch, ItemsSaved, ItemView } from "../api/items.ts";
 export type { KeyInfo } from "../api/keys.ts";
-export type { LearnerStart, LearnerSummary, LearnerView } from "../api/learners.ts";
+export type { LearnerStart, LearnerSummary, LearnerView, Merged } from "../api/learners.ts";
 export type { NextReply, NextRequest } from "../api/next.ts";
 export type { Act } from "../api/operations.ts";
 export type { PredictorView, Skill } from "../coldstart/views/predictor.ts";
-export type { Receipt } from "../api/responses.ts";
+export type { Receipt, ResponseName, VoidReceipt } from "../api/responses.ts";
 export type { SessionSummary, SessionView } from "../api/sessions.ts";
 export type { BankScoring, ItemScoring } from "../coldstart/views/scoring.ts";
 export type { ItemHistory, ItemRow, Overview, SearchPage, SearchQuery } from "../api/survey.ts";

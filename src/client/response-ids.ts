@@ -4,7 +4,7 @@ type Fields = { id?: string | null; at?: string | null };
 const unacknowledged = new WeakMap<Fields, string[]>();
 
 /** Not randomUUID, which browsers withhold from pages served over plain HTTP. */
-function newId(): string {
+export function newId(): string {
   return Array.from(crypto.getRandomValues(new Uint32Array(3)), (word) => word.toString(36)).join("-");
 }
 

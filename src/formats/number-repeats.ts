@@ -59,7 +59,7 @@ export function numberRepeats(
 }
 
 /** The n of an id `#n@at` that `numberRepeats` gave. Such a response is already stored if n are stored at that time. */
-export function repeatNumber({ id, at }: LearnerResponse): number | undefined {
+export function repeatNumber({ id, at }: Pick<LearnerResponse, "id" | "at">): number | undefined {
   const n = at === undefined ? undefined : /^#(\d+)@/.exec(id ?? "")?.[1];
   return n === undefined ? undefined : Number(n);
 }

@@ -13,6 +13,8 @@ export interface AnswerKey extends Strictness {
   right: number[][];
   /** The right answers that are not options, normalised. */
   accepted: string[];
+  /** Set where a removed item's id came into use again. The keys before it are another question's. */
+  afresh?: true;
 }
 
 export const NO_KEY: AnswerKey = { options: [], slots: 0, right: [], accepted: [] };
@@ -75,6 +77,18 @@ export function keyCorrected(before: AnswerKey, after: AnswerKey): boolean {
   if (!hasKey(before) || !hasKey(after)) return false;
   const bothTyped = before.accepted.length > 0 && after.accepted.length > 0;
   if (bothTyped && (before.caseSensitive !== after.caseSensitive || before.tolerance !== after.tolerance)) return true;
+  const [was, is] = rightAnswers(before, after);
+  return was.length !== is.length || !was.every((answer) => is.includes(answer));
+}
+
+/** Whether one key has taken another's place: each accepts an answer that the other does not. A wider or narrower one has not. */
+export function keyMoved(before: AnswerKey, after: AnswerKey): boolean {
+  const [was, is] = rightAnswers(before, after);
+  return was.some((answer) => !is.includes(answer)) && is.some((answer) => !was.includes(answer));
+}
+
+/** What each of two keys accepts, in a form that can be compared. */
+function rightAnswers(before: AnswerKey, after: AnswerKey): [before: string[], after: string[]] {
   // A typed answer that was right may name an option that has come since.
   const named = before.accepted.map((answer) => {
     const slots = optionsChosen(after.options, answer);
@@ -82,8 +96,8 @@ export function keyCorrected(before: AnswerKey, after: AnswerKey): boolean {
   });
   const plain = (answer: number[] | string): string =>
     JSON.stringify(typeof answer === "string" ? canonicalAnswer(answer, after) : answer);
-  const marking = (right: (number[] | string)[]): string => String([...new Set(right.map(plain))].sort());
-  return marking([...before.right, ...named]) !== marking([...after.right, ...after.accepted]);
+  const marking = (right: (number[] | string)[]): string[] => [...new Set(right.map(plain))];
+  return [marking([...before.right, ...named]), marking([...after.right, ...after.accepted])];
 }
 
 /**

@@ -17,9 +17,12 @@ const ENTRY = layout([
   "sequence",
   // The highest item number that the log had named by then.
   "newestItem",
-  // 1 if it marks an earlier response again, under a corrected key.
-  "regrades",
+  // The place of an earlier response whose outcome this takes the place of; 0 if it is a response itself.
+  "amends",
 ]);
+
+/** For `amends`, where the log does not say: it marks the earliest answer to its item that awaits that, if there is one. */
+export const AMENDS_UNNAMED = -1;
 
 export const ENTRY_WIDTH = ENTRY.width;
 export const entryView = ENTRY.view;
@@ -59,16 +62,22 @@ export interface Attempt {
 
 /**
  * The responses that count under the items' present keys, in the order that they were given: by date where they have one.
- * A regraded answer takes the place of the one that it marks again.
+ * An amendment takes the place of the response that it names, which then counts only if the amendment does.
  */
 export function attemptsOf({ entries }: Transcript, keyRevisionOf: (item: number) => number): Attempt[] {
   const attempts: Attempt[] = [];
   let superseded: Map<number, Attempt[]> | undefined;
-  let [latest, inOrder] = [0, true];
+  let [latest, inOrder, amended] = [0, true, false];
   for (let offset = 0; offset < entries.length; offset += ENTRY_WIDTH) {
-    const { item, keyRevision, regrades, at, sequence } = entry.seek(entries, offset);
-    const stands = keyRevision === keyRevisionOf(item);
-    if (regrades > 0) {
+    const { item, keyRevision, amends, at, sequence } = entry.seek(entries, offset);
+    const stands = keyRevision >= 0 && keyRevision === keyRevisionOf(item);
+    if (amends > 0) {
+      const earlier = attemptAt(attempts, amends);
+      if (earlier) earlier.offset = stands ? offset : -1;
+      amended = true;
+      continue;
+    }
+    if (amends === AMENDS_UNNAMED) {
       const earlier = stands ? superseded?.get(item)?.shift() : undefined;
       if (earlier) earlier.offset = offset;
       if (earlier || !stands) continue;
@@ -79,8 +88,19 @@ export function attemptsOf({ entries }: Transcript, keyRevisionOf: (item: number
     if (at > 0 && at < latest) inOrder = false;
     latest = Math.max(latest, at);
   }
-  const standing = superseded ? attempts.filter(({ offset }) => offset >= 0) : attempts;
+  const standing = superseded || amended ? attempts.filter(({ offset }) => offset >= 0) : attempts;
   return inOrder ? standing : byDate(standing);
+}
+
+/** By bisection, as attempts are in the log's order. */
+function attemptAt(attempts: Attempt[], sequence: number): Attempt | undefined {
+  let [low, high] = [0, attempts.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (attempts[middle].sequence < sequence) low = middle + 1;
+    else high = middle;
+  }
+  return attempts[low]?.sequence === sequence ? attempts[low] : undefined;
 }
 
 /** A response without a date stays behind the one before it. */

@@ -79,7 +79,10 @@ async function send(file: AnyFile, plan: ImportPlan, bank: BankClient, { mode }:
   };
   const bar = progress(`Importing ${file.kind}:`, plan.records);
   let sent = 0;
-  const result = await importFile(file, open, (records) => bar.update((sent = records)), plan, newNumbering())
+  const result = await importFile(file, open, (records) => bar.update((sent = records)), plan, {
+    name: file.summary.file,
+    number: newNumbering(),
+  })
     .finally(() => bar.stop())
     .catch((error: unknown) => {
       if (sent > 0)

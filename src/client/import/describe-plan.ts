@@ -11,10 +11,12 @@ export function describePlan(plan: ImportPlan): string[] {
     const pairs = plan.matched.filter(({ by }) => by === way).map(({ from, to }) => `${from} = ${to}`);
     return pairs.length > 0 ? `Matched ${counted(pairs.length, "item")} ${words}: ${listed(pairs)}.` : [];
   });
+  const renamed = plan.renamed.map(({ from, to }) => `${from} to ${to}`);
   return [
     `${counted(added, kind.slice(0, -1))} to add, ${grouped(replaced)} to replace, ${grouped(duplicates)} already there, ${grouped(rejected)} to refuse.`,
     ...(kind === "responses" && fresh > 0 ? [`The bank gains ${counted(fresh, "item")}.`] : []),
     ...matches,
+    ...(plan.choices.replace && renamed.length > 0 ? [`Learners who are renamed: ${listed(renamed)}.`] : []),
     ...(changed.length > 0 ? [`Items that change: ${listed(changed)}.`] : []),
   ].map(oneLine);
 }

@@ -28,10 +28,14 @@ const NO_KEY: ResponseCheck = {
 const TWICE: ResponseCheck = { status: "refused", detail: "id: an earlier row has this id and another outcome." };
 
 /** What the bank says of each response. It is asked only about those that it could know something of. */
-async function checked(batch: FileResponse[], { bank, items, responses }: Target): Promise<ResponseCheck[]> {
+async function checked(
+  batch: FileResponse[],
+  { bank, items, responses }: Target,
+  replace?: boolean,
+): Promise<ResponseCheck[]> {
   const ungraded = (response: FileResponse): boolean => scoreOf(response) === undefined;
   const asked = batch.map((response) => items.has(response.item) && (responses > 0 || ungraded(response)));
-  const checks = (await bank?.check(batch.filter((_, index) => asked[index]).map(withoutPlace))) ?? [];
+  const checks = (await bank?.check(batch.filter((_, index) => asked[index]).map(withoutPlace), { replace })) ?? [];
   let next = 0;
   return batch.map((response, index) =>
     asked[index] ? checks[next++] : ungraded(response) ? NO_KEY : { status: "new" },
@@ -53,7 +57,7 @@ export class ResponseTally {
 
   async add(batch: FileResponse[], target: Target): Promise<void> {
     const { plan } = this;
-    for (const [index, stored] of (await checked(batch, target)).entries()) {
+    for (const [index, stored] of (await checked(batch, target, plan.choices.replace)).entries()) {
       const response = batch[index];
       const { status, detail } =
         stored.status === "new" || stored.status === "repeat" ? this.inFile(response, stored) : stored;
@@ -66,6 +70,7 @@ export class ResponseTally {
         this.differences.push(`${response.learner} on ${response.item}`);
       if (status === "duplicate") plan.duplicates++;
       else if (status === "new" || status === "repeat") plan.added++;
+      else if (status === "conflict" && plan.choices.replace) plan.replaced++;
       else if (plan.rejected++ < MOST_REJECTIONS) plan.rejections.push({ line: response.line, detail: detail! });
     }
   }
@@ -100,22 +105,28 @@ export async function askAboutResponses(
     items.every(({ id, stem }) => stem === undefined && placeOf(id, prefix) !== undefined) &&
     !plan.matched.some(({ by }) => by !== "id");
 
-  if (reworded.length > 0 && plan.duplicates === 0) {
+  if (reworded.length > 0 && plan.duplicates + plan.replaced === 0) {
     const text = `The bank has other questions under these ids: ${listed(reworded.map(({ id }) => id))}.`;
     plan.questions.push({ kind: "other_text", text, answers: [ANOTHER_QUIZ, sameQuiz] });
-  } else if (tally.differing > 0) {
+  } else if (tally.differing > 0 && !plan.choices.replace) {
     const examples = listed(tally.differences.slice(0, 3)) + (tally.differing > 3 ? ", …" : "");
     plan.questions.push({
       kind: "other_outcomes",
       text: `The bank has another outcome for ${counted(tally.differing, "response")} (${examples}), and the file has no dates to tell them apart. Is it a correction, or another quiz?`,
       answers: [
+        { label: "It is a correction", choices: { replace: true } },
         ANOTHER_QUIZ,
         { label: "It is the same quiz, sat again", needs: "retake" },
         { label: "They are other learners with the same ids", needs: "learnerPrefix" },
         { label: "Keep the bank's outcomes, and add only what is new", choices: { add: true } },
       ],
     });
-  } else if (byNumber && plan.duplicates === 0 && tally.repeats * 2 > plan.records && !plan.choices.retake) {
+  } else if (
+    byNumber &&
+    plan.duplicates + plan.replaced === 0 &&
+    tally.repeats * 2 > plan.records &&
+    !plan.choices.retake
+  ) {
     const text = `These learners have already answered questions numbered ${listed(items.map(({ id }) => id))}. Is this the same quiz, or another?`;
     plan.questions.push({ kind: "sat_again", text, answers: [ANOTHER_QUIZ, sameQuiz] });
   }
@@ -124,10 +135,13 @@ export async function askAboutResponses(
   if (plan.duplicates === 0 || newcomers.length === 0 || Math.max(plan.records, target.responses) > MOST_SEARCHED)
     return;
   plan.renamed = await renamedLearners(tally.sheets, newcomers, new Set(items.map(({ id }) => id)), target.bank!);
-  if (plan.renamed.length === 0) return;
+  if (plan.renamed.length === 0 || plan.choices.replace) return;
   plan.questions.push({
     kind: "renamed",
     text: `The bank has the same answers under a name that the file lacks: ${listed(plan.renamed.map(({ from, to }) => `${to} as ${from}`))}. They would count twice.`,
-    answers: [{ label: "They are different people", choices: { add: true } }],
+    answers: [
+      { label: "The file has the right name", choices: { replace: true } },
+      { label: "They are different people", choices: { add: true } },
+    ],
   });
 }

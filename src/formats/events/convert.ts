@@ -20,6 +20,8 @@ export interface Converted {
   accounts: (Account | undefined)[];
   /** What the events say about their items, once each. */
   items: Item[];
+  /** The ids of the statements that xAPI's voiding statements name, each with the index of the one that names it. */
+  voids?: { index: number; id: string }[];
   /** Sound events that are no answer to a question, by reason. */
   skipped: Skipped[];
   /** Malformed events. */

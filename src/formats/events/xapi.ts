@@ -57,6 +57,8 @@ const answerSchema = z.object({
 });
 type Answer = z.infer<typeof answerSchema>;
 
+const VOIDING = "a voiding statement, which acts only when it is sent to a bank's xAPI route";
+
 // Not "completed" or "passed": H5P and others send those beside "answered", for the same answer.
 const ANSWERING = /[/#](?:answered|evaluated|responded)\/?$/i;
 const WHOLE = /[/#](?:assessment|attempt|course|module|lesson|quiz|test|exam)\/?$/i;
@@ -104,6 +106,7 @@ export function derivedId(statement: unknown): string {
 
 export const readStatement: EventReader = (statement) => {
   const { verb, object: about } = parsed(kindSchema, statement);
+  if (about.objectType === "StatementRef" && voidingSchema.safeParse(statement).success) return VOIDING;
   // Open edX sends a problem of several questions as a GroupActivity, and then each question.
   const { type, interactionType } = about.definition ?? {};
   if (about.objectType === "GroupActivity" || interactionType === "compound" || WHOLE.test(type ?? ""))
@@ -132,7 +135,18 @@ export const readStatement: EventReader = (statement) => {
   return answered(response, item, homePage === undefined ? undefined : { name: response.learner, homePage });
 };
 
-/** The responses in xAPI statements. */
+const voidingSchema = z.object({
+  verb: z.object({ id: z.string().regex(/\/voided\/?$/) }),
+  object: z.object({ objectType: z.literal("StatementRef"), id: z.string() }),
+});
+
+/** The responses in xAPI statements, and those that they void. */
 export function fromXapi(statements: unknown[]): Converted {
-  return convert(statements, readStatement);
+  const converted = convert(statements, readStatement);
+  if (!converted.skipped.some(({ reason }) => reason === VOIDING)) return converted;
+  const voids = statements.flatMap((statement, index) => {
+    const { data } = voidingSchema.safeParse(statement);
+    return data ? { index, id: data.object.id } : [];
+  });
+  return { ...converted, voids, skipped: converted.skipped.filter(({ reason }) => reason !== VOIDING) };
 }

@@ -1,6 +1,7 @@
 import { DurableObject } from "cloudflare:workers";
 import { describeValues } from "../../calibration/bank/describe-values.ts";
 import type { BankView, RecalibrationView } from "../../api/banks.ts";
+import type { ImportNote, ImportPage, ImportView, Undone } from "../../api/imports.ts";
 import type { ItemPage, ItemPatch, ItemsSaved, ItemView } from "../../api/items.ts";
 import type { ItemContent } from "../../api/next.ts";
 import type { EstimatePage, LaneStates, Standing } from "../../api/stream.ts";
@@ -8,7 +9,6 @@ import type { ItemHistory, Overview, SearchPage, SearchQuery } from "../../api/s
 import { scaleOf, withDefaults } from "../../records/default-settings.ts";
 import type { AnswerKey } from "../../records/grading.ts";
 import type { Item } from "../../records/item.ts";
-import { LIMITS } from "../../records/limits.ts";
 import type { Settings } from "../../records/settings.ts";
 import type { Frame } from "../../api/frame.ts";
 import { runArchiveStep, type ArchiveStep } from "../backup/archive.ts";
@@ -23,7 +23,8 @@ import { answerCall, type ColdStartCall } from "./cold-start/calls.ts";
 import { destroyColdStart } from "./cold-start/cold-start.ts";
 import { checkDailyTokens } from "./cold-start/token-ceiling.ts";
 import { configure } from "./configure.ts";
-import { ItemStore, type ItemChange, type StoredItem } from "./item-store.ts";
+import { changeItems, removeItems, undoItems } from "./item-edits.ts";
+import { ItemStore, type StoredItem } from "./item-store.ts";
 import { LiveBank, type BankFacts } from "./live-bank.ts";
 import type { Outlet } from "./outlet.ts";
 import { deltaAsleep, type DeltaRequest, type ShardDelta } from "./publisher.ts";
@@ -84,7 +85,7 @@ export class Bank extends DurableObject<Env> {
     return {
       bank: this.facts.get("name")!,
       ...bank.settings,
-      items: bank.items.size,
+      items: bank.items.held,
       learners: sum(({ learners }) => learners),
       responses: sum(({ responses }) => responses),
       pending,
@@ -96,8 +97,8 @@ export class Bank extends DurableObject<Env> {
     };
   }
 
-  async saveItems(items: Item[]): Promise<ItemsSaved> {
-    const changes = await this.change(await this.live(), items);
+  async saveItems(items: Item[], importId?: string): Promise<ItemsSaved> {
+    const changes = await changeItems(await this.live(), items, importId);
     const created = changes.filter((change) => change.created).length;
     return { created, updated: changes.length - created, unchanged: items.length - changes.length };
   }
@@ -105,18 +106,52 @@ export class Bank extends DurableObject<Env> {
   /** Submits items as events describe them, as far as there is room, and never over one that was submitted. */
   async adoptItems(items: Item[]): Promise<void> {
     const bank = await this.live();
-    let room = LIMITS.itemsPerBank - bank.items.size;
+    let { room } = bank.items;
     const adopted = items.filter(({ id }) => {
       const old = bank.items.find(id);
       return old ? !old.listing.submitted : room-- > 0;
     });
-    await this.change(bank, adopted);
+    await changeItems(bank, adopted);
   }
 
   async patchItem(id: string, patch: ItemPatch): Promise<ItemView> {
     const bank = await this.live();
-    await this.change(bank, [{ ...patch, id: found(bank, id).content.id }]);
+    await changeItems(bank, [{ ...patch, id: found(bank, id).content.id }]);
     return this.item(id);
+  }
+
+  /** The first step of removing an item. Gives its number. */
+  async retire(id: string): Promise<number> {
+    const bank = await this.live();
+    const { item } = found(bank, id);
+    await changeItems(bank, [{ id, retired: true }]);
+    return item;
+  }
+
+  async removeItem(item: number): Promise<void> {
+    await removeItems(await this.live(), [item]);
+  }
+
+  async imports(before: number, limit: number): Promise<ImportPage> {
+    return (await this.live()).imports.list(before, limit);
+  }
+
+  async noteImport(id: string, note: ImportNote): Promise<ImportView> {
+    return (await this.live()).imports.finish(id, { ...note, undone_at: null });
+  }
+
+  async itemsBroughtBy(importId: string): Promise<number[]> {
+    return (await this.live()).imports.brought(importId);
+  }
+
+  /** The last step of undoing an import, once the shards have taken back its responses. */
+  async undoImport(id: string, answered: number[]): Promise<Undone> {
+    const bank = await this.live();
+    const items = await undoItems(bank, id, new Set(answered));
+    return {
+      ...bank.imports.note(id, { undone_at: bank.imports.get(id).undone_at ?? new Date().toISOString() }),
+      items,
+    };
   }
 
   async item(id: string): Promise<ItemView> {
@@ -237,9 +272,10 @@ export class Bank extends DurableObject<Env> {
   }
 
   /** Gives the version that lists the items. */
-  async register(named: { id: string; topic?: string }[]): Promise<number> {
+  async register(named: { id: string; topic?: string }[], importId?: string): Promise<number> {
     const bank = await this.live();
-    bank.relist(bank.items.register(named));
+    const ids = named.map(({ id }) => id);
+    bank.relist(bank.imports.during(importId, ids, () => bank.items.register(named)));
     return bank.version;
   }
 
@@ -249,19 +285,6 @@ export class Bank extends DurableObject<Env> {
 
   async content(item: number, revision: number): Promise<ItemContent> {
     return (await this.live()).items.content(item, revision);
-  }
-
-  private async change(bank: LiveBank, patches: (ItemPatch & { id: string })[]): Promise<ItemChange[]> {
-    const changes = bank.items.save(patches);
-    if (changes.length === 0) return changes;
-    bank.relist(changes);
-    const queued = bank.coldStart.submitted(changes, patches);
-    if (changes.some(({ keyCorrected }) => keyCorrected)) {
-      this.facts.set("corrected", true);
-      await bank.statuses();
-    }
-    await Promise.all([queued, bank.endLeases()]);
-    return changes;
   }
 
   private leaseAsleep(request: DeltaRequest): ShardDelta | undefined {

@@ -32,10 +32,12 @@ function stored({ item, id, listing, content }: ItemRow): StoredItem {
   return { item, listing: JSON.parse(listing) as Listing, content: { id, ...(JSON.parse(content) as object) } };
 }
 
-/** A bank's items, their answer keys by revision, and its topics. Items and topics are numbered from 0 and never removed. */
+/** A bank's items, their answer keys by revision, and its topics. Items and topics are numbered from 0, and keep their numbers. */
 export class ItemStore {
   readonly pages: ListingPages;
+  /** How many numbers have been given out. */
   size = 0;
+  removed = new Set<number>();
   topics: string[] = [];
   private topicNumbers = new Map<string, number>();
 
@@ -48,8 +50,19 @@ export class ItemStore {
     return this.storage.sql;
   }
 
+  /** How many items the bank has. */
+  get held(): number {
+    return this.size - this.removed.size;
+  }
+
+  /** How many more it can take. */
+  get room(): number {
+    return Math.min(LIMITS.itemsPerBank - this.held, LIMITS.itemsEverHeld - this.size);
+  }
+
   find(id: string): StoredItem | undefined {
-    return this.sql.exec<ItemRow>("SELECT * FROM items WHERE id = ?", id).toArray().map(stored)[0];
+    const found = this.numbered(id);
+    return found?.listing.removed ? undefined : found;
   }
 
   at(item: number): StoredItem {
@@ -57,7 +70,7 @@ export class ItemStore {
   }
 
   *from(first: number): Generator<StoredItem> {
-    for (let item = first; item < this.size; item++) yield this.at(item);
+    for (let item = first; item < this.size; item++) if (!this.removed.has(item)) yield this.at(item);
   }
 
   /** In rising order. */
@@ -111,10 +124,27 @@ export class ItemStore {
       named.flatMap(({ id, topic }) => {
         const old = this.find(id);
         const fits = topic !== undefined && (this.topicNumbers.has(topic) || this.topics.length < LIMITS.topicsPerBank);
-        if (old ? !fits || old.listing.topics.length > 0 : this.size >= LIMITS.itemsPerBank) return [];
+        if (old ? !fits || old.listing.topics.length > 0 : this.room <= 0) return [];
+        const { item, listing: before } = old ?? this.enter(id);
         const content = { id, ...old?.content, topics: fits ? [topic] : undefined };
-        const listing = { ...(old?.listing ?? UNSUBMITTED), topics: this.number(content.topics) };
-        return this.write({ item: old?.item ?? this.size++, listing, content });
+        const listing = { ...before, topics: this.number(content.topics) };
+        return this.write({ item, listing, content });
+      }),
+    );
+  }
+
+  /** Leaves nothing of these items but their numbers, and their keys so far. */
+  remove(items: number[]): StoredItem[] {
+    return this.atomically(() =>
+      items.map((item) => {
+        const { listing, content } = this.at(item);
+        const { revision, keyRevision } = listing;
+        this.sql.exec("DELETE FROM traces WHERE item = ?", item);
+        this.sql.exec("DELETE FROM imported_items WHERE item = ?", item);
+        this.sql.exec("INSERT OR IGNORE INTO removed_items VALUES (?)", item);
+        this.removed.add(item);
+        const bare: Listing = { ...UNSUBMITTED, revision, keyRevision, retired: true, removed: true };
+        return this.write({ item, listing: bare, content: { id: content.id, retired: true } });
       }),
     );
   }
@@ -133,12 +163,33 @@ export class ItemStore {
     return entry;
   }
 
+  private numbered(id: string): StoredItem | undefined {
+    return this.sql.exec<ItemRow>("SELECT * FROM items WHERE id = ?", id).toArray().map(stored)[0];
+  }
+
+  /** Gives a number to an id that the bank lacks: the one that it had, if it was removed. */
+  private enter(id: string): Omit<StoredItem, "content"> {
+    const old = this.removed.size > 0 ? this.numbered(id) : undefined;
+    if (!old) return { item: this.size++, listing: UNSUBMITTED };
+    this.sql.exec("DELETE FROM removed_items WHERE item = ?", old.item);
+    this.removed.delete(old.item);
+    const { item, listing } = old;
+    const revision = listing.revision + Number(listing.revision > 0);
+    if (revision > 0)
+      this.sql.exec(
+        "INSERT INTO answer_keys VALUES (?, ?, ?)",
+        item,
+        revision,
+        JSON.stringify({ ...NO_KEY, afresh: true }),
+      );
+    return { item, listing: { ...UNSUBMITTED, revision, keyRevision: listing.keyRevision } };
+  }
+
   private merge({ traces, ...fields }: ItemPatch & { id: string }): ItemChange | undefined {
     const old = this.find(fields.id);
-    if (!old && this.size >= LIMITS.itemsPerBank)
+    if (!old && this.room <= 0)
       throw new Problem(422, `A bank holds at most ${LIMITS.itemsPerBank} items. Put the rest in another bank.`);
-    const item = old?.item ?? this.size++;
-    const before = old?.listing ?? UNSUBMITTED;
+    const { item, listing: before } = old ?? this.enter(fields.id);
     const merged = Object.entries({ ...old?.content, ...fields }).filter(
       ([, value]) => value !== null && value !== false,
     );
@@ -161,7 +212,7 @@ export class ItemStore {
     if (revision > before.revision)
       this.sql.exec("INSERT INTO answer_keys VALUES (?, ?, ?)", item, revision, JSON.stringify(key));
     let marked = oldKey;
-    for (let earlier = before.revision - 1; earlier > 0 && hasKey(key) && !hasKey(marked); earlier--)
+    for (let earlier = before.revision - 1; earlier > 0 && hasKey(key) && !hasKey(marked) && !marked.afresh; earlier--)
       marked = this.answerKey(item, earlier);
     const corrected = keyCorrected(marked, key);
     if (corrected && fields.dismissed === undefined) delete content.dismissed;
@@ -209,6 +260,7 @@ export class ItemStore {
 
   private count(): void {
     this.size = this.sql.exec<{ size: number }>("SELECT coalesce(max(item) + 1, 0) AS size FROM items").one().size;
+    this.removed = new Set([...this.sql.exec("SELECT item FROM removed_items").raw<[number]>()].flat());
     this.topics = Array.from(
       this.sql.exec<{ name: string }>("SELECT name FROM topics ORDER BY topic"),
       ({ name }) => name,

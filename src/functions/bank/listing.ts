@@ -6,6 +6,8 @@ import type { Calibration, Item } from "../../records/item.ts";
 export interface Listing {
   submitted: boolean;
   retired?: true;
+  /** The bank no longer has it. Its number is used again only for its id. */
+  removed?: true;
   /** Counts changes to the options and the key. */
   revision: number;
   /** Counts corrections of the key. Evidence from before one stops counting. */

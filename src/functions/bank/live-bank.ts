@@ -12,6 +12,7 @@ import type { Shard, ShardStatus } from "../shard/shard.ts";
 import { singleFlight } from "../single-flight.ts";
 import { Facts } from "../storage/facts.ts";
 import { ColdStart } from "./cold-start/cold-start.ts";
+import { Imports } from "./imports.ts";
 import { ItemStore, type StoredItem } from "./item-store.ts";
 import { itemView } from "./item-view.ts";
 import { Ledger } from "./ledger.ts";
@@ -27,6 +28,8 @@ export interface BankFacts {
   starts: number;
   /** Set once any key has been corrected. */
   corrected: true;
+  /** How many amendments each shard's log had when a refit last fell due for them. */
+  amendments: Record<number, number>;
   /** When each key was revoked, for as long as an edge may hold it. */
   revoked: Record<string, number>;
   /** Outlives the bank's data, so that a late request cannot bring it back. */
@@ -39,6 +42,7 @@ const SETTLING_STEPS = 200;
 /** A bank in memory: its items and estimates, kept level with its shards' logs and handed out to those shards. */
 export class LiveBank {
   readonly items: ItemStore;
+  readonly imports: Imports;
   readonly coldStart: ColdStart;
   readonly facts: Facts<BankFacts>;
   /** Set if evidence goes through Kafka. */
@@ -46,6 +50,7 @@ export class LiveBank {
   readonly ledger: Ledger;
   readonly refits: Refits;
   settings: Settings;
+  private readonly amendments: BankFacts["amendments"];
   private readonly publisher: Publisher;
   private readonly leasedAt = new Map<number, number>();
   private readonly followers: (() => Promise<void>)[] = [];
@@ -69,6 +74,8 @@ export class LiveBank {
     // Any shard may hold a lease from the bank's last life.
     if (starts > 1) for (let shard = 0; shard < this.settings.shards; shard++) this.leasedAt.set(shard, Date.now());
     this.items = new ItemStore(storage);
+    this.imports = new Imports(storage.sql, this.items);
+    this.amendments = this.facts.get("amendments") ?? {};
     this.ledger = new Ledger(storage, this.items, this.settings.mode);
     this.refits = new Refits(this, storage);
     this.outlet = env.ITEMWISE_KAFKA_BROKERS ? new Outlet(this, env) : undefined;
@@ -112,12 +119,12 @@ export class LiveBank {
   /** Folds what a shard has logged since its mark, or offers it to the stream. */
   follow(shard: number): Promise<void> {
     return (this.followers[shard] ??= singleFlight(async () => {
-      if (this.outlet) this.refits.reached(shard, await this.outlet.follow(shard));
+      if (this.outlet) this.reached(shard, await this.outlet.follow(shard));
       for (let behind = !this.outlet; behind;) {
         const outbox = await this.shard(shard).outbox(this.ledger.mark(shard));
         if (this.closed) return;
         this.ledger.fold(shard, outbox);
-        this.refits.reached(shard, outbox.head);
+        this.reached(shard, outbox);
         behind = this.ledger.mark(shard) < outbox.head;
       }
       this.publish();
@@ -214,6 +221,15 @@ export class LiveBank {
     this.ledger.close();
     this.refits.close();
     this.outlet?.ring();
+  }
+
+  /** A correction is read off the log, as evidence is, so none is lost if the shard stops before it can say so. */
+  private reached(shard: number, { head, amendments }: { head: number; amendments: number }): void {
+    this.refits.reached(shard, head);
+    if (amendments <= (this.amendments[shard] ?? 0)) return;
+    this.amendments[shard] = amendments;
+    this.facts.set("amendments", this.amendments);
+    this.refits.edited();
   }
 
   private refresh(): void {

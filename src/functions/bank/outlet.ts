@@ -33,12 +33,13 @@ export class Outlet {
       });
   }
 
-  /** Gives the end of the shard's log. */
-  async follow(shard: number): Promise<number> {
+  /** Gives the end of the shard's log, and how many amendments it has. */
+  async follow(shard: number): Promise<{ head: number; amendments: number }> {
     // Past the end, an outbox gives only its head.
-    const { head } = await shardOf(this.env, this.bank.uid, shard).outbox(Number.MAX_SAFE_INTEGER);
+    const { head, amendments } = await shardOf(this.env, this.bank.uid, shard).outbox(Number.MAX_SAFE_INTEGER);
     if (head > (this.heads[shard] ?? 0)) this.ring();
-    return (this.heads[shard] = head);
+    this.heads[shard] = head;
+    return { head, amendments };
   }
 
   async standing(cursor: string, waitMs: number): Promise<Standing> {

@@ -40,4 +40,9 @@ export const BANK_MIGRATIONS: Migration[] = [
     sql.exec("UPDATE facts SET json = ? WHERE name = 'learning'", JSON.stringify(upgraded));
     sql.exec(`INSERT INTO facts VALUES ('refitted', '{"refitted": 0, "edited": true, "rough": false}')`);
   },
+  `CREATE TABLE removed_items (item INTEGER PRIMARY KEY);
+   CREATE TABLE imports (number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, json TEXT NOT NULL);
+   CREATE TABLE imported_items (import TEXT, item INTEGER, before TEXT NOT NULL, after TEXT NOT NULL,
+     PRIMARY KEY (import, item));
+   CREATE INDEX imported_items_by_item ON imported_items (item);`,
 ];

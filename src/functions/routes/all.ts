@@ -1,6 +1,7 @@
 import type { Route } from "../http/route.ts";
 import { backupRoutes } from "./backups.ts";
 import { bankRoutes } from "./banks.ts";
+import { importRoutes } from "./imports.ts";
 import { itemRoutes } from "./items.ts";
 import { keyRoutes } from "./keys.ts";
 import { learnerRoutes } from "./learners.ts";
@@ -19,6 +20,7 @@ export const ROUTES: Route[] = [
   ...bankRoutes,
   ...itemRoutes,
   ...responseRoutes,
+  ...importRoutes,
   ...standardRoutes,
   nextRoute,
   ...learnerRoutes,

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { importQuerySchema } from "../../api/imports.ts";
 import { itemPageSchema, itemPatchSchema, itemsSavedSchema, itemViewSchema } from "../../api/items.ts";
 import { pageQuerySchema } from "../../api/page.ts";
 import { itemSchema } from "../../records/item.ts";
@@ -7,6 +8,7 @@ import { route } from "../http/route.ts";
 import { noSuchField, validate } from "../http/validate.ts";
 import { bankOf } from "../objects.ts";
 import { Problem } from "../problem.ts";
+import { removeItem } from "./correct.ts";
 
 const path = "/v1/banks/{bank}/items";
 
@@ -24,15 +26,19 @@ export const itemRoutes = [
     path,
     summary: "Create or update items, all or none. Fields that are left out are kept",
     access: "write",
+    query: importQuerySchema,
     body: batchSchema,
     documentedBody: oneOrMany(itemSchema),
     reply: itemsSavedSchema.extend({
       ignored: z.array(z.string()).optional().describe("Fields that were sent, but that items do not have"),
     }),
-    async handle({ env, bank, body }) {
+    async handle({ env, bank, body, query }) {
       const items = body.map((item, index) => validate(itemSchema, item, body.length > 1 ? [index] : []));
       const ignored = [...new Set((body as object[]).flatMap(strayFields))].slice(0, MOST_IGNORED);
-      return { ...(await bankOf(env, bank.uid).saveItems(items)), ignored: ignored.length > 0 ? ignored : undefined };
+      return {
+        ...(await bankOf(env, bank.uid).saveItems(items, query.import)),
+        ignored: ignored.length > 0 ? ignored : undefined,
+      };
     },
   }),
   route({
@@ -74,5 +80,13 @@ export const itemRoutes = [
     access: "write",
     reply: itemViewSchema,
     handle: ({ env, bank, params }) => bankOf(env, bank.uid).patchItem(params.id, { retired: true }),
+  }),
+  route({
+    method: "post",
+    path: `${path}/{id}/remove`,
+    summary: "Remove an item and all its responses, for good. Its id can then be used afresh",
+    access: "write",
+    act: "item.removed",
+    handle: (call) => removeItem(call, call.params.id),
   }),
 ];

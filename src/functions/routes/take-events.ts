@@ -1,12 +1,14 @@
 import type { EventReceipt } from "../../api/events.ts";
 import { learnerOfAccount } from "../../formats/events/account.ts";
 import type { Converted } from "../../formats/events/convert.ts";
+import { countSkipped } from "../../formats/files/summary.ts";
 import type { Item } from "../../records/item.ts";
 import { LIMITS } from "../../records/limits.ts";
 import { Cache } from "../cache.ts";
 import type { Call } from "../http/route.ts";
 import { bankOf } from "../objects.ts";
 import { Problem } from "../problem.ts";
+import { voidByIds } from "./correct.ts";
 import { takeResponses } from "./take-responses.ts";
 
 const HOME_PAGE_MS = 10_000;
@@ -57,6 +59,18 @@ export async function takeEvents(
     receipt.accepted += accepted;
     receipt.duplicates += duplicates;
     for (const { index, detail } of rejected) receipt.rejected.push({ index: indexes[start + index], detail });
+  }
+  const { voids = [] } = converted;
+  const found =
+    voids.length > 0
+      ? await voidByIds(
+          call,
+          voids.map(({ id }) => id),
+        )
+      : undefined;
+  for (const { id, index } of voids) {
+    if (found!.has(id)) receipt[found!.get(id) ? "accepted" : "duplicates"]++;
+    else countSkipped(skipped, "voids a statement that is no stored answer", () => `index ${index}`);
   }
   // xAPI has 400 for a malformed statement, and 409 for one that contradicts what is stored.
   if (events.length > 0 && receipt.rejected.length === events.length)

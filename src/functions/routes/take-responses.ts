@@ -5,7 +5,9 @@ import type { Caller } from "../http/caller.ts";
 import { countResponses } from "../http/metrics.ts";
 import type { Call } from "../http/route.ts";
 import { check } from "../http/validate.ts";
+import { Problem } from "../problem.ts";
 import type { Refusal } from "../shard/intake.ts";
+import type { Sending } from "../shard/shard.ts";
 import { routingFor, scatter } from "./sharding.ts";
 
 const TOKEN_FIELDS = new Set(["id", "learner", "item", "answer", "omitted", "time_ms", "at", "session"]);
@@ -29,9 +31,15 @@ export function refusalOf(response: LearnerResponse, caller: Caller): Refusal | 
 }
 
 /** Records a batch. A bad response is named in the receipt, and the others are taken all the same. */
-export async function takeResponses({ env, bank, caller }: Call<unknown, unknown>, batch: unknown[]): Promise<Receipt> {
-  const receipt: Receipt = { accepted: 0, duplicates: 0, rejected: [] };
+export async function takeResponses(
+  { env, bank, caller }: Call<unknown, unknown>,
+  batch: unknown[],
+  sending: Sending = {},
+): Promise<Receipt> {
+  const receipt: Receipt = { accepted: 0, duplicates: 0, replaced: sending.replace ? 0 : undefined, rejected: [] };
   const token = caller.scope === "learner";
+  if (token && (sending.replace || sending.importId !== undefined))
+    throw new Problem(403, "A learner token cannot replace or import responses. That needs a write key.");
   const responses = batch.map((given, index) => {
     const { data, fault } = check(responseSchema, token ? { learner: caller.learner, ...(given as object) } : given);
     if (data && token) data.session ??= caller.session;
@@ -41,9 +49,10 @@ export async function takeResponses({ env, bank, caller }: Call<unknown, unknown
     return undefined;
   });
   await scatter(env, bank, responses, async (shard, part, positions) => {
-    for (const [index, verdict] of (await shard.respond(routingFor(bank, caller), part)).entries()) {
+    for (const [index, verdict] of (await shard.respond(routingFor(bank, caller), part, sending)).entries()) {
       if (typeof verdict === "number") receipt.accepted++;
       else if (verdict === "duplicate") receipt.duplicates++;
+      else if (verdict === "replaced") receipt.replaced!++;
       else receipt.rejected.push({ index: positions[index], detail: verdict.detail });
     }
   });
@@ -58,6 +67,7 @@ export async function takeResponses({ env, bank, caller }: Call<unknown, unknown
 export async function checkResponses(
   { env, bank, caller }: Call<unknown, unknown>,
   batch: unknown[],
+  replace: boolean,
 ): Promise<ResponseCheck[]> {
   const checks: ResponseCheck[] = [];
   const responses = batch.map((given, index) => {
@@ -66,7 +76,7 @@ export async function checkResponses(
     return checks[index].detail === undefined ? data : undefined;
   });
   await scatter(env, bank, responses, async (shard, part, positions) => {
-    for (const [index, found] of (await shard.check(routingFor(bank, caller), part)).entries())
+    for (const [index, found] of (await shard.check(routingFor(bank, caller), part, replace)).entries())
       checks[positions[index]] = found;
   });
   return checks;

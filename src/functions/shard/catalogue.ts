@@ -137,7 +137,8 @@ export class Catalogue {
   private list(item: number, id: string, listing: Listing): void {
     const { group, set, step, submitted, retired, keyRevision, topics } = listing;
     this.ids[item] = id;
-    this.numbers.set(id, item);
+    if (listing.removed) this.numbers.delete(id);
+    else this.numbers.set(id, item);
     this.listings[item] = listing;
     this.table.topics[item] = topics;
     this.contents.delete(item);

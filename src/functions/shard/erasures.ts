@@ -62,6 +62,11 @@ export class Erasures {
     this.facts.set("erased", this.count);
   }
 
+  /** Has responses with these keys count as duplicates if they come under this id again. */
+  remember(id: string, keys: number[]): void {
+    for (const key of keys) this.sql.exec("INSERT OR IGNORE INTO erased_keys VALUES (?)", hash53(id, key));
+  }
+
   /** When a learner of this id was last erased. */
   erasedAt(id: string): number | undefined {
     return this.sql.exec<{ at: number }>("SELECT at FROM erased_ids WHERE hash = ?", hash53(id)).toArray()[0]?.at;

@@ -1,5 +1,9 @@
 import { MEMORY_WIDTH } from "../../calibration/learner.ts";
+import { repeatNumber } from "../../formats/number-repeats.ts";
 import { concatenate } from "../../maths/concatenate.ts";
+import { hash53 } from "../../records/hash.ts";
+import { scoreOf } from "../../records/outcome.ts";
+import type { LogRecord } from "./log.ts";
 
 /** What identifies a response among one learner's. A key is 0 where the response has no such field. */
 export interface Identity {
@@ -12,7 +16,33 @@ export interface Identity {
   nth?: number;
 }
 
-export type Match = "none" | "duplicate" | "conflict";
+export type Match = "none" | "duplicate" | "conflict" | "void";
+type Keys = Pick<Identity, "item" | "idKey" | "atKey">;
+
+/** The outcome of a response that is void. */
+export const VOID = -1;
+/** The item of an entry that has been removed, until its bucket is next written. */
+const REMOVED = -1;
+
+/** `at` is epoch ms, or NaN. */
+export function keysOf(id: string | undefined, at: number, item: number): Keys {
+  return {
+    item,
+    idKey: id === undefined ? 0 : hash53(id, 2 * item) || 1,
+    atKey: Number.isNaN(at) ? 0 : hash53(String(at), 2 * item + 1) || 1,
+  };
+}
+
+export function outcomeKey(response: LogRecord): number {
+  const score = response.graded_by_key && response.answer !== undefined ? undefined : scoreOf(response);
+  // Scores run from 0 to 1, so a hash of 2 or more cannot be taken for one.
+  return score ?? Math.max(2, hash53(response.answer!));
+}
+
+export function identify(response: LogRecord, item: number, at: number): Identity {
+  const { idKey, atKey } = keysOf(response.id, at, item);
+  return { item, idKey, atKey, outcome: outcomeKey(response), nth: repeatNumber(response) };
+}
 
 const [ITEM, ID_KEY, AT_KEY, OUTCOME, SEQUENCE, MEMORY] = [0, 1, 2, 3, 4, 5];
 const WIDTH = MEMORY + MEMORY_WIDTH;
@@ -27,10 +57,13 @@ const PART_LENGTH = 256 * WIDTH;
  */
 export class History {
   count = 0;
+  /** How many of them are void. */
+  voided = 0;
   buckets = 0;
   tail: number[] = [];
   loadedBytes = 0;
   private readonly loaded = new Map<number, Float64Array>();
+  private changed: Set<number> | undefined;
 
   constructor(
     private readonly sql: SqlStorage,
@@ -49,10 +82,37 @@ export class History {
         if (entries[offset + AT_KEY] === atKey && --nth === 0) return "duplicate";
         if (entries[offset + field] !== key) continue;
         if (entries[offset + OUTCOME] === outcome) return "duplicate";
-        match = "conflict";
+        if (match !== "void") match = entries[offset + OUTCOME] === VOID ? "void" : "conflict";
       }
     }
     return match;
+  }
+
+  /** Where the response with this id, or else the first at this time, was logged. */
+  originOf({ item, idKey, atKey }: Keys): number | undefined {
+    const [field, key] = idKey ? [ID_KEY, idKey] : [AT_KEY, atKey];
+    for (const entries of [this.bucketOf(item), this.tail])
+      for (let offset = 0; offset < entries.length; offset += WIDTH)
+        if (entries[offset + ITEM] === item && entries[offset + field] === key) return entries[offset + SEQUENCE];
+    return undefined;
+  }
+
+  /** Where the responses to one item, or to any, were logged, in rising order. */
+  origins(item?: number): number[] {
+    const entries = this.all();
+    const origins: number[] = [];
+    for (let offset = 0; offset < entries.length; offset += WIDTH)
+      if (item === undefined || entries[offset + ITEM] === item) origins.push(entries[offset + SEQUENCE]);
+    return origins.sort((a, b) => a - b);
+  }
+
+  setOutcome(item: number, origin: number, outcome: number): void {
+    this.set(item, origin, OUTCOME, outcome);
+  }
+
+  remove(item: number, origin: number): void {
+    this.set(item, origin, ITEM, REMOVED);
+    this.count--;
   }
 
   has(item: number): boolean {
@@ -73,8 +133,9 @@ export class History {
     this.count++;
   }
 
-  /** Moves a full tail into the buckets. */
+  /** Writes the buckets that have changed, and moves a full tail into the buckets. */
   spill(): void {
+    if (this.changed) this.rewrite(this.changed);
     if (this.tail.length < TAIL_ENTRIES * WIDTH) return;
     let moving: ArrayLike<number> = this.tail;
     if (this.count > this.buckets * BUCKET_ENTRIES) {
@@ -99,11 +160,35 @@ export class History {
     const entries = this.all();
     this.drop();
     const column = (field: number): number[] =>
-      Array.from({ length: this.count }, (_, row) => entries[row * WIDTH + field]);
+      Array.from({ length: entries.length / WIDTH }, (_, row) => entries[row * WIDTH + field]);
     return {
       sequence: column(SEQUENCE).sort((a, b) => a - b),
       keys: [...column(ID_KEY), ...column(AT_KEY)].filter(Boolean),
     };
+  }
+
+  private set(item: number, origin: number, field: number, value: number): void {
+    this.changed ??= new Set();
+    for (const entries of [this.tail, this.bucketOf(item)]) {
+      for (let offset = 0; offset < entries.length; offset += WIDTH) {
+        if (entries[offset + SEQUENCE] !== origin) continue;
+        entries[offset + field] = value;
+        if (entries !== this.tail) this.changed.add(this.bucketNumber(item));
+        return;
+      }
+    }
+  }
+
+  private rewrite(buckets: Set<number>): void {
+    this.tail = withoutRemoved(this.tail);
+    for (const bucket of buckets) {
+      const entries = this.bucket(bucket);
+      this.sql.exec("DELETE FROM history WHERE serial = ? AND bucket = ?", this.serial, bucket);
+      this.loaded.set(bucket, NONE);
+      this.loadedBytes -= entries.byteLength;
+      this.extend(bucket, withoutRemoved(entries));
+    }
+    this.changed = undefined;
   }
 
   private extend(bucket: number, added: number[]): void {
@@ -124,7 +209,8 @@ export class History {
 
   private all(): Float64Array {
     const buckets = Array.from({ length: this.buckets }, (_, bucket) => this.bucket(bucket));
-    return concatenate([...buckets, this.tail]);
+    const entries = concatenate([...buckets, this.tail]);
+    return this.changed ? Float64Array.from(withoutRemoved(entries)) : entries;
   }
 
   private drop(): void {
@@ -154,9 +240,13 @@ export class History {
 
 const NONE = new Float64Array(0);
 
+function withoutRemoved(entries: Float64Array | number[]): number[] {
+  return Array.from(entries).filter((_, index) => entries[index - (index % WIDTH) + ITEM] !== REMOVED);
+}
+
 function copyMemory(entries: ArrayLike<number>, item: number, memory: Float64Array): boolean {
   for (let offset = entries.length - WIDTH; offset >= 0; offset -= WIDTH) {
-    if (entries[offset + ITEM] !== item) continue;
+    if (entries[offset + ITEM] !== item || entries[offset + OUTCOME] === VOID) continue;
     for (let index = 0; index < MEMORY_WIDTH; index++) memory[index] = entries[offset + MEMORY + index];
     return true;
   }

@@ -1,19 +1,19 @@
-import { EVIDENCE_WIDTH } from "../../calibration/evidence.ts";
+import { EVIDENCE_WIDTH, evidenceView } from "../../calibration/evidence.ts";
 import { newLearner } from "../../calibration/learner.ts";
 import { respond } from "../../engine/engine.ts";
 import type { ResponseCheck } from "../../api/responses.ts";
 import { grade, hasKey, optionsChosen, type AnswerKey } from "../../records/grading.ts";
-import { hash53 } from "../../records/hash.ts";
 import { LIMITS } from "../../records/limits.ts";
-import { repeatNumber } from "../../formats/number-repeats.ts";
 import { modulatedMarks, scoreOf } from "../../records/outcome.ts";
 import type { LearnerResponse } from "../../records/response.ts";
 import { recordAnswer } from "../../selection/session.ts";
 import { revisionKey, type Catalogue } from "./catalogue.ts";
-import type { Identity } from "./history.ts";
+import type { Replacement } from "./corrections.ts";
+import { identify, type Identity } from "./history.ts";
 import type { LearnerStore } from "./learner-store.ts";
 import type { Log, LogRecord } from "./log.ts";
 import type { StoredLearner } from "./stored-learner.ts";
+import type { Stores } from "./stores.ts";
 
 export interface Refusal {
   status: 403 | 409 | 422;
@@ -21,13 +21,15 @@ export interface Refusal {
 }
 
 /** The score of a response that was accepted, or else why it was not. */
-export type Verdict = number | "duplicate" | Refusal;
+export type Verdict = number | "duplicate" | "replaced" | Refusal;
 
 export interface IntakeOptions {
   /** Takes only answers to items that the learner was served and has not answered. */
   servedOnly?: boolean;
   /** When responses without an `at` were given, if that is known. */
   now?: number;
+  /** A response takes the place of a stored one that has another outcome, or is void. */
+  replace?: boolean;
 }
 
 /** A response that will be taken, with its score. */
@@ -37,6 +39,8 @@ interface Admitted {
   identity: Identity;
   at: number;
   learner?: StoredLearner;
+  /** Where the response that it replaces was logged. */
+  replaces?: number;
 }
 
 /** Takes one batch of responses into a shard: drops duplicates, grades, updates learners, and appends to the log. */
@@ -44,15 +48,18 @@ export class Intake {
   private readonly evidence: Float64Array;
   private readonly owners: number[] = [];
   private readonly records: LogRecord[] = [];
+  private readonly replacing: [LearnerResponse, Admitted][] = [];
+  private readonly learners: LearnerStore;
+  private readonly log: Log;
 
   constructor(
     private readonly catalogue: Catalogue,
-    private readonly learners: LearnerStore,
-    private readonly log: Log,
+    private readonly stores: Stores,
     private readonly sums: Float64Array,
     private readonly responses: LearnerResponse[],
     private readonly options: IntakeOptions,
   ) {
+    ({ learners: this.learners, log: this.log } = stores);
     this.evidence = new Float64Array(responses.length * EVIDENCE_WIDTH);
   }
 
@@ -60,6 +67,7 @@ export class Intake {
   run(): Verdict[] {
     const verdicts = this.responses.map((response) => this.take(response));
     this.log.append({ evidence: this.evidence, owners: this.owners, records: this.records });
+    if (this.replacing.length > 0) this.stores.corrections.replace(this.replacements());
     return verdicts;
   }
 
@@ -72,6 +80,7 @@ export class Intake {
       if (admitted === "duplicate") return { status: admitted };
       if ("status" in admitted)
         return { status: admitted.status === 409 ? "conflict" : "refused", detail: admitted.detail };
+      if (admitted.replaces) return { status: "conflict" };
       return { status: admitted.learner?.history.has(admitted.identity.item) ? "repeat" : "new" };
     });
   }
@@ -91,8 +100,14 @@ export class Intake {
     const identity = identify(response, item, at);
     const learner = learners.find(response.learner);
     const match = learner?.history.match(identity) ?? "none";
+    if (options.replace && (match === "conflict" || match === "void")) {
+      const marked = this.mark(response, item, learner);
+      return "status" in marked
+        ? marked
+        : { ...marked, identity, at, learner, replaces: learner!.history.originOf(identity) };
+    }
     if (match === "conflict") return conflict(response);
-    if (match === "duplicate" || learners.erasures.hadResponse(response.learner, identity.idKey || identity.atKey))
+    if (match !== "none" || learners.erasures.hadResponse(response.learner, identity.idKey || identity.atKey))
       return "duplicate";
     if (options.servedOnly && learner?.servedRevision(item) === undefined) return NOT_SERVED;
     if (learner && learner.history.count >= LIMITS.responsesPerLearner)
@@ -109,6 +124,11 @@ export class Intake {
     const admitted = this.admit(response);
     if (admitted === "duplicate" || "status" in admitted) return admitted;
     const { score, chosen, learner: found } = admitted;
+    if (admitted.replaces) {
+      found!.history.setOutcome(admitted.identity.item, admitted.replaces, admitted.identity.outcome);
+      this.replacing.push([response, admitted]);
+      return "replaced";
+    }
     // Only now, so that two answers in one millisecond are not taken for one.
     const stamp = response.at === undefined ? options.now : undefined;
     const at = stamp ?? admitted.at;
@@ -138,6 +158,26 @@ export class Intake {
     this.owners.push(learner.serial);
     this.records.push(record);
     return score;
+  }
+
+  /** The outcome is wholly the new one. The id, the date and the test stay, as does what the new response leaves out. */
+  private replacements(): Replacement[] {
+    const origins = new Set(this.replacing.map(([, { replaces }]) => replaces!));
+    const stored = new Map(this.stores.versions.at([...origins]).map((old) => [old.origin, old]));
+    return this.replacing.map(([{ learner: _, ...given }, { replaces, score, chosen }]) => {
+      const old = stored.get(replaces!)!;
+      const { id, at, session, scored } = old.record!;
+      const record: LogRecord = { ...old.record, ...NO_OUTCOME, ...given, id, at, session, scored };
+      if (chosen?.length) record.chosen = chosen;
+      const evidence = old.evidence.slice();
+      const row = evidenceView().seek(evidence);
+      row.score = score;
+      row.marks = modulatedMarks(given, score);
+      row.option = chosen?.length === 1 ? chosen[0] : -1;
+      row.keyRevision = this.catalogue.listings[old.item].keyRevision;
+      if (record.time_ms !== old.record!.time_ms) [row.timeMs, row.slowness] = [Math.max(0, record.time_ms!), 0];
+      return { origin: old.origin, owner: old.owner, record, evidence };
+    });
   }
 
   /** An answer names an option of the revision that was served, and is marked by the key as it stands. */
@@ -180,6 +220,9 @@ export class Intake {
   }
 }
 
+const OUTCOME_FIELDS = "score correct marks max_marks min_marks answer omitted graded_by_key chosen".split(" ");
+const NO_OUTCOME = Object.fromEntries(OUTCOME_FIELDS.map((field) => [field, undefined]));
+
 const NO_KEY: Refusal = {
   status: 422,
   detail: "answer: this item has no key to grade it by. Submit the item with its answer, or send a score.",
@@ -196,22 +239,10 @@ export function revisionsFor(catalogue: Catalogue, item: number, learner?: Store
   return [learner?.servedRevision(item) ?? revision, revision];
 }
 
-function identify(response: LearnerResponse, item: number, at: number): Identity {
-  const score = response.graded_by_key && response.answer !== undefined ? undefined : scoreOf(response);
-  return {
-    item,
-    idKey: response.id === undefined ? 0 : hash53(response.id, 2 * item) || 1,
-    atKey: Number.isNaN(at) ? 0 : hash53(String(at), 2 * item + 1) || 1,
-    // Scores run from 0 to 1, so a hash of 2 or more cannot be taken for one.
-    outcome: score ?? Math.max(2, hash53(response.answer!)),
-    nth: repeatNumber(response),
-  };
-}
-
 function conflict({ id }: LearnerResponse): Refusal {
   const field = id === undefined ? "at" : "id";
   return {
     status: 409,
-    detail: `${field}: conflict with a stored response that has this learner, item and ${field} but another outcome. The first stands; give a new attempt its own id.`,
+    detail: `${field}: conflict with a stored response that has this learner, item and ${field} but another outcome. The first stands; give a new attempt its own id, or correct it with replace.`,
   };
 }

@@ -7,7 +7,7 @@ import { Erasures, type Erasure } from "./erasures.ts";
 import { History } from "./history.ts";
 import { StoredLearner, type Test } from "./stored-learner.ts";
 
-type Row = { serial: number; id: string; state: ArrayBuffer; test: string | null };
+type Row = { serial: number; id: string; state: ArrayBuffer; test: string | null; voided: number };
 
 /** What a learner costs in memory besides their history, and what each topic that they have met does. */
 const [LEARNER_BYTES, TOPIC_BYTES] = [2000, 300];
@@ -19,7 +19,8 @@ const TRANSIENT = 0;
  * Changes are made in memory, noted with `touch`, and written by `save` in the caller's transaction.
  */
 export class LearnerStore {
-  private serials: number;
+  /** The highest serial number so far. */
+  serials: number;
   private readonly touched = new Map<string, StoredLearner>();
   private readonly cache = new Cache<string, StoredLearner>(
     ({ history, beliefs }) =>
@@ -113,6 +114,15 @@ export class LearnerStore {
     }
   }
 
+  /** Those of these learners who have not been erased, to be changed and touched. */
+  bySerial(serials: Iterable<number>): Map<number, StoredLearner> {
+    const wanted = new Set(serials);
+    // One who came in this transaction has no row yet.
+    const unsaved = [...this.touched.values()].filter(({ serial, stored }) => !stored && wanted.has(serial));
+    const saved = Array.from(this.ids(wanted).values(), (id) => this.find(id)!);
+    return new Map([...unsaved, ...saved].map((learner) => [learner.serial, learner]));
+  }
+
   /** The ids of those of these learners who have not been erased. */
   ids(serials: Iterable<number>): Map<number, string> {
     const query =
@@ -167,6 +177,7 @@ export class LearnerStore {
   erase(id: string): Erasure {
     const learner = this.find(id);
     this.cache.delete(id);
+    this.touched.delete(id);
     return Erasures.of(
       id,
       learner && { serial: learner.serial, tests: this.testNames(learner), ...learner.history.erase() },
@@ -174,8 +185,9 @@ export class LearnerStore {
   }
 
   private read(condition: string, ...values: SqlStorageValue[]): StoredLearner[] {
-    const rows = this.sql.exec<Row>(`SELECT * FROM learners ${condition}`, ...values).toArray();
-    return rows.map(({ serial, id, state, test }) => {
+    const voided = "SELECT count(*) FROM versions WHERE owner = serial AND void = 1";
+    const rows = this.sql.exec<Row>(`SELECT *, (${voided}) AS voided FROM learners ${condition}`, ...values).toArray();
+    return rows.map(({ serial, id, state, test, voided }) => {
       const learner = StoredLearner.decode(
         serial,
         id,
@@ -183,6 +195,7 @@ export class LearnerStore {
         new History(this.sql, serial, Cache.grew),
         this.values(),
       );
+      learner.history.voided = voided;
       if (test) learner.test = JSON.parse(test) as Test;
       return learner;
     });

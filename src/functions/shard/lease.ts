@@ -6,6 +6,7 @@ import { Cache } from "../cache.ts";
 import type { Remote } from "../objects.ts";
 import { singleFlight } from "../single-flight.ts";
 import { Catalogue, fromRevisionKey } from "./catalogue.ts";
+import { keyHistory, type KeyHistories } from "./marking.ts";
 
 /** After this long, a shard asks the bank how the estimates have moved. */
 const FRESH_MS = 500;
@@ -53,8 +54,8 @@ export class Lease {
   }
 
   /** Has the bank number those of these items that the catalogue lacks. Any that it has no room for stay unknown. */
-  async register(named: { id: string; topic?: string }[]): Promise<void> {
-    this.require(await this.bank().register(named));
+  async register(named: { id: string; topic?: string }[], importId?: string): Promise<void> {
+    this.require(await this.bank().register(named, importId));
     await this.renew();
   }
 
@@ -76,6 +77,25 @@ export class Lease {
   async currentKeys(items: number[]): Promise<Map<number, AnswerKey>> {
     const keys = await this.answerKeys(items.map((item) => [item, this.catalogue.listings[item].revision]));
     return new Map(items.map((item, index) => [item, keys[index]]));
+  }
+
+  /** For those of these items whose keys have been corrected. They are as the catalogue stands when it returns. */
+  async keyHistories(items: number[]): Promise<KeyHistories> {
+    const { corrected, listings } = this.catalogue;
+    const histories: KeyHistories = new Map();
+    for (const distinct = [...new Set(items)]; ;) {
+      const wanted = distinct
+        .filter((item) => corrected.get(item) !== histories.get(item)?.keyRevision)
+        .map((item) => ({ item, ...listings[item] }));
+      if (wanted.length === 0) return histories;
+      const keys = await this.answerKeys(
+        wanted.flatMap(({ item, revision }) =>
+          Array.from({ length: revision }, (_, index): [number, number] => [item, index + 1]),
+        ),
+      );
+      for (const { item, revision, keyRevision } of wanted)
+        histories.set(item, keyHistory(keyRevision, keys.splice(0, revision)));
+    }
   }
 
   /** An item in the revision that the catalogue has now, whatever the bank has by the time it is asked. */

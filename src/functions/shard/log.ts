@@ -10,13 +10,36 @@ export type LogRecord = Omit<LearnerResponse, "learner"> & {
   scored?: true;
 };
 
+/** An entry that is no response, but says how an earlier one counts from now on. Its evidence has the outcome. */
+export interface Amendment {
+  /** Where the response was first logged. */
+  amends: number;
+  /** The key revision under which the outcome counts. The evidence has it too only if the fold is to take it. */
+  keyRevision: number;
+  /** Set if it is a new version of the response, until its learner is erased. */
+  response?: LogRecord;
+}
+
+/** Null for an erased response, and for an answer that was regraded in format 1. */
+export type LogEntry = LogRecord | Amendment | null;
+
+/** A key revision that no item has, so that evidence which has it is passed over. */
+export const NOT_COUNTED = -1;
+
+export function isAmendment(entry: LogEntry): entry is Amendment {
+  return entry !== null && "amends" in entry;
+}
+
+export function recordOf(entry: LogEntry): LogRecord | null {
+  return isAmendment(entry) ? (entry.response ?? null) : entry;
+}
+
 /** Entries with consecutive sequence numbers. */
 export interface Entries {
   evidence: Float64Array;
   /** Each entry's learner, by serial number. */
   owners: ArrayLike<number>;
-  /** Null for an erased response, and for evidence that regrades an earlier entry. */
-  records: (LogRecord | null)[];
+  records: LogEntry[];
 }
 
 /** The evidence numbered `after + 1` to `last`. It names no learner. */
@@ -33,7 +56,9 @@ export interface LogChunk {
   last: number;
   evidence: Float64Array;
   owners: Int32Array;
-  records: () => (LogRecord | null)[];
+  records: () => LogEntry[];
+  /** False if no response in it has one of these ids, which is quicker to tell than to parse it. */
+  mayHold: (ids: Set<string>) => boolean;
 }
 
 type Row = { last: number; evidence: ArrayBuffer; owners: ArrayBuffer; records: string };
@@ -41,13 +66,15 @@ type Row = { last: number; evidence: ArrayBuffer; owners: ArrayBuffer; records: 
 /** Even at three bytes a character, a row's records stay well inside the 2 MB that a row may hold. */
 const MOST_CHARACTERS = 500_000;
 const READ_ENTRIES = 10_000;
+const FEW_IDS = 20;
 
 function chunkOf({ last, evidence, owners, records }: Row): LogChunk {
   return {
     last,
     evidence: new Float64Array(evidence),
     owners: new Int32Array(owners),
-    records: () => JSON.parse(records) as (LogRecord | null)[],
+    records: () => JSON.parse(records) as LogEntry[],
+    mayHold: (ids) => ids.size > FEW_IDS || ids.values().some((id) => records.includes(JSON.stringify(id))),
   };
 }
 
@@ -89,19 +116,21 @@ export class Log {
     return { after, last: rows.at(-1)?.last ?? after, head: this.head, evidence };
   }
 
-  /** The records of these entries. An erased one is left out. */
-  recordsAt(sequence: number[]): Map<number, LogRecord> {
-    const found = new Map<number, LogRecord>();
-    let [last, records]: [number, (LogRecord | null)[]] = [0, []];
-    for (const entry of sequence.toSorted((one, other) => one - other)) {
-      if (entry > last) {
-        const [chunk] = this.read(entry - 1, 1);
-        [last, records] = [chunk.last, chunk.records()];
+  /** Visits these entries in rising order, each with its row and its index there. */
+  *each(sequence: number[]): Generator<[place: number, entry: LogEntry, chunk: LogChunk, index: number]> {
+    let [chunk, records]: [LogChunk | undefined, LogEntry[]] = [undefined, []];
+    for (const place of sequence.toSorted((one, other) => one - other)) {
+      if (!chunk || place > chunk.last) {
+        [chunk] = this.read(place - 1, 1);
+        records = chunk.records();
       }
-      const record = records[records.length - 1 - (last - entry)];
-      if (record) found.set(entry, record);
+      const index = records.length - 1 - (chunk.last - place);
+      yield [place, records[index], chunk, index];
     }
-    return found;
+  }
+
+  recordsAt(sequence: number[]): Map<number, LogRecord | null> {
+    return new Map(this.each(sequence).map(([place, entry]) => [place, recordOf(entry)]));
   }
 
   /** Removes the records of these entries, given in rising order. Their evidence stays. */
@@ -109,8 +138,11 @@ export class Log {
     for (let index = 0; index < sequence.length;) {
       const [chunk] = this.read(sequence[index] - 1, 1);
       const records = chunk.records();
-      for (; sequence[index] <= chunk.last; index++)
-        records[records.length - 1 - (chunk.last - sequence[index])] = null;
+      for (; sequence[index] <= chunk.last; index++) {
+        const place = records.length - 1 - (chunk.last - sequence[index]);
+        const entry = records[place];
+        records[place] = isAmendment(entry) ? { ...entry, response: undefined } : null;
+      }
       this.sql.exec("UPDATE log SET records = ? WHERE last = ?", JSON.stringify(records), chunk.last);
     }
   }

@@ -1,11 +1,12 @@
-import { EVIDENCE_WIDTH, evidenceView } from "../../calibration/evidence.ts";
+import { evidenceView } from "../../calibration/evidence.ts";
 import { NO_KEY, optionsChosen, type AnswerKey } from "../../records/grading.ts";
 import { scoreOf } from "../../records/outcome.ts";
 import type { LearnerResponse } from "../../records/response.ts";
 import type { Lease } from "./lease.ts";
 import type { LogRecord } from "./log.ts";
-import { rescore } from "./regrading.ts";
+import { underPresentKey } from "./marking.ts";
 import type { Stores } from "./stores.ts";
+import type { StoredResponse } from "./versions.ts";
 
 /** Part of a list, and where the rest starts. */
 export interface ShardPage<Entry> {
@@ -14,38 +15,63 @@ export interface ShardPage<Entry> {
   more: boolean;
 }
 
+export interface ResponseFilter {
+  learner?: string;
+  item?: string;
+}
+
+/** A page for one item reads at most this much of the log. */
+const [SEARCH_STEP, MOST_SEARCHED] = [10_000, 200_000];
+
 /** Up to `limit` stored responses, in a form that gives the same result when it is sent to a copy of the bank. */
 export async function responsesIn(
-  { log, learners }: Stores,
+  stores: Stores,
   lease: Lease,
   after: number,
   limit: number,
+  { learner, item: id }: ResponseFilter,
 ): Promise<ShardPage<LearnerResponse>> {
-  const { numbers } = lease.catalogue;
-  const row = evidenceView();
-  const until = Math.min(after + limit, log.head);
-  const entries = log.read(after, limit).flatMap(({ last, owners, evidence, records }) =>
-    records().flatMap((record, index) => {
-      const sequence = last - owners.length + index + 1;
-      const { keyRevision, score } = row.seek(evidence, index * EVIDENCE_WIDTH);
-      return record && sequence > after && sequence <= until
-        ? { record, owner: owners[index], keyRevision, score }
-        : [];
-    }),
-  );
-  const answered = entries
-    .filter(({ record }) => record.answer !== undefined)
-    .map(({ record }) => numbers.get(record.item)!);
+  const item = id === undefined ? undefined : (lease.catalogue.numbers.get(id) ?? -1);
+  const page =
+    learner === undefined ? pageOfLog(stores, after, limit, item) : pageOfLearner(stores, after, limit, learner, item);
+  const found = page.entries.filter(({ record }) => record);
+  const answered = found.filter(({ record }) => record!.answer !== undefined).map(({ item }) => item);
   const keys = await lease.currentKeys([...new Set(answered)]);
-  const ids = learners.ids(entries.map(({ owner }) => owner));
-  const responses = entries.flatMap(({ record, owner, keyRevision, score }) => {
-    const item = numbers.get(record.item)!;
-    const regraded = keyRevision < lease.catalogue.listings[item].keyRevision;
-    const key = keys.get(item) ?? NO_KEY;
-    const standing = regraded ? rescore(record, key) : score;
-    return ids.has(owner) ? { learner: ids.get(owner)!, ...asItStands(record, key, standing, regraded) } : [];
+  const histories = await lease.keyHistories(found.map(({ item }) => item));
+  const ids = stores.learners.ids(found.map(({ owner }) => owner));
+  const view = evidenceView();
+  const entries = found.flatMap((response) => {
+    const evidence = underPresentKey(response, histories);
+    const score = evidence ? view.seek(evidence).score : null;
+    const fields = asItStands(response.record!, keys.get(response.item) ?? NO_KEY, score);
+    return ids.has(response.owner) ? { learner: ids.get(response.owner)!, ...fields } : [];
   });
-  return { entries: responses, after: Math.max(after, until), more: until < log.head };
+  return { ...page, entries };
+}
+
+function pageOfLog({ log, versions }: Stores, after: number, limit: number, item?: number): ShardPage<StoredResponse> {
+  const wanted = item === undefined ? {} : { items: new Set([item]) };
+  const entries: StoredResponse[] = [];
+  let last = item === -1 ? log.head : after;
+  while (entries.length < limit && last < Math.min(log.head, after + MOST_SEARCHED)) {
+    const step = versions.scan(last, item === undefined ? limit - entries.length : SEARCH_STEP, wanted);
+    const room = limit - entries.length;
+    entries.push(...step.responses.slice(0, room));
+    last = step.responses.length > room ? entries.at(-1)!.origin : step.last;
+  }
+  return { entries, after: last, more: last < log.head };
+}
+
+function pageOfLearner(
+  { learners, versions }: Stores,
+  after: number,
+  limit: number,
+  id: string,
+  item?: number,
+): ShardPage<StoredResponse> {
+  const origins = (learners.find(id)?.history.origins(item) ?? []).filter((origin) => origin > after);
+  const page = origins.slice(0, limit);
+  return { entries: versions.at(page), after: page.at(-1) ?? after, more: origins.length > limit };
 }
 
 /** An answer takes its option's present letter and its present grade. `score` is null if the response no longer counts. */
@@ -53,7 +79,6 @@ function asItStands(
   { chosen, scored: _, ...fields }: LogRecord,
   key: AnswerKey,
   score: number | null,
-  regraded: boolean,
 ): Omit<LearnerResponse, "learner"> {
   if (score === null) return { ...fields, void: true };
   if (fields.answer === undefined) return fields;
@@ -61,6 +86,6 @@ function asItStands(
   const moved =
     letters.length === chosen?.length && String(optionsChosen(key.options, fields.answer)) !== String(chosen);
   const answer = moved ? letters.join(",") : fields.answer;
-  const graded = !fields.omitted && (regraded || fields.graded_by_key || scoreOf(fields) === undefined);
+  const graded = !fields.omitted && (fields.graded_by_key || scoreOf(fields) !== score);
   return { ...fields, answer, ...(graded && { score, graded_by_key: true, correct: undefined, marks: undefined }) };
 }

@@ -4,10 +4,9 @@ import { newLearner } from "../../calibration/learner.ts";
 import type { LearnerStart, LearnerSummary, LearnerView } from "../../api/learners.ts";
 import type { SessionSummary, SessionView } from "../../api/sessions.ts";
 import type { NextReply, NextRequest } from "../../api/next.ts";
-import type { ResponseCheck } from "../../api/responses.ts";
+import type { ResponseCheck, ResponseName } from "../../api/responses.ts";
 import type { LearnerResponse } from "../../records/response.ts";
 import { runArchiveStep, type ArchiveStep } from "../backup/archive.ts";
-import { Frozen } from "../backup/frozen.ts";
 import type { Env } from "../env.ts";
 import { bankOf } from "../objects.ts";
 import { bankGone, logUnlessGone, Problem } from "../problem.ts";
@@ -20,10 +19,12 @@ import { evidenceOn, type ItemEvidence } from "./evidence-on.ts";
 import { Intake, revisionsFor, type IntakeOptions, type Verdict } from "./intake.ts";
 import { Lease } from "./lease.ts";
 import type { Outbox } from "./log.ts";
+import { adopt, handOver, release, type Handover } from "./merging.ts";
 import { Nudger } from "./nudger.ts";
-import { responsesIn, type ShardPage } from "./read-back.ts";
+import { responsesIn, type ResponseFilter, type ShardPage } from "./read-back.ts";
 import { Refitting, type Passed, type Stretch } from "./refitting.ts";
 import { sessionsIn, sessionView } from "./results.ts";
+import * as retracting from "./retracting.ts";
 import { SHARD_MIGRATIONS } from "./schema.ts";
 import { Stores } from "./stores.ts";
 import { learnerSummary, learnerView } from "./views.ts";
@@ -34,6 +35,15 @@ export interface ShardStatus {
   learners: number;
   regrading: boolean;
 }
+
+/** How a batch of responses is taken. */
+export interface Sending {
+  replace?: boolean;
+  importId?: string;
+}
+
+/** One call takes back about this many of an import's responses. */
+const UNDO_ENTRIES = 4000;
 
 /** An object holds 10 GB. What is left over lets it go on selecting and erasing. */
 const FULL_BYTES = 9e9;
@@ -57,20 +67,25 @@ export class Shard extends DurableObject<Env> {
   private leased = false;
   private full = false;
 
-  async respond(routing: Routing, responses: LearnerResponse[]): Promise<Verdict[]> {
-    await this.prepare(routing, responses);
-    return this.commit(() => this.take(responses, { servedOnly: Boolean(routing.token) }));
+  async respond(
+    routing: Routing,
+    responses: LearnerResponse[],
+    { replace, importId }: Sending = {},
+  ): Promise<Verdict[]> {
+    await this.prepare(routing, responses, undefined, importId);
+    const options = { servedOnly: Boolean(routing.token), replace };
+    return this.commit(({ imported }) => imported.during(importId, () => this.take(responses, options)));
   }
 
-  async check(routing: Routing, responses: LearnerResponse[]): Promise<ResponseCheck[]> {
+  async check(routing: Routing, responses: LearnerResponse[], replace: boolean): Promise<ResponseCheck[]> {
     await this.refresh();
     // An item or a topic that the bank lacks would be registered.
     const known = responses
       .filter(({ item }) => !this.catalogue.lacks(item))
       .map((one) => ({ ...one, topic: undefined }));
     await this.prepare(routing, known);
-    return this.commit(({ learners, log }) =>
-      new Intake(this.catalogue, learners, log, this.nudger.sums, responses, {}).check(),
+    return this.commit((stores) =>
+      new Intake(this.catalogue, stores, this.nudger.sums, responses, { replace }).check(),
     );
   }
 
@@ -91,7 +106,8 @@ export class Shard extends DurableObject<Env> {
         choose(request, learner, learners, catalogue, exposure, token),
       );
       if (response)
-        chosen.response = verdict === "duplicate" ? { duplicate: true } : { duplicate: false, score: verdict };
+        chosen.response =
+          verdict === "duplicate" ? { duplicate: true } : { duplicate: false, score: verdict as number };
       return chosen;
     });
     if (reply instanceof Problem) throw reply;
@@ -107,12 +123,14 @@ export class Shard extends DurableObject<Env> {
   }
 
   /** Gives new learners a starting belief, and says how many were new. */
-  async start(routing: Routing, starts: LearnerStart[]): Promise<number> {
+  async start(routing: Routing, starts: LearnerStart[], importId?: string): Promise<number> {
     await this.prepare(routing, []);
-    return this.commit(({ learners }) => {
+    return this.commit(({ learners, imported }) => {
       const before = learners.size;
-      for (const { learner, ability } of starts)
-        if (!learners.find(learner)) learners.create(learner, newLearner(this.catalogue.values, ability));
+      imported.during(importId, () => {
+        for (const { learner, ability } of starts)
+          if (!learners.find(learner)) learners.create(learner, newLearner(this.catalogue.values, ability));
+      });
       return learners.size - before;
     });
   }
@@ -143,12 +161,7 @@ export class Shard extends DurableObject<Env> {
 
   async erase(id: string): Promise<void> {
     await this.refresh();
-    this.commit(({ learners, erasures, log, transcripts }) => {
-      const erasure = learners.erase(id);
-      erasures.apply(erasure, log);
-      if (erasure.serial !== undefined) transcripts.anonymise(erasure.serial);
-      new Frozen(this.ctx.storage.sql).erase(erasure);
-    });
+    this.commit((stores) => stores.eraseLearner(id));
   }
 
   async learners(after: number, limit: number): Promise<ShardPage<LearnerSummary>> {
@@ -159,14 +172,61 @@ export class Shard extends DurableObject<Env> {
     return { entries, after: page.at(-1)?.serial ?? after, more: found.length > limit };
   }
 
-  async responses(after: number, limit: number): Promise<ShardPage<LearnerResponse>> {
+  async responses(after: number, limit: number, filter: ResponseFilter): Promise<ShardPage<LearnerResponse>> {
     await this.refresh();
-    return responsesIn(this.stores, this.lease, after, limit);
+    return responsesIn(this.stores, this.lease, after, limit, filter);
   }
 
-  /** For the bank: the evidence that follows a high-water mark. */
-  outbox(after: number, until?: number): Outbox {
-    return this.stores.log.outbox(after, until);
+  // These are the shard's steps of a correction.
+
+  void(names: ResponseName[]): Promise<retracting.VoidVerdict[]> {
+    return this.correct((stores) => retracting.voidNamed(stores, this.catalogue, names));
+  }
+
+  voidByIds(ids: string[], after: number): Promise<retracting.Searched<[string, boolean]>> {
+    return this.correct((stores) => retracting.voidByIds(stores, ids, after));
+  }
+
+  withdrawItems(items: number[], after: number): Promise<retracting.Searched<number>> {
+    return this.correct((stores) => retracting.withdrawItems(stores, items, after));
+  }
+
+  answeredAmong(items: number[], after: number): retracting.Searched<number> {
+    return retracting.answeredAmong(this.stores, items, after);
+  }
+
+  /** Takes back some of an import, and says whether more may be left. */
+  async undo(importId: string): Promise<boolean> {
+    await this.refresh();
+    let room = UNDO_ENTRIES;
+    const batches = this.stores.imported.standing(importId, 100).filter(({ after, last }) => {
+      const fits = room > 0;
+      room -= last - after;
+      return fits;
+    });
+    const keys = await this.lease.keyHistories(batches.flatMap((batch) => retracting.itemsOfBatch(this.stores, batch)));
+    this.commit((stores) => batches.forEach((batch) => retracting.undoBatch(stores, batch, keys)));
+    return batches.length > 0;
+  }
+
+  handOver(id: string): Promise<Handover | undefined> {
+    return this.correct((stores) => handOver(stores, id));
+  }
+
+  async adopt(id: string, from: Handover): Promise<number> {
+    await this.refresh();
+    const keys = await this.lease.keyHistories(from.responses.map(({ item }) => item));
+    return this.commit((stores) => adopt(stores, this.catalogue, id, from, keys));
+  }
+
+  release(id: string, handed: Handover): Promise<boolean> {
+    return this.correct((stores) => release(stores, id, handed));
+  }
+
+  /** For the bank: the evidence that follows a high-water mark, and how many amendments the log has. */
+  outbox(after: number, until?: number): Outbox & { amendments: number } {
+    const { log, corrections } = this.stores;
+    return { ...log.outbox(after, until), amendments: corrections.counts.amendments };
   }
 
   /** For an item's history: its rows in a stretch of the log. */
@@ -204,10 +264,10 @@ export class Shard extends DurableObject<Env> {
     // Sums that came after the reply would move the estimates of a bank that had said nothing was pending.
     await this.nudger.flush();
     if (this.stores.log.head > 0 && corrected) await this.refresh();
-    const { log, learners, regrading } = this.stores;
+    const { log, learners, regrading, corrections } = this.stores;
     return {
       head: log.head,
-      responses: log.head - regrading.entries,
+      responses: corrections.responses,
       learners: learners.size,
       regrading: log.head > 0 && regrading.due(this.catalogue.corrected).length > 0,
     };
@@ -238,6 +298,11 @@ export class Shard extends DurableObject<Env> {
     return result;
   }
 
+  private async correct<Result>(work: (stores: Stores) => Result): Promise<Result> {
+    await this.refresh();
+    return this.commit(work);
+  }
+
   private transact<Result>(work: (stores: Stores) => Result): Result {
     try {
       return this.stores.commit(work);
@@ -248,8 +313,7 @@ export class Shard extends DurableObject<Env> {
   }
 
   private take(responses: LearnerResponse[], options: IntakeOptions): Verdict[] {
-    const { learners, log } = this.stores;
-    return new Intake(this.catalogue, learners, log, this.nudger.sums, responses, options).run();
+    return new Intake(this.catalogue, this.stores, this.nudger.sums, responses, options).run();
   }
 
   private async refresh(): Promise<void> {
@@ -266,7 +330,12 @@ export class Shard extends DurableObject<Env> {
   }
 
   /** Gets from the bank all that taking these responses and naming these items needs, so that the rest need not wait. */
-  private async prepare(routing: Routing, responses: LearnerResponse[], request?: NextRequest): Promise<void> {
+  private async prepare(
+    routing: Routing,
+    responses: LearnerResponse[],
+    request?: NextRequest,
+    importId?: string,
+  ): Promise<void> {
     const { catalogue, lease } = this;
     // A learner does not wait for fresher estimates.
     if (!lease.valid) await this.renew();
@@ -281,7 +350,11 @@ export class Shard extends DurableObject<Env> {
     // A test's record holds its items by number, so they take room before they are answered.
     if (request && catalogue.settings.mode === "assessment")
       for (const id of unknownCandidates(request, catalogue)) unknown.set(id, unknown.get(id));
-    if (unknown.size > 0 && !routing.token) await lease.register(Array.from(unknown, ([id, topic]) => ({ id, topic })));
+    if (unknown.size > 0 && !routing.token)
+      await lease.register(
+        Array.from(unknown, ([id, topic]) => ({ id, topic })),
+        importId,
+      );
     for (let needed = this.keysFor(responses); !lease.hasKeys(needed); needed = this.keysFor(responses))
       await lease.fetchKeys(needed);
     if (routing.shards !== catalogue.settings.shards)
@@ -304,13 +377,13 @@ export class Shard extends DurableObject<Env> {
    * next as part of the latest call to it: nudging at each step would soon pass its limit on the depth of calls.
    */
   private async regradeAll(): Promise<void> {
-    const before = this.stores.regrading.entries;
+    const before = this.stores.corrections.counts.amendments;
     for (;;) {
       const due = this.stores.regrading.due(this.catalogue.corrected);
-      if (due.length === 0) return this.nudger.added(this.stores.regrading.entries - before);
+      if (due.length === 0) return this.nudger.added(this.stores.corrections.counts.amendments - before);
       // Asking the bank at every step also lets other requests in between the steps.
-      const keys = await this.lease.currentKeys(due.map(([item]) => item));
-      this.transact(({ regrading }) => regrading.step(due, keys));
+      const keys = await this.lease.keyHistories(due);
+      this.transact(({ regrading }) => regrading.step(keys));
     }
   }
 }

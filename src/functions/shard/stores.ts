@@ -1,19 +1,26 @@
 import type { BankValues } from "../../calibration/bank-values.ts";
 import { Exposure } from "../../selection/exposure.ts";
+import { Frozen } from "../backup/frozen.ts";
 import { Cache } from "../cache.ts";
 import { migrate } from "../storage/migrate.ts";
-import { Erasures } from "./erasures.ts";
+import { Corrections } from "./corrections.ts";
+import { Erasures, type Erasure } from "./erasures.ts";
+import { Imported } from "./imported.ts";
 import { LearnerStore } from "./learner-store.ts";
 import { Log } from "./log.ts";
 import { Regrading } from "./regrading.ts";
 import { SHARD_MIGRATIONS } from "./schema.ts";
 import { Transcripts } from "./transcripts.ts";
+import { Versions } from "./versions.ts";
 
 /** A shard's storage, and the state that is kept in memory beside it. After a failed transaction it must be opened anew. */
 export class Stores {
   readonly log: Log;
   readonly erasures: Erasures;
   readonly learners: LearnerStore;
+  readonly versions: Versions;
+  readonly corrections: Corrections;
+  readonly imported: Imported;
   readonly regrading: Regrading;
   readonly transcripts: Transcripts;
   readonly exposure: Exposure;
@@ -29,8 +36,21 @@ export class Stores {
     storage.transactionSync(() => this.erasures.catchUp(this.log));
     this.learners = new LearnerStore(sql, this.erasures, values);
     this.transcripts = new Transcripts(sql, this.log, this.learners);
-    this.regrading = new Regrading(sql, this.log, this.learners);
+    this.versions = new Versions(sql, this.log);
+    this.corrections = new Corrections(sql, this.log, this.learners, this.versions);
+    this.imported = new Imported(sql, this.log, this.learners);
+    this.regrading = new Regrading(sql, this.log, this.versions, this.corrections);
     this.exposure = new Exposure(sql.exec("SELECT key, value FROM exposure").raw<[number, number]>());
+  }
+
+  /** Erases a learner, so that no old call or token can bring them back. */
+  eraseLearner(id: string): void {
+    this.forget(this.learners.erase(id));
+  }
+
+  /** Removes a learner who has no responses left. The id is free to be used again. */
+  dropLearner(id: string): void {
+    this.forget({ ...this.learners.erase(id), hashes: [], idHash: 0 });
   }
 
   /** Does some work and writes all that it changed, or nothing. The runtime holds back replies until that is on disk. */
@@ -44,5 +64,15 @@ export class Stores {
     });
     Cache.makeRoom();
     return committed;
+  }
+
+  private forget(erasure: Erasure): void {
+    const { serial } = erasure;
+    if (serial !== undefined) {
+      erasure.sequence = [...erasure.sequence, ...this.versions.entriesOf(serial)].sort((a, b) => a - b);
+      this.transcripts.anonymise(serial);
+    }
+    this.erasures.apply(erasure, this.log);
+    new Frozen(this.storage.sql).erase(erasure);
   }
 }

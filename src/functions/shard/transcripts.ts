@@ -1,8 +1,14 @@
 import { EVIDENCE_WIDTH, evidenceView } from "../../calibration/evidence.ts";
-import { ENTRY_WIDTH, entryView, transcribe, type Transcript } from "../../calibration/refit/transcript.ts";
+import {
+  AMENDS_UNNAMED,
+  ENTRY_WIDTH,
+  entryView,
+  transcribe,
+  type Transcript,
+} from "../../calibration/refit/transcript.ts";
 import { concatenate } from "../../maths/concatenate.ts";
 import type { LearnerStore } from "./learner-store.ts";
-import type { Log } from "./log.ts";
+import { isAmendment, recordOf, type Log } from "./log.ts";
 
 type About = Omit<Transcript, "entries">;
 type Part = { serial: number; about: string | null; entries: ArrayBuffer };
@@ -39,13 +45,15 @@ export class Transcripts {
     const [evidence, entry] = [evidenceView(), entryView()];
     const first = this.through + 1;
     for (const chunk of chunks) {
-      for (const [index, record] of chunk.records().entries()) {
+      for (const [index, logged] of chunk.records().entries()) {
+        const record = recordOf(logged);
         const part = parts.get(chunk.owners[index])!;
         transcribe(evidence.seek(chunk.evidence, index * EVIDENCE_WIDTH), entry.seek(part.entries, part.end));
         entry.at = record?.at === undefined ? 0 : Math.max(0, Date.parse(record.at));
         entry.sequence = ++this.through;
         entry.newestItem = this.newestItem;
-        entry.regrades = Number(record === null);
+        entry.amends = isAmendment(logged) ? logged.amends : logged ? 0 : AMENDS_UNNAMED;
+        if (isAmendment(logged)) entry.keyRevision = logged.keyRevision;
         this.newestItem = Math.max(this.newestItem, entry.item);
         part.cohort = record?.cohort ?? part.cohort;
         part.end += ENTRY_WIDTH;

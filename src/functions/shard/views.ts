@@ -4,7 +4,7 @@ import type { Catalogue } from "./catalogue.ts";
 import type { StoredLearner } from "./stored-learner.ts";
 
 export function learnerSummary({ id, beliefs, history }: StoredLearner, { values }: Catalogue): LearnerSummary {
-  return { learner: id, ability: overallAbility(beliefs, values), responses: history.count };
+  return { learner: id, ability: overallAbility(beliefs, values), responses: history.count - history.voided };
 }
 
 export function learnerView(learner: StoredLearner, sessions: string[], catalogue: Catalogue): LearnerView {

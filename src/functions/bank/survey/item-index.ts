@@ -49,8 +49,9 @@ export class ItemIndex {
 
   test(status: Status): (item: number) => boolean {
     const { marks, flags, dismissed } = this;
-    if (status === "retired") return (item) => (marks[item] & Mark.retired) !== 0;
-    if (status === "unsubmitted") return (item) => (marks[item] & Mark.unsubmitted) !== 0;
+    const { removed } = this.bank.items;
+    if (status === "retired") return (item) => (marks[item] & Mark.retired) !== 0 && !removed.has(item);
+    if (status === "unsubmitted") return (item) => (marks[item] & Mark.unsubmitted) !== 0 && !removed.has(item);
     const bits = status === "flagged" ? ~0 : bitsOf([status]);
     return (item) => {
       const raised = flags[item] | (marks[item] & Mark.strayKey ? MIS_KEYED : 0);

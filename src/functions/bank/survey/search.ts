@@ -27,7 +27,7 @@ export class Search {
 
   async page({ q, topic, status, sort, order, offset, limit }: SearchQuery): Promise<SearchPage> {
     const { bank, index } = this;
-    const { size } = bank.items;
+    const { size, removed } = bank.items;
     if (status) await index.update();
     const has = status && index.test(status);
     const found = q.trim() === "" ? undefined : await this.text.find(q);
@@ -40,7 +40,12 @@ export class Search {
     const packed = new Float64Array(size);
     let total = 0;
     for (let item = 0; item < size; item++)
-      if ((!found || found[item]) && (!has || has(item)) && (number === undefined || topics[item].includes(number)))
+      if (
+        !removed.has(item) &&
+        (!found || found[item]) &&
+        (!has || has(item)) &&
+        (number === undefined || topics[item].includes(number))
+      )
         packed[total++] = (order === "asc" ? room : -room) * Math.round(keyOf(item)) + item;
     const page = packed
       .subarray(0, total)

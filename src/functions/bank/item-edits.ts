@@ -1,0 +1,73 @@
+/** Changing a live bank's items. Each returns once its shards can no longer answer from the items as they were. */
+import type { Undone } from "../../api/imports.ts";
+import type { ItemPatch } from "../../api/items.ts";
+import type { ItemChange } from "./item-store.ts";
+import type { LiveBank } from "./live-bank.ts";
+
+/** An import's items can be large, so they are taken back this many at a time. */
+const UNDO_ITEMS = 100;
+
+export async function changeItems(
+  bank: LiveBank,
+  patches: (ItemPatch & { id: string })[],
+  importId?: string,
+): Promise<ItemChange[]> {
+  const ids = patches.map(({ id }) => id);
+  const changes = bank.imports.during(importId, ids, () => bank.items.save(patches));
+  if (changes.length === 0) return changes;
+  bank.relist(changes);
+  const queued = bank.coldStart.submitted(changes, patches);
+  if (changes.some(({ keyCorrected }) => keyCorrected)) {
+    bank.facts.set("corrected", true);
+    await bank.statuses();
+  }
+  await Promise.all([queued, bank.endLeases()]);
+  return changes;
+}
+
+/** The shards must have withdrawn the items' responses. */
+export async function removeItems(bank: LiveBank, items: number[]): Promise<void> {
+  if (items.length === 0) return;
+  const removed = bank.items.remove(items);
+  bank.relist(removed);
+  const patches = removed.map(({ content: { id } }) => ({ id, traces: null }));
+  await Promise.all([bank.coldStart.submitted(removed, patches), bank.endLeases()]);
+}
+
+/** Takes back an import's changes to items. One that it brought stays if it is `answered`, or has been edited since. */
+export async function undoItems(bank: LiveBank, id: string, answered: Set<number>): Promise<Undone["items"]> {
+  const counts = { restored: 0, removed: 0, kept: 0 };
+  for (let after: number | undefined = -1; after !== undefined;) {
+    const { reversals, next }: ReturnType<LiveBank["imports"]["reversals"]> = bank.imports.reversals(
+      id,
+      after,
+      UNDO_ITEMS,
+    );
+    const restored = reversals.filter(({ created }) => !created);
+    const unused = reversals.filter(({ item, created, edited }) => created && !edited && !answered.has(item));
+    await changeItems(
+      bank,
+      restored.map(({ patch }) => patch),
+    );
+    const unsubmitted = restored
+      .filter(({ unsubmitted, edited }) => unsubmitted && !edited)
+      .map(({ item }) => bank.items.at(item));
+    bank.relist(
+      unsubmitted.map((stored) => bank.items.write({ ...stored, listing: { ...stored.listing, submitted: false } })),
+    );
+    bank.imports.forget(
+      id,
+      restored.map(({ item }) => item),
+    );
+    await removeItems(
+      bank,
+      unused.map(({ item }) => item),
+    );
+    counts.restored += restored.length;
+    counts.removed += unused.length;
+    counts.kept += reversals.length - restored.length - unused.length;
+    after = next;
+  }
+  await bank.endLeases();
+  return counts;
+}

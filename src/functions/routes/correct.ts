@@ -1,0 +1,96 @@
+/**
+ * Corrections that span a bank's objects. The Worker calls each in turn, a short step at a time, so no chain of calls
+ * grows long. Every step can be run again, so a correction that was cut short is finished by sending it again.
+ */
+import type { Undone } from "../../api/imports.ts";
+import type { Merged } from "../../api/learners.ts";
+import { responseNameSchema, type VoidReceipt } from "../../api/responses.ts";
+import type { Call } from "../http/route.ts";
+import { check } from "../http/validate.ts";
+import { bankOf, shardsOf, type Remote } from "../objects.ts";
+import { Problem } from "../problem.ts";
+import type { Searched } from "../shard/retracting.ts";
+import type { Shard } from "../shard/shard.ts";
+import { scatter, shardFor } from "./sharding.ts";
+
+type AnyCall = Call<unknown, unknown>;
+
+const UNKNOWN = "The bank has no response with this learner, item and id.";
+
+export async function voidResponses({ env, bank }: AnyCall, batch: unknown[]): Promise<VoidReceipt> {
+  const receipt: VoidReceipt = { voided: 0, duplicates: 0, rejected: [] };
+  const names = batch.map((given, index) => {
+    const { data, fault } = check(responseNameSchema, given);
+    if (fault !== undefined) receipt.rejected.push({ index, detail: fault });
+    return data;
+  });
+  await scatter(env, bank, names, async (shard, part, positions) => {
+    for (const [index, verdict] of (await shard.void(part)).entries()) {
+      if (verdict === "unknown") receipt.rejected.push({ index: positions[index], detail: UNKNOWN });
+      else receipt[verdict === "voided" ? "voided" : "duplicates"]++;
+    }
+  });
+  receipt.rejected.sort((a, b) => a.index - b.index);
+  return receipt;
+}
+
+/** Voids the responses that have these ids. For each id that it finds, it says whether the response counted until now. */
+export async function voidByIds(call: AnyCall, ids: string[]): Promise<Map<string, boolean>> {
+  return new Map(await searchLogs(call, (shard, after) => shard.voidByIds(ids, after)));
+}
+
+export async function undoImport(call: AnyCall, id: string): Promise<Undone> {
+  const bank = bankOf(call.env, call.bank.uid);
+  const brought = await bank.itemsBroughtBy(id);
+  await Promise.all(
+    shardsOf(call.env, call.bank).map(async (shard) => {
+      while (await shard.undo(id));
+    }),
+  );
+  const answered =
+    brought.length > 0 ? await searchLogs(call, (shard, after) => shard.answeredAmong(brought, after)) : [];
+  return bank.undoImport(id, [...new Set(answered)]);
+}
+
+/** Removes an item with its responses. It stays, retired, until they are gone, so that one cut short can be sent again. */
+export async function removeItem(call: AnyCall, id: string): Promise<void> {
+  const bank = bankOf(call.env, call.bank.uid);
+  const item = await bank.retire(id);
+  const withdraw = (): Promise<unknown> => searchLogs(call, (shard, after) => shard.withdrawItems([item], after));
+  await withdraw();
+  await bank.removeItem(item);
+  // For any that came meanwhile.
+  await withdraw();
+}
+
+export async function mergeLearners({ env, bank }: AnyCall, into: string, from: string): Promise<Merged> {
+  if (from === into) throw new Problem(422, "from: it is this learner's own id. Give the other one.");
+  const [source, target] = [shardFor(env, bank, from), shardFor(env, bank, into)];
+  const merged = { moved: 0, duplicates: 0 };
+  for (let part = await source.handOver(from); part;) {
+    const moved = await target.adopt(into, part);
+    merged.moved += moved;
+    merged.duplicates += part.responses.length - moved;
+    part = (await source.release(from, part)) ? await source.handOver(from) : undefined;
+  }
+  const learner = await target.learner(into);
+  if (!learner) throw new Problem(404, "This bank has neither of these learners.");
+  return { ...learner, ...merged };
+}
+
+async function searchLogs<Found>(
+  { env, bank }: AnyCall,
+  step: (shard: Remote<Shard>, after: number) => Promise<Searched<Found>>,
+): Promise<Found[]> {
+  const parts: Found[][] = [];
+  await Promise.all(
+    shardsOf(env, bank).map(async (shard) => {
+      for (let after: number | undefined = 0; after !== undefined;) {
+        const { found, next }: Searched<Found> = await step(shard, after);
+        parts.push(found);
+        after = next;
+      }
+    }),
+  );
+  return parts.flat();
+}

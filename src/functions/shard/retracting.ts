@@ -1,0 +1,86 @@
+/** A shard's part in voiding responses, undoing an import and removing an item. Call each in a transaction. */
+import type { ResponseName } from "../../api/responses.ts";
+import { evidenceItem, EVIDENCE_WIDTH } from "../../calibration/evidence.ts";
+import type { Catalogue } from "./catalogue.ts";
+import { keysOf } from "./history.ts";
+import type { ImportedBatch } from "./imported.ts";
+import { isAmendment } from "./log.ts";
+import type { KeyHistories } from "./marking.ts";
+import type { Stores } from "./stores.ts";
+import type { StoredResponse, Wanted } from "./versions.ts";
+
+export type VoidVerdict = "voided" | "duplicate" | "unknown";
+
+/** What a stretch of the log gave, and where the next starts if there is one. */
+export interface Searched<Found> {
+  found: Found[];
+  next?: number;
+}
+
+/** One call reads about this much of the log, so that learners' requests get in between. */
+const STEP_ENTRIES = 20_000;
+
+export function voidNamed(stores: Stores, { numbers }: Catalogue, names: ResponseName[]): VoidVerdict[] {
+  const origins = names.map(({ learner, item: itemId, id, at }) => {
+    const item = numbers.get(itemId);
+    if (item === undefined) return undefined;
+    return stores.learners.find(learner)?.history.originOf(keysOf(id, at === undefined ? NaN : Date.parse(at), item));
+  });
+  const named = stores.versions.at([...new Set(origins)].filter((origin) => origin !== undefined));
+  const voided = new Set(voidCounting(stores, named).map(({ origin }) => origin));
+  return origins.map((origin) => (origin === undefined ? "unknown" : voided.delete(origin) ? "voided" : "duplicate"));
+}
+
+/** Voids the responses that have one of these ids, whoever gave them. It finds each id, and whether it counted until now. */
+export function voidByIds(stores: Stores, ids: string[], after: number): Searched<[id: string, counted: boolean]> {
+  const { found, next } = search(stores, after, { ids: new Set(ids) });
+  voidCounting(stores, found);
+  return { found: found.map(({ record, version }) => [record!.id!, !version.state]), next };
+}
+
+/** Takes away every response to these items, and finds their places. */
+export function withdrawItems(stores: Stores, items: number[], after: number): Searched<number> {
+  const { found, next } = search(stores, after, { items: new Set(items) });
+  stores.corrections.withdraw(found);
+  return { found: found.map(({ origin }) => origin), next };
+}
+
+/** Finds those of these items that have a response. */
+export function answeredAmong(stores: Stores, items: number[], after: number): Searched<number> {
+  const { found, next } = search(stores, after, { items: new Set(items) });
+  return { found: [...new Set(found.map(({ item }) => item))], next };
+}
+
+/** The items whose keys `undoBatch` needs. */
+export function itemsOfBatch({ log }: Stores, { after, last }: ImportedBatch): number[] {
+  if (last === after) return [];
+  const { evidence } = log.outbox(after, last);
+  const rows = evidence.length / EVIDENCE_WIDTH;
+  return Array.from({ length: rows }, (_, row) => evidenceItem(evidence, row * EVIDENCE_WIDTH));
+}
+
+/** Takes back one batch of an import. A learner whom imports brought, and who is left with nothing, goes too. */
+export function undoBatch(stores: Stores, batch: ImportedBatch, keys: KeyHistories): void {
+  const { log, versions, corrections, imported, learners } = stores;
+  const { after, last, after_learner: afterLearner, last_learner: lastLearner } = batch;
+  const entries = last > after ? log.read(after, last - after, last).flatMap((chunk) => chunk.records()) : [];
+  const origins = new Set(entries.map((entry, index) => (isAmendment(entry) ? entry.amends : after + index + 1)));
+  const responses = versions.at([...origins]);
+  corrections.withdraw(responses, ({ entry }) => entry > after && entry <= last, keys);
+  imported.markUndone(batch);
+  const brought = Array.from({ length: lastLearner - afterLearner }, (_, index) => afterLearner + index + 1);
+  for (const learner of learners.bySerial([...brought, ...responses.map(({ owner }) => owner)]).values())
+    if (learner.history.count === 0 && !learner.test && imported.broughtByUndone(learner.serial))
+      stores.dropLearner(learner.id);
+}
+
+function voidCounting({ corrections }: Stores, responses: StoredResponse[]): StoredResponse[] {
+  const counting = responses.filter(({ version }) => !version.state);
+  corrections.void(counting);
+  return counting;
+}
+
+function search({ versions, log }: Stores, after: number, wanted: Wanted): Searched<StoredResponse> {
+  const { responses, last } = versions.scan(after, STEP_ENTRIES, wanted);
+  return { found: responses, next: last < log.head ? last : undefined };
+}
