@@ -1,13 +1,69 @@
 import * as z from "zod";
 import { idSchema } from "../records/id.ts";
 import { beliefSchema } from "../records/belief.ts";
-import { cursorSchema } from "./page.ts";
+import { LIMITS } from "../records/limits.ts";
+import { TOPIC_STATES } from "../records/mastery.ts";
+import { timeSchema } from "../records/response.ts";
+import { cursorSchema, pageQuerySchema } from "./page.ts";
 
-export const learnerSummarySchema = z.object({ learner: z.string(), ability: beliefSchema, responses: z.int() });
+const topicSchema = z.object({
+  topic: z.string(),
+  ability: beliefSchema,
+  p_correct: z.number().describe("The chance on an unseen item of the topic"),
+  p_mastered: z.number().describe("The probability that this chance is at least the bank's `mastery.success`"),
+  state: z.enum(TOPIC_STATES).describe("due: it was mastered, and has faded"),
+  responses: z.int(),
+  last_at: z.string().nullable(),
+});
+
+export const learnerSummarySchema = z.object({
+  learner: z.string(),
+  ability: beliefSchema,
+  responses: z.int(),
+  last_at: z.string().nullable(),
+  topics: z.array(topicSchema).optional(),
+});
 export const learnerViewSchema = learnerSummarySchema.extend({
-  topics: z.array(z.object({ topic: z.string(), ability: beliefSchema })),
+  topics: z.array(topicSchema),
+  next_review_at: z.string().nullable().describe("When the first mastered topic falls due"),
+  cohorts: z.array(z.string()),
   sessions: z.array(z.string()),
 });
+
+export const momentQuerySchema = z.object({
+  at: timeSchema.optional().describe("The time to reason from. By default, now"),
+});
+export const learnerQuerySchema = momentQuerySchema.extend({
+  cursor: pageQuerySchema.shape.cursor,
+  limit: pageQuerySchema.shape.limit.unwrap().optional().describe("By default 100, or 1000 with `cohort` or `topics`"),
+  cohort: idSchema.optional(),
+  topics: z.stringbool().optional().describe("Include each learner's topics"),
+});
+
+export const learnerPatchSchema = z.strictObject({ cohorts: z.array(idSchema).max(LIMITS.cohortsPerLearner) });
+export const cohortListSchema = z.object({ cohorts: z.array(z.object({ cohort: z.string(), learners: z.int() })) });
+
+export const learnerHistorySchema = z.object({
+  learner: z.string(),
+  history: z.array(
+    z.object({
+      at: z.string().nullable(),
+      responses: z.int(),
+      ability: beliefSchema,
+      mastered: z.int().describe("How many topics stood mastered"),
+      topics: z
+        .array(topicSchema.pick({ topic: true, p_correct: true, p_mastered: true, state: true }))
+        .describe("Those practised since the point before"),
+    }),
+  ),
+});
+
+export const predictRequestSchema = z.strictObject({
+  pairs: z.array(z.object({ learner: idSchema, item: idSchema })).max(LIMITS.candidates),
+  at: momentQuerySchema.shape.at,
+});
+export const predictionsSchema = z.object({ predictions: z.array(z.object({ p_correct: z.number() })) });
+
 export const learnerPageSchema = z.object({ learners: z.array(learnerSummarySchema), cursor: cursorSchema });
 
 export const learnerStartSchema = z.object({
@@ -27,3 +83,9 @@ export type LearnerSummary = z.infer<typeof learnerSummarySchema>;
 export type LearnerView = z.infer<typeof learnerViewSchema>;
 export type LearnerPage = z.infer<typeof learnerPageSchema>;
 export type LearnerStart = z.infer<typeof learnerStartSchema>;
+export type TopicView = z.infer<typeof topicSchema>;
+export type LearnerQuery = z.infer<typeof learnerQuerySchema>;
+export type LearnerHistory = z.infer<typeof learnerHistorySchema>;
+export type CohortList = z.infer<typeof cohortListSchema>;
+export type Pair = z.infer<typeof predictRequestSchema>["pairs"][number];
+export type Predictions = z.infer<typeof predictionsSchema>;

@@ -2,8 +2,10 @@ import * as z from "zod";
 import { idSchema } from "../records/id.ts";
 import { itemSchema } from "../records/item.ts";
 import { LIMITS } from "../records/limits.ts";
-import { responseSchema } from "../records/response.ts";
+import { responseSchema, timeSchema } from "../records/response.ts";
 import { beliefSchema } from "../records/belief.ts";
+import { settingsSchema } from "../records/settings.ts";
+import { ignoredSchema } from "./responses.ts";
 
 const ids = z.array(idSchema).max(LIMITS.candidates);
 
@@ -19,6 +21,8 @@ export const nextRequestSchema = z.strictObject({
   topics: ids.optional().describe("Choose among items with any of these topics"),
   risk: z.enum(["low", "high"]).optional().describe("Prefer items whose efficiency varies little, or much"),
   weak_topics: z.boolean().optional().describe("Favour the learner's weaker topics"),
+  at: timeSchema.optional().describe("The time to reason from, and of a response that has none. By default, now"),
+  target_success: settingsSchema.shape.target_success.optional().describe("The success rate that this call aims for"),
   content: z.boolean().optional().describe("Include each item's passage, stem and options. Always so for a token"),
 });
 
@@ -40,6 +44,12 @@ export const nextReplySchema = z.object({
   ability: beliefSchema.optional(),
   done: z.boolean(),
   reason: z.string().optional().describe("Why there is no next item"),
+  next_review_at: z.string().optional().describe("With the reason all_mastered: when the first topic falls due"),
+  mastered: z
+    .array(z.string())
+    .optional()
+    .describe("In practice, the topics that this response has just made mastered"),
+  ignored: ignoredSchema,
   session: z.string().optional(),
   decision: z.enum(["pass", "fail"]).optional(),
   response: z.object({ duplicate: z.boolean(), score: z.number().optional() }).optional(),

@@ -4,11 +4,17 @@ import { responseSchema } from "../records/response.ts";
 import { importQuerySchema } from "./imports.ts";
 import { cursorSchema, pageQuerySchema } from "./page.ts";
 
+export const ignoredSchema = z
+  .array(z.string())
+  .optional()
+  .describe("Fields that were sent, and that a response does not have");
+
 export const receiptSchema = z.object({
   accepted: z.int(),
   duplicates: z.int().describe("Responses that were already stored"),
   replaced: z.int().optional().describe("With `replace`: stored responses that took a new outcome"),
   rejected: z.array(z.object({ index: z.int(), detail: z.string() })),
+  ignored: ignoredSchema,
 });
 
 export const sendingQuerySchema = importQuerySchema.extend({

@@ -245,6 +245,6 @@ function priorsInterval(responses: number, items: number): number {
 }
 
 /** All of a spec that a refit's result depends on, apart from a predicted prior, which can be replaced without one. */
-function modelled({ parameters, guessing, options, keyRevision, topics }: ItemSpec): string {
-  return JSON.stringify([parameters, guessing, options, keyRevision, topics]);
+function modelled({ parameters, guessing, options, keyRevision, topics, family }: ItemSpec): string {
+  return JSON.stringify([parameters, guessing, options, keyRevision, topics, family]);
 }

@@ -2,7 +2,17 @@ import type { BankView, RecalibrationView } from "../api/banks.ts";
 import type { Explanation } from "../coldstart/views/explanation.ts";
 import type { ImportNote, ImportView, Undone } from "../api/imports.ts";
 import type { ItemPatch, ItemsSaved, ItemView } from "../api/items.ts";
-import type { LearnerStart, LearnerSummary, LearnerView, Merged } from "../api/learners.ts";
+import type {
+  CohortList,
+  LearnerHistory,
+  LearnerQuery,
+  LearnerStart,
+  LearnerSummary,
+  LearnerView,
+  Merged,
+  Pair,
+  Predictions,
+} from "../api/learners.ts";
 import type { NextReply, NextRequest } from "../api/next.ts";
 import type { PredictorView } from "../coldstart/views/predictor.ts";
 import type { Receipt, ResponseCheck, ResponseName, VoidReceipt } from "../api/responses.ts";
@@ -30,8 +40,8 @@ function queryOf(fields: Record<string, string | number | boolean | undefined>):
     : `?${given.map(([name, value]) => `${name}=${encodeURIComponent(value!)}`).join("&")}`;
 }
 
-function responseSize({ id, learner, item, answer }: Partial<LearnerResponse>): number {
-  return `${id}${learner}${item}${answer}`.length;
+function responseSize({ id, learner, item, answer, variant, metadata }: Partial<LearnerResponse>): number {
+  return `${id}${learner}${item}${answer}${variant}${JSON.stringify(metadata)}`.length;
 }
 
 /** Names the import that a call is part of, so that undoing the import takes it back. */
@@ -156,6 +166,7 @@ export class BankClient {
         total.duplicates += receipt.duplicates;
         if (replace) total.replaced = (total.replaced ?? 0) + receipt.replaced!;
         for (const { index, detail } of receipt.rejected) total.rejected.push({ index: sent + index, detail });
+        if (receipt.ignored) total.ignored = [...new Set([...(total.ignored ?? []), ...receipt.ignored])];
         sent += batch.length;
       }
       return total;
@@ -219,12 +230,34 @@ export class BankClient {
     );
   }
 
-  learner(id: string): Promise<LearnerView> {
-    return this.send("GET", `/learners/${part(id)}`);
+  /** The chance of a right answer for each pair, now or at the time `at`. Nothing is stored. */
+  async predict(pairs: readonly Pair[], { at }: { at?: string } = {}): Promise<Predictions["predictions"]> {
+    const all: Predictions["predictions"] = [];
+    for (const batch of batches(pairs))
+      all.push(...(await this.send<Predictions>("POST", "/predict", { pairs: batch, at })).predictions);
+    return all;
   }
 
-  learners(): AsyncGenerator<LearnerSummary> {
-    return this.list("learners");
+  learner(id: string, { at }: { at?: string } = {}): Promise<LearnerView> {
+    return this.send("GET", `/learners/${part(id)}${queryOf({ at })}`);
+  }
+
+  /** With `topics`, each learner comes with their mastery of every topic. */
+  learners(query: Pick<LearnerQuery, "cohort" | "topics" | "at"> = {}): AsyncGenerator<LearnerSummary> {
+    return this.list("learners", queryOf(query).replace("?", "&"));
+  }
+
+  learnerHistory(id: string): Promise<LearnerHistory> {
+    return this.send("GET", `/learners/${part(id)}/history`);
+  }
+
+  /** Puts a learner in these cohorts, and in no others. */
+  setCohorts(id: string, cohorts: readonly string[]): Promise<LearnerView> {
+    return this.send("PATCH", `/learners/${part(id)}`, { cohorts });
+  }
+
+  async cohorts(): Promise<CohortList["cohorts"]> {
+    return (await this.send<CohortList>("GET", "/cohorts")).cohorts;
   }
 
   /** Starts new learners from a known ability, and says how many were new. */

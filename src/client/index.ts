@@ -3,7 +3,7 @@ export type { Explanation } from "../coldstart/views/explanation.ts";
 export type { ImportView, Undone } from "../api/imports.ts";
 export type { ItemPatch, ItemsSaved, ItemView } from "../api/items.ts";
 export type { KeyInfo } from "../api/keys.ts";
-export type { LearnerStart, LearnerSummary, LearnerView, Merged } from "../api/learners.ts";
+export type { LearnerHistory, LearnerStart, LearnerSummary, LearnerView, Merged, TopicView } from "../api/learners.ts";
 export type { NextReply, NextRequest } from "../api/next.ts";
 export type { Act } from "../api/operations.ts";
 export type { PredictorView, Skill } from "../coldstart/views/predictor.ts";

@@ -8,6 +8,8 @@ import { BankPage } from "./pages/bank.tsx";
 import { ImportPage } from "./pages/import.tsx";
 import { ItemPage } from "./pages/item.tsx";
 import { ItemsPage } from "./pages/items.tsx";
+import { LearnerPage } from "./pages/learner.tsx";
+import { LearnersPage } from "./pages/learners.tsx";
 import { PastePage } from "./pages/paste.tsx";
 import { PredictorPage } from "./pages/predictor.tsx";
 import { ResultPage } from "./pages/result.tsx";
@@ -23,6 +25,8 @@ import { Live, usePoll } from "./use-poll.ts";
 const BANK_PAGES = new Map([
   ["items", ItemsPage],
   ["item", ItemPage],
+  ["learners", LearnersPage],
+  ["learner", LearnerPage],
   ["results", ResultsPage],
   ["result", ResultPage],
   ["predictor", PredictorPage],

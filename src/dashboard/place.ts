@@ -3,7 +3,19 @@ import { useEffect, useState } from "preact/hooks";
 /** Where the visitor is. It is kept in the address's fragment, which never reaches a server. */
 export type Place = Partial<
   Record<
-    "bank" | "page" | "item" | "learner" | "session" | "test" | "q" | "topic" | "status" | "sort" | "order" | "offset",
+    | "bank"
+    | "page"
+    | "item"
+    | "learner"
+    | "cohort"
+    | "session"
+    | "test"
+    | "q"
+    | "topic"
+    | "status"
+    | "sort"
+    | "order"
+    | "offset",
     string
   >
 >;

@@ -9,6 +9,8 @@ import { RECENT_LIMIT, type Selection, type SelectionContext } from "../selectio
 export interface Estimates {
   table: ItemTable;
   values: BankValues;
+  /** Set by a host that reports mastery, or selects by it. */
+  mastery?: model.Mastery;
 }
 
 /** One learner, however their host keeps them. */
@@ -29,13 +31,14 @@ export interface Outbox {
 
 /** Updates the learner and writes the response's evidence. Gives their new memory of the item, for the host to keep. */
 export function respond(
-  { table, values }: Estimates,
+  { table, values, mastery }: Estimates,
   learner: LearnerState,
   observation: model.Observation,
   { evidence, offset, sums }: Outbox,
 ): Float64Array {
   const memory = learner.memoryOf(observation.item);
   model.observe(learner.beliefs, memory, observation, table, values, sums, evidence, offset);
+  mastery?.declare(learner.beliefs, table.topics[observation.item]);
   if (learner.recent.push(observation.item) > RECENT_LIMIT) learner.recent.shift();
   return memory;
 }

@@ -17,6 +17,10 @@ export const RESPONSE_COLUMNS = [
   "topic",
   "session",
   "cohort",
+  "hints",
+  "attempt",
+  "variant",
+  "metadata",
   "graded_by_key",
   "void",
 ];

@@ -1,3 +1,4 @@
+import { USUAL_STANDARD } from "./mastery.ts";
 import type { Settings } from "./settings.ts";
 
 /** The settings of a new bank: those given, and defaults for the rest. */
@@ -5,6 +6,8 @@ export function withDefaults(given: Partial<Settings>): Settings {
   return {
     mode: "practice",
     policy: "thompson",
+    mastery: USUAL_STANDARD,
+    prerequisites: {},
     target_success: 0.7,
     stop: { sd: 0.3, max_items: 50 },
     max_exposure: 1,

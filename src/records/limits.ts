@@ -14,6 +14,14 @@ export const LIMITS = {
   itemBytes: 1_500_000,
   /** How deep an item's metadata may nest. */
   metadataLevels: 32,
+  /** A response's metadata, as JSON. */
+  responseMetadata: 4000,
+  cohortsPerLearner: 32,
+  prerequisitesPerTopic: 100,
+  /** As JSON. Settings are stored in one row. */
+  prerequisitesLength: 500_000,
+  /** Attempts in a row at one item, by a learner token in practice. */
+  tokenAttempts: 10,
   quotas: 1000,
   options: 26,
   traces: 32,

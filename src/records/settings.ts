@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { idSchema } from "./id.ts";
 import { LIMITS } from "./limits.ts";
+import { findCycle, USUAL_STANDARD } from "./mastery.ts";
 
 export const modeSchema = z.enum(["practice", "assessment"]);
 
@@ -16,7 +17,24 @@ const originSchema = z
 /** A bank's settings, complete. A request gives any of them. */
 export const settingsSchema = z.strictObject({
   mode: modeSchema.describe("Learners improve in practice; an assessment measures them as they are"),
-  policy: z.enum(["thompson", "apme"]).describe("apme serves the items that are solved most efficiently"),
+  policy: z
+    .enum(["thompson", "apme", "mastery"])
+    .describe("apme serves the items that are solved most efficiently; mastery also chooses the topic, and ends"),
+  mastery: z
+    .strictObject({
+      success: z.number().min(0.05).max(0.99).default(USUAL_STANDARD.success),
+      confidence: z.number().min(0.05).max(0.999).default(USUAL_STANDARD.confidence),
+    })
+    .describe("A topic is mastered when, with this confidence, the chance on an unseen item of it is at least success"),
+  prerequisites: z
+    .record(idSchema, z.array(idSchema).max(LIMITS.prerequisitesPerTopic))
+    .superRefine((prerequisites, context) => {
+      const cycle = findCycle(prerequisites);
+      if (cycle) context.addIssue(`they form a cycle: ${cycle.slice(0, 20).join(" needs ")}. Remove one of these`);
+      if (JSON.stringify(prerequisites).length > LIMITS.prerequisitesLength)
+        context.addIssue(`must be at most ${LIMITS.prerequisitesLength} characters as JSON`);
+    })
+    .describe("The topics that must be mastered before each topic is served, under the mastery policy"),
   target_success: z.number().min(0.05).max(0.98).describe("The success rate that practice aims for"),
   stop: z
     .strictObject({

@@ -31,6 +31,15 @@ export class Filters {
     return this.candidates ? "candidates_used_up" : this.topics ? "topics_used_up" : "bank_used_up";
   }
 
+  /** The topics that the request's `candidates` or `topics` confine it to, of those that have items to serve. */
+  namedTopics(): ReadonlySet<number> | undefined {
+    const { pool, candidates, topics } = this;
+    if (!candidates) return topics && new Set([...topics].filter((topic) => pool.topics.has(topic)));
+    return new Set(
+      [...candidates].flatMap((item) => pool.topicsOf(item)).filter((topic) => topics?.has(topic) ?? true),
+    );
+  }
+
   admits(item: number): boolean {
     if (this.request.exclude?.has(item)) return false;
     return this.candidates ? this.candidates.has(item) : this.pool.servable(item) && this.onTopic(item);

@@ -1,4 +1,5 @@
 import type { ItemTable } from "../calibration/item-table.ts";
+import { TypicalItems } from "../calibration/typical-items.ts";
 import { ItemSets } from "./item-sets.ts";
 import { type Layout, Shelf } from "./shelf.ts";
 
@@ -32,6 +33,9 @@ const NO_TOPICS: readonly number[] = [];
 /** The items that a bank can serve, indexed as a whole and by topic. */
 export class Pool {
   readonly sets = new ItemSets();
+  readonly typical: TypicalItems;
+  /** The topics that each topic needs first. */
+  prerequisites = new Map<number, readonly number[]>();
   private readonly whole: Section = { items: new Set(), shelf: undefined };
   private readonly byTopic = new Map<number, Section>();
   /** The topics that each servable item is filed under. */
@@ -40,7 +44,9 @@ export class Pool {
   private readonly retirees = new Set<number>();
   private readonly checked = new Set<number>();
 
-  constructor(readonly table: ItemTable) {}
+  constructor(readonly table: ItemTable) {
+    this.typical = new TypicalItems(table, (item) => !this.retired(item));
+  }
 
   /** Adds an item or changes its standing. Its row and topics must be in the table. */
   place(item: number, { servable, group, set, step, retired = false, keyChecked }: Placement): void {
@@ -56,10 +62,12 @@ export class Pool {
     else this.checked.delete(item);
     this.withdraw(item);
     if (servable && !retired) this.enter(item);
+    this.typical.moved(item);
   }
 
   /** Call this when an item's row or topics have changed in the table. */
   moved(item: number): void {
+    this.typical.moved(item);
     const topics = this.filed[item];
     if (topics === undefined) return;
     if (topics === this.topicsOf(item)) {
@@ -74,6 +82,11 @@ export class Pool {
   /** How many items are servable. */
   get size(): number {
     return this.whole.items.size;
+  }
+
+  /** By number, the topics that have a servable item. */
+  get topics(): ReadonlyMap<number, unknown> {
+    return this.byTopic;
   }
 
   servable(item: number): boolean {
@@ -117,6 +130,7 @@ export class Pool {
   private withdraw(item: number): void {
     if (!this.servable(item)) return;
     for (const section of this.sections(item)) if (section.items.delete(item)) section.shelf?.remove(item);
+    for (const topic of this.filed[item]!) if (this.byTopic.get(topic)?.items.size === 0) this.byTopic.delete(topic);
     this.filed[item] = undefined;
   }
 

@@ -1,12 +1,14 @@
 import { randomNormal } from "d3-random";
-import { learnerTopics, overallAbility, topicAbility } from "../calibration/learner.ts";
+import { learnerTopics, overallAbility, topicAbility, wasMissed } from "../calibration/learner.ts";
 import { clamp } from "../maths/clamp.ts";
 import { shuffle } from "../maths/shuffled.ts";
+import type { Course } from "./course.ts";
 import { countItems, type Filters } from "./filters.ts";
 import { isNew } from "./new-items.ts";
 import { efficiencyLayout, pickEfficient } from "./policies/efficiency.ts";
 import { targetLayout } from "./policies/shortlist.ts";
 import { pickForTarget } from "./policies/target-success.ts";
+import type { Scope } from "./pool.ts";
 import { type Choice, RECENT_LIMIT, type SelectionContext } from "./selection.ts";
 import type { Allowed } from "./shelf.ts";
 
@@ -14,15 +16,17 @@ const SHORTEST_WINDOW = 20;
 /** How many of the latest items keep the rest of their group away. */
 const GROUP_WINDOW = 5;
 const WEAK_TOPICS_TRIED = 3;
+/** An easy or a missed item may come back after this many others. Easy ones do when the rest are this far below the target. */
+const [EASY_WINDOW, TOO_HARD] = [5, 0.05];
+/** In a course, missed items take at most this share of the picks. */
+const MISSED_SHARE = 0.25;
 
 /** The next items for practice. A set that is begun goes on to its end. There are none only if the filters leave none. */
-export function nextInPractice(context: SelectionContext, filters: Filters): Choice[] {
+export function nextInPractice(context: SelectionContext, filters: Filters, course?: Course): Choice[] {
   const { pool, settings, request, recent, random } = context;
   const bandit = settings.policy === "apme";
   const layout = bandit ? efficiencyLayout : targetLayout;
   const pick = bandit ? pickEfficient : pickForTarget;
-  const scopes = filters.scopes(layout);
-  const size = countItems(scopes);
   const taken: number[] = [];
   const choices: Choice[] = [];
 
@@ -50,24 +54,67 @@ export function nextInPractice(context: SelectionContext, filters: Filters): Cho
     return step === undefined ? undefined : { item: step, explore: isNew(pool.table, step) };
   }
 
-  // The bandit has to come back to its best arms, so it avoids fewer items.
-  const widest = bandit
-    ? clamp(Math.floor(size / 4), 1, SHORTEST_WINDOW)
-    : clamp(Math.floor(size / 10), SHORTEST_WINDOW, RECENT_LIMIT);
-
-  function pickAfresh(): Choice | undefined {
-    shuffle(scopes, random);
-    const allowed = notRecent(widest, GROUP_WINDOW);
-    let choice: Choice | undefined;
-    if (request.weakTopics) {
-      for (const topic of weakestTopics(context)) choice ??= pick(context, filters.topicScopes(layout, topic), allowed);
-    }
-    choice ??= pick(context, scopes, allowed) ?? pick(context, scopes, notRecent(widest, 0));
+  function pickFrom(scopes: Scope[], wanted?: Allowed): Choice | undefined {
+    const size = countItems(scopes);
+    const avoiding = (window: number, groupWindow: number): Choice | undefined => {
+      const allowed = notRecent(window, groupWindow);
+      return pick(context, scopes, wanted ? (item) => allowed(item) && wanted(item) : allowed);
+    };
+    const widest = windowFor(size);
+    let choice = avoiding(widest, GROUP_WINDOW) ?? avoiding(widest, 0);
+    // Where all that is left is too hard, easy items come back sooner. The same window is tried again first,
+    // as a shortlist is only a sample. A short quiz is first seen whole.
+    if (size > SHORTEST_WINDOW && recent.length >= 2 * EASY_WINDOW)
+      for (let window = widest; window >= EASY_WINDOW && (choice?.shortfall ?? 0) > TOO_HARD; window >>= 1)
+        choice = avoiding(window, GROUP_WINDOW) ?? choice;
     // With everything seen lately, practice repeats what was seen longest ago.
     for (let window = 2 * Math.min(widest, size); choice === undefined && window > 0;) {
       window >>= 1;
-      choice = pick(context, scopes, notRecent(window >> 1, 0));
+      choice = avoiding(window >> 1, 0);
     }
+    return choice;
+  }
+
+  /** The bandit has to come back to its best arms, so it avoids fewer items. */
+  function windowFor(size: number): number {
+    return bandit
+      ? clamp(Math.floor(size / 4), 1, SHORTEST_WINDOW)
+      : clamp(Math.floor(size / 10), SHORTEST_WINDOW, RECENT_LIMIT);
+  }
+
+  function pickFreely(): Choice | undefined {
+    const scopes = filters.scopes(layout);
+    shuffle(scopes, random);
+    let choice: Choice | undefined;
+    if (request.weakTopics) {
+      const allowed = notRecent(windowFor(countItems(scopes)), GROUP_WINDOW);
+      for (const topic of weakestTopics(context)) choice ??= pick(context, filters.topicScopes(layout, topic), allowed);
+    }
+    return choice ?? pickFrom(scopes);
+  }
+
+  function pickInCourse(course: Course): Choice | undefined {
+    for (const topic of course.order()) {
+      const scopes = filters.topicScopes(layout, topic);
+      const choice = missedOn(topic) ?? pickFrom(scopes, (item) => !course.isAhead(item)) ?? pickFrom(scopes);
+      if (choice) return choice;
+    }
+    return undefined;
+  }
+
+  /** Now and then, the earliest recent item of the topic that the learner has not yet put right. */
+  function missedOn(topic: number): Choice | undefined {
+    if (random() >= MISSED_SHARE) return undefined;
+    const allowed = notRecent(EASY_WINDOW, GROUP_WINDOW);
+    const item = recent.find(
+      (one) =>
+        pool.topicsOf(one).includes(topic) && filters.admits(one) && allowed(one) && wasMissed(context.memoryOf(one)),
+    );
+    return item === undefined ? undefined : { item, explore: false };
+  }
+
+  function pickAfresh(): Choice | undefined {
+    const choice = course ? pickInCourse(course) : pickFreely();
     return choice && (stepOf(choice.item, false) ?? choice);
   }
 

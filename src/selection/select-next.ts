@@ -1,6 +1,7 @@
-import { expectedTimeMs, overallAbility, predict } from "../calibration/learner.ts";
+import { clockAt, expectedTimeMs, overallAbility, predict } from "../calibration/learner.ts";
 import { averagedSlope, probability } from "../irt/curve.ts";
 import { nextInTest } from "./assessment.ts";
+import { Course } from "./course.ts";
 import { Filters } from "./filters.ts";
 import { nextInPractice } from "./practice.ts";
 import type { Selection, SelectionContext, ServedItem } from "./selection.ts";
@@ -14,14 +15,17 @@ export function selectNext(context: SelectionContext): Selection {
 function selectInPractice(context: SelectionContext): Selection {
   const { pool, learner, memoryOf, values, request, now } = context;
   const filters = new Filters(pool, request);
-  const items = nextInPractice(context, filters).map(({ item, explore }): ServedItem => ({
+  const course = context.settings.policy === "mastery" ? new Course(context, filters) : undefined;
+  const followed = course?.exists ? course : undefined;
+  const items = nextInPractice(context, filters, followed).map(({ item, explore }): ServedItem => ({
     item,
     pCorrect: predict(learner, memoryOf(item), item, pool.table, values, now),
     timeMs: expectedTimeMs(learner, item, pool.table, values),
     explore,
   }));
-  const ability = overallAbility(learner, values);
-  return items.length > 0 ? { items, ability, done: false } : { items, ability, done: true, reason: filters.usedUp };
+  const ability = overallAbility(learner, values, clockAt(learner, now));
+  if (items.length > 0) return { items, ability, done: false };
+  return { items, ability, done: true, reason: filters.usedUp, ...followed?.ending() };
 }
 
 function selectInTest(context: SelectionContext): Selection {

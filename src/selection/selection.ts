@@ -20,6 +20,7 @@ export const DONE_REASONS = [
   "bank_used_up",
   "topics_used_up",
   "candidates_used_up",
+  "all_mastered",
 ] as const;
 
 export type DoneReason = (typeof DONE_REASONS)[number];
@@ -27,7 +28,15 @@ export type DoneReason = (typeof DONE_REASONS)[number];
 /** The settings that selection reads. The keys of `quotas` are topic numbers. */
 export type SelectionSettings = Pick<
   Settings,
-  "mode" | "policy" | "target_success" | "stop" | "max_exposure" | "quotas" | "max_new_share" | "score_prior"
+  | "mode"
+  | "policy"
+  | "mastery"
+  | "target_success"
+  | "stop"
+  | "max_exposure"
+  | "quotas"
+  | "max_new_share"
+  | "score_prior"
 >;
 
 export interface SelectionRequest {
@@ -64,6 +73,8 @@ export interface Choice {
   item: number;
   /** Whether it was picked in order to measure it. */
   explore: boolean;
+  /** How far below the target even the easiest item that was weighed lay. */
+  shortfall?: number;
 }
 
 export interface ServedItem extends Choice {
@@ -76,4 +87,6 @@ export interface Selection {
   ability: Belief;
   done: boolean;
   reason?: DoneReason;
+  /** Epoch ms, once every topic is mastered. */
+  nextReviewAt?: number;
 }

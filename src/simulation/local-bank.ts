@@ -3,9 +3,11 @@ import { type BankValues, SUMS_WIDTH, sumsView } from "../calibration/bank-value
 import { BARE_ITEM } from "../calibration/bank/item-spec.ts";
 import { EVIDENCE_WIDTH, evidenceView } from "../calibration/evidence.ts";
 import type { ItemTable } from "../calibration/item-table.ts";
-import { type Learner, MEMORY_WIDTH, newLearner, type Observation } from "../calibration/learner.ts";
+import { type Learner, Mastery, MEMORY_WIDTH, newLearner, type Observation } from "../calibration/learner.ts";
+import { TypicalItems } from "../calibration/typical-items.ts";
 import { type LearnerState, type Outbox, predict, respond } from "../engine/engine.ts";
 import { MemoryLog } from "../engine/memory-log.ts";
+import type { MasteryStandard } from "../records/mastery.ts";
 import type { Mode } from "../records/settings.ts";
 
 /** An observation, with all but the item and the score optional. */
@@ -42,6 +44,9 @@ export class LocalBank {
   onMoved: ((item: number) => void) | undefined;
   /** Whether the scale is to be held. */
   hold = false;
+  /** If set, each response is judged against it. */
+  standard: MasteryStandard | undefined;
+  private readonly typical: TypicalItems;
   private readonly learners: LocalLearner[] = [];
   private readonly log = new MemoryLog();
   private readonly outbox: Outbox;
@@ -51,6 +56,7 @@ export class LocalBank {
   /** `lag` is the number of responses between flushes, during which learners see a stale table. */
   constructor(mode: Mode, lag = 1) {
     this.model = new BankModel(mode);
+    this.typical = new TypicalItems(this.model.table);
     this.outbox = { evidence: new Float64Array(lag * EVIDENCE_WIDTH), offset: 0, sums: new Float64Array(SUMS_WIDTH) };
     this.sums.seek(this.outbox.sums);
   }
@@ -63,9 +69,14 @@ export class LocalBank {
     return this.model.values;
   }
 
+  get mastery(): Mastery | undefined {
+    return this.standard && new Mastery(this.typical, this.values, this.standard);
+  }
+
   /** Adds or changes an item. It must be added before it is answered. */
   specify(item: number, spec: Partial<ItemSpec> = {}): void {
     if (this.model.specify(item, { ...BARE_ITEM, ...spec })) this.log.edited();
+    this.typical.moved(item);
   }
 
   state(id: number): LocalLearner {
@@ -88,7 +99,7 @@ export class LocalBank {
     const { item, score, marks = score, timeMs = NaN, at = NaN, option = -1, keyRevision = 0 } = response;
     const { outbox } = this;
     const learner = this.state(id);
-    learner.keep(item, respond(this.model, learner, { item, score, marks, timeMs, at, option, keyRevision }, outbox));
+    learner.keep(item, respond(this, learner, { item, score, marks, timeMs, at, option, keyRevision }, outbox));
     this.log.add(learner.beliefs, this.evidence.seek(outbox.evidence, outbox.offset), at, response.cohort);
     outbox.offset += EVIDENCE_WIDTH;
     if (outbox.offset === outbox.evidence.length) this.catchUp(false);
@@ -112,7 +123,11 @@ export class LocalBank {
   }
 
   private publish(): void {
-    do for (const item of this.model.refresh()) this.onMoved?.(item);
+    do
+      for (const item of this.model.refresh()) {
+        this.typical.moved(item);
+        this.onMoved?.(item);
+      }
     while (!this.model.settled);
   }
 }

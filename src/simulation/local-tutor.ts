@@ -22,6 +22,7 @@ export class LocalTutor {
   ) {
     this.bank = new LocalBank(settings.mode, lag);
     this.bank.hold = scaleOf(settings) === "held";
+    if (settings.policy === "mastery") this.bank.standard = settings.mastery;
     this.pool = new Pool(this.bank.table);
     this.bank.onMoved = (item) => this.pool.moved(item);
   }

@@ -120,7 +120,7 @@ test("ids stay distinct and as given", async () => {
 test("usual column names are understood, and the summary says how", async () => {
   const { responses, summary } = await read(
     lines(
-      "user_id,problem_id,correct,ms_first_response,skill_name,hints",
+      "user_id,problem_id,correct,ms_first_response,skill_name,teacher",
       "64525,51424,1,32454,Area,0",
       "64525,51435,,1,Area,0",
     ),
@@ -129,8 +129,18 @@ test("usual column names are understood, and the summary says how", async () => 
   expect(describeSummary(summary).split("\n  ")).toEqual([
     "Read 1 response from file (CSV).",
     'Took learner from "user_id", item from "problem_id", time_ms from "ms_first_response", topic from "skill_name".',
-    "Ignored columns: hints.",
+    "Ignored columns: teacher.",
     `Skipped 1: ${NO_OUTCOME} (line 3).`,
+  ]);
+});
+
+test("hints, attempt, variant and metadata are read, unless a column of that name holds something else", async () => {
+  const header = "learner,item,score,hints,attempt,variant,metadata";
+  expect((await read(lines(header, 'u,q,1,2,1,v3,"{""a"":1}"'))).responses).toEqual([
+    { learner: "u", item: "q", score: 1, hints: 2, attempt: 1, variant: "v3", metadata: { a: 1 } },
+  ]);
+  expect((await read(lines(header, "u,q,1,Think of halves,final,,none"))).responses).toEqual([
+    { learner: "u", item: "q", score: 1 },
   ]);
 });
 

@@ -21,13 +21,14 @@ test("every route refuses no key, a wrong key, another bank's key or token, and 
   const callers = {
     read: await key(bank.name, "read"),
     write: await key(bank.name, "write"),
-    learner: (await bank.token({ learner: "u" })).token,
+    learner: (await bank.token({ learner: "x" })).token,
   };
   const admitted: Record<string, string[]> = {
     admin: [],
     write: ["write"],
     read: ["read", "write"],
     learner: ["write", "learner"],
+    own: ["read", "write", "learner"],
   };
   const strangers = [await key(other.name, "write"), (await other.token({ learner: "u" })).token];
   const { paths } = (await server.call("GET", "/openapi.json", undefined, null)).body;
@@ -39,7 +40,7 @@ test("every route refuses no key, a wrong key, another bank's key or token, and 
       const status = async (key: string | null) =>
         (await server.call(verb.toUpperCase(), path, verb === "get" ? undefined : {}, key)).status;
       const label = `${verb} ${template}`;
-      if (verb !== "get" && !template.endsWith("/check")) expect(access, label).not.toBe("read");
+      if (verb !== "get" && !/\/(check|predict)$/.test(template)) expect(access, label).not.toBe("read");
       for (const key of [null, "wrong", "iw_learner_x.y.z"]) expect(await status(key), label).toBe(401);
       if (template.includes("{bank}")) for (const key of strangers) expect(await status(key), label).toBe(403);
       for (const [scope, key] of Object.entries(callers)) {

@@ -40,7 +40,10 @@ test("count, candidates, exclude and topics narrow the choice, and say when noth
     (await bank.next({ learner: "u", count: 10, ...request })).items.map(({ id }) => id).sort();
   expect(await ids({ topics: ["odd"], exclude: ["i1", "unknown"] })).toEqual(["i3", "i5", "i7", "i9"]);
   expect(await ids({ candidates: ["i2", "brand-new"] })).toEqual(["brand-new", "i2"]);
-  expect(await bank.next({ learner: "u", topics: ["none"] })).toMatchObject({ done: true, reason: "topics_used_up" });
+  expect(await bank.next({ learner: "u", topics: ["odd"], exclude: ["i1", "i3", "i5", "i7", "i9"] })).toMatchObject({
+    done: true,
+    reason: "topics_used_up",
+  });
   expect(await bank.next({ learner: "u", candidates: ["i2"], exclude: ["i2"] })).toMatchObject({
     done: true,
     reason: "candidates_used_up",

@@ -30,8 +30,14 @@ describe("the target", () => {
 });
 
 describe("repeats", () => {
-  test("none comes within twenty items", () => {
-    const { items } = classroom(ladder(40)).work(0, 0, 200);
+  test("easy items come back sooner for a weak learner in a small bank", () => {
+    const { work } = classroom(ladder(60));
+    const served = Array.from({ length: 20 }, (_, learner) => work(learner, -1.5, 80).served.slice(20));
+    expect(mean(served.flat().map(({ score }) => score))).toBeGreaterThan(0.62);
+  });
+
+  test("none comes within twenty items while others are easy enough", () => {
+    const { items } = classroom(ladder(100)).work(0, 0, 200);
     for (let i = 0; i + 21 <= items.length; i++) expect(new Set(items.slice(i, i + 21)).size).toBe(21);
   });
 

@@ -1,7 +1,8 @@
 import { clamp } from "../../maths/clamp.ts";
 import { type BankValues, initialValues } from "../bank-values.ts";
 import type { ItemEvidence } from "../item-state.ts";
-import { type Hyperparameters, priorOf, type TopicPriors } from "./estimate.ts";
+import { evidenceAlone, type Hyperparameters, priorBeforeFamily, type TopicPriors } from "./estimate.ts";
+import { FamilyEvidence } from "./families.ts";
 import type { ItemSpec } from "./item-spec.ts";
 import { posteriorOf } from "./posterior.ts";
 
@@ -33,11 +34,13 @@ export class EmpiricalBayes {
   private jointReliability = 0;
   private products = 0;
   private topical = false;
+  private readonly families = new FamilyEvidence();
 
   /** Deviations are measured from the values as they stood when the pass began. */
   constructor(private readonly priors: Hyperparameters) {}
 
   count(spec: ItemSpec, evidence: ItemEvidence): void {
+    if (spec.family !== undefined) this.countInFamily(spec.family, spec, evidence);
     if (evidence.responses === 0) return;
     const { values } = this.priors;
     const { origin, unit, difficultyMean, difficultySd, discriminationSd, slownessSd } = values;
@@ -67,10 +70,24 @@ export class EmpiricalBayes {
     if (spec.topics.length > 0 && !spec.prior && !spec.parameters) this.countInTopics(spec, evidence);
   }
 
+  /** A variant with given parameters tells its family as much as one that has been measured. */
+  private countInFamily(family: number, spec: ItemSpec, evidence: ItemEvidence): void {
+    const { priors } = this;
+    const own = priorBeforeFamily(spec, priors);
+    if (spec.parameters)
+      return this.families.count(
+        family,
+        own,
+        priorBeforeFamily({ ...spec, prior: undefined, parameters: undefined }, priors),
+      );
+    const found = evidence.responses > 0 && evidenceAlone(spec, evidence, priors.values);
+    if (found) this.families.count(family, found, own);
+  }
+
   private countInTopics(spec: ItemSpec, evidence: ItemEvidence): void {
     const { values } = this.priors;
     const { origin, unit } = values;
-    const { mean } = priorOf(spec, this.priors);
+    const { mean } = priorBeforeFamily(spec, this.priors);
     const variance = (unit * this.priors.topics.sd) ** 2;
     const posterior = posteriorOf(evidence, origin + unit * mean, variance, 1, values.discriminationSd);
     const reliability = 1 - posterior.variance / variance;
@@ -132,6 +149,7 @@ export class EmpiricalBayes {
     const freedom = Math.max(0, this.inTopics - explained);
     return {
       offsets: learned,
+      families: this.families.findings(),
       sd: clamp(pooledSd(this.inTopicSquares, freedom, difficultySd), MIN_DIFFICULTY_SD, difficultySd),
     };
   }
@@ -147,6 +165,6 @@ export function rescaled({ values, topics }: Hyperparameters, origin: number, un
   const difficultyMean = values.difficultyMean * stretch + (values.origin - origin) / unit;
   return {
     values: { ...values, origin, unit, difficultyMean, difficultySd: values.difficultySd * stretch },
-    topics: { offsets: topics.offsets.map((offset) => offset * stretch), sd: topics.sd * stretch },
+    topics: { ...topics, offsets: topics.offsets.map((offset) => offset * stretch), sd: topics.sd * stretch },
   };
 }

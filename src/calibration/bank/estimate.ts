@@ -4,6 +4,7 @@ import { sampleSd } from "../apme/efficiency.ts";
 import { type BankValues, scaleVariance } from "../bank-values.ts";
 import type { ItemEvidence, ItemState } from "../item-state.ts";
 import type { Row } from "../item-table.ts";
+import { type FamilyPriors, withFamily } from "./families.ts";
 import { guessingOf, type ItemSpec } from "./item-spec.ts";
 import { findMisKeying } from "./mis-keying.ts";
 import { type Posterior, posteriorOf } from "./posterior.ts";
@@ -14,6 +15,7 @@ export interface TopicPriors {
   offsets: number[];
   /** The sd of difficulty within a topic. */
   sd: number;
+  families?: FamilyPriors;
 }
 
 /** All that an item's prior comes from. */
@@ -33,8 +35,17 @@ const [CONTEXT_PRECISION, TRAIT_PRECISION] = [3, 4];
 const MEASURED_PRECISION = 8;
 const MEASURED_RESPONSES = 100;
 
-/** On the bank's scale: the item's own prior, or else that of its topics, or else the bank's. A fixed item's sd is 0. */
-export function priorOf({ prior, parameters, topics }: ItemSpec, { values, topics: learned }: Hyperparameters): Belief {
+/** The item's prior on the bank's scale. Its family refines that, unless its parameters were given. */
+export function priorOf(spec: ItemSpec, priors: Hyperparameters): Belief {
+  const prior = priorBeforeFamily(spec, priors);
+  return spec.parameters ? prior : withFamily(prior, spec.family, priors.topics.families);
+}
+
+/** The item's own prior, or else that of its topics, or else the bank's. A fixed item's sd is 0. */
+export function priorBeforeFamily(
+  { prior, parameters, topics }: ItemSpec,
+  { values, topics: learned }: Hyperparameters,
+): Belief {
   if (prior) return { mean: prior.mean, sd: Math.max(prior.sd, 1e-3) };
   if (parameters) return { mean: parameters.b, sd: 0 };
   let offset = 0;

@@ -13,6 +13,8 @@ export interface ItemSpec {
   keyOption: number;
   keyRevision: number;
   topics: readonly number[];
+  /** A hash of its family's name. */
+  family?: number;
 }
 
 export const BARE_ITEM: ItemSpec = { options: 0, keyOption: -1, keyRevision: 0, topics: [] };

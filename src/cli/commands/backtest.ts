@@ -6,6 +6,7 @@ import { addReadOptions, type ReadOptions } from "../read-options.ts";
 export interface BacktestOptions extends ReadOptions {
   mode: Mode;
   predictions?: string;
+  mastery?: string;
   lag: number;
   json?: boolean;
 }
@@ -21,6 +22,7 @@ export function addBacktest(program: Command): void {
         .default("practice"),
     )
     .option("--predictions <file>", "write one probability a line, one line for each response")
+    .option("--mastery <file>", "write a line for each response: the probability beforehand that its topic is mastered")
     .option("--lag <n>", "responses that pass before items' estimates see them", numberOption(1, 1e6, "whole"), 1)
     .option("--json", "print one JSON document");
   addReadOptions(command, "responses")

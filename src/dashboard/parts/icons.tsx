@@ -3,6 +3,7 @@ import type { VNode } from "preact";
 const PATHS = {
   overview: "M3 17h14M5.5 14v-4M10 14V4M14.5 14V8",
   items: "M7 5h10M7 10h10M7 15h10M3.2 5h.1M3.2 10h.1M3.2 15h.1",
+  learners: "M10 3.5a3 3 0 1 0 0 6 3 3 0 0 0 0-6M4 16.5a6 4.5 0 0 1 12 0",
   predictor: "M3 3v14h14M6.5 13.5 16 4M7.5 8h.1M13.5 11.5h.1",
   answer: "M10 3a7 7 0 1 0 0 14 7 7 0 0 0 0-14M7 10.3l2.2 2.2L13 8",
   paste: "M4 16l1-4 8.5-8.5 3 3L8 15zM11.5 5.5l3 3",

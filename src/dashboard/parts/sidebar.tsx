@@ -8,6 +8,7 @@ import { ThemePicker } from "./theme.tsx";
 const LINKS = {
   overview: "Overview",
   items: "Items",
+  learners: "Learners",
   results: "Results",
   predictor: "Predictor",
   answer: "Answer items",
@@ -29,7 +30,7 @@ interface Props {
 
 export function Sidebar({ bank, page = "overview", live, setLive, signOut }: Props): VNode {
   const { banks, scope } = useAccess();
-  const section = page === "item" || page === "result" ? `${page}s` : page;
+  const section = ["item", "learner", "result"].includes(page) ? `${page}s` : page;
   const link = (name: keyof typeof LINKS): VNode => (
     <a href={href({ bank, page: name })} aria-current={name === section ? "page" : undefined}>
       <Icon name={name} />
@@ -59,7 +60,7 @@ export function Sidebar({ bank, page = "overview", live, setLive, signOut }: Pro
         </label>
       )}
       <nav aria-label="Pages">
-        {bank !== undefined && [link("overview"), link("items"), link("results"), link("predictor")]}
+        {bank !== undefined && [link("overview"), link("items"), link("learners"), link("results"), link("predictor")]}
         {bank !== undefined && scope !== "read" && [<p>Try it</p>, link("answer"), link("paste"), <p>Manage</p>]}
         {scope !== "read" && [link("import"), bank !== undefined && link("settings")]}
       </nav>

@@ -7,6 +7,7 @@ import { listed } from "../files/summary.ts";
 import { LIMITS } from "../../records/limits.ts";
 import { findColumns, headerKeys, mappedColumns, reportColumns, type Columns } from "./columns.ts";
 import { checkOutcome, NO_OUTCOME, optionalFlag, optionalNumber, readCredit } from "./credit-cell.ts";
+import { jsonOf } from "./item-cells.ts";
 import { checkOneMaximum, givenMaximum } from "./maxima.ts";
 import { RESPONSE_NAMES } from "./names.ts";
 import { nameColumns } from "./people.ts";
@@ -17,8 +18,9 @@ import { durationReader, instantReader, settleTime } from "./time-columns.ts";
 export type ResponseColumns = Columns<keyof typeof RESPONSE_NAMES>;
 
 const OUTCOMES = ["score", "correct", "marks", "answer", "omitted"] as const;
+const COUNTS = ["hints", "attempt"] as const;
 const ENOUGH_MARKS = 10;
-const LABELS = ["id", "topic", "session", "cohort", "split"] as const;
+const LABELS = ["id", "topic", "session", "cohort", "variant", "split"] as const;
 
 /** Beside the option chosen, a column "correct" may hold the right option. `other` is a second column of outcomes, or -1. */
 function settleCorrect(table: Table, columns: ResponseColumns, other: number, reading: Reading): void {
@@ -56,6 +58,19 @@ export function responseColumns(table: Table, reading: Reading): ResponseColumns
     if (credit && !scored() && columns.key < 0) columns.score = response;
     else if (columns.answer < 0) columns.answer = response;
   }
+  // These names have other uses, such as the text of a hint.
+  const holds = (column: number, fits: (cell: unknown) => boolean): boolean =>
+    table.sample.every((row) => isMissing(row[column]) || fits(row[column]));
+  for (const field of COUNTS)
+    if (!holds(columns[field], (cell) => /^\d+(\.0+)?$/.test(String(cell).trim()))) columns[field] = -1;
+  if (
+    !holds(columns.metadata, (cell) =>
+      typeof cell === "string"
+        ? cell.startsWith('{"') || cell === "{}"
+        : typeof cell === "object" && !Array.isArray(cell),
+    )
+  )
+    columns.metadata = -1;
   if (scored() || columns.answer < 0) columns.key = -1;
   if (columns.learner < 0 && columns.item >= 0 && scored()) {
     columns.learner = [free("subject"), ...nameColumns(table, reading)].find((column) => column >= 0) ?? -1;
@@ -165,6 +180,7 @@ export function longReader(table: Table, columns: ResponseColumns, reading: Read
   const readTime = durationReader(columns.time_s < 0 ? 1 : 1000, decimalMark(table, numeric, reading), reading);
   const readInstant = instantReader(table, atColumn, reading);
   const labels = LABELS.filter((field) => columns[field] >= 0).map((field) => ({ field, column: columns[field] }));
+  const counts = COUNTS.filter((field) => columns[field] >= 0);
   const scoreAlone =
     (reading.options.maxMarks ?? reading.options.minMarks ?? reading.options.missing ?? reading.options.codes) ===
       undefined &&
@@ -189,6 +205,12 @@ export function longReader(table: Table, columns: ResponseColumns, reading: Read
       const label = idOf(row[column], exact, field);
       if (label !== "" && (label !== "NA" || optionalText(row[column], exact, field))) response[field] = label;
     }
+    for (const field of counts) {
+      const count = optionalNumber(row[columns[field]], field);
+      if (count !== undefined) response[field] = count;
+    }
+    const metadata = columns.metadata < 0 ? undefined : jsonOf(row[columns.metadata], "metadata");
+    if (metadata !== undefined) response.metadata = metadata as FileResponse["metadata"];
     into.push(response);
   };
 }

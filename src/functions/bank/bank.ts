@@ -291,7 +291,7 @@ export class Bank extends DurableObject<Env> {
     const { facts, ctx } = this;
     if (this.opening || facts.get("deleted") || !facts.get("starts")) return undefined;
     const revoked = Object.keys(facts.get("revoked") ?? {});
-    const standing = { starts: facts.get("starts")!, settings: facts.get("settings")!, revoked };
+    const standing = { starts: facts.get("starts")!, settings: withDefaults(facts.get("settings")!), revoked };
     return deltaAsleep(standing, new ItemStore(ctx.storage), new StoredTable(ctx.storage), request);
   }
 

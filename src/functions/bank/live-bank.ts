@@ -2,7 +2,7 @@ import type { BankModel } from "../../calibration/bank-model.ts";
 import type { Refitted } from "../../calibration/refit/refitted.ts";
 import type { ItemView } from "../../api/items.ts";
 import type { Trace } from "../../records/item.ts";
-import { scaleOf } from "../../records/default-settings.ts";
+import { scaleOf, withDefaults } from "../../records/default-settings.ts";
 import type { Settings } from "../../records/settings.ts";
 import type { Env } from "../env.ts";
 import { HOLD_MS } from "../http/leases.ts";
@@ -70,7 +70,7 @@ export class LiveBank {
     this.facts = new Facts(storage.sql);
     const starts = (this.facts.get("starts") ?? 0) + 1;
     this.facts.set("starts", starts);
-    this.settings = this.facts.get("settings")!;
+    this.settings = withDefaults(this.facts.get("settings")!);
     // Any shard may hold a lease from the bank's last life.
     if (starts > 1) for (let shard = 0; shard < this.settings.shards; shard++) this.leasedAt.set(shard, Date.now());
     this.items = new ItemStore(storage);

@@ -22,6 +22,7 @@ const ADMITTED: Record<Access, Caller["scope"][]> = {
   write: ["admin", "write"],
   read: ["admin", "write", "read"],
   learner: ["admin", "write", "learner"],
+  own: ["admin", "write", "read", "learner"],
 };
 
 function authorise(caller: Caller, access: Access, bank: string | undefined): void {

@@ -5,8 +5,8 @@ import type { Env } from "../env.ts";
 import type { Caller } from "./caller.ts";
 import type { Visit } from "./visit.ts";
 
-/** The narrowest caller that a route admits. Keys and tokens are admitted to their own bank only. */
-export type Access = "admin" | "write" | "read" | "learner";
+/** The narrowest caller that a route admits. Keys and tokens are admitted to their own bank only. `own` admits read keys and tokens. */
+export type Access = "admin" | "write" | "read" | "learner" | "own";
 
 export interface Call<Body, Query> {
   env: Env;

@@ -73,7 +73,7 @@ export async function mergeLearners({ env, bank }: AnyCall, into: string, from: 
     merged.duplicates += part.responses.length - moved;
     part = (await source.release(from, part)) ? await source.handOver(from) : undefined;
   }
-  const learner = await target.learner(into);
+  const learner = await target.learner({ shards: bank.shards }, into);
   if (!learner) throw new Problem(404, "This bank has neither of these learners.");
   return { ...learner, ...merged };
 }

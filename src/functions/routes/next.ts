@@ -1,10 +1,12 @@
+import * as z from "zod";
 import { nextReplySchema, nextRequestSchema, type NextReply, type NextRequest } from "../../api/next.ts";
 import { countResponses } from "../http/metrics.ts";
 import { route } from "../http/route.ts";
 import type { TokenClaims } from "../http/token.ts";
+import { validate } from "../http/validate.ts";
 import { Problem } from "../problem.ts";
 import { routingFor, shardFor } from "./sharding.ts";
-import { refusalOf } from "./take-responses.ts";
+import { ignoredFields, refusalOf } from "./take-responses.ts";
 
 /** A token's request, held to its learner, its session and one item of Itemwise's choosing. */
 function confine(request: NextRequest, { learner, session }: TokenClaims): NextRequest {
@@ -15,14 +17,28 @@ function confine(request: NextRequest, { learner, session }: TokenClaims): NextR
   if ((request.session ?? session) !== session) refuse("session: this token is not for that session.");
   if ((request.count ?? 1) > 1) refuse("count: a learner token gets one item at a time.");
   if (request.candidates || request.exclude) refuse("candidates, exclude: a learner token cannot choose its items.");
+  if (request.at !== undefined || request.target_success !== undefined)
+    refuse("at, target_success: a learner token cannot set the time or the target.");
   return { ...request, learner, session };
 }
 
-/** A token learns whether an answer was right in practice, and nothing of how a test is going. */
-function withoutStatistics({ items, done, session, response }: NextReply): NextReply {
+/** A token learns whether an answer was right in practice and what is mastered, and nothing of how a test is going. */
+function withoutStatistics({
+  items,
+  done,
+  session,
+  response,
+  mastered,
+  reason,
+  next_review_at,
+  ignored,
+}: NextReply): NextReply {
   return {
     items,
     done,
+    ...(reason === "all_mastered" && { reason, next_review_at }),
+    mastered,
+    ignored,
     session,
     response: response && session !== undefined ? { duplicate: response.duplicate } : response,
   };
@@ -34,9 +50,11 @@ export const nextRoute = route({
   summary: "Choose a learner's next item, after recording their last response if it is given",
   access: "learner",
   viaShards: true,
-  body: nextRequestSchema,
+  body: z.unknown(),
+  documentedBody: nextRequestSchema,
   reply: nextReplySchema,
-  async handle({ env, bank, caller, body }) {
+  async handle({ env, bank, caller, body: sent }) {
+    const body = validate(nextRequestSchema, sent);
     const token = caller.scope === "learner";
     const { response: given, learner = given?.learner, ...request } = token ? confine(body, caller) : body;
     if (learner === undefined) throw new Problem(422, "learner: it is missing. Say whose next item this is.");
@@ -51,6 +69,7 @@ export const nextRoute = route({
     }
     const reply = await shardFor(env, bank, learner).next(routingFor(bank, caller), learner, request, response);
     if (reply.response) countResponses(reply.response.duplicate ? "duplicate" : "accepted");
+    if (response) reply.ignored = ignoredFields([(sent as NextRequest).response]);
     return token ? withoutStatistics(reply) : reply;
   },
 });

@@ -10,7 +10,30 @@ import type { Refusal } from "../shard/intake.ts";
 import type { Sending } from "../shard/shard.ts";
 import { routingFor, scatter } from "./sharding.ts";
 
-const TOKEN_FIELDS = new Set(["id", "learner", "item", "answer", "omitted", "time_ms", "at", "session"]);
+const TOKEN_FIELDS = new Set([
+  "id",
+  "learner",
+  "item",
+  "answer",
+  "omitted",
+  "time_ms",
+  "at",
+  "session",
+  "hints",
+  "attempt",
+]);
+const FIELDS = new Set(Object.keys(responseSchema.shape));
+const MOST_IGNORED = 20;
+
+/** The names in these responses, as they were sent, that are no field of a response. Undefined if there are none. */
+export function ignoredFields(responses: unknown[]): string[] | undefined {
+  const ignored = new Set<string>();
+  for (const response of responses) {
+    if (typeof response !== "object" || Array.isArray(response)) continue;
+    for (const name in response) if (!FIELDS.has(name) && ignored.size < MOST_IGNORED) ignored.add(name.slice(0, 100));
+  }
+  return ignored.size > 0 ? [...ignored] : undefined;
+}
 
 /** Why this caller cannot have this well-formed response recorded, if there is a reason. */
 export function refusalOf(response: LearnerResponse, caller: Caller): Refusal | undefined {
@@ -36,7 +59,13 @@ export async function takeResponses(
   batch: unknown[],
   sending: Sending = {},
 ): Promise<Receipt> {
-  const receipt: Receipt = { accepted: 0, duplicates: 0, replaced: sending.replace ? 0 : undefined, rejected: [] };
+  const receipt: Receipt = {
+    accepted: 0,
+    duplicates: 0,
+    replaced: sending.replace ? 0 : undefined,
+    rejected: [],
+    ignored: ignoredFields(batch),
+  };
   const token = caller.scope === "learner";
   if (token && (sending.replace || sending.importId !== undefined))
     throw new Problem(403, "A learner token cannot replace or import responses. That needs a write key.");

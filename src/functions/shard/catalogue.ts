@@ -1,5 +1,6 @@
 import type { BankValues } from "../../calibration/bank-values.ts";
 import { ItemTable, ROW_WIDTH } from "../../calibration/item-table.ts";
+import { Mastery } from "../../calibration/learner.ts";
 import type { ItemContent } from "../../api/next.ts";
 import type { AnswerKey } from "../../records/grading.ts";
 import { LIMITS } from "../../records/limits.ts";
@@ -19,6 +20,7 @@ export class Catalogue {
   /** With quotas by topic number. */
   settings!: Settings;
   values!: BankValues;
+  mastery!: Mastery;
   /** The ids of keys that were revoked lately. */
   revoked: string[] = [];
   readonly table = new ItemTable();
@@ -87,6 +89,10 @@ export class Catalogue {
     }
   }
 
+  hasTopic(name: string): boolean {
+    return this.topicNumbers.has(name);
+  }
+
   /** A topic that no item has takes a number that none can have. */
   topicNumber(name: string, spare = 0): number {
     return this.topicNumbers.get(name) ?? LIMITS.topicsPerBank + spare;
@@ -106,6 +112,11 @@ export class Catalogue {
       ]);
       this.settings = { ...settings, quotas: Object.fromEntries(quotas) };
       [this.values, this.revoked, this.blankRow] = [values, revoked, blankRow];
+      this.mastery = new Mastery(this.pool.typical, values, settings.mastery);
+      const numbered = (names: string[]): number[] => names.map((name) => this.topicNumber(name));
+      this.pool.prerequisites = new Map(
+        Object.entries(settings.prerequisites).map(([name, needed]) => [this.topicNumber(name), numbered(needed)]),
+      );
       this.newest = version;
     }
     // Room for all of a first load, which would otherwise be copied at each step of its growth.

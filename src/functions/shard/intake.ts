@@ -109,7 +109,7 @@ export class Intake {
     if (match === "conflict") return conflict(response);
     if (match !== "none" || learners.erasures.hadResponse(response.learner, identity.idKey || identity.atKey))
       return "duplicate";
-    if (options.servedOnly && learner?.servedRevision(item) === undefined) return NOT_SERVED;
+    if (options.servedOnly && !this.mayAnswer(learner, item)) return NOT_SERVED;
     if (learner && learner.history.count >= LIMITS.responsesPerLearner)
       return {
         status: 422,
@@ -117,6 +117,14 @@ export class Intake {
       };
     const marked = this.mark(response, item, learner);
     return "status" in marked ? marked : { score: marked.score, chosen: marked.chosen, identity, at, learner };
+  }
+
+  /** A token answers what it was served. In practice it may also try again at its latest item, until that is right. */
+  private mayAnswer(learner: StoredLearner | undefined, item: number): boolean {
+    if (!learner || learner.servedRevision(item) !== undefined) return learner !== undefined;
+    const tries = learner.recent.length - 1 - learner.recent.findLastIndex((other) => other !== item);
+    const missed = learner.beliefs.habits.lastScore < 0.5;
+    return this.catalogue.settings.mode === "practice" && missed && tries > 0 && tries < LIMITS.tokenAttempts;
   }
 
   private take(response: LearnerResponse): Verdict {
@@ -230,7 +238,8 @@ const NO_KEY: Refusal = {
 
 const NOT_SERVED: Refusal = {
   status: 403,
-  detail: "item: a learner token can answer only an item that it was served, and once.",
+  detail:
+    "item: a learner token can answer only an item that it was served, and once. In practice it can try its latest again after a miss.",
 };
 
 /** The revision of an item that a learner saw, and the current one. */

@@ -10,7 +10,7 @@ import { StoredLearner, type Test } from "./stored-learner.ts";
 type Row = { serial: number; id: string; state: ArrayBuffer; test: string | null; voided: number };
 
 /** What a learner costs in memory besides their history, and what each topic that they have met does. */
-const [LEARNER_BYTES, TOPIC_BYTES] = [2000, 300];
+const [LEARNER_BYTES, TOPIC_BYTES] = [2000, 400];
 /** Serial numbers start at 1. */
 const TRANSIENT = 0;
 
@@ -82,7 +82,10 @@ export class LearnerStore {
   }
 
   /** Learners in the order they came, for reading only. */
-  page(afterSerial: number, limit: number): StoredLearner[] {
+  page(afterSerial: number, limit: number, cohort?: string): StoredLearner[] {
+    const members = "SELECT serial FROM cohorts WHERE cohort = ? AND serial > ? ORDER BY serial LIMIT ?";
+    if (cohort !== undefined)
+      return this.read(`WHERE serial IN (${members}) ORDER BY serial`, cohort, afterSerial, limit);
     return this.read("WHERE serial > ? AND +id IS NOT NULL ORDER BY serial LIMIT ?", afterSerial, limit);
   }
 

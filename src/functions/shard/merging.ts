@@ -30,12 +30,13 @@ export interface Handover {
   tag: string;
   start?: Belief;
   tests: Test[];
+  cohorts: string[];
   responses: HandedResponse[];
 }
 
 const PART_RESPONSES = 500;
 
-export function handOver({ learners, versions, imported }: Stores, id: string): Handover | undefined {
+export function handOver({ learners, versions, imported, cohorts }: Stores, id: string): Handover | undefined {
   const learner = learners.find(id);
   if (!learner) return undefined;
   const standing = versions.at(learner.history.origins().slice(0, PART_RESPONSES));
@@ -55,7 +56,13 @@ export function handOver({ learners, versions, imported }: Stores, id: string): 
     })),
   }));
   const tests = learners.testNames(learner).map((name) => learners.test(learner, name)!);
-  return { tag: `~${hash53(id).toString(36).slice(0, 6)}`, start: learner.beliefs.start, tests, responses };
+  return {
+    tag: `~${hash53(id).toString(36).slice(0, 6)}`,
+    start: learner.beliefs.start,
+    tests,
+    cohorts: cohorts.of(learner.serial),
+    responses,
+  };
 }
 
 /** Gives how many of the responses were new to the learner. */
@@ -67,6 +74,7 @@ export function adopt(stores: Stores, { values }: Catalogue, id: string, from: H
   );
   if (learner.history.count + from.responses.length > LIMITS.responsesPerLearner)
     throw new Problem(422, `One learner can have at most ${LIMITS.responsesPerLearner} responses in a bank.`);
+  for (const cohort of from.cohorts) stores.cohorts.enrol(learner.serial, cohort);
   const sessions = new Map(from.tests.map((test) => [test.name, adoptTest(stores, learner, test, from.tag)]));
 
   const adopted = from.responses.flatMap((response) => {

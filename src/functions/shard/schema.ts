@@ -25,4 +25,6 @@ export const SHARD_MIGRATIONS: Migration[] = [
    INSERT INTO facts SELECT 'corrections', json_object('amendments', json ->> 'entries', 'withdrawn', 0)
      FROM facts WHERE name = 'regrading';
    UPDATE facts SET json = json_object('done', json('{}'), 'folded', json(json -> 'done')) WHERE name = 'regrading';`,
+  `CREATE TABLE cohorts (serial INTEGER, cohort TEXT, PRIMARY KEY (serial, cohort)) WITHOUT ROWID;
+   CREATE INDEX cohort_members ON cohorts (cohort, serial);`,
 ];

@@ -1,20 +1,28 @@
 import { DurableObject } from "cloudflare:workers";
 import type { SweepSums } from "../../calibration/refit/plan.ts";
 import { newLearner } from "../../calibration/learner.ts";
-import type { LearnerStart, LearnerSummary, LearnerView } from "../../api/learners.ts";
+import type {
+  LearnerHistory,
+  LearnerQuery,
+  LearnerStart,
+  LearnerSummary,
+  LearnerView,
+  Pair,
+} from "../../api/learners.ts";
 import type { SessionSummary, SessionView } from "../../api/sessions.ts";
 import type { NextReply, NextRequest } from "../../api/next.ts";
 import type { ResponseCheck, ResponseName } from "../../api/responses.ts";
 import type { LearnerResponse } from "../../records/response.ts";
 import { runArchiveStep, type ArchiveStep } from "../backup/archive.ts";
 import type { Env } from "../env.ts";
+import { giveWay } from "../give-way.ts";
 import { bankOf } from "../objects.ts";
 import { bankGone, logUnlessGone, Problem } from "../problem.ts";
 import { singleFlight } from "../single-flight.ts";
 import { stayAwake } from "../stay-awake.ts";
 import { Admission, newcomer, type Routing } from "./admission.ts";
 import { revisionKey } from "./catalogue.ts";
-import { choose, unknownCandidates } from "./choose.ts";
+import { checkTopics, choose, masteredOf, unknownCandidates } from "./choose.ts";
 import { evidenceOn, type ItemEvidence } from "./evidence-on.ts";
 import { Intake, revisionsFor, type IntakeOptions, type Verdict } from "./intake.ts";
 import { Lease } from "./lease.ts";
@@ -27,7 +35,7 @@ import { sessionsIn, sessionView } from "./results.ts";
 import * as retracting from "./retracting.ts";
 import { SHARD_MIGRATIONS } from "./schema.ts";
 import { Stores } from "./stores.ts";
-import { learnerSummary, learnerView } from "./views.ts";
+import { learnerHistory, learnersIn, learnerView, predictions } from "./views.ts";
 
 export interface ShardStatus {
   head: number;
@@ -47,6 +55,8 @@ const UNDO_ENTRIES = 4000;
 
 /** An object holds 10 GB. What is left over lets it go on selecting and erasing. */
 const FULL_BYTES = 9e9;
+/** How many of the log's entries are sorted by learner before other requests get a turn. */
+const SORTED_AT_ONCE = 10_000;
 
 /** A fixed slice of one bank's learners, with their responses. It answers `next` from a leased copy of the item table. */
 export class Shard extends DurableObject<Env> {
@@ -73,7 +83,7 @@ export class Shard extends DurableObject<Env> {
     { replace, importId }: Sending = {},
   ): Promise<Verdict[]> {
     await this.prepare(routing, responses, undefined, importId);
-    const options = { servedOnly: Boolean(routing.token), replace };
+    const options = { servedOnly: Boolean(routing.token), now: routing.token && Date.now(), replace };
     return this.commit(({ imported }) => imported.during(importId, () => this.take(responses, options)));
   }
 
@@ -95,16 +105,24 @@ export class Shard extends DurableObject<Env> {
     await this.prepare(routing, response ? [response] : [], request);
     if (token && catalogue.settings.mode === "assessment" && request.topics)
       throw new Problem(403, "topics: a learner token cannot choose the topics of a test.");
+    checkTopics(request, catalogue);
+    const now = request.at === undefined ? Date.now() : Date.parse(request.at);
     const reply = this.commit(({ learners, exposure }) => {
-      const [verdict] = response ? this.take([response], { servedOnly: token, now: Date.now() }) : [];
+      const answeredAt = response?.at === undefined ? now : Date.parse(response.at);
+      const mastered = (): string[] =>
+        response ? masteredOf(response.item, learners.find(id), catalogue, answeredAt) : [];
+      const before = mastered();
+      const [verdict] = response ? this.take([response], { servedOnly: token, now }) : [];
       if (typeof verdict === "object") return new Problem(verdict.status, `response: ${verdict.detail}`);
       const arrival = { token: routing.token, session: request.session, replayed: verdict === "duplicate" };
       const learner = learners.find(id) ?? newcomer(id, arrival, learners, catalogue);
       if (learner instanceof Problem) return learner;
       const standIns = catalogue.settings.mode === "practice" ? unknownCandidates(request, catalogue) : [];
       const chosen = catalogue.withStandIns(standIns, () =>
-        choose(request, learner, learners, catalogue, exposure, token),
+        choose(request, learner, learners, catalogue, exposure, token, now),
       );
+      if (response && catalogue.settings.mode === "practice")
+        chosen.mastered = mastered().filter((topic) => !before.includes(topic));
       if (response)
         chosen.response =
           verdict === "duplicate" ? { duplicate: true } : { duplicate: false, score: verdict as number };
@@ -135,12 +153,45 @@ export class Shard extends DurableObject<Env> {
     });
   }
 
-  async learner(id: string): Promise<LearnerView | undefined> {
+  async learner(routing: Routing, id: string, at = Date.now()): Promise<LearnerView | undefined> {
+    const { catalogue } = this;
     await this.refresh();
-    return this.commit(({ learners }) => {
-      const learner = learners.find(id);
-      return learner && learnerView(learner, learners.testNames(learner), this.catalogue);
+    this.admission.admit(routing, catalogue, this.stores.erasures);
+    if (routing.token && catalogue.settings.mode !== "practice")
+      throw new Problem(403, "A learner token cannot see how a test is going.");
+    return this.commit((stores) => {
+      const { learners } = stores;
+      const learner = learners.find(id) ?? (routing.token && learners.transient(id, newLearner(catalogue.values)));
+      return learner && learnerView(learner, stores, catalogue, at);
     });
+  }
+
+  async history(id: string): Promise<LearnerHistory | undefined> {
+    await this.refresh();
+    await this.regrade();
+    for (const { head } = this.stores.log; this.stores.transcripts.through < head; await giveWay())
+      this.transact(({ transcripts }) => transcripts.extend(SORTED_AT_ONCE, head));
+    const learner = this.stores.learners.find(id);
+    return learner && learnerHistory(learner, this.stores, this.catalogue);
+  }
+
+  /** Sets a learner's cohorts. A class can be listed before anyone has answered, so a learner who is new is stored. */
+  async enrol(routing: Routing, id: string, names: string[]): Promise<LearnerView> {
+    await this.prepare(routing, []);
+    return this.commit((stores) => {
+      const learner = stores.learners.find(id) ?? stores.learners.create(id, newLearner(this.catalogue.values));
+      stores.cohorts.replace(learner.serial, names);
+      return learnerView(learner, stores, this.catalogue, Date.now());
+    });
+  }
+
+  cohorts(limit: number): [cohort: string, learners: number][] {
+    return this.stores.cohorts.sizes(limit);
+  }
+
+  async predict(pairs: Pair[], at: number): Promise<number[]> {
+    await this.refresh();
+    return this.commit((stores) => predictions(stores, this.catalogue, pairs, at));
   }
 
   async session(id: string, name: string): Promise<SessionView | undefined> {
@@ -164,12 +215,14 @@ export class Shard extends DurableObject<Env> {
     this.commit((stores) => stores.eraseLearner(id));
   }
 
-  async learners(after: number, limit: number): Promise<ShardPage<LearnerSummary>> {
+  async learners(
+    after: number,
+    limit: number,
+    query: Pick<LearnerQuery, "cohort" | "topics">,
+    at: number,
+  ): Promise<ShardPage<LearnerSummary>> {
     await this.refresh();
-    const found = this.stores.learners.page(after, limit + 1);
-    const page = found.slice(0, limit);
-    const entries = page.map((learner) => learnerSummary(learner, this.catalogue));
-    return { entries, after: page.at(-1)?.serial ?? after, more: found.length > limit };
+    return learnersIn(this.stores, this.catalogue, after, limit, query, at);
   }
 
   async responses(after: number, limit: number, filter: ResponseFilter): Promise<ShardPage<LearnerResponse>> {
@@ -313,7 +366,15 @@ export class Shard extends DurableObject<Env> {
   }
 
   private take(responses: LearnerResponse[], options: IntakeOptions): Verdict[] {
-    return new Intake(this.catalogue, this.stores, this.nudger.sums, responses, options).run();
+    const { learners, cohorts } = this.stores;
+    const verdicts = new Intake(this.catalogue, this.stores, this.nudger.sums, responses, options).run();
+    const enrolled = new Map<string, string>();
+    for (const [index, { learner, cohort }] of responses.entries()) {
+      if (cohort === undefined || typeof verdicts[index] !== "number" || enrolled.get(learner) === cohort) continue;
+      cohorts.enrol(learners.find(learner)!.serial, cohort);
+      enrolled.set(learner, cohort);
+    }
+    return verdicts;
   }
 
   private async refresh(): Promise<void> {

@@ -3,6 +3,7 @@ import { Exposure } from "../../selection/exposure.ts";
 import { Frozen } from "../backup/frozen.ts";
 import { Cache } from "../cache.ts";
 import { migrate } from "../storage/migrate.ts";
+import { Cohorts } from "./cohorts.ts";
 import { Corrections } from "./corrections.ts";
 import { Erasures, type Erasure } from "./erasures.ts";
 import { Imported } from "./imported.ts";
@@ -23,6 +24,7 @@ export class Stores {
   readonly imported: Imported;
   readonly regrading: Regrading;
   readonly transcripts: Transcripts;
+  readonly cohorts: Cohorts;
   readonly exposure: Exposure;
 
   constructor(
@@ -40,6 +42,7 @@ export class Stores {
     this.corrections = new Corrections(sql, this.log, this.learners, this.versions);
     this.imported = new Imported(sql, this.log, this.learners);
     this.regrading = new Regrading(sql, this.log, this.versions, this.corrections);
+    this.cohorts = new Cohorts(sql);
     this.exposure = new Exposure(sql.exec("SELECT key, value FROM exposure").raw<[number, number]>());
   }
 

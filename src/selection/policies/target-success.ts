@@ -84,7 +84,8 @@ export function pickForTarget(
   if (request.risk) favourRisk(options, table, request.risk);
   const placing = learnerResponses(learner) < PLACEMENT_ANSWERS && found.some((item) => isNew(table, item));
   const { item } = mixToTarget(options, target, placing ? PLACEMENT_SLACK : SLACK, random);
-  return { item, explore: isNew(table, item) };
+  const shortfall = target - Math.max(...options.map(({ p }) => p));
+  return { item, explore: isNew(table, item), shortfall };
 }
 
 /**

@@ -1,3 +1,4 @@
+import { clockAt } from "../../calibration/learner.ts";
 import { modulatedMarks, scoreOf } from "../../records/outcome.ts";
 import type { LearnerResponse } from "../../records/response.ts";
 import type { Mode } from "../../records/settings.ts";
@@ -20,6 +21,8 @@ export class Backtest {
   readonly bank: LocalBank;
   /** The responses that had a score. */
   readonly log: Log = { learner: [], item: [], score: [], learners: 0, items: 0 };
+  /** If the bank has a `standard`: for each response, the probability beforehand that its topic was mastered, or NaN. */
+  readonly mastered: number[] = [];
   private readonly learners = new Map<string, number>();
   private readonly items = new Map<string, number>();
   private readonly topics = new Map<string, number>();
@@ -42,6 +45,7 @@ export class Backtest {
     log.items = this.items.size;
     const at = response.at === undefined ? NaN : Date.parse(response.at);
     const prediction = bank.predict(learner, item, at);
+    if (bank.standard) this.mastered.push(this.pMastered(learner, item, at));
     const score = scoreOf(response);
     if (score === undefined) return prediction;
 
@@ -52,6 +56,12 @@ export class Backtest {
     log.score.push(score);
     this.predictions.push(prediction);
     return prediction;
+  }
+
+  private pMastered(id: number, item: number, at: number): number {
+    const { bank } = this;
+    const [learner, topic] = [bank.learner(id), bank.table.topics[item].at(0)];
+    return topic === undefined ? NaN : bank.mastery!.pMastered(learner, topic, clockAt(learner, at));
   }
 
   /** The model's skill so far, beside Elo's. */

@@ -9,7 +9,7 @@ import { InputError } from "../../records/input-error.ts";
 import { outcomeFault } from "../../records/outcome.ts";
 import { responseSchema, type LearnerResponse } from "../../records/response.ts";
 
-type Field = Exclude<keyof LearnerResponse, "graded_by_key" | "void">;
+type Field = Exclude<keyof LearnerResponse, "graded_by_key" | "void" | "metadata">;
 
 /** A value that cannot be read is passed on as it is, for the response's schema to name. */
 const number = (value: unknown): unknown => orGiven(smallNumber(value), value);
@@ -35,6 +35,12 @@ function moment(value: unknown): unknown {
   }
 }
 
+/** Events use these names for other things too, such as the text of hints. */
+function count(value: unknown): number | undefined {
+  const read = smallNumber(value);
+  return Number.isInteger(read) && read >= 0 ? read : undefined;
+}
+
 /** An unreadable time never costs the outcome. */
 function milliseconds(value: unknown): unknown {
   const plain = smallNumber(value);
@@ -58,6 +64,9 @@ const READERS: Record<Field, (value: unknown, field: Field) => unknown> = {
   topic: text,
   session: text,
   cohort: text,
+  hints: count,
+  attempt: count,
+  variant: (value) => (typeof value === "object" ? undefined : String(value as string)),
 };
 const OUTCOMES = ["score", "correct", "marks", "answer", "omitted"] as const;
 

@@ -83,7 +83,7 @@ async function latestAbilities(bank: LiveBank): Promise<number[]> {
     bank.shards().map((shard, number) => {
       const { learners } = statuses[number];
       const share = Math.ceil(learners * Math.min(1, SAMPLED_LEARNERS / everyone));
-      return shard.learners(learners - share, share);
+      return shard.learners(learners - share, share, {}, NaN);
     }),
   );
   return pages.flatMap(({ entries }) =>
