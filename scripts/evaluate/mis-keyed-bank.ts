@@ -44,7 +44,6 @@ export function runMisKeyedBank({ adaptive, answers }: Setting, random: Random):
     return 1 + appeal.findIndex((share) => (left -= share) <= 0);
   }
   function judge(item: number): Verdict {
-    tutor.bank.flush();
     const flag = tutor.bank.model.describe(item).flags.find(({ kind }) => kind === "mis_keyed");
     return { misKeyed: items[item].key !== 0, flagged: flag !== undefined, named: flag?.option === 0 };
   }
@@ -59,6 +58,7 @@ export function runMisKeyedBank({ adaptive, answers }: Setting, random: Random):
       if (++item.responses === RESPONSES) verdicts[item.id] = judge(item.id);
     }
   }
+  tutor.bank.flush();
   return items.map(({ id }) => verdicts[id] ?? judge(id));
 }
 

@@ -2,7 +2,7 @@ import type { Mode } from "../records/settings.ts";
 
 /** What adds to a learner's ability on an item, in logits for each unit of its amount. */
 export interface MeanEffects {
-  /** The amount is ln(1 + practice / 10), where practice counts the responses that the learner made an effort on. */
+  /** The amount is ln(1 + practice / 10), where practice counts responses outside the item's topic, each by its effort. */
   practiceGain: number;
   /** The amount is practice / 100. */
   steadyGain: number;

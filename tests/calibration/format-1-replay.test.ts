@@ -6,6 +6,7 @@ import { EVIDENCE_WIDTH } from "../../src/calibration/evidence.ts";
 import { STATE_WIDTH } from "../../src/calibration/item-state.ts";
 import { MEMORY_WIDTH, observe, topicAbility, unpackLearner } from "../../src/calibration/learner.ts";
 // What version 0.1.0 stored of a bank and one learner, and what it showed before and after seven more responses.
+// Its overall gain was set to 0, as that now counts only the practice beyond a topic's own.
 import recorded from "../fixtures/format-1-replay.json" with { type: "json" };
 
 const within = (digits: number, expected: object) =>

@@ -3,7 +3,14 @@ import { type BankValues, scaleVariance } from "../bank-values.ts";
 import { noAmounts, totalEffect } from "../effects.ts";
 import type { ItemTable } from "../item-table.ts";
 import { gapBetween, type Memory, memoryView, recollect } from "./memory.ts";
-import { blankPrediction, formPersistence, predictAbility, readPractice, varianceAt } from "./proficiency.ts";
+import {
+  blankPrediction,
+  formPersistence,
+  predictAbility,
+  readOtherPractice,
+  readPractice,
+  varianceAt,
+} from "./proficiency.ts";
 import { type Learner, startingBelief } from "./state.ts";
 
 /** A learner's ability on one item, and its parts, on the working scale. Reused, to spare allocation. */
@@ -64,6 +71,7 @@ export function overallAbility(learner: Learner, values: BankValues, clock = lea
   const { amounts } = lasting;
   readPractice(proficiency, [], clock, amounts);
   amounts.topicGain = proficiency.typicalTopicAmount;
+  readOtherPractice(proficiency, Math.expm1(amounts.topicGain), amounts);
   return onBankScale(
     proficiency.mean + totalEffect(amounts, values.effects),
     varianceAt(proficiency, clock, values.effects),

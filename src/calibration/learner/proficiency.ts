@@ -196,18 +196,28 @@ export function readPractice(
   clock: number,
   amounts: MeanEffects,
 ): void {
-  let onTopics = 0;
+  let [onTopics, ownPractice] = [0, 0];
   let lost = topics.length === 0 ? faded(proficiency, clock) : 0;
   for (let index = 0; index < topics.length; index++) {
     const effect = proficiency.topics.get(topics[index]);
     if (!effect) continue;
     onTopics += Math.log(1 + effect.practice) / topics.length;
+    ownPractice = Math.max(ownPractice, effect.practice);
     lost += faded(effect, clock) / topics.length;
   }
   amounts.forgetting = -lost;
-  amounts.practiceGain = Math.log(1 + proficiency.practice / 10);
-  amounts.steadyGain = proficiency.practice / 100;
   amounts.topicGain = onTopics;
+  readOtherPractice(proficiency, ownPractice, amounts);
+}
+
+/**
+ * The overall gains count only the practice beyond a topic's own. Within one chapter the two counts rise together, and
+ * nothing would show whether a gain carries over to the next.
+ */
+export function readOtherPractice({ practice }: Proficiency, ownPractice: number, amounts: MeanEffects): void {
+  const elsewhere = Math.max(0, practice - ownPractice);
+  amounts.practiceGain = Math.log(1 + elsewhere / 10);
+  amounts.steadyGain = elsewhere / 100;
 }
 
 /** Counts a response as practice, by its effort, so that rapid clicking earns nothing. Call it after `updateAbility`. */

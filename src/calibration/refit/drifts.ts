@@ -61,3 +61,12 @@ export function stepDrift(drift: Drift, before: CurveSums, after: CurveSums): vo
   drift.confirmed = size > least + ABILITY_GAP_COST * Math.max(0, abilityGap - FREE_ABILITY_GAP) ** 2;
   drift.change = drift.confirmed ? change : 0;
 }
+
+/** When over a third of the items seem to have turned the same way, it is the order of a file's rows, or the learners, and not the items. */
+export function dropIfCommon(drifts: Map<number, Drift>, items: number, inOrder: boolean): void {
+  for (const side of [-1, 1]) {
+    const alike = [...drifts.values()].filter(({ driftedAt }) => Math.sign(driftedAt) === side);
+    if (!inOrder || alike.length > Math.max(2, items / 3))
+      for (const drift of alike) [drift.confirmed, drift.change] = [false, 0];
+  }
+}

@@ -22,7 +22,8 @@ export interface Estimates {
 }
 
 /** An effect is taken in at the first number of standard errors, and let go below the second. */
-const [ENTERS_AT, STAYS_AT] = [2.5, 2];
+const ENTERS_AT = 2.5;
+export const STAYS_AT = 2;
 
 /** No gain is negative, and in an assessment nobody learns or forgets. In practice everybody forgets a little. */
 export function gainPriors(learns: boolean): EffectPrior[] {

@@ -1,16 +1,32 @@
+import type { ItemSpec } from "../bank/item-spec.ts";
 import { addInterceptEvidence } from "../drift.ts";
 import { layout } from "../codec/view.ts";
 import { type Effects, GAINS } from "../effects.ts";
 import type { CurveEvidence } from "../item-state.ts";
 import type { Drift } from "./drifts.ts";
 import type { Iterate } from "./iterate.ts";
-import { type Curve, CURVE_GAINS, type CurveSums } from "./plan.ts";
-import { amountOf } from "./profiles.ts";
+import { type Curve, type CurveSums } from "./plan.ts";
+import { usualAmount } from "./profiles.ts";
 import type { Totals } from "./totals.ts";
 
 const NATURAL = layout(["precisionAA", "precisionAD", "precisionDD", "shiftA", "shiftD"]);
 /** One response is worth at most this many right-or-wrong ones. Before any, the item has this much squared residual. */
 const [MOST_MARKS, PRIOR_RESIDUAL] = [10, 0.5];
+
+/** At this precision of its intercept, half of an item's shrinkage is undone. */
+const HALF_UNSHRUNK = 3;
+
+/**
+ * The intercept that learners are measured against. A prior pulls all the hard items the same way, so a run of them would
+ * pass for a change in the learners, or a hard form for a weak class. So a well-measured item stands where its responses
+ * alone put it. One with few responses needs its prior, and one with given parameters keeps them.
+ */
+export function unshrunk(spec: ItemSpec, evidence: CurveEvidence, slope: number, intercept: number): number {
+  const { precisionAD, precisionDD, shiftD } = evidence;
+  if (spec.parameters) return intercept;
+  const gradient = shiftD - precisionAD * slope - precisionDD * intercept;
+  return intercept + (gradient * precisionDD) / (precisionDD ** 2 + HALF_UNSHRUNK ** 2);
+}
 
 /** Each item's evidence, as the latest sweep found it. */
 export class SweptEvidence {
@@ -27,8 +43,8 @@ export class SweptEvidence {
   }
 
   /**
-   * Takes an item's evidence from a sweep, as it would have been had the effects already changed. It also learns the
-   * item's usual amounts of practice, and what one response is worth. A score y from 0 to 1 has the variance
+   * Takes an item's evidence from a sweep, as it would have been had the effects already changed. It also learns
+   * what one response is worth. A score y from 0 to 1 has the variance
    * P·(1 − P) − E y·(1 − y), so its quasi-binomial weight is 1 + Σ y·(1 − y) / Σ (y − P)².
    */
   gather(item: number, drift: Drift | undefined, iterate: Iterate, totals: Totals, after: Effects): void {
@@ -39,10 +55,8 @@ export class SweptEvidence {
     for (const index of drift ? [drift.formerCurve, item] : [item]) {
       const [curve, sums] = [iterate.curve(index), totals.of(index)];
       let gained = 0;
-      for (let gain = 0; gain < GAINS.length; gain++) {
-        const usual = (curve.numbers[curve.offset + CURVE_GAINS + gain] += amountOf(sums, gain));
-        gained += usual * (after[GAINS[gain]] - before[GAINS[gain]]);
-      }
+      for (let gain = 0; gain < GAINS.length; gain++)
+        gained += usualAmount(curve, sums, gain) * (after[GAINS[gain]] - before[GAINS[gain]]);
       curve.intercept += curve.slope * gained;
       sums.gradientA -= sums.guessingA * (after.guessing - before.guessing);
       sums.gradientD -= sums.guessingD * (after.guessing - before.guessing);
@@ -67,14 +81,28 @@ export class SweptEvidence {
   }
 }
 
-/** The Gaussian that has a sweep's gradient g and information I at the curve x: its precision is I, and its shift g + I·x. */
+/** The most that a prior pulls on an item, and the longest Newton step in logits. */
+const [PRIOR_PULL, LONGEST_STEP] = [3, 1.5];
+
+/**
+ * The Gaussian that has a sweep's gradient g and information I at the curve x: its precision is I, and its shift g + I·x.
+ * Far from the maximum a logistic has almost no information, and Newton's step would overshoot without end. There the
+ * information is raised to keep the step short (Levenberg-Marquardt).
+ */
 function linearised({ slope, intercept }: Curve, sums: CurveSums): CurveEvidence {
-  const { informationAA: aa, informationAD: ad, informationDD: dd } = sums;
+  const damping = (gradient: number, information: number, longest: number): number =>
+    Math.max(0, (Math.abs(gradient) - PRIOR_PULL) / longest - information);
+  const { informationAD: ad, informationDD, gradientA, gradientD } = sums;
+  const lean = informationDD > 0 ? ad / informationDD : 0;
+  const onIntercept = damping(gradientD, informationDD, LONGEST_STEP);
+  const onSlope = damping(slope * (gradientA - lean * gradientD), slope ** 2 * (sums.informationAA - lean * ad), 0.5);
+  const dd = informationDD + onIntercept;
+  const aa = sums.informationAA + onIntercept * lean * lean + onSlope / slope ** 2;
   return {
     precisionAA: aa,
-    precisionAD: ad,
+    precisionAD: lean * dd,
     precisionDD: dd,
-    shiftA: sums.gradientA + aa * slope + ad * intercept,
-    shiftD: sums.gradientD + ad * slope + dd * intercept,
+    shiftA: gradientA + aa * slope + lean * dd * intercept,
+    shiftD: gradientD + lean * dd * slope + dd * intercept,
   };
 }

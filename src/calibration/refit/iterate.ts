@@ -2,7 +2,7 @@ import { clamp } from "../../maths/clamp.ts";
 import { rescaled } from "../bank/empirical-bayes.ts";
 import type { Hyperparameters } from "../bank/estimate.ts";
 import { GAINS, MEMORY_EFFECTS, VARIANCES } from "../effects.ts";
-import { type Curve, CURVE_WIDTH, curveView, type Group } from "./plan.ts";
+import { type Curve, CURVE_WIDTH, curveView } from "./plan.ts";
 import { type Population, startingPopulation } from "./population.ts";
 
 const IN_LOGITS = [...GAINS, ...MEMORY_EFFECTS];
@@ -44,7 +44,7 @@ export class Iterate {
       curve.intercept -= curve.slope * zero;
       curve.slope /= slope;
     }
-    for (const group of population.groups.values()) group.mean = (group.mean - zero) * slope;
+    for (const [name, mean] of population.groups) population.groups.set(name, (mean - zero) * slope);
     population.mean = 0;
     population.within *= slope * slope;
     population.between *= slope * slope;
@@ -70,7 +70,11 @@ export class Iterate {
       point[2 * item + 1] = intercept;
     }
     const scale = [origin, Math.log(unit), 0.5 * Math.log(this.population.within)];
-    const rest = [...FITTED_EFFECTS.map((name) => effects[name]), ...scale, ...groups.map(({ mean }) => mean)];
+    const rest = [
+      ...FITTED_EFFECTS.map((name) => effects[name]),
+      ...scale,
+      ...groups.map((name) => this.population.groups.get(name)!),
+    ];
     point.set(rest, 2 * this.items);
     return point;
   }
@@ -90,11 +94,11 @@ export class Iterate {
     const { values, topics } = rescaled(this.priors, next(), Math.exp(next()));
     this.priors = { topics, values: { ...values, effects } };
     this.population.within = Math.exp(2 * next());
-    for (const group of this.groups()) group.mean = next();
+    for (const name of this.groups()) this.population.groups.set(name, next());
   }
 
   /** Shards answer in any order, so the names set it. */
-  private groups(): Group[] {
-    return [...this.population.groups].sort(([one], [other]) => (one < other ? -1 : 1)).map(([, group]) => group);
+  private groups(): string[] {
+    return [...this.population.groups.keys()].sort();
   }
 }

@@ -20,7 +20,7 @@ const CURVE = layout([
   // If the item may have drifted: the curve of its responses that are older than `driftAge`. Otherwise 0.
   "formerCurve",
   "driftAge",
-  // The amounts of the gains at which the item is usually met.
+  // The item's part of each gain's amount, beside the learner's part, in a two-way layout.
   ...GAINS,
 ]);
 
@@ -28,13 +28,6 @@ export const CURVE_WIDTH = CURVE.width;
 export const CURVE_GAINS = CURVE.at.practiceGain;
 export const curveView = CURVE.view;
 export type Curve = ReturnType<typeof curveView>;
-
-export interface Group {
-  /** Of its learners' starting ability. */
-  mean: number;
-  /** How much more than the items' usual amounts of each gain its learners have. */
-  amounts: number[];
-}
 
 export interface Plan {
   /** Responses to items that came after these are left out. */
@@ -44,7 +37,8 @@ export interface Plan {
   topicSets: (readonly number[])[];
   /** With the refit's own effects, population and scale. */
   values: BankValues;
-  groups: Map<string, Group>;
+  /** The mean starting ability of each group of learners. */
+  groups: Map<string, number>;
   /** The variance of starting ability within a group. */
   startVariance: number;
   /** Only so many of a learner's responses count toward bank-wide values. */
@@ -74,10 +68,13 @@ const CURVE_SUMS = layout([
   "countedInformation",
   "countedGradient",
   ...GAINS,
+  // The last again, with each learner's mean amount taken out.
+  ...GAINS.map((gain) => `${gain}Within` as const),
 ]);
 
 export const CURVE_SUMS_WIDTH = CURVE_SUMS.width;
 export const CURVE_SUMS_GAINS = CURVE_SUMS.at.practiceGain;
+export const CURVE_SUMS_WITHIN = CURVE_SUMS.at.practiceGainWithin;
 export const curveSumsView = CURVE_SUMS.view;
 export type CurveSums = ReturnType<typeof curveSumsView>;
 
@@ -88,13 +85,9 @@ const GROUP_SUMS = layout([
   "gradient",
   "squaredGradient",
   "information",
-  // As for a curve.
-  "countedInformation",
-  ...GAINS,
 ]);
 
 export const GROUP_SUMS_WIDTH = GROUP_SUMS.width;
-export const GROUP_SUMS_GAINS = GROUP_SUMS.at.practiceGain;
 export const groupSumsView = GROUP_SUMS.view;
 
 /** The gradient of the log likelihood in some parameters, and their information matrix. */
@@ -103,9 +96,10 @@ export interface Scoring {
   information: Float64Array;
 }
 
-/** How many parameters each scoring has. That of `repeats` is a regression of their residuals on 1 and on the learner's lead. */
+/** How many parameters each scoring has. That of `gainsWithin` is the gains' information within learners. That of `repeats` is a regression of their residuals on 1 and on the learner's lead. */
 export const SCORED = {
   gains: GAINS.length,
+  gainsWithin: GAINS.length,
   memory: MEMORY_EFFECTS.length,
   variances: VARIANCES.length,
   guessing: 1,
@@ -113,15 +107,31 @@ export const SCORED = {
 };
 export type Scorings = Record<keyof typeof SCORED, Scoring>;
 
+export interface LearnerCounts {
+  /** Those who met topics, and the sum of their chances that two responses differ in topic. */
+  topical: number;
+  topicMix: number;
+  /** Those with several right and several wrong answers, and how many of them have all of one kind first. */
+  mixed: number;
+  sorted: number;
+}
+
+/** False for a file that is sorted by its scores, in which nearly all learners have their wrong answers first, or last. */
+export function isInOrder({ mixed, sorted }: LearnerCounts): boolean {
+  return mixed < 5 || sorted < 0.9 * mixed;
+}
+
+export function noLearners(): LearnerCounts {
+  return { topical: 0, topicMix: 0, mixed: 0, sorted: 0 };
+}
+
 export interface SweepSums {
   /** The curves that were met, and their sums. */
   curves: Int32Array;
   curveSums: Float32Array;
   groups: Map<string, Float64Array>;
   scorings: Scorings;
-  /** Over learners who met topics: how many, and the sum of their chances that two responses differ in topic. */
-  topical: number;
-  topicMix: number;
+  counts: LearnerCounts;
   /** On the first sweep, by item: the count of responses at each age. */
   ages: Map<number, Float32Array>;
 }

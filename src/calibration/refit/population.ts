@@ -1,10 +1,9 @@
 import { clamp } from "../../maths/clamp.ts";
-import { GAINS } from "../effects.ts";
-import { type Group, GROUP_SUMS_GAINS, groupSumsView } from "./plan.ts";
+import { groupSumsView } from "./plan.ts";
 
 /** Where learners start, on the working scale: each group has its own mean, and all share one variance. */
 export interface Population {
-  groups: Map<string, Group>;
+  groups: Map<string, number>;
   mean: number;
   within: number;
   between: number;
@@ -31,7 +30,7 @@ export function startingPopulation(mean: number, sd: number): Population {
  */
 export function stepPopulation(population: Population, sums: Map<string, Float64Array>): Population {
   const { within, between, mean } = population;
-  const groups = new Map<string, Group>();
+  const groups = new Map<string, number>();
   const total = { learners: 0, pull: 0, excess: 0, information: 0, starts: 0, reliability: 0, squares: 0 };
   const views = [...sums].map(([name, numbers]) => ({ name, view: groupSumsView().seek(numbers) }));
   for (const { view } of views) {
@@ -41,19 +40,16 @@ export function stepPopulation(population: Population, sums: Map<string, Float64
     total.information += view.information;
   }
   const common = (within * total.pull) / (total.learners + 1e-9);
-  const meanAmounts = GAINS.map((_, at) => meanAmount(views, at));
   for (const { name, view } of views) {
-    const before = population.groups.get(name) ?? { mean, amounts: GAINS.map(() => 0) };
-    const pull = view.gradient - (view.learners * common) / within - (before.mean - mean) / between;
-    const own = before.mean + common + pull / (view.learners / within + 1 / between);
-    // Half a step, as the items' usual amounts move at the same time.
-    const amounts = before.amounts.map((amount, at) => amount + (meanAmount([{ view }], at) - meanAmounts[at]) / 2);
-    groups.set(name, { mean: own, amounts });
+    const before = population.groups.get(name) ?? mean;
+    const pull = view.gradient - (view.learners * common) / within - (before - mean) / between;
+    const own = before + common + pull / (view.learners / within + 1 / between);
+    groups.set(name, own);
     total.starts += view.information * own;
     total.reliability += view.information / (view.information + 1 / between);
   }
   const overall = total.information > 0 ? total.starts / total.information : mean;
-  for (const group of groups.values()) total.squares += (group.mean - overall) ** 2;
+  for (const group of groups.values()) total.squares += (group - overall) ** 2;
   const learners = within * total.information;
   const excess = within * within * total.excess - total.learners * common * common + PRIOR_LEARNERS * (1 - within);
   return {
@@ -64,15 +60,6 @@ export function stepPopulation(population: Population, sums: Map<string, Float64
     learners: learners + PRIOR_LEARNERS,
     spreadLearners: (learners * learners) / (total.learners + 1e-9) + PRIOR_LEARNERS,
   };
-}
-
-function meanAmount(groups: { view: ReturnType<typeof groupSumsView> }[], gain: number): number {
-  let [amount, information] = [0, 1e-9];
-  for (const { view } of groups) {
-    amount += view.numbers[GROUP_SUMS_GAINS + gain];
-    information += view.countedInformation;
-  }
-  return amount / information;
 }
 
 /** The sd within a group: one logit, unless the log clearly says otherwise (a nonnegative garrote on its logarithm). */
@@ -87,7 +74,7 @@ export function varianceOfGroups({ groups, mean }: Population, sums: Map<string,
   let [squares, learners] = [0, 1e-9];
   for (const [name, numbers] of sums) {
     const count = groupSumsView().seek(numbers).learners;
-    squares += count * (groups.get(name)!.mean - mean) ** 2;
+    squares += count * (groups.get(name)! - mean) ** 2;
     learners += count;
   }
   return squares / learners;

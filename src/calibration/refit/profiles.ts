@@ -3,7 +3,7 @@
  * complement). So an effect is learned only from differences within an item.
  */
 import { GAINS } from "../effects.ts";
-import { CURVE_SUMS_GAINS, type CurveSums, type Scoring } from "./plan.ts";
+import { type Curve, CURVE_GAINS, CURVE_SUMS_GAINS, CURVE_SUMS_WITHIN, type CurveSums, type Scoring } from "./plan.ts";
 
 /** Takes out of the gains' gradient and information the part that one item's difficulty could explain. */
 export function eliminateItem({ gradient, information }: Scoring, sums: CurveSums): void {
@@ -16,11 +16,26 @@ export function eliminateItem({ gradient, information }: Scoring, sums: CurveSum
   }
 }
 
-/** How much more of a gain's amount an item's responses have than the plan took as usual. */
-export function amountOf(sums: CurveSums, gain: number): number {
-  return sums.countedInformation > 0
-    ? sums.numbers[sums.offset + CURVE_SUMS_GAINS + gain] / sums.countedInformation
-    : 0;
+/** How much more of a gain's amount an item's responses have than the item's part in the plan. */
+function amountOf(sums: CurveSums, gain: number, field = CURVE_SUMS_GAINS): number {
+  return sums.countedInformation > 0 ? sums.numbers[sums.offset + field + gain] / sums.countedInformation : 0;
+}
+
+/** The amount of a gain at which an item is usually met. */
+export function usualAmount(curve: Curve, sums: CurveSums, gain: number): number {
+  return curve.numbers[curve.offset + CURVE_GAINS + gain] + amountOf(sums, gain);
+}
+
+/**
+ * One step of alternating projections toward the two-way layout, amount = item's part + learner's part. It starts from
+ * the item's mean. Where two forms share some items at other places, that layout leaves nothing, and so shows no gain.
+ */
+export function stepAmounts(curve: Curve, sums: CurveSums, first: boolean): void {
+  for (let gain = 0; gain < GAINS.length; gain++) {
+    const step = amountOf(sums, gain, first ? CURVE_SUMS_GAINS : CURVE_SUMS_WITHIN);
+    curve.numbers[curve.offset + CURVE_GAINS + gain] += step;
+    sums.numbers[sums.offset + CURVE_SUMS_GAINS + gain] -= step * sums.countedInformation;
+  }
 }
 
 /** Guessing also flattens curves. So each item's slope follows too, within its prior, and so does the slope that they share. */

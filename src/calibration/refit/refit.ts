@@ -6,18 +6,19 @@ import { EmpiricalBayes, rescaled } from "../bank/empirical-bayes.ts";
 import { curveOf } from "../bank/estimate.ts";
 import { blindChance, guessingOf, type ItemSpec } from "../bank/item-spec.ts";
 import type { Steps } from "../batch/steps.ts";
+import { SETTLING_RESPONSES } from "../drift.ts";
 import { EVIDENCE_WIDTH, evidenceView } from "../evidence.ts";
 import { tally } from "../item-fold.ts";
 import { type ItemEvidence, type ItemState, STATE_WIDTH, stateView } from "../item-state.ts";
 import { rowView } from "../item-table.ts";
 import { rapidLimit } from "../learner/timing.ts";
-import { type Drift, driftAge, standingDrifts, stepDrift } from "./drifts.ts";
+import { type Drift, driftAge, dropIfCommon, standingDrifts, stepDrift } from "./drifts.ts";
 import { EffectFit } from "./effect-fit.ts";
-import { SweptEvidence } from "./item-evidence.ts";
+import { SweptEvidence, unshrunk } from "./item-evidence.ts";
 import { FITTED_EFFECTS, Iterate, SHARED_COORDINATES } from "./iterate.ts";
-import { AGES, CURVE_WIDTH, type Plan, type SweepSums } from "./plan.ts";
+import { AGES, CURVE_WIDTH, isInOrder, type Plan, type SweepSums } from "./plan.ts";
 import { evidentSpread, stepPopulation, varianceOfGroups } from "./population.ts";
-import { eliminateItem, GuessingProfile } from "./profiles.ts";
+import { eliminateItem, GuessingProfile, stepAmounts } from "./profiles.ts";
 import type { Refitted } from "./refitted.ts";
 import {
   anchoredScale,
@@ -67,6 +68,8 @@ export class Refit {
   private readonly topicSets = new Map<string, { place: number; topics: readonly number[] }>();
   /** By item, the two running ratios of the watch for drift, as they stood when the log was cut. */
   private readonly watch: Float32Array;
+  /** How many items have had enough responses to drift. */
+  private watched = 0;
   private anchored = false;
   private states: Float64Array | undefined;
 
@@ -92,6 +95,7 @@ export class Refit {
       const curve = this.iterate.curve(item);
       curve.slope = row.discrimination / values.unit || 1;
       curve.intercept = curve.slope * (values.origin + values.unit * row.difficulty);
+      curve.intercept = unshrunk(spec, model.storedState(item), curve.slope, curve.intercept);
       curve.logitVariance = row.logitVariance;
       curve.chance = blindChance(spec);
       curve.marks = 1 + row.extraMarks;
@@ -99,6 +103,7 @@ export class Refit {
       curve.rapidLimit = rapidLimit(row.slowness, values);
       curve.formerCurve = this.drifts.get(item)?.formerCurve ?? 0;
       curve.driftAge = AGES;
+      if (row.responses > SETTLING_RESPONSES) this.watched++;
       const name = spec.topics.join();
       if (!this.topicSets.has(name)) this.topicSets.set(name, { place: this.topicSets.size, topics: spec.topics });
       curve.topicSet = this.topicSets.get(name)!.place;
@@ -144,6 +149,7 @@ export class Refit {
       if (first) iterate.curve(drift.item).driftAge = driftAge(drift, totals.ages.get(drift.item));
       else stepDrift(drift, totals.copyOf(drift.formerCurve), totals.of(drift.item));
     }
+    dropIfCommon(this.drifts, this.watched, isInOrder(totals.counts));
     yield* this.stepEffects();
     this.stepScale();
     const typicalSlope = yield* this.stepItems();
@@ -196,9 +202,10 @@ export class Refit {
     const { values } = iterate.priors;
     const guessing = new GuessingProfile(totals.scorings.guessing);
     const eliminate = (index: number): void => {
-      const [sums, { chance, slope }] = [totals.of(index), iterate.curve(index)];
+      const [sums, curve] = [totals.of(index), iterate.curve(index)];
       eliminateItem(totals.scorings.gains, sums);
-      if (chance > 0) guessing.eliminateItem(sums, slope, values.discriminationSd);
+      if (curve.chance > 0) guessing.eliminateItem(sums, curve.slope, values.discriminationSd);
+      stepAmounts(curve, sums, this.sweeps === 1);
     };
     yield* this.forEachItem(eliminate);
     for (const { formerCurve } of this.drifts.values()) eliminate(formerCurve);
@@ -251,7 +258,7 @@ export class Refit {
       const { slope, difficulty, logitVariance } = curveOf(specs[item], evidence, iterate.priors);
       const curve = iterate.curve(item);
       curve.slope = slope;
-      curve.intercept = slope * difficulty;
+      curve.intercept = unshrunk(specs[item], evidence, slope, slope * difficulty);
       curve.logitVariance = logitVariance;
       const weight = evidence.precisionDD / (evidence.precisionDD + 1);
       logSlopes += weight * Math.log(slope);

@@ -10,12 +10,13 @@ import {
   CURVE_SUMS_GAINS,
   CURVE_SUMS_WIDTH,
   CURVE_WIDTH,
+  CURVE_SUMS_WITHIN,
   type CurveSums,
   curveSumsView,
   emptyScorings,
-  GROUP_SUMS_GAINS,
   GROUP_SUMS_WIDTH,
   groupSumsView,
+  noLearners,
   type Plan,
   type Scoring,
   type SweepSums,
@@ -27,7 +28,8 @@ import { type Attempt, attemptsOf, ENTRY_WIDTH, entryView, groupOf, type Transcr
 const SHOWS_SPELLS = 100;
 /** Guessing is judged as if every learner had at least this chance of knowing the answer. */
 const LEAST_KNOWN = 0.03;
-const NO_AMOUNTS = GAINS.map(() => 0);
+/** So many right answers and so many wrong ones seldom come sorted by chance. */
+const SEVERAL = 4;
 
 /**
  * The learners' half of one sweep of a refit. It smooths each learner under the plan's items, and sums the gradient and
@@ -45,6 +47,7 @@ export class Sweep {
   private readonly groupAt = groupSumsView();
   private readonly sumsAt = curveSumsView();
   private readonly amounts = new Float64Array(MEMORY_EFFECTS.length);
+  private readonly meanAmounts = new Float64Array(GAINS.length);
   private readonly keyRevisionOf = (item: number): number =>
     item < this.plan.items ? this.smoother.curve(item).keyRevision : -1;
 
@@ -62,8 +65,7 @@ export class Sweep {
     if (attempts.length === 0) return;
     const { plan, smoother, sums } = this;
     const name = groupOf(transcript, attempts[0]);
-    const group = plan.groups.get(name);
-    this.smooth(transcript, attempts, group?.mean);
+    this.smooth(transcript, attempts, plan.groups.get(name));
 
     if (!sums.groups.has(name)) sums.groups.set(name, new Float64Array(GROUP_SUMS_WIDTH));
     const groupSums = this.groupAt.seek(sums.groups.get(name)!);
@@ -73,7 +75,9 @@ export class Sweep {
       groupSums.squaredGradient += smoother.startGradient ** 2;
       groupSums.information += smoother.startInformation;
     }
-    this.addVariances(this.addResponses(groupSums, group?.amounts ?? NO_AMOUNTS));
+    this.addVariances(this.addResponses());
+    this.addGains();
+    this.addOrder();
     if (plan.first) this.addAges(attempts);
   }
 
@@ -129,10 +133,10 @@ export class Sweep {
   }
 
   /** Gives the mean leverage: the share of each response's residual that its item's estimate has absorbed. */
-  private addResponses(group: ReturnType<typeof groupSumsView>, groupAmounts: number[]): number {
+  private addResponses(): number {
     const { smoother, amounts, plan } = this;
     const { likelihood } = smoother;
-    const { gains, memory, guessing, repeats } = this.sums.scorings;
+    const { memory, guessing, repeats } = this.sums.scorings;
     let [totalGradient, totalInformation, leverage] = [0, 0, 0];
     for (let index = 0; index < smoother.length; index++) {
       const step = smoother.step(index);
@@ -179,21 +183,60 @@ export class Sweep {
         guessing.gradient[0] += gradient * lift;
         guessing.information[0] += information * lift * lift;
       }
-      if (!counts) continue;
-      const onAbility = slope * slope * information;
-      for (let at = 0; at < GAINS.length; at++) {
-        const usual = curve.numbers[curve.offset + CURVE_GAINS + at] + groupAmounts[at];
-        amounts[at] = step.numbers[step.offset + STEP_GAINS + at] - usual;
-        sums.numbers[sums.offset + CURVE_SUMS_GAINS + at] += onAbility * amounts[at];
-        group.numbers[GROUP_SUMS_GAINS + at] += onAbility * amounts[at];
-      }
-      sums.countedInformation += onAbility;
-      sums.countedGradient += slope * gradient;
-      group.countedInformation += onAbility;
-      addScore(gains, amounts, slope * gradient, onAbility);
     }
     this.addRelativeGradients(totalGradient / (totalInformation + 0.1));
     return leverage / (totalInformation + 1e-9);
+  }
+
+  /** Scores the gains, with each amount taken from its item's part, and then from the learner's mean as well. */
+  private addGains(): void {
+    const { smoother, amounts, meanAmounts } = this;
+    const { gains, gainsWithin } = this.sums.scorings;
+    const counted = Math.min(smoother.length, this.plan.counted);
+    /** Fills `amounts`, and gives the response's information about ability. */
+    const read = (index: number): number => {
+      const step = smoother.step(index);
+      const curve = smoother.curve(step.curve);
+      for (let at = 0; at < GAINS.length; at++)
+        amounts[at] = step.numbers[step.offset + STEP_GAINS + at] - curve.numbers[curve.offset + CURVE_GAINS + at];
+      return curve.slope * curve.slope * step.information;
+    };
+    let total = 1e-9;
+    meanAmounts.fill(0);
+    for (let index = 0; index < counted; index++) {
+      const information = read(index);
+      total += information;
+      for (let at = 0; at < GAINS.length; at++) meanAmounts[at] += information * amounts[at];
+    }
+    for (let index = 0; index < counted; index++) {
+      const information = read(index);
+      const step = smoother.step(index);
+      const gradient = smoother.curve(step.curve).slope * step.gradient;
+      const sums = this.sumsOf(step.curve);
+      sums.countedInformation += information;
+      sums.countedGradient += gradient;
+      addScore(gains, amounts, gradient, information);
+      for (let at = 0; at < GAINS.length; at++) {
+        const within = amounts[at] - meanAmounts[at] / total;
+        sums.numbers[sums.offset + CURVE_SUMS_GAINS + at] += information * amounts[at];
+        sums.numbers[sums.offset + CURVE_SUMS_WITHIN + at] += information * within;
+        gainsWithin.information[at * (GAINS.length + 1)] += information * within * within;
+      }
+    }
+  }
+
+  private addOrder(): void {
+    const { smoother } = this;
+    let [right, turns] = [0, 0];
+    for (let index = 0, last = false; index < smoother.length; index++) {
+      const isRight = smoother.step(index).score >= 0.5;
+      right += Number(isRight);
+      turns += Number(index > 0 && isRight !== last);
+      last = isRight;
+    }
+    if (Math.min(right, smoother.length - right) < SEVERAL) return;
+    this.sums.counts.mixed++;
+    this.sums.counts.sorted += Number(turns === 1);
   }
 
   /** A drift is judged against the learner's other answers, so that a run of strong learners does not pass for one. */
@@ -210,6 +253,7 @@ export class Sweep {
   /** Learners are independent, so the products of their gradients estimate the information (Berndt, Hall, Hall and Hausman). */
   private addVariances(leverage: number): void {
     const { amounts, sums } = this;
+    const { counts } = sums;
     const { explained, expected, length, proficiency } = this.smoother;
     VARIANCES.forEach((name, at) => {
       const shown = (name !== "drift" && name !== "formVariance") || length >= SHOWS_SPELLS;
@@ -217,10 +261,10 @@ export class Sweep {
     });
     addScore(sums.scorings.variances, amounts, 1, 1);
     if (proficiency.topicPractice === 0) return;
-    sums.topical++;
-    sums.topicMix++;
+    counts.topical++;
+    counts.topicMix++;
     for (const { practice } of proficiency.topics.values())
-      sums.topicMix -= (practice / proficiency.topicPractice) ** 2;
+      counts.topicMix -= (practice / proficiency.topicPractice) ** 2;
   }
 
   private addAges(attempts: Attempt[]): void {
@@ -245,7 +289,7 @@ export class Sweep {
 }
 
 function emptySums(): Omit<SweepSums, "curves" | "curveSums"> {
-  return { groups: new Map(), scorings: emptyScorings(), topical: 0, topicMix: 0, ages: new Map() };
+  return { groups: new Map(), scorings: emptyScorings(), counts: noLearners(), ages: new Map() };
 }
 
 /** Adds g·x to the gradient, and I·x·xᵀ to the information. */

@@ -1,13 +1,21 @@
 import { addScaled } from "../../maths/vectors.ts";
-import { CURVE_SUMS_WIDTH, type CurveSums, curveSumsView, emptyScorings, SCORED, type SweepSums } from "./plan.ts";
+import {
+  CURVE_SUMS_WIDTH,
+  type CurveSums,
+  curveSumsView,
+  emptyScorings,
+  type LearnerCounts,
+  noLearners,
+  SCORED,
+  type SweepSums,
+} from "./plan.ts";
 
 /** The sums of one sweep over all shards. */
 export class Totals {
   readonly groups = new Map<string, Float64Array>();
   readonly ages = new Map<number, Float32Array>();
   scorings = emptyScorings();
-  topical = 0;
-  topicMix = 0;
+  counts = noLearners();
   private readonly curveSums: Float32Array;
   private readonly view = curveSumsView();
 
@@ -29,7 +37,7 @@ export class Totals {
     this.groups.clear();
     this.ages.clear();
     this.scorings = emptyScorings();
-    this.topical = this.topicMix = 0;
+    this.counts = noLearners();
   }
 
   add(sums: SweepSums): void {
@@ -43,8 +51,7 @@ export class Totals {
       addScaled(this.scorings[kind].gradient, 1, sums.scorings[kind].gradient);
       addScaled(this.scorings[kind].information, 1, sums.scorings[kind].information);
     }
-    this.topical += sums.topical;
-    this.topicMix += sums.topicMix;
+    for (const name of Object.keys(sums.counts) as (keyof LearnerCounts)[]) this.counts[name] += sums.counts[name];
   }
 }
 

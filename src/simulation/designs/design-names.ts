@@ -13,6 +13,10 @@ export const DESIGNS = {
   "second-go": "The same, with the retries at the end of the quiz",
   "newest-first": "The weekly chapters, in a file with the newest row first",
   "drop-out": "40 items from easy to hard, and a learner stops after three misses in a row",
+  "by-score": "The file sorted by score, with every miss first",
+  "two-quizzes": "Two classes, one with an easy quiz and one with a hard, and no item in common",
+  "weaker-year": "The second year again, 1 logit weaker and without dates",
+  "long-course": "200 items from easy to hard, and 60 learners",
   practice: "30 items, shuffled, and learners gain 0.6 over them",
 } as const;
 

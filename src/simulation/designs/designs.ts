@@ -68,6 +68,14 @@ class Class {
     );
   }
 
+  twoYears(abler: number): DesignRow[] {
+    const [first, common, second] = [this.write(20), this.write(10), this.write(20)];
+    return [
+      ...this.sit(this.enrol(300), [...first, ...common], START),
+      ...this.sit(this.enrol(300, abler), [...common, ...second], START + 52 * WEEK_MS),
+    ].flat();
+  }
+
   /** A quiz in which each miss is followed by the rows that `again` gives. */
   retrying(again: (miss: DesignRow) => DesignRow[]): DesignRow[] {
     const rows = this.sit(this.enrol(300), this.write(15)).flat();
@@ -91,13 +99,7 @@ const LOGS: Record<DesignName, (it: Class) => DesignRow[]> = {
     const learners = it.enrol(300);
     return it.write(15).flatMap((item) => it.sit(learners, [item]).flat());
   },
-  "second-year": (it) => {
-    const [first, common, second] = [it.write(20), it.write(10), it.write(20)];
-    return [
-      ...it.sit(it.enrol(300), [...first, ...common], START),
-      ...it.sit(it.enrol(300, 1), [...common, ...second], START + 52 * WEEK_MS),
-    ].flat();
-  },
+  "second-year": (it) => it.twoYears(1),
   chapters: (it) => it.chapters(),
   retries: (it) =>
     it.retrying(({ learner, item }) => {
@@ -117,6 +119,14 @@ const LOGS: Record<DesignName, (it: Class) => DesignRow[]> = {
       const last = rows.findIndex((_, turn) => turn >= 2 && total(rows.slice(turn - 2, turn + 1)) === 0);
       return last < 0 ? rows : rows.slice(0, last + 1);
     }),
+  "by-score": (it) =>
+    it
+      .sit(it.enrol(300), it.write(15))
+      .flat()
+      .sort((one, other) => one.score - other.score),
+  "two-quizzes": (it) => [-0.7, 0.7].flatMap((level) => it.sit(it.enrol(150), it.write(12, level, 0.8)).flat()),
+  "weaker-year": (it) => it.twoYears(-1).map(({ at: _, ...row }) => row),
+  "long-course": (it) => it.sit(it.enrol(60), it.write(200, 0, 1.5)).flat(),
   practice: (it) => {
     const items = it.write(30);
     return it
