@@ -5,6 +5,7 @@ import { addApme } from "./commands/apme.ts";
 import { addBacktest } from "./commands/backtest.ts";
 import { addBankCommands } from "./commands/bank.ts";
 import { addCalibrate } from "./commands/calibrate.ts";
+import { addCorrectionCommands } from "./commands/corrections.ts";
 import { addEpisodes } from "./commands/episodes.ts";
 import { addPredictorCommands } from "./commands/predictors.ts";
 import { addServe } from "./commands/serve.ts";
@@ -23,6 +24,9 @@ addStream(program);
 
 program.commandsGroup("Work on a bank of a running service:");
 addBankCommands(program);
+
+program.commandsGroup("Put a mistake right:");
+addCorrectionCommands(program);
 
 program.commandsGroup("Study responses, with no server:");
 addCalibrate(program);

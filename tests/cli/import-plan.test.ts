@@ -149,6 +149,8 @@ test("a mended name does not double its pupil, and a latecomer is added", async 
     renamed: [{ from: "Anna", to: "Hannah" }],
   });
   expect(await bring(bank, `${SHEET}Di,1,0`)).toMatchObject({ asks: [], added: 2 });
+  const mended = `${SHEET.replace("Anna", "Hannah")}Di,1,0`;
+  expect(await bring(bank, mended, { replace: true })).toMatchObject({ added: 0, duplicates: 8 });
 });
 
 test("xAPI accounts of two platforms stay apart, by file and by route", async () => {

@@ -5,7 +5,8 @@ import { grouped } from "../../records/counted.ts";
 import { numberRepeats } from "../../formats/number-repeats.ts";
 import { describeSummary, readAny, type AnyFile, type ReadOptions } from "../../formats/read.ts";
 import type { Mode } from "../../records/settings.ts";
-import { connected, statusWhen } from "../connect.ts";
+import { awaitEstimates } from "../await-estimates.ts";
+import { connected } from "../connect.ts";
 import { progress } from "../progress.ts";
 import { nameOf, rereadable } from "../read-file.ts";
 import type { BankOptions } from "../server-options.ts";
@@ -18,9 +19,6 @@ export interface ImportOptions extends BankOptions, ReadOptions, ImportChoices {
 }
 
 const NEEDED = { retake: "--retake NAME", itemPrefix: "--item-prefix TEXT", learnerPrefix: "--learner-prefix TEXT" };
-const STUCK_MS = 15_000;
-const STUCK =
-  "Everything is stored, but the estimates are not moving. A server that uses Kafka needs `itemwise stream` running.";
 
 const newNumbering = (): ReturnType<typeof numberRepeats> => numberRepeats(() => new SpillingTable());
 
@@ -57,6 +55,8 @@ export function runImport(path: string, options: ImportOptions): Promise<void> {
         `${name}: ${grouped(result.accepted)} ${plan.kind} taken, ${grouped(result.duplicates)} already there, ${grouped(rejected)} rejected.`,
       );
     else if (options.dryRun) console.log(`${name}: ${planned}`);
+    if (result?.import && !options.json)
+      console.error(`To take it back, run \`itemwise undo ${result.import}\` on this bank.`);
     if (stopped) console.error("Nothing was imported.");
   });
 }
@@ -91,43 +91,6 @@ async function send(file: AnyFile, plan: ImportPlan, bank: BankClient, { mode }:
         );
       throw error;
     });
-  if (opened) {
-    await applied(bank);
-    await refitted(bank);
-  }
+  if (opened) await awaitEstimates(bank);
   return result;
-}
-
-/**
- * Waits until the estimates hold all that the bank has accepted by now. Others may be writing, so `pending` need never
- * reach 0: it is enough that it is no more than what has come since.
- */
-async function applied(bank: BankClient): Promise<void> {
-  const { responses, pending } = await bank.status();
-  if (pending === 0) return;
-  const bar = progress("Waiting for the estimates", pending);
-  const hint = setTimeout(() => console.error(STUCK), STUCK_MS);
-  let least = pending;
-  await statusWhen(bank, (now) => {
-    const left = now.pending - (now.responses - responses);
-    if (left < least) hint.refresh();
-    least = Math.min(least, left);
-    bar.update(pending - left);
-    return left <= 0;
-  }).finally(() => {
-    clearTimeout(hint);
-    bar.stop();
-  });
-}
-
-/** Waits for a refit that is due. In a bank that others keep busy, it is enough that one has read the import, or that none is running. */
-async function refitted(bank: BankClient): Promise<void> {
-  const { responses } = await bank.status();
-  const bar = progress("Refitting; seconds:");
-  const started = Date.now();
-  await statusWhen(bank, ({ refit, responses: now }) => {
-    bar.update(Math.floor((Date.now() - started) / 1000));
-    const since = now - responses;
-    return refit.state === "idle" || (since > 0 && (refit.unread <= since || refit.state === "due"));
-  }).finally(() => bar.stop());
 }

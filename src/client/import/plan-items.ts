@@ -2,7 +2,7 @@ import type { ItemView } from "../../api/items.ts";
 import { canonicalJson } from "../../formats/files/canonical-json.ts";
 import { listed } from "../../formats/files/summary.ts";
 import { counted } from "../../records/counted.ts";
-import { answerKey, keyCorrected } from "../../records/grading.ts";
+import { answerKey, keyCorrected, keyMoved } from "../../records/grading.ts";
 import type { Item } from "../../records/item.ts";
 import { canonicalAnswer } from "../../records/typed-answer.ts";
 import type { ImportAnswer, ImportPlan } from "./plan.ts";
@@ -35,7 +35,8 @@ function differs({ fold: _, ...item }: Item & { fold?: number }, old: ItemView):
 /** What putting `item` in the place of `old` would do to the responses that it has; undefined if they would stand. */
 function harm(item: Item, old: ItemView): string | undefined {
   const before = answerKey(old);
-  const corrected = keyCorrected(before, answerKey({ ...old, ...item }, before));
+  const after = answerKey({ ...old, ...item }, before);
+  const corrected = keyCorrected(before, after);
   const reworded = !!item.stem && !!old.stem && canonicalAnswer(item.stem) !== canonicalAnswer(old.stem);
   const texts = ({ options }: Item): string | undefined =>
     options
@@ -44,9 +45,9 @@ function harm(item: Item, old: ItemView): string | undefined {
       .join(" ");
   if (isOtherQuestion(item.stem, old.stem) || (reworded && (corrected || isOtherQuestion(texts(item), texts(old)))))
     return "another question";
-  // Chosen options are marked again under the new key. Scores that came ready-made cannot be.
+  // Chosen options are marked again under the new key. Scores that came ready-made are set aside.
   const chosen = old.choices.reduce((sum, { count }) => sum + count, 0);
-  return corrected && Math.round(chosen) < old.responses ? "another key" : undefined;
+  return corrected && keyMoved(before, after) && Math.round(chosen) < old.responses ? "another key" : undefined;
 }
 
 /** Counts what a file's items would change, and asks before one takes the place of another question. */

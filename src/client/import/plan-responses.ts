@@ -51,6 +51,8 @@ export class ResponseTally {
   readonly differences: string[] = [];
   readonly sheets = new AnswerSheets();
   readonly known = new Set<string>();
+  /** How many new responses each learner has. */
+  readonly rows = new Map<string, number>();
   private readonly outcomes = new Map<number, number>();
 
   constructor(private readonly plan: ImportPlan) {}
@@ -64,6 +66,7 @@ export class ResponseTally {
       if (++plan.records <= MOST_SEARCHED && target.responses > 0) {
         this.sheets.add(response);
         if (stored.status !== "new") this.known.add(response.learner);
+        else this.rows.set(response.learner, (this.rows.get(response.learner) ?? 0) + 1);
       }
       if (status === "repeat") this.repeats++;
       if (status === "conflict" && isUndated(response) && this.differing++ < MOST_REJECTIONS)
@@ -135,7 +138,13 @@ export async function askAboutResponses(
   if (plan.duplicates === 0 || newcomers.length === 0 || Math.max(plan.records, target.responses) > MOST_SEARCHED)
     return;
   plan.renamed = await renamedLearners(tally.sheets, newcomers, new Set(items.map(({ id }) => id)), target.bank!);
-  if (plan.renamed.length === 0 || plan.choices.replace) return;
+  if (plan.renamed.length === 0) return;
+  if (plan.choices.replace) {
+    // Once the learners have been merged, their rows are already there.
+    const rows = plan.renamed.reduce((sum, { to }) => sum + tally.rows.get(to)!, 0);
+    [plan.added, plan.duplicates] = [plan.added - rows, plan.duplicates + rows];
+    return;
+  }
   plan.questions.push({
     kind: "renamed",
     text: `The bank has the same answers under a name that the file lacks: ${listed(plan.renamed.map(({ from, to }) => `${to} as ${from}`))}. They would count twice.`,

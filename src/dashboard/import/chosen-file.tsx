@@ -77,7 +77,11 @@ export function ChosenFile({ client, file, current = "", action, onReceipt }: Pr
     };
     try {
       note({});
-      note({ result: await importFile(await openFile(file, optionsOf(texts)), open, (sent) => note({ sent }), plan) });
+      note({
+        result: await importFile(await openFile(file, optionsOf(texts)), open, (sent) => note({ sent }), plan, {
+          name: file.name,
+        }),
+      });
     } catch (error) {
       note({ cause: (error as Error).message });
     }

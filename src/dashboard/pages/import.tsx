@@ -3,6 +3,7 @@ import { useEffect, useMemo, useState } from "preact/hooks";
 import type { Itemwise } from "../../client/index.ts";
 import { useAccess } from "../access.ts";
 import { ChosenFile } from "../import/chosen-file.tsx";
+import { ImportHistory } from "../import/history.tsx";
 import { ReceiptCard, type Receipt } from "../import/receipt.tsx";
 import { Icon } from "../parts/icons.tsx";
 import { Trouble } from "../parts/notice.tsx";
@@ -81,6 +82,9 @@ export function ImportPage({ client, current }: { client: Itemwise; current?: st
         )}
       </label>
       {chosen && <ChosenFile key={chosen.key} file={chosen.file} {...{ client, current, action }} onReceipt={note} />}
+      {!chosen && current !== undefined && banks.includes(current) && (
+        <ImportHistory key={current} bank={client.bank(current)} onUndone={() => setReceipt(undefined)} />
+      )}
     </>
   );
 }

@@ -9,6 +9,7 @@ import { TimesChart } from "../charts/times.tsx";
 import { count, duration, margin, percent, signed } from "../figures.ts";
 import { Flags, OutOfService, RetireButton } from "../parts/item-actions.tsx";
 import { ItemEditor } from "../parts/item-editor.tsx";
+import { ItemRemoval, ItemResponses } from "../parts/item-responses.tsx";
 import { Empty, Trouble } from "../parts/notice.tsx";
 import { Question } from "../parts/options.tsx";
 import { Card, Heading, Tile, type PageProps } from "../parts/page.tsx";
@@ -38,6 +39,8 @@ export function ItemPage({ bank, place: { item: id = "" } }: PageProps): VNode {
           <Figures item={item} />
           <Evidence bank={bank} item={item} />
           <Prior bank={bank} item={item} onChange={reload} />
+          <ItemResponses bank={bank} item={item} />
+          {canWrite && <ItemRemoval bank={bank} item={item} />}
         </>
       )}
     </>

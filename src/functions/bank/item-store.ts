@@ -26,6 +26,7 @@ export interface ItemChange extends StoredItem {
 
 /** Far inside the 32 MiB that a call between objects may carry. */
 const KEY_PAGE_CHARACTERS = 2_000_000;
+const REVISIONS_RECALLED = 20;
 const encoder = new TextEncoder();
 
 function stored({ item, id, listing, content }: ItemRow): StoredItem {
@@ -206,7 +207,7 @@ export class ItemStore {
     if (tracesChanged) this.sql.exec("DELETE FROM traces WHERE item = ?", item);
     if (tracesChanged && traces) this.sql.exec("INSERT INTO traces VALUES (?, ?)", item, tracesJson);
     const oldKey = this.answerKey(item, before.revision);
-    const key = answerKey(content, oldKey);
+    const key = answerKey(content, this.matchedTo(item, content, oldKey));
     checkOptions(content);
     const revision = before.revision + Number(JSON.stringify(key) !== JSON.stringify(oldKey));
     if (revision > before.revision)
@@ -235,6 +236,17 @@ export class ItemStore {
       guessing: calibrationOf(content) ? undefined : content.parameters?.c,
     };
     return { ...this.write({ item, listing, content }), created: !old, keyCorrected: corrected };
+  }
+
+  /** What an item's options are matched to. Those that it has had before take their slots again, so stored choices hold. */
+  private matchedTo(item: number, { options = [] }: Item, latest: AnswerKey): AnswerKey {
+    const wording = (list: typeof options): string => JSON.stringify(list.map(({ key, text }) => [key, text]));
+    const wanted = wording(options);
+    if (options.length === 0 || latest.slots === 0 || wording(latest.options) === wanted) return latest;
+    const query = "SELECT json FROM answer_keys WHERE item = ? ORDER BY revision DESC LIMIT ?";
+    const rows = this.sql.exec<{ json: string }>(query, item, REVISIONS_RECALLED).toArray();
+    const same = rows.map(({ json }) => JSON.parse(json) as AnswerKey).find((key) => wording(key.options) === wanted);
+    return same ? { ...same, slots: latest.slots } : latest;
   }
 
   private number(topics: string[] = []): number[] {
