@@ -39,7 +39,6 @@ test("an item's page marks a response again, voids it, counts it again, and remo
   await eventually(stored).toEqual(["void"]);
   await button(page, "Count again").press("Enter");
   await eventually(stored).toEqual([0.5]);
-  await page.screenshot({ path: "/tmp/corr/item.png", fullPage: true });
   await button(page, "Remove").click();
   await button(page, "Remove it for good").click();
   await page.getByRole("heading", { name: "Items", exact: true }).waitFor();

@@ -1,5 +1,5 @@
 import { evidenceView } from "../../calibration/evidence.ts";
-import { grade, hasKey, keyCorrected, keyMoved, NO_KEY, type AnswerKey } from "../../records/grading.ts";
+import { grade, hasKey, keyCorrected, keyMoved, NO_KEY, optionsChosen, type AnswerKey } from "../../records/grading.ts";
 import { modulatedMarks, scoreOf } from "../../records/outcome.ts";
 import type { LogRecord } from "./log.ts";
 import type { StoredResponse } from "./versions.ts";
@@ -37,6 +37,9 @@ export function underPresentKey(
   if (score === null) return undefined;
   const row = evidence.slice();
   view.seek(row).keyRevision = history.keyRevision;
+  // An answer that named no option then may name one now.
+  const named = record?.answer === undefined || record.chosen ? [] : optionsChosen(present.options, record.answer);
+  if (named.length === 1) view.option = named[0];
   if (score !== given) [view.score, view.marks] = [score, modulatedMarks({ ...record, marks: undefined }, score)];
   return row;
 }

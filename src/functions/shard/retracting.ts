@@ -2,12 +2,12 @@
 import type { ResponseName } from "../../api/responses.ts";
 import { evidenceItem, EVIDENCE_WIDTH } from "../../calibration/evidence.ts";
 import type { Catalogue } from "./catalogue.ts";
-import { keysOf } from "./history.ts";
+import { keysOf, outcomeKey } from "./history.ts";
 import type { ImportedBatch } from "./imported.ts";
 import { isAmendment } from "./log.ts";
 import type { KeyHistories } from "./marking.ts";
 import type { Stores } from "./stores.ts";
-import type { StoredResponse, Wanted } from "./versions.ts";
+import type { StoredResponse, Version, Wanted } from "./versions.ts";
 
 export type VoidVerdict = "voided" | "duplicate" | "unknown";
 
@@ -66,12 +66,35 @@ export function undoBatch(stores: Stores, batch: ImportedBatch, keys: KeyHistori
   const entries = last > after ? log.read(after, last - after, last).flatMap((chunk) => chunk.records()) : [];
   const origins = new Set(entries.map((entry, index) => (isAmendment(entry) ? entry.amends : after + index + 1)));
   const responses = versions.at([...origins]);
-  corrections.withdraw(responses, ({ entry }) => entry > after && entry <= last, keys);
+  const inBatch = ({ entry }: Version): boolean => entry > after && entry <= last;
+  const cancelled = new Set(cancelledEdits(stores, responses, inBatch));
+  corrections.withdraw(responses, (version) => inBatch(version) || cancelled.has(version), keys);
   imported.markUndone(batch);
   const brought = Array.from({ length: lastLearner - afterLearner }, (_, index) => afterLearner + index + 1);
   for (const learner of learners.bySerial([...brought, ...responses.map(({ owner }) => owner)]).values())
     if (learner.history.count === 0 && !learner.test && imported.broughtByUndone(learner.serial))
       stores.dropLearner(learner.id);
+}
+
+/**
+ * A correction that came after an import outlives its undoing. But corrections that ended on the import's own outcome, as
+ * when a response was voided and brought back, amount to nothing, and go with it.
+ */
+function cancelledEdits(
+  { log, imported }: Stores,
+  responses: StoredResponse[],
+  inBatch: (version: Version) => boolean,
+): Version[] {
+  const edited = responses.flatMap(({ versions, version, record }) => {
+    const own = versions.findLast((one) => inBatch(one) && one.state !== "gone");
+    return own && own !== version && record ? { own, record, since: versions.slice(versions.indexOf(own) + 1) } : [];
+  });
+  const records = log.recordsAt(edited.map(({ own }) => own.entry));
+  return edited.flatMap(({ own, record, since }) => {
+    const first = records.get(own.entry)!;
+    const same = first.answer === record.answer && (record.graded_by_key || outcomeKey(first) === outcomeKey(record));
+    return same ? since.filter(({ entry }) => imported.importOf(entry) === undefined) : [];
+  });
 }
 
 function voidCounting({ corrections }: Stores, responses: StoredResponse[]): StoredResponse[] {
