@@ -47,6 +47,7 @@ test("a void response stops counting, stays void when it is sent again, and retu
   expect((await all(bank.responses())).filter((one) => one.void)).toHaveLength(20);
   await refitted(bank);
   expect((await bank.item("i1")).responses).toBe(0);
+  expect((await bank.history("i1")).success).toEqual([]);
   expect((await bank.respond(right, { replace: true })).replaced).toBe(20);
   expect((await refitted(bank)).responses).toBe(40);
   expect((await bank.learner("u")).ability.mean).toBeCloseTo(before.ability.mean, 1);

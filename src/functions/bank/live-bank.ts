@@ -50,7 +50,7 @@ export class LiveBank {
   readonly ledger: Ledger;
   readonly refits: Refits;
   settings: Settings;
-  private readonly amendments: BankFacts["amendments"];
+  readonly amendments: BankFacts["amendments"];
   private readonly publisher: Publisher;
   private readonly leasedAt = new Map<number, number>();
   private readonly followers: (() => Promise<void>)[] = [];

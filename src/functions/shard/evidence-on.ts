@@ -1,6 +1,6 @@
 import { EVIDENCE_WIDTH, evidenceItem } from "../../calibration/evidence.ts";
 import { concatenate } from "../../maths/concatenate.ts";
-import type { Outbox } from "./log.ts";
+import type { Stores } from "./stores.ts";
 
 /** One item's rows in a stretch of the log that ends at `last`. */
 export interface ItemEvidence {
@@ -10,13 +10,23 @@ export interface ItemEvidence {
   sequence: number[];
 }
 
-export function evidenceOn(item: number, { last, evidence }: Outbox): ItemEvidence {
-  const rows: Float64Array[] = [];
-  const sequence: number[] = [];
+/** A response that has been corrected gives the evidence that now stands, if any does. */
+export function evidenceOn({ log, versions }: Stores, item: number, after: number, until: number): ItemEvidence {
+  const { last, evidence } = log.outbox(after, until);
+  const rows = new Map<number, Float64Array>();
   for (let offset = 0; offset < evidence.length; offset += EVIDENCE_WIDTH) {
     if (evidenceItem(evidence, offset) !== item) continue;
-    rows.push(evidence.subarray(offset, offset + EVIDENCE_WIDTH));
-    sequence.push(last + 1 - (evidence.length - offset) / EVIDENCE_WIDTH);
+    rows.set(
+      last + 1 - (evidence.length - offset) / EVIDENCE_WIDTH,
+      evidence.subarray(offset, offset + EVIDENCE_WIDTH),
+    );
   }
-  return { last, evidence: concatenate(rows), sequence };
+  const corrected = versions.of([...rows.keys()]);
+  const counting = versions.read([...corrected]).filter(({ version }) => !version.state);
+  const standing = new Map(counting.map((response) => [response.origin, response.evidence]));
+  for (const origin of corrected.keys()) {
+    if (standing.has(origin)) rows.set(origin, standing.get(origin)!);
+    else rows.delete(origin);
+  }
+  return { last, evidence: concatenate([...rows.values()]), sequence: [...rows.keys()] };
 }

@@ -3,8 +3,7 @@
  * the first then releases it. Adopting drops what is already there, so a merge that was cut short can be run again.
  */
 import { EVIDENCE_WIDTH, evidenceView } from "../../calibration/evidence.ts";
-import { newLearner } from "../../calibration/learner.ts";
-import type { Belief } from "../../maths/belief.ts";
+import { packLearner, unpackLearner } from "../../calibration/learner.ts";
 import { concatenate } from "../../maths/concatenate.ts";
 import { hash53 } from "../../records/hash.ts";
 import { LIMITS } from "../../records/limits.ts";
@@ -28,7 +27,8 @@ interface HandedResponse {
 export interface Handover {
   /** Tells this learner's tests and responses from namesakes among the other's. */
   tag: string;
-  start?: Belief;
+  /** Packed. A learner who is new takes them over. */
+  beliefs: ArrayLike<number>;
   tests: Test[];
   cohorts: string[];
   responses: HandedResponse[];
@@ -58,7 +58,7 @@ export function handOver({ learners, versions, imported, cohorts }: Stores, id: 
   const tests = learners.testNames(learner).map((name) => learners.test(learner, name)!);
   return {
     tag: `~${hash53(id).toString(36).slice(0, 6)}`,
-    start: learner.beliefs.start,
+    beliefs: packLearner(learner.beliefs),
     tests,
     cohorts: cohorts.of(learner.serial),
     responses,
@@ -69,9 +69,9 @@ export function handOver({ learners, versions, imported, cohorts }: Stores, id: 
 export function adopt(stores: Stores, { values }: Catalogue, id: string, from: Handover, keys: KeyHistories): number {
   const { learners, log, versions, corrections, imported } = stores;
   const firstImport = from.responses[0]?.versions[0].importId;
-  const learner = learners.touch(
-    learners.find(id) ?? imported.during(firstImport, () => learners.create(id, newLearner(values, from.start))),
-  );
+  const beliefs = unpackLearner(Float64Array.from(from.beliefs), values);
+  const learner = learners.touch(learners.find(id) ?? imported.during(firstImport, () => learners.create(id, beliefs)));
+  if (!(learner.beliefs.lastAt >= beliefs.lastAt) && beliefs.lastAt > 0) learner.beliefs.lastAt = beliefs.lastAt;
   if (learner.history.count + from.responses.length > LIMITS.responsesPerLearner)
     throw new Problem(422, `One learner can have at most ${LIMITS.responsesPerLearner} responses in a bank.`);
   for (const cohort of from.cohorts) stores.cohorts.enrol(learner.serial, cohort);

@@ -284,7 +284,7 @@ export class Shard extends DurableObject<Env> {
 
   /** For an item's history: its rows in a stretch of the log. */
   evidenceOn(item: number, after: number, until: number): ItemEvidence {
-    return evidenceOn(item, this.outbox(after, until));
+    return evidenceOn(this.stores, item, after, until);
   }
 
   // These four are the shard's half of a refit.

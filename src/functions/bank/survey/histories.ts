@@ -17,13 +17,17 @@ const STRETCH_ENTRIES = 4000;
 class Reading {
   readonly advance = singleFlight(() => this.read());
   progress = 0;
+  /** The counts of amendments when it began. A correction since then outdates it. */
+  readonly amendments: string;
   private marks: number[] = [];
 
   constructor(
     private readonly bank: LiveBank,
     private readonly item: number,
     readonly replay: Replay,
-  ) {}
+  ) {
+    this.amendments = JSON.stringify(bank.amendments);
+  }
 
   private async read(): Promise<void> {
     const { bank, item, replay } = this;
@@ -66,7 +70,7 @@ export class Histories {
   async of({ item, listing }: StoredItem): Promise<ItemHistory> {
     const { bank, readings } = this;
     let reading = readings.get(item);
-    if (reading?.replay.keyRevision !== listing.keyRevision)
+    if (reading?.replay.keyRevision !== listing.keyRevision || reading.amendments !== JSON.stringify(bank.amendments))
       reading = new Reading(bank, item, new Replay(listing.keyRevision));
     readings.delete(item);
     readings.set(item, reading);
