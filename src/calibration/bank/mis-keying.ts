@@ -10,9 +10,9 @@ const MIN_RESPONSES = 12;
  * Chosen options say far more than scores do, so they can be held to a higher threshold.
  */
 const [SCORES_THRESHOLD, ANSWERS_THRESHOLD] = [0.2, 2];
-const CAUTION = 80;
-/** In a class smaller than this, a very hard item has the scores of a mis-keyed one. Each learner short adds to the threshold. */
-const [SMALL_CLASS, SMALL_CLASS_CAUTION] = [60, 0.1];
+const CAUTION = 70;
+/** In a class smaller than this, a very hard item has the scores of a mis-keyed one. */
+const [SMALL_CLASS, VERY_HARD_SHARE] = [60, 0.07];
 /** The key's choosers and a rival's are not independent, so the two factors count for less than their sum. */
 const OVERLAP = 0.7;
 /** The share chosen counts as no more than this many responses, which keeps its likelihood wider than the grid. */
@@ -49,8 +49,10 @@ export function findMisKeying(
   const doubt = distractorOdds(right, lead, takers, spec, values);
   const tallies = Array.from({ length: TRACKED_OPTIONS }, (_, option) => optionTally(state, option));
   const answers = tallies.reduce((sum, tally) => sum + tally.count, 0);
-  if (spec.keyOption < 0 || answers < 0.5 * count)
-    return doubt > SCORES_THRESHOLD + caution + SMALL_CLASS_CAUTION * Math.max(0, SMALL_CLASS - count) ? {} : undefined;
+  if (spec.keyOption < 0 || answers < 0.5 * count) {
+    const mayBeHard = count < SMALL_CLASS && right < VERY_HARD_SHARE * count;
+    return !mayBeHard && doubt > SCORES_THRESHOLD + caution ? {} : undefined;
+  }
 
   const answersMean = tallies.reduce((sum, tally) => sum + tally.count * tally.ability, 0) / answers;
   let rival = -1;
