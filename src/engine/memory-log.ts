@@ -40,7 +40,7 @@ export class MemoryLog {
   /** Refits the model and the learners if that is due, and says whether it was. All evidence must have been folded. */
   refitIfDue(model: BankModel, quiet: boolean, hold: boolean): boolean {
     const { backlog } = this;
-    if (!isRefitDue(backlog, quiet)) return false;
+    if (!isRefitDue(backlog, quiet, model.specs.length)) return false;
     const learners = Array.from(this.transcripts, ([learner, { entries, end, cohort }]) => ({
       learner,
       transcript: { entries: entries.subarray(0, end), cohort, start: learner.start },

@@ -12,7 +12,7 @@ const MIN_RESPONSES = 12;
 const [SCORES_THRESHOLD, ANSWERS_THRESHOLD] = [0.2, 2];
 const CAUTION = 70;
 /** In a class smaller than this, a very hard item has the scores of a mis-keyed one. */
-const [SMALL_CLASS, VERY_HARD_SHARE] = [60, 0.07];
+const [SMALL_CLASS, VERY_HARD_SHARE] = [60, 0.15];
 /** The key's choosers and a rival's are not independent, so the two factors count for less than their sum. */
 const OVERLAP = 0.7;
 /** The share chosen counts as no more than this many responses, which keeps its likelihood wider than the grid. */
@@ -50,7 +50,7 @@ export function findMisKeying(
   const tallies = Array.from({ length: TRACKED_OPTIONS }, (_, option) => optionTally(state, option));
   const answers = tallies.reduce((sum, tally) => sum + tally.count, 0);
   if (spec.keyOption < 0 || answers < 0.5 * count) {
-    const mayBeHard = count < SMALL_CLASS && right < VERY_HARD_SHARE * count;
+    const mayBeHard = values.learners < SMALL_CLASS && right < VERY_HARD_SHARE * count;
     return !mayBeHard && doubt > SCORES_THRESHOLD + caution ? {} : undefined;
   }
 

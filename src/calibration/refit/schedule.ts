@@ -20,10 +20,11 @@ export interface Backlog {
   rough: boolean;
 }
 
-export function isRefitDue({ entries, refitted, edited, rough }: Backlog, quiet: boolean): boolean {
+/** A refit also passes over every item, so a busy bank waits until it has as many new responses as it has `items`. */
+export function isRefitDue({ entries, refitted, edited, rough }: Backlog, quiet: boolean, items: number): boolean {
   if (entries > 0 && (edited || (quiet && rough))) return true;
   const growth = quiet ? QUIET_GROWTH : refitted < LARGE_LOG ? BUSY_GROWTH : 1;
-  return entries >= LEAST_ENTRIES && entries - refitted >= growth * Math.max(1, refitted);
+  return entries >= LEAST_ENTRIES && entries - refitted >= Math.max(quiet ? 1 : items, growth * refitted);
 }
 
 /** Whether so much of the log awaits a refit that the fold's estimates may be far out. */

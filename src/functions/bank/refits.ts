@@ -25,13 +25,17 @@ const BULK_RESPONSES = 200;
 /** A refit begins again this often, and this much later, when a shard is overloaded or restarting. */
 const [RETRIES, RETRY_MS] = [5, 2000];
 const REGRADING_MS = 200;
+/** After a refit, a busy bank rests this many times as long as it took, before growth makes another due. */
+const REST = 2;
 
 /** Decides when a bank refits, and runs the refit from its alarm. After a restart, one that was cut short is due again. */
 export class Refits {
   private readonly facts: Facts<{ refitted: Refitted; recalibration: RecalibrationView }>;
   private refitted: Refitted;
   private readonly heads: number[] = [];
-  private run: { steps: Steps<RefitResult>; thorough: boolean; requested: boolean; edits: number } | undefined;
+  private run:
+    { steps: Steps<RefitResult>; thorough: boolean; requested: boolean; edits: number; began: number } | undefined;
+  private restUntil = 0;
   private edits = 0;
   private stirredAt = Date.now();
   private bulk = false;
@@ -142,7 +146,10 @@ export class Refits {
   }
 
   private isDue(quiet: boolean): boolean {
-    return isRefitDue(this.backlog, quiet) || this.recalibration?.state === "running";
+    const resting = !quiet && !this.refitted.edited && Date.now() < this.restUntil;
+    return (
+      (!resting && isRefitDue(this.backlog, quiet, this.bank.items.size)) || this.recalibration?.state === "running"
+    );
   }
 
   /** Whether a shard is still marking stored answers again, under a key that was corrected since the latest refit. */
@@ -169,11 +176,12 @@ export class Refits {
     const takeHold = keepHold && (this.quiet || !this.bulk);
     const options = { keepHold, takeHold, mostSweeps: thorough ? MOST_SWEEPS.quiet : MOST_SWEEPS.busy };
     const steps = refit(this.bank, options, () => (this.serving ? BUSY_STRIDE : QUIET_STRIDE));
-    return { steps, thorough: thorough && takeHold === keepHold, requested, edits: this.edits };
+    return { steps, thorough: thorough && takeHold === keepHold, requested, edits: this.edits, began: Date.now() };
   }
 
   private finish({ entries, ...result }: RefitResult): void {
-    const { thorough, edits } = this.run!;
+    const { thorough, edits, began } = this.run!;
+    this.restUntil = Date.now() + REST * (Date.now() - began);
     const finishedAt = new Date().toISOString();
     const heldAt = this.bank.model.references.length > 0 ? (this.refitted.heldAt ?? finishedAt) : undefined;
     this.refitted = { refitted: entries, edited: this.edits > edits, rough: !thorough, finishedAt, heldAt };

@@ -47,7 +47,8 @@ export class Refitting {
   /** Replays learners under the new items, with all that they have answered by now. Gives their evidence up to the cut. */
   restamp({ transcripts, learners, log }: Stores, stretch: Stretch): Passed<Float64Array> {
     const sweep = this.sweepFor(stretch);
-    transcripts.extend(stretch.entries, log.head);
+    // This must gain on a busy log.
+    transcripts.extend(4 * stretch.entries, log.head);
     if (transcripts.through < log.head) return { result: NO_ENTRIES, next: stretch.after };
     const { learners: found, last: until } = transcripts.read(stretch.after, stretch.entries, log.head);
     // Learners who have yet to answer have no transcript, and start again from the new population.
