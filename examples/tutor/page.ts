@@ -1,14 +1,18 @@
-/** A tutor's page. Its token can ask for an item and answer it, and never sees the key. */
+/** A tutor's page. Its token can ask for an item, answer it and read its own progress, and never sees the key. */
 import { Itemwise, ItemwiseError, type BankClient, type NextReply, type NextRequest } from "itemwise/client";
 
 const form = document.querySelector("form")!;
 const fieldset = form.querySelector("fieldset")!;
 const feedback = document.querySelector("output")!;
+const progress = document.querySelector("ul")!;
+
+let learner = "";
 
 async function connect(): Promise<BankClient> {
   const reply = await fetch("/token", { method: "POST" });
   if (!reply.ok) throw new Error(await reply.text());
-  const { url, bank, token } = (await reply.json()) as Record<string, string>;
+  const { url, bank, token, learner: id } = (await reply.json()) as Record<string, string>;
+  learner = id;
   return new Itemwise({ url, key: token }).bank(bank);
 }
 
@@ -31,10 +35,29 @@ function element(tag: string, properties: object, ...children: (Node | string)[]
   return made;
 }
 
-function show({ items: [item], response }: NextReply): void {
+async function showProgress(): Promise<void> {
+  const { topics } = await bank!.learner(learner);
+  progress.replaceChildren(
+    ...topics.map(({ topic, p_mastered, state }) =>
+      element(
+        "li",
+        {},
+        element("span", {}, topic),
+        element("progress", { value: p_mastered, ariaLabel: topic }),
+        state,
+      ),
+    ),
+  );
+}
+
+function show({ items: [item], response, mastered, reason, next_review_at }: NextReply): void {
+  // Only a reply in practice has `mastered`, and only then may a token read its progress.
+  if (mastered || reason === "all_mastered") showProgress().catch(console.error);
   // In a test, a token is not told the score.
   const verdict = response?.score === undefined ? "" : response.score === 1 ? "Right!" : "Not quite.";
-  feedback.value = item ? verdict : `${verdict} That is all for now.`.trim();
+  const news = mastered?.map((topic) => `You have mastered ${topic}.`) ?? [];
+  const review = next_review_at && `Come back on ${new Date(next_review_at).toLocaleDateString()} for a review.`;
+  feedback.value = [verdict, ...news, !item && "That is all for now.", review].filter(Boolean).join(" ");
   form.hidden = !item;
   if (!item) return;
   const input = (properties: object): HTMLElement => element("input", { name: "answer", ...properties });

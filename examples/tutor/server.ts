@@ -13,7 +13,7 @@ import { buildSync } from "esbuild";
 import { Itemwise } from "itemwise/client";
 
 const { ITEMWISE_URL: url = "http://127.0.0.1:8787", ITEMWISE_API_KEY: key } = process.env;
-const [name = "demo", port = "8788"] = process.argv.slice(2);
+const [name = "course", port = "8788"] = process.argv.slice(2);
 if (!key) throw new Error("Set ITEMWISE_API_KEY to a write key for the bank, or to the admin key.");
 const bank = new Itemwise({ url, key }).bank(name);
 const { cors_origins } = await bank.status();
@@ -29,7 +29,7 @@ async function answer(request: IncomingMessage, reply: ServerResponse): Promise<
     const learner = /\blearner=(guest-[\w-]{36})/.exec(request.headers.cookie ?? "")?.[1] ?? `guest-${randomUUID()}`;
     const { token } = await bank.token({ learner });
     reply.setHeader("set-cookie", `learner=${learner}; HttpOnly; SameSite=Strict`);
-    reply.end(JSON.stringify({ url, bank: name, token }));
+    reply.end(JSON.stringify({ url, bank: name, learner, token }));
   } else reply.setHeader("content-type", "text/html").end(page);
 }
 

@@ -46,7 +46,7 @@ export const MEMORY_EFFECTS = ["seen", "repeats", "recency", "proximity", "recal
 export const VARIANCES = ["drift", "formVariance", "topicVariance", "topicDrift", "absenceVariance"] as const;
 
 /** What a practice bank assumes of time and of learning, until its log says otherwise. */
-export const USUAL_CHANGE = { forgetting: 0.15, topicDrift: 0.02, absenceVariance: 0.3 };
+export const USUAL_CHANGE = { forgetting: 0.25, topicDrift: 0.02, absenceVariance: 0.3 };
 
 /** Every effect is off until the log shows it, except that learners differ between topics, and change in practice. */
 export function initialEffects(mode: Mode): Effects {

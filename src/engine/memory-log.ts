@@ -14,7 +14,7 @@ export class MemoryLog {
   private newestItem = 0;
 
   /** `at` is epoch ms, or NaN if unknown. */
-  add(learner: Learner, evidence: Evidence, at: number, cohort?: string): void {
+  add(learner: Learner, evidence: Evidence, at: number, aid = 0, cohort?: string): void {
     let transcript = this.transcripts.get(learner);
     if (!transcript) this.transcripts.set(learner, (transcript = { entries: new Float64Array(0), end: 0 }));
     if (transcript.end === transcript.entries.length) {
@@ -25,6 +25,7 @@ export class MemoryLog {
     const entry = this.entry.seek(transcript.entries, transcript.end);
     transcribe(evidence, entry);
     entry.at = at > 0 ? at : 0;
+    entry.aid = aid;
     entry.sequence = ++this.backlog.entries;
     entry.newestItem = this.newestItem;
     this.newestItem = Math.max(this.newestItem, entry.item);
@@ -56,8 +57,8 @@ export class MemoryLog {
 
     const sweep = new Sweep(refit.plan(), backlog.entries);
     for (const { learner, transcript } of learners) {
-      const { proficiency, evidence } = sweep.restamp(transcript);
-      if (proficiency) replaceProficiency(learner, proficiency);
+      const { replay, evidence } = sweep.restamp(transcript);
+      if (replay) replaceProficiency(learner, replay);
       refit.restamp(evidence);
     }
     model.adopt(finished(refit.finish()));

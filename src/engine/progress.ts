@@ -50,9 +50,7 @@ export function topicProgress(
   name: string,
   clock: number,
 ): TopicProgress {
-  const habits = learner.habits.topics.get(topic);
-  // Learners from format 1 have no date on their topics, but their clocks tell it.
-  const since = learner.proficiency.clock - (learner.proficiency.topics.get(topic)?.clock ?? NaN);
+  const effect = learner.proficiency.topics.get(topic);
   const pMastered = mastery.pMastered(learner, topic, clock);
   return {
     topic: name,
@@ -60,8 +58,8 @@ export function topicProgress(
     p_correct: mastery.pCorrect(learner, topic, clock),
     p_mastered: pMastered,
     state: mastery.state(learner, topic, clock, pMastered),
-    responses: habits?.responses ?? 0,
-    last_at: dateOf(habits?.lastAt || (learner.lastAt && learner.lastAt - 1000 * since)),
+    responses: effect?.responses ?? 0,
+    last_at: dateOf(effect?.lastAt),
   };
 }
 
@@ -85,11 +83,11 @@ export function historyOf(
   const entry = entryView();
   const practised = new Set<number>();
   const points: Milestone[] = [];
-  for (const [index, { offset, at }] of attempts.entries()) {
+  for (const [index, { offset, at, aid }] of attempts.entries()) {
     const { item, score, marks, timeMs, option, keyRevision } = entry.seek(entries, offset);
     memories.set(
       item,
-      respond(bank, learner, { item, score, marks, timeMs, at: at || NaN, option, keyRevision }, outbox),
+      respond(bank, learner, { item, score, marks, timeMs, at: at || NaN, option, keyRevision, aid }, outbox),
     );
     for (const topic of bank.table.topics[item]) practised.add(topic);
     const responses = index + 1;

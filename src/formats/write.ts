@@ -37,6 +37,7 @@ export const ITEM_COLUMNS = [
   "tolerance",
   "topics",
   "group",
+  "family",
   "set",
   "step",
   "label",

@@ -56,6 +56,7 @@ export const itemSchema = z.object({
   tolerance: z.number().min(0).optional().describe("How far a typed number may lie from the key"),
   topics: z.array(idSchema).max(LIMITS.topicsPerItem).optional(),
   group: idSchema.optional().describe("Items that give each other away, and are kept apart"),
+  family: idSchema.optional().describe("Variants of one template, which share what is known of their difficulty"),
   set: idSchema.optional().describe("Items that are served together, such as a passage's questions"),
   step: z.number().min(-1e9).max(1e9).optional().describe("The item's place in its set. The lowest comes first"),
   label: z

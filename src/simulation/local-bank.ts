@@ -96,11 +96,11 @@ export class LocalBank {
   }
 
   respond(id: number, response: LocalResponse): void {
-    const { item, score, marks = score, timeMs = NaN, at = NaN, option = -1, keyRevision = 0 } = response;
+    const { item, score, marks = score, timeMs = NaN, at = NaN, option = -1, keyRevision = 0, aid } = response;
     const { outbox } = this;
     const learner = this.state(id);
-    learner.keep(item, respond(this, learner, { item, score, marks, timeMs, at, option, keyRevision }, outbox));
-    this.log.add(learner.beliefs, this.evidence.seek(outbox.evidence, outbox.offset), at, response.cohort);
+    learner.keep(item, respond(this, learner, { item, score, marks, timeMs, at, option, keyRevision, aid }, outbox));
+    this.log.add(learner.beliefs, this.evidence.seek(outbox.evidence, outbox.offset), at, aid, response.cohort);
     outbox.offset += EVIDENCE_WIDTH;
     if (outbox.offset === outbox.evidence.length) this.catchUp(false);
   }

@@ -6,18 +6,14 @@ const server = useServer();
 const { visit } = useBrowser(server);
 
 test("a teacher narrows the table to a class, and opens a learner to see what is due", async () => {
-  const items = numberedItems(40, (n) => ({ topics: [n < 20 ? "<b>sums</b>" : "ratio"], parameters: { b: -1 } }));
+  const items = numberedItems(40, (n) => ({ topics: [n < 20 ? "<b>sums</b>" : "ratio"], parameters: { b: 0 } }));
   const bank = await server.bank({}, items);
-  const sitting = (learner: string, cohort: string, daysAgo: number, count: number, correct: boolean) =>
-    items.slice(0, count).map(({ id }, n) => {
+  const sitting = (learner: string, cohort: string, daysAgo: number, missEvery: number) =>
+    items.slice(0, 20).map(({ id }, n) => {
       const at = new Date(Date.now() - daysAgo * 86_400_000 + (n - 30) * 60_000).toISOString();
-      return { learner, cohort, item: id, correct, at };
+      return { learner, cohort, item: id, correct: (n + 1) % missEvery > 0, at };
     });
-  await bank.respond([
-    ...sitting("ann", "7a", 0, 20, true),
-    ...sitting("bo", "7a", 900, 10, true),
-    ...sitting("cy", "7b", 0, 20, false),
-  ]);
+  await bank.respond([...sitting("ann", "7a", 0, 99), ...sitting("bo", "7a", 3000, 11), ...sitting("cy", "7b", 0, 2)]);
   await refitted(bank);
 
   const page = await visit({ bank: bank.name });

@@ -41,6 +41,9 @@ test("the demo's address signs a newcomer in, and the key leaves the address bar
   await page.getByText("of 60 items").first().waitFor();
   await follow(page, "Predictor");
   await eventually(() => card(page, "Before any response").locator("circle").count()).toBeGreaterThan(30);
+  await page.getByLabel("Bank").selectOption("course");
+  await follow(page, "Learners");
+  await page.locator("td.state-mastered").first().waitFor();
 });
 
 test("the demo never prints a key that the user set", async () => {
@@ -66,6 +69,20 @@ test("the example tutor runs on a learner token, from another origin", async () 
   await page.keyboard.press("Enter");
   await textOf(page.locator("output")).toBe("Not quite.");
   await eventually(() => all(bank.learners())).toMatchObject([{ responses: 2 }]);
+});
+
+test("the example tutor takes a learner through a course, to its end", async () => {
+  const items = numberedItems(10, () => ({ answer: "1", topics: ["sums"], parameters: { b: -1 } }));
+  const bank = await server.bank({ policy: "mastery", mastery: { success: 0.7, confidence: 0.6 } }, items);
+  const args = ["--import", "tsx", "examples/tutor/server.ts", bank.name, "0"];
+  const address = await addressFrom("The tutor is at ", args, server.env);
+  const page = await open(address, [address, server.url]);
+  await page.getByLabel("Your answer").fill("1");
+  // An answer that came at once would count as a click.
+  await page.evaluate("{ const later = performance.now() + 9000; performance.now = () => later; }");
+  await page.keyboard.press("Enter");
+  await textOf(page.locator("output")).toMatch(/^Right! You have mastered sums. That is all for now. Come back on/);
+  await textOf(page.getByRole("listitem")).toMatch(/sums\s+mastered/);
 });
 
 test("the example tutor copes with several right options, a double click, items with no key, and localhost", async () => {

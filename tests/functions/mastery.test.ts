@@ -184,3 +184,41 @@ test("in practice a token reads its own learner, has its answers dated, and trie
   await bank.configure({ mode: "assessment" });
   await expect(own.learner("u")).rejects.toMatchObject({ status: 403 });
 });
+
+test("hints lower what right answers say, also after a refit, and a merge brings topics and cohorts along", async () => {
+  const bank = await server.bank({}, items());
+  await bank.respond([
+    ...answers("alone", START, () => true),
+    ...answers("led", START, () => true).map((one) => ({ ...one, hints: 2 })),
+  ]);
+  await bank.setCohorts("led", ["7a"]);
+  await refitted(bank);
+  const [alone, led] = await Promise.all(["alone", "led"].map((id) => bank.learner(id, { at: iso(START) })));
+  expect([alone, led].map(({ topics }) => topics[0].state)).toEqual(["mastered", "learning"]);
+  await bank.merge("renamed", "led");
+  await refitted(bank);
+  expect(await bank.learner("renamed", { at: iso(START) })).toMatchObject({
+    cohorts: ["7a"],
+    last_at: led.last_at,
+    topics: [{ state: "learning", responses: 30, last_at: led.last_at }, {}, {}],
+  });
+});
+
+test("an item of a family starts where its measured variants are", async () => {
+  const bank = await server.bank(
+    {},
+    numberedItems(10, (n) => ({ family: n < 5 ? "easy" : "hard" })),
+  );
+  const log = Array.from({ length: 400 }, (_, n) => ({
+    learner: `u${n % 40}`,
+    item: `i${Math.floor(n / 40)}`,
+    correct: n < 200 === n % 7 > 0,
+  }));
+  await bank.respond(log);
+  await refitted(bank);
+  await bank.submit([{ id: "new", family: "hard" }, { id: "loner" }]);
+  const [variant, loner] = await Promise.all(["new", "loner"].map((id) => bank.item(id)));
+  expect(variant.family).toBe("hard");
+  expect(variant.difficulty.mean).toBeGreaterThan(loner.difficulty.mean + 0.7);
+  expect(variant.difficulty.sd).toBeLessThan(loner.difficulty.sd);
+});

@@ -42,10 +42,17 @@ export function learnerOfFormat1(packed: Float64Array, { origin, unit, effects }
       packed,
       at,
     );
-    proficiency.topics.set(id, { ...newTopic(variance), intercept, slope, practice: responses, clock: old.clock });
+    proficiency.topics.set(id, {
+      ...newTopic(variance),
+      intercept,
+      slope,
+      responses,
+      practice: responses,
+      clock: old.clock,
+    });
     proficiency.topicPractice += responses;
     proficiency.topicLogPractice += responses * practice;
-    habits.topics.set(id, { responses, lastResponse, recent, streak, lastAt: 0, mastered: false });
+    habits.topics.set(id, { responses, lastResponse, recent, streak, mastered: false });
   }
   // A given start was kept on the working scale, and was never revised.
   const given = old.startCovariance === 0 && old.startVariance === old.priorVariance;

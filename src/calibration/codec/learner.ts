@@ -8,7 +8,7 @@ const MARKER = -Infinity;
 const HEADER = 34;
 /** Two times in double precision, and twelve numbers in single. The row is rewritten at every response, so its size counts. */
 const TOPIC_WIDTH = 8;
-const UNMET = { responses: 0, lastResponse: 0, recent: 0, streak: 0, lastAt: 0, mastered: false };
+const UNMET = { responses: 0, lastResponse: 0, recent: 0, streak: 0, mastered: false };
 
 /** It rounds the learner's topics as it stores them, so that one who stays in memory equals one who is read back. */
 export function packLearner({ start, proficiency: p, habits: h, ...learner }: Learner): Float64Array {
@@ -28,20 +28,20 @@ export function packLearner({ start, proficiency: p, habits: h, ...learner }: Le
   for (const [topic, effect] of p.topics) {
     const habit = h.topics.get(topic) ?? UNMET;
     packed[at] = effect.clock;
-    packed[at + 1] = habit.lastAt;
+    packed[at + 1] = effect.lastAt;
     let single = 2 * (at + 2);
     singles[single++] = topic;
     singles[single++] = effect.intercept = Math.fround(effect.intercept);
     singles[single++] = effect.slope = Math.fround(effect.slope);
     singles[single++] = effect.variance = Math.fround(effect.variance);
+    singles[single++] = effect.responses;
     singles[single++] = effect.practice = Math.fround(effect.practice);
     singles[single++] = effect.staleness = Math.fround(effect.staleness);
     singles[single++] = effect.stability = Math.fround(effect.stability);
     singles[single++] = habit.recent = Math.fround(habit.recent);
     singles[single++] = habit.responses;
     singles[single++] = habit.lastResponse;
-    singles[single++] = habit.streak;
-    singles[single] = Number(habit.mastered);
+    singles[single] = 2 * habit.streak + Number(habit.mastered);
     at += TOPIC_WIDTH;
   }
   return packed;
@@ -83,11 +83,11 @@ export function unpackLearner(packed: Float64Array, values: BankValues): Learner
     const topic = single();
     // prettier-ignore
     proficiency.topics.set(topic, {
-      intercept: single(), slope: single(), variance: single(), practice: single(),
-      clock: packed[at], staleness: single(), stability: single(),
+      intercept: single(), slope: single(), variance: single(), responses: single(), lastAt: packed[at + 1],
+      practice: single(), clock: packed[at], staleness: single(), stability: single(),
     });
     const [recent, responses, lastResponse, streak] = [single(), single(), single(), single()];
-    const habit = { responses, lastResponse, recent, streak, lastAt: packed[at + 1], mastered: single() > 0 };
+    const habit = { responses, lastResponse, recent, streak: streak >> 1, mastered: streak % 2 === 1 };
     if (responses > 0) habits.topics.set(topic, habit);
   }
   return learner;

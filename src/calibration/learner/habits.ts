@@ -9,8 +9,6 @@ export interface TopicHabits {
   recent: number;
   /** Full scores in a row. */
   streak: number;
-  /** Epoch ms of the latest response; 0 if none has had a date. */
-  lastAt: number;
   /** Whether the latest response on the topic left it mastered. */
   mastered: boolean;
 }
@@ -103,24 +101,17 @@ export function recordResidual(
 }
 
 /** `responses` includes this one. */
-export function recordOnTopics(
-  habits: Habits,
-  topics: readonly number[],
-  responses: number,
-  score: number,
-  at: number,
-): void {
+export function recordOnTopics(habits: Habits, topics: readonly number[], responses: number, score: number): void {
   for (let index = 0; index < topics.length; index++) {
     let topic = habits.topics.get(topics[index]);
     if (!topic)
       habits.topics.set(
         topics[index],
-        (topic = { responses: 0, lastResponse: 0, recent: 0, streak: 0, lastAt: 0, mastered: false }),
+        (topic = { responses: 0, lastResponse: 0, recent: 0, streak: 0, mastered: false }),
       );
     if (index === 0) habits.run = topic.lastResponse === responses - 1 ? habits.run + 1 : 1;
     topic.responses++;
     topic.lastResponse = responses;
-    if (at > topic.lastAt) topic.lastAt = at;
     topic.recent += 0.4 * (score - 0.5 - topic.recent);
     topic.streak = score === 1 ? topic.streak + 1 : 0;
   }

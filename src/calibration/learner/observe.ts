@@ -3,11 +3,12 @@ import { addObservation } from "../../maths/streamed-regression.ts";
 import { type BankValues, CUE_SUMS, sumsView } from "../bank-values.ts";
 import { evidenceView } from "../evidence.ts";
 import type { ItemTable } from "../item-table.ts";
+import { creditedScore, helpOf, isVariant } from "./aid.ts";
 import { Cue } from "./cues.ts";
 import { Forecast } from "./forecast.ts";
 import { recordOnTopics, recordResidual, recordResult } from "./habits.ts";
 import { freshness, remember, shareOnItem, weightOnLearner } from "./memory.ts";
-import { practise, updateAbility } from "./proficiency.ts";
+import { countResponse, practise, updateAbility } from "./proficiency.ts";
 import type { Learner } from "./state.ts";
 import { effortOf, observePace, observeTime, rapidLimit } from "./timing.ts";
 
@@ -23,6 +24,8 @@ export interface Observation {
   /** The slot of the option chosen; −1 if none. */
   option: number;
   keyRevision: number;
+  /** See `aidOf`. */
+  aid?: number;
 }
 
 const forecast = new Forecast();
@@ -40,11 +43,14 @@ export function observe(
   rows: Float64Array,
   offset: number,
 ): void {
-  const { item, score, at } = observation;
+  const { item, at, aid = 0 } = observation;
   const topics = table.topics[item];
+  if (isVariant(aid)) remembered.fill(0);
   forecast.make(learner, remembered, item, table, values, at);
   const { ability, row, memory, slope, contexts } = forecast;
   const { guessing } = row;
+  const help = helpOf(aid, memory);
+  const score = creditedScore(observation.score, help, values.effects.hintCredit);
   const clock = learner.clock + ability.gap;
   const timeMs = observation.timeMs > 0 && observation.timeMs < Infinity ? Math.max(1, observation.timeMs) : 0;
   const logTime = timeMs > 0 ? Math.log(timeMs / 1000) : NaN;
@@ -60,14 +66,15 @@ export function observe(
 
   const evidence = evidenceAt.seek(rows, offset);
   evidence.item = item;
-  evidence.score = score;
+  evidence.score = observation.score;
   evidence.marks = observation.marks;
   evidence.timeMs = timeMs;
   evidence.option = observation.option;
   evidence.keyRevision = observation.keyRevision;
   evidence.ability = ability.mean;
   evidence.abilityVariance = ability.prediction.variance;
-  evidence.weight = weight * shareOnItem(memory, values.learners);
+  // The evidence keeps the score as it was given, so an answer that had help reaches its item only at the next refit.
+  evidence.weight = help > 0 ? 0 : weight * shareOnItem(memory, values.learners);
   evidence.guessing = guessing;
   evidence.priorMean = row.priorMean;
   evidence.priorSlope = table.fixed(item) ? slope : 1;
@@ -82,12 +89,13 @@ export function observe(
   const { gradient, information, expected } = likelihood;
   updateAbility(proficiency, topics, ability.prediction, slope * gradient, slope * slope * information, values.effects);
   practise(proficiency, topics, ability.prediction.clock, effort, score);
+  countResponse(proficiency, topics, at);
 
   const responses = ++learner.responses;
   learner.clock = clock;
   if (at > learner.lastAt) learner.lastAt = at;
-  remember(memory, clock, responses, score);
+  if (!isVariant(aid)) remember(memory, clock, responses, score);
   recordResidual(habits, item, row.traitLoading, forecast.cues[Cue.hardness], likelihood);
-  recordResult(habits, responses, score, expected, effort);
-  recordOnTopics(habits, topics, responses, score, at);
+  recordResult(habits, responses, observation.score, expected, effort);
+  recordOnTopics(habits, topics, responses, score);
 }

@@ -19,7 +19,11 @@ export interface ConditionalEffect {
   variance: number;
 }
 
-export interface TopicProficiency extends ConditionalEffect, Retention {}
+export interface TopicProficiency extends ConditionalEffect, Retention {
+  responses: number;
+  /** Epoch ms of the latest response; 0 if none has had a date. */
+  lastAt: number;
+}
 
 export interface Proficiency extends Retention {
   /** Of θ, which leaves out what practice has added. */
@@ -186,7 +190,17 @@ export function topicOf({ topics }: Proficiency, topic: number, { topicVariance 
 }
 
 export function newTopic(variance: number): TopicProficiency {
-  return { intercept: 0, slope: 0, variance, practice: 0, clock: Infinity, staleness: 0, stability: FIRST_STABILITY };
+  return {
+    intercept: 0,
+    slope: 0,
+    variance,
+    responses: 0,
+    lastAt: 0,
+    practice: 0,
+    clock: Infinity,
+    staleness: 0,
+    stability: FIRST_STABILITY,
+  };
 }
 
 /** Sets the amounts of the gains: what the learner has practised before an item of these topics, and what has faded. */
@@ -218,6 +232,15 @@ export function readOtherPractice({ practice }: Proficiency, ownPractice: number
   const elsewhere = Math.max(0, practice - ownPractice);
   amounts.practiceGain = Math.log(1 + elsewhere / 10);
   amounts.steadyGain = elsewhere / 100;
+}
+
+/** `at` is epoch ms; NaN or 0 if unknown. */
+export function countResponse(proficiency: Proficiency, topics: readonly number[], at: number): void {
+  for (let index = 0; index < topics.length; index++) {
+    const effect = proficiency.topics.get(topics[index])!;
+    effect.responses++;
+    if (at > effect.lastAt) effect.lastAt = at;
+  }
 }
 
 /** Counts a response as practice, by its effort, so that rapid clicking earns nothing. Call it after `updateAbility`. */

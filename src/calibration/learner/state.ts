@@ -45,17 +45,23 @@ export function startingBelief(values: BankValues, start: Belief | undefined): B
 /** A refit's belief is worth storing if it moves a mean or a variance by this much. */
 const WORTH_STORING = 0.004;
 
+/** A learner as a refit's replay leaves them. Its `lastAt` differs from theirs after a correction or a merge. */
+export type Replay = Pick<Learner, "proficiency" | "lastAt">;
+
 /** Gives the learner a refit's proficiency, unless it is all but the same as theirs. Says whether it did. */
-export function replaceProficiency(learner: Learner, next: Proficiency): boolean {
+export function replaceProficiency(learner: Learner, { proficiency: next, lastAt }: Replay): boolean {
   const now = learner.proficiency;
   const far = (one: number, other: number): boolean => !(Math.abs(one - other) < WORTH_STORING);
   let moved = far(now.mean, next.mean) || far(now.variance, next.variance) || far(now.practice, next.practice);
-  moved ||= far(now.clock, next.clock) || now.topics.size !== next.topics.size;
-  for (const [topic, { intercept, slope }] of next.topics) {
+  moved ||= lastAt !== learner.lastAt || far(now.clock, next.clock) || now.topics.size !== next.topics.size;
+  for (const [topic, { intercept, slope, responses, lastAt: topicAt }] of next.topics) {
     const effect = now.topics.get(topic);
-    moved ||= !effect || far(effect.intercept + effect.slope * now.mean, intercept + slope * next.mean);
+    moved ||=
+      effect?.responses !== responses ||
+      effect.lastAt !== topicAt ||
+      far(effect.intercept + effect.slope * now.mean, intercept + slope * next.mean);
   }
-  if (moved) learner.proficiency = next;
+  if (moved) [learner.proficiency, learner.lastAt] = [next, lastAt];
   return moved;
 }
 

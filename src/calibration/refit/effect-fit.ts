@@ -4,6 +4,7 @@ import { type Effects, GAINS, MEMORY_EFFECTS, VARIANCES } from "../effects.ts";
 import {
   type EffectPrior,
   gainPriors,
+  hintCreditOf,
   MEMORY_PRIORS,
   STAYS_AT,
   stepEffects,
@@ -28,7 +29,11 @@ export class EffectFit {
 
   /** The next effects. Every item must have been eliminated from the gains' scoring, and from `guessing`. */
   step({ scorings, counts }: Totals, guessing: GuessingProfile, { effects, mode }: BankValues): Effects {
-    const next = { ...effects, repeatWeight: stepRepeatWeight(scorings.repeats) };
+    const next = {
+      ...effects,
+      repeatWeight: stepRepeatWeight(scorings.repeats),
+      hintCredit: hintCreditOf(scorings.hints),
+    };
     const step = (names: readonly (keyof Effects)[], scoring: Scoring, priors: EffectPrior[]): Float64Array => {
       const current = names.map((name) => effects[name]);
       const { values, covariance } = stepEffects(scoring, current, priors);

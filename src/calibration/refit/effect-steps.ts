@@ -105,6 +105,22 @@ export function stepRepeatWeight(repeats: Scoring): number {
   return clamp((1 + excess) / FULL_REPEAT_SLOPE, 0, 1) ** 2;
 }
 
+const HINT_PRIORS: EffectPrior[] = [5, 5, 5].map((sd) => ({ mean: 0, sd, low: -20, high: 20, optional: false }));
+/** Before any data, an answer after a hint is worth about half. */
+const HINT_CREDIT = { mean: 0.5, variance: 0.25 ** 2 };
+
+/**
+ * A linear discriminant. By their other answers, learners who are right without help lead those who miss by β₁, and those
+ * who are right after a hint by β₂. So a hinted answer is worth β₂/β₁, which is shrunk toward its prior.
+ */
+export function hintCreditOf(hints: Scoring): number {
+  if (hints.information[8] === 0) return HINT_CREDIT.mean;
+  const { values, covariance } = stepEffects(hints, [0, 0, 0], HINT_PRIORS);
+  const lead = Math.max(0, values[1]);
+  const precision = (lead * lead) / covariance[8] + 1 / HINT_CREDIT.variance;
+  return clamp(((lead * values[2]) / covariance[8] + HINT_CREDIT.mean / HINT_CREDIT.variance) / precision, 0, 1);
+}
+
 /** The prior chance that nobody guesses. The rest lies on shares from 0 to 1, with a density that rises to 1. */
 const NO_GUESSING = 0.6;
 const GUESSING_GRID = 40;

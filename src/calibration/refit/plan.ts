@@ -104,6 +104,8 @@ export const SCORED = {
   variances: VARIANCES.length,
   guessing: 1,
   repeats: 2,
+  /** A regression of the learner's lead on 1, on the score without help, and on the score with it. */
+  hints: 3,
 };
 export type Scorings = Record<keyof typeof SCORED, Scoring>;
 

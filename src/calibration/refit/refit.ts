@@ -3,7 +3,7 @@ import { sum } from "../../maths/moments.ts";
 import { dot } from "../../maths/vectors.ts";
 import type { BankModel } from "../bank-model.ts";
 import { EmpiricalBayes, rescaled } from "../bank/empirical-bayes.ts";
-import { curveOf } from "../bank/estimate.ts";
+import { curveOf, priorOf } from "../bank/estimate.ts";
 import { blindChance, guessingOf, type ItemSpec } from "../bank/item-spec.ts";
 import type { Steps } from "../batch/steps.ts";
 import { SETTLING_RESPONSES } from "../drift.ts";
@@ -12,6 +12,7 @@ import { tally } from "../item-fold.ts";
 import { type ItemEvidence, type ItemState, STATE_WIDTH, stateView } from "../item-state.ts";
 import { rowView } from "../item-table.ts";
 import { rapidLimit } from "../learner/timing.ts";
+import { BetweenItems } from "./between-items.ts";
 import { type Drift, driftAge, dropIfCommon, standingDrifts, stepDrift } from "./drifts.ts";
 import { EffectFit } from "./effect-fit.ts";
 import { SweptEvidence, unshrunk } from "./item-evidence.ts";
@@ -201,14 +202,20 @@ export class Refit {
     const { iterate, totals } = this;
     const { values } = iterate.priors;
     const guessing = new GuessingProfile(totals.scorings.guessing);
+    const between = new BetweenItems();
     const eliminate = (index: number): void => {
       const [sums, curve] = [totals.of(index), iterate.curve(index)];
       eliminateItem(totals.scorings.gains, sums);
+      if (index < iterate.items && !this.specs[index].parameters) {
+        const { mean, sd } = priorOf(this.specs[index], iterate.priors);
+        between.add(curve, sums, { mean: values.origin + values.unit * mean, sd: values.unit * sd });
+      }
       if (curve.chance > 0) guessing.eliminateItem(sums, curve.slope, values.discriminationSd);
       stepAmounts(curve, sums, this.sweeps === 1);
     };
     yield* this.forEachItem(eliminate);
     for (const { formerCurve } of this.drifts.values()) eliminate(formerCurve);
+    between.addTo(totals.scorings.gains);
     const effects = this.effects.step(totals, guessing, values);
     yield* this.forEachItem((item) => this.evidence.gather(item, this.drifts.get(item), iterate, totals, effects));
     iterate.priors = { ...iterate.priors, values: { ...values, effects } };

@@ -4,6 +4,7 @@ import { clamp } from "../../maths/clamp.ts";
 import { attenuation } from "../../maths/logistic-normal.ts";
 import { layout } from "../codec/view.ts";
 import { GAINS, MEMORY_EFFECTS, noVariances, totalEffect, type Variances } from "../effects.ts";
+import { creditedScore, helpedShare, helpOf, isVariant } from "../learner/aid.ts";
 import {
   freshness,
   gapBetween,
@@ -15,6 +16,7 @@ import {
 } from "../learner/memory.ts";
 import {
   blankPrediction,
+  countResponse,
   formPersistence,
   newProficiency,
   practise,
@@ -34,7 +36,10 @@ import { type Attempt, entryView } from "./transcript.ts";
 const STEP = layout([
   "item",
   "curve",
+  // After any help is allowed for. Then the score as it was given, in two parts by whether it had help.
   "score",
+  "unhelpedScore",
+  "helpedScore",
   "effort",
   "freshness",
   "learnerWeight",
@@ -84,6 +89,7 @@ export class Smoother {
   length = 0;
   /** The belief after the last response. */
   proficiency = newProficiency(0, 1);
+  lastAt = 0;
   /** The log likelihood's gradient and information in the mean of the learner's start. */
   startGradient = 0.5;
   startInformation = 0.5;
@@ -148,20 +154,25 @@ export class Smoother {
     if (this.steps.length < this.length * STEP.width) this.steps = new Float64Array(this.length * STEP.width);
     let [clock, lastAt] = [0, 0];
     for (let index = 0; index < attempts.length; index++) {
-      const { offset, at, sequence } = attempts[index];
-      const { item, score, timeMs } = entry.seek(entries, offset);
+      const { offset, at, sequence, aid } = attempts[index];
+      const { item, score: given, timeMs } = entry.seek(entries, offset);
       const topics = this.topicsOf(item);
       const curve = this.curve(item);
       const step = this.step(index);
       const gap = gapBetween(lastAt, at);
       clock += gap;
       if (at > 0) lastAt = at;
-      let memory = memories.get(item);
-      if (!memory) memories.set(item, (memory = { count: 0, clock: 0, response: 0, recall: 0 }));
+      const memory = (!isVariant(aid) && memories.get(item)) || { count: 0, clock: 0, response: 0, recall: 0 };
+      if (isVariant(aid)) memories.delete(item);
+      else if (memory.count === 0) memories.set(item, memory);
+      const help = helpOf(aid, memory);
+      const score = creditedScore(given, help, effects.hintCredit);
 
       step.item = item;
       step.curve = curve.formerCurve > 0 && ageOf(sequence, this.end) > curve.driftAge ? curve.formerCurve : item;
       step.score = score;
+      step.unhelpedScore = help === 0 ? given : 0;
+      step.helpedScore = help === 0 ? 0 : given * helpedShare(help);
       step.effort = effortOf(timeMs, curve.rapidLimit);
       step.freshness = freshness(memory, clock, index);
       step.learnerWeight = step.effort * weightOnLearner(memory, step.freshness, effects.repeatWeight);
@@ -174,7 +185,9 @@ export class Smoother {
       remember(memory, clock, index + 1, score);
       for (const topic of topics) topicOf(proficiency, topic, effects);
       practise(proficiency, topics, clock, step.effort, score);
+      countResponse(proficiency, topics, at);
     }
+    this.lastAt = lastAt;
   }
 
   /**

@@ -1,8 +1,7 @@
 import { attenuation, attenuationDerivative } from "../../maths/logistic-normal.ts";
 import { GAINS, MEMORY_EFFECTS, VARIANCES } from "../effects.ts";
 import { EVIDENCE_WIDTH, evidenceView } from "../evidence.ts";
-import type { Proficiency } from "../learner/proficiency.ts";
-import { startingBelief } from "../learner/state.ts";
+import { type Replay, startingBelief } from "../learner/state.ts";
 import {
   ageOf,
   AGES,
@@ -97,7 +96,7 @@ export class Sweep {
    * up to the log's `end`, each stamped with its cavity. A learner is judged by their answers, and not by their group.
    * There is no replay for one who has since answered an item, or a key, that the plan does not have.
    */
-  restamp(transcript: Transcript): { proficiency?: Proficiency; evidence: Float64Array } {
+  restamp(transcript: Transcript): { replay?: Replay; evidence: Float64Array } {
     const { smoother } = this;
     const attempts = attemptsOf(transcript, this.keyRevisionOf);
     smoother.run(transcript.entries, attempts, startingBelief(this.plan.values, transcript.start));
@@ -123,7 +122,8 @@ export class Sweep {
     let outrun = false;
     for (let offset = 0; offset < transcript.entries.length; offset += ENTRY_WIDTH)
       outrun ||= entry.seek(transcript.entries, offset).keyRevision > this.keyRevisionOf(entry.item);
-    return { proficiency: outrun ? undefined : smoother.proficiency, evidence: rows.subarray(0, end) };
+    const { proficiency, lastAt } = smoother;
+    return { replay: outrun ? undefined : { proficiency, lastAt }, evidence: rows.subarray(0, end) };
   }
 
   private smooth({ entries, start }: Transcript, attempts: Attempt[], groupMean = this.plan.values.learnerMean): void {
@@ -136,7 +136,7 @@ export class Sweep {
   private addResponses(): number {
     const { smoother, amounts, plan } = this;
     const { likelihood } = smoother;
-    const { memory, guessing, repeats } = this.sums.scorings;
+    const { memory, guessing, repeats, hints } = this.sums.scorings;
     let [totalGradient, totalInformation, leverage] = [0, 0, 0];
     for (let index = 0; index < smoother.length; index++) {
       const step = smoother.step(index);
@@ -146,6 +146,10 @@ export class Sweep {
       const counts = index < plan.counted;
       const logit = smoother.match(step, curve, curve.marks);
       const { expected } = likelihood;
+      if (counts && step.seen === 0) {
+        [amounts[0], amounts[1], amounts[2]] = [1, step.unhelpedScore, step.helpedScore];
+        addScore(hints, amounts, step.effort * logit, step.effort);
+      }
       if (counts && step.seen > 0) {
         for (let at = 0; at < MEMORY_EFFECTS.length; at++) amounts[at] = step.numbers[step.offset + STEP_MEMORY + at];
         const weight = step.effort * slope;

@@ -11,6 +11,8 @@ const ENTRY = layout([
   "option",
   "keyRevision",
   "slowness",
+  // Hints, earlier tries and variant: see `aidOf`.
+  "aid",
   // Epoch ms; 0 if unknown.
   "at",
   // Its place in its log.
@@ -23,6 +25,9 @@ const ENTRY = layout([
 
 /** For `amends`, where the log does not say: it marks the earliest answer to its item that awaits that, if there is one. */
 export const AMENDS_UNNAMED = -1;
+
+/** The `aid` of an amendment that brings no response of its own. */
+export const SAME_AID = -1;
 
 export const ENTRY_WIDTH = ENTRY.width;
 export const entryView = ENTRY.view;
@@ -58,6 +63,7 @@ export interface Attempt {
   offset: number;
   at: number;
   sequence: number;
+  aid: number;
 }
 
 /**
@@ -69,11 +75,12 @@ export function attemptsOf({ entries }: Transcript, keyRevisionOf: (item: number
   let superseded: Map<number, Attempt[]> | undefined;
   let [latest, inOrder, amended] = [0, true, false];
   for (let offset = 0; offset < entries.length; offset += ENTRY_WIDTH) {
-    const { item, keyRevision, amends, at, sequence } = entry.seek(entries, offset);
+    const { item, keyRevision, amends, at, sequence, aid } = entry.seek(entries, offset);
     const stands = keyRevision >= 0 && keyRevision === keyRevisionOf(item);
     if (amends > 0) {
       const earlier = attemptAt(attempts, amends);
       if (earlier) earlier.offset = stands ? offset : -1;
+      if (earlier && aid !== SAME_AID) earlier.aid = aid;
       amended = true;
       continue;
     }
@@ -82,7 +89,7 @@ export function attemptsOf({ entries }: Transcript, keyRevisionOf: (item: number
       if (earlier) earlier.offset = offset;
       if (earlier || !stands) continue;
     }
-    const attempt = { offset: stands ? offset : -1, at, sequence };
+    const attempt = { offset: stands ? offset : -1, at, sequence, aid };
     attempts.push(attempt);
     if (!stands) ((superseded ??= new Map()).get(item) ?? superseded.set(item, []).get(item)).push(attempt);
     if (at > 0 && at < latest) inOrder = false;

@@ -1,12 +1,14 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Itemwise } from "../../client/index.ts";
 import { SAMPLE } from "../demo/sample-bank.ts";
+import { COURSE, COURSE_SETTINGS } from "../demo/sample-course.ts";
+import { simulateTerm } from "../demo/simulated-term.ts";
 import { SimulatedClass } from "../demo/simulated-class.ts";
 import { showcase } from "../demo/showcase.ts";
 import { startLocalServer } from "../local-server.ts";
 import type { ServeOptions } from "../server-options.ts";
 
-const BANK = "demo";
+const [BANK, COURSE_BANK] = ["demo", "course"];
 const TURN_MS = 100;
 /** A demo left running does not fill the disk: the class goes home after an hour. */
 const TURNS = 36_000;
@@ -24,21 +26,31 @@ function dashboardAddress(url: string, key: string): string {
 
 export async function runDemo(options: ServeOptions): Promise<void> {
   const { url, key, stopping, ended } = await startLocalServer(options, { dashboard: false });
-  const bank = new Itemwise({ url, key, retries: 0 }).bank(BANK);
+  const client = new Itemwise({ url, key, retries: 0 });
+  const [bank, course] = [client.bank(BANK), client.bank(COURSE_BANK)];
   try {
     const { items, responses } = await bank.configure();
     if (items === 0) await bank.submit(SAMPLE.map(showcase));
+    const untaught = !(await client.banks()).includes(COURSE_BANK);
+    if (untaught) {
+      await course.configure(COURSE_SETTINGS);
+      await course.submit(COURSE.map(({ item }) => item));
+    }
     if (!options.json)
       console.log(
         `Bank "${BANK}": ${SAMPLE.length} school-maths items with simulated labels, answered live by simulated learners. Ctrl-C stops it.\n` +
+          `Bank "${COURSE_BANK}": a course that two simulated classes took over six weeks. See its Learners page.\n` +
           `Dashboard: ${dashboardAddress(url, key)}`,
       );
     // Priors come first, so that they can be compared with what the class goes on to find.
     const latest = Date.now() + SCORING_MS;
     while (Date.now() < latest && (await bank.scoring()).jobs.queued > 0) await sleep(TURN_MS);
     const simulated = new SimulatedClass(bank);
-    for (let turn = 0; turn < TURNS && !stopping.aborted; turn++)
-      await Promise.all([simulated.turn(), responses + turn < HEAD_START || sleep(TURN_MS)]);
+    const practise = async (): Promise<void> => {
+      for (let turn = 0; turn < TURNS && !stopping.aborted; turn++)
+        await Promise.all([simulated.turn(), responses + turn < HEAD_START || sleep(TURN_MS)]);
+    };
+    await Promise.all([practise(), untaught && simulateTerm(course, stopping)]);
   } catch (error) {
     // Ctrl-C reaches workerd too, and its connection may break before the signal is seen here.
     await sleep(TURN_MS);

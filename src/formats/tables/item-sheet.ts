@@ -113,6 +113,7 @@ export async function readItemSheet(table: Table, reading: Reading): Promise<Fil
       case_sensitive: optionalFlag(row[columns.case_sensitive], "case_sensitive"),
       tolerance: optionalNumber(row[columns.tolerance], "tolerance"),
       topics: texts(row[columns.topics], "topics"),
+      family: optionalText(row[columns.family], exact, "family"),
       group: optionalText(row[columns.group], exact, "group"),
       set: optionalText(row[columns.set], exact, "set") || undefined,
       step: optionalNumber(row[columns.step], "step"),

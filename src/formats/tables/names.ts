@@ -49,6 +49,7 @@ export const ITEM_NAMES = {
   tolerance: "tolerance",
   topics: "topics topic tags skills skill category domain subject",
   group: "group",
+  family: "family",
   set: "set testlet testlet_id passage_id",
   step: "step",
   label: "label difficulty_level difficulty_label level rating",

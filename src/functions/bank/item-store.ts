@@ -3,6 +3,7 @@ import type { ItemContent } from "../../api/next.ts";
 import { answerKey, hasKey, keyCorrected, NO_KEY, type AnswerKey } from "../../records/grading.ts";
 import type { Item, Trace } from "../../records/item.ts";
 import { calibrationOf } from "../../records/calibration.ts";
+import { hash53 } from "../../records/hash.ts";
 import { LIMITS } from "../../records/limits.ts";
 import { Problem } from "../problem.ts";
 import { ListingPages } from "./listing-pages.ts";
@@ -226,6 +227,7 @@ export class ItemStore {
       keyRevision: before.keyRevision + Number(corrected),
       topics: this.number(content.topics),
       group: content.group,
+      family: content.family === undefined ? undefined : hash53(content.family),
       set: content.set,
       step: content.step,
       options: key.options.length,

@@ -14,6 +14,8 @@ export interface Listing {
   keyRevision: number;
   topics: number[];
   group?: string;
+  /** A hash of its name. */
+  family?: number;
   set?: string;
   step?: number;
   options: number;
@@ -40,9 +42,18 @@ export const UNSUBMITTED: Listing = {
 
 /** An existing calibration outranks a prediction. */
 export function specOf(listing: Listing, prediction = listing.prediction, parameters = listing.parameters): ItemSpec {
-  const { guessing, options, keyOption, keyRevision, topics } = listing;
+  const { guessing, options, keyOption, keyRevision, topics, family } = listing;
   const given = parameters?.sd === undefined ? undefined : { mean: parameters.b, sd: parameters.sd };
-  return { prior: parameters ? given : prediction, parameters, guessing, options, keyOption, keyRevision, topics };
+  return {
+    prior: parameters ? given : prediction,
+    parameters,
+    guessing,
+    options,
+    keyOption,
+    keyRevision,
+    topics,
+    family,
+  };
 }
 
 const PREDICTION = /,"prediction":(\{[^}]*\})/;

@@ -1,5 +1,5 @@
 import { EVIDENCE_WIDTH, evidenceView } from "../../calibration/evidence.ts";
-import { newLearner } from "../../calibration/learner.ts";
+import { aidOf, newLearner } from "../../calibration/learner.ts";
 import { respond } from "../../engine/engine.ts";
 import type { ResponseCheck } from "../../api/responses.ts";
 import { grade, hasKey, optionsChosen, type AnswerKey } from "../../records/grading.ts";
@@ -151,6 +151,7 @@ export class Intake {
       at,
       option: chosen?.length === 1 ? chosen[0] : -1,
       keyRevision: catalogue.listings[item].keyRevision,
+      aid: aidOf(response),
     };
     const outbox = { evidence: this.evidence, offset: this.records.length * EVIDENCE_WIDTH, sums: this.sums };
     const memory = respond(catalogue, learner, observation, outbox);

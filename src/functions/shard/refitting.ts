@@ -58,9 +58,13 @@ export class Refitting {
     for (const serial of new Set([...found.keys(), ...stored.learners.keys()])) {
       if (serial > last) continue;
       const learner = stored.learners.get(serial);
-      const replay = sweep.restamp({ entries: NO_ENTRIES, ...found.get(serial), start: learner?.beliefs.start });
-      evidence.push(replay.evidence);
-      const moved = learner && replay.proficiency && replaceProficiency(learner.beliefs, replay.proficiency);
+      const { replay, evidence: rows } = sweep.restamp({
+        entries: NO_ENTRIES,
+        ...found.get(serial),
+        start: learner?.beliefs.start,
+      });
+      evidence.push(rows);
+      const moved = learner && replay && replaceProficiency(learner.beliefs, replay);
       if (moved || learner?.outdated) learners.touch(learner!);
     }
     return this.passed(concatenate(evidence), last);

@@ -1,8 +1,10 @@
 import { EVIDENCE_WIDTH, evidenceView } from "../../calibration/evidence.ts";
+import { aidOf } from "../../calibration/learner.ts";
 import {
   AMENDS_UNNAMED,
   ENTRY_WIDTH,
   entryView,
+  SAME_AID,
   transcribe,
   type Transcript,
 } from "../../calibration/refit/transcript.ts";
@@ -50,6 +52,7 @@ export class Transcripts {
         const part = parts.get(chunk.owners[index])!;
         transcribe(evidence.seek(chunk.evidence, index * EVIDENCE_WIDTH), entry.seek(part.entries, part.end));
         entry.at = record?.at === undefined ? 0 : Math.max(0, Date.parse(record.at));
+        entry.aid = record ? aidOf(record) : isAmendment(logged) ? SAME_AID : 0;
         entry.sequence = ++this.through;
         entry.newestItem = this.newestItem;
         entry.amends = isAmendment(logged) ? logged.amends : logged ? 0 : AMENDS_UNNAMED;

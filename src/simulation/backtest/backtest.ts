@@ -1,4 +1,4 @@
-import { clockAt } from "../../calibration/learner.ts";
+import { aidOf, clockAt } from "../../calibration/learner.ts";
 import { modulatedMarks, scoreOf } from "../../records/outcome.ts";
 import type { LearnerResponse } from "../../records/response.ts";
 import type { Mode } from "../../records/settings.ts";
@@ -49,7 +49,14 @@ export class Backtest {
     const score = scoreOf(response);
     if (score === undefined) return prediction;
 
-    bank.respond(learner, { item, score, marks: modulatedMarks(response, score), timeMs: response.time_ms, at });
+    bank.respond(learner, {
+      item,
+      score,
+      marks: modulatedMarks(response, score),
+      timeMs: response.time_ms,
+      at,
+      aid: aidOf(response),
+    });
     if (response.split?.toLowerCase() === "test") this.testRows.push(log.score.length);
     log.learner.push(learner);
     log.item.push(item);
