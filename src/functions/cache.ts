@@ -3,8 +3,8 @@ import { clamp } from "../maths/clamp.ts";
 const MB = 1e6;
 /** An isolate has 128 MB. The items of its banks come first out of this part, and all its caches share what is left. */
 const SHARED_BYTES = 88 * MB;
-/** In a bank and its shards' catalogue together, as the `isolate` benchmark measures it. */
-const ITEM_BYTES = 800;
+/** In a bank, its shards' catalogue and a refit together, as the `isolate` benchmark measures it. */
+const ITEM_BYTES = 1500;
 const [LEAST_BYTES, MOST_BYTES] = [8 * MB, 40 * MB];
 /** What a small entry takes, with its key. */
 const ENTRY_BYTES = 200;
