@@ -25,10 +25,13 @@ function bankAfter(heldOut: (item: number) => boolean, families: boolean): Local
 const { table: truth } = bankAfter(() => false, false);
 const cases = Array.from({ length: FOLDS }, (_, fold) => {
   const { table } = bankAfter((item) => item % FOLDS === fold, true);
+  // Two banks' zeros differ, as when only one finds a practice gain, so the answered items link their scales.
+  const answered = [...items.values()].filter((item) => item % FOLDS !== fold);
+  const shift = mean(answered.map((item) => table.difficulty(item) - truth.difficulty(item)));
   return [...items.values()]
     .filter((item) => item % FOLDS === fold)
     .map((item) => ({
-      error: table.difficulty(item) - truth.difficulty(item),
+      error: table.difficulty(item) - shift - truth.difficulty(item),
       spread: Math.hypot(table.difficultySd(item), truth.difficultySd(item)),
     }));
 }).flat();

@@ -29,12 +29,15 @@ export class Course {
 
   /** The topics to work on, best first: the one in hand, reviews, those begun, and new ones whose prerequisites are met. */
   *order(): Generator<number> {
-    const { learner, recent, pool } = this.context;
+    const { learner, recent, pool, memoryOf } = this.context;
     const sameSitting = recent.length > 0 && this.clock === learner.proficiency.clock;
     const inHand = sameSitting
       ? pool.topicsOf(recent.at(-1)!).find((topic) => this.stateOf(topic) === "learning" && this.isOpen(topic))
       : undefined;
-    const resting = inHand !== undefined && (learner.habits.topics.get(inHand)?.responses ?? 0) % TURN === 0;
+    // An item that is asked again at once shows nothing, so a topic of one item needs others in between. A template does not.
+    const lone =
+      inHand !== undefined && pool.topics.get(inHand)?.items.size === 1 && memoryOf(recent.at(-1)!).some(Boolean);
+    const resting = lone || (inHand !== undefined && learner.proficiency.topics.get(inHand)!.responses % TURN === 0);
     if (inHand !== undefined && !resting) yield inHand;
 
     const byState: Record<TopicState, number[]> = { due: [], learning: [], new: [], mastered: [] };
@@ -44,7 +47,8 @@ export class Course {
     yield* byState.due.sort(longestAgo);
     const [begun, untouched] = [byState.learning.sort(longestAgo), byState.new.sort((one, other) => one - other)];
     for (const topics of resting ? [untouched, begun] : [begun, untouched])
-      for (const topic of topics) if (this.isOpen(topic)) yield topic;
+      for (const topic of topics) if (this.isOpen(topic) && !(lone && topic === inHand)) yield topic;
+    if (lone) yield* [...byState.mastered.sort(longestAgo), inHand];
   }
 
   /** Whether an item also belongs to a topic that the learner is not ready for. */

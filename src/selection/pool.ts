@@ -85,7 +85,7 @@ export class Pool {
   }
 
   /** By number, the topics that have a servable item. */
-  get topics(): ReadonlyMap<number, unknown> {
+  get topics(): ReadonlyMap<number, Scope> {
     return this.byTopic;
   }
 

@@ -78,3 +78,17 @@ test("refuses a log without scores, and never writes over the log", async () => 
   });
   expect(readFileSync(log, "utf8")).toBe(text);
 });
+
+test("--mastery writes each response's probability of mastery from before it was seen", async () => {
+  const log = [
+    "learner,item,score,topic",
+    ...Array.from({ length: 20 }, (_, n) => `u${n % 2},q${n >> 1},${n % 2},sums`),
+  ];
+  const out = folder.path("mastery.txt");
+  await itemwise(["backtest", folder.write("topics.csv", log.join("\n")), "--mastery", out]);
+  const lines = readFileSync(out, "utf8").trimEnd().split("\n").map(Number);
+  expect(lines).toHaveLength(20);
+  expect(lines[0]).toBeLessThan(0.2);
+  expect(lines[18]).toBeLessThan(0.01);
+  expect(lines[19]).toBeGreaterThan(0.6);
+});

@@ -10,9 +10,10 @@ import type { Learner } from "./state.ts";
 
 /**
  * A mastered topic stays so until its probability falls below this share of the confidence. Without that margin, a topic
- * would fall due a moment after it was mastered, or at the first miss on another topic.
+ * would fall due a moment after it was mastered, or at the first miss on another topic. In simulated courses, twice this
+ * margin left too few reviews.
  */
-const KEPT_SHARE = 0.75;
+const KEPT_SHARE = 0.875;
 /** Reviews are looked for this many seconds ahead, and placed to the hour. */
 const [HORIZON, HOUR] = [10 * 365 * 86_400, 3600];
 

@@ -3,7 +3,7 @@ import type { BankClient } from "../../client/index.ts";
 import { logistic } from "../../maths/logistic.ts";
 import { COURSE } from "./sample-course.ts";
 
-const [PUPILS, DAYS, SITTING] = [24, 42, 12];
+const [PUPILS, DAYS, SITTING] = [24, 42, 7];
 const [DAY_MS, ANSWER_MS] = [86_400_000, 40_000];
 /** Each answer adds this share of what is left to learn, in logits, and what was added halves in so many days. */
 const [LEARNING, MOST_GAIN, HALF_LIFE] = [0.08, 4, 60];
