@@ -64,6 +64,7 @@ export async function importFile(
       sending,
     );
   else await importList(file, plan, sending);
+  if (file.kind === "responses" && file.voids?.length) await voidStatements(bank ?? (await begin()), file.voids);
   const renamed = (plan.choices.replace && plan.renamed?.length) || 0;
   await bank?.noteImport(importId, { changed: result.accepted + renamed });
   return result.accepted > 0 ? { ...result, import: importId } : result;
@@ -75,6 +76,14 @@ interface Sending {
   replace?: boolean;
   result: ImportResult;
   onProgress: (records: number) => void;
+}
+
+/** They go last, as a file may have a voiding statement before the one that it voids. */
+async function voidStatements(bank: BankClient, ids: string[]): Promise<void> {
+  const verb = { id: "http://adlnet.gov/expapi/verbs/voided" };
+  const statements = ids.map((id) => ({ actor: {}, verb, object: { objectType: "StatementRef", id } }));
+  for (let start = 0; start < ids.length; start += LIMITS.batch)
+    await bank.send("POST", "/xapi/statements", statements.slice(start, start + LIMITS.batch));
 }
 
 async function importList(

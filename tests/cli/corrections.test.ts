@@ -73,3 +73,18 @@ test("commands void, merge, remove and delete, and ask before what cannot be und
   await run(["delete", "--yes"]);
   expect(await server.client().banks()).not.toContain(bank.name);
 });
+
+test("a voiding statement in an imported file voids its answer, wherever that stands", async () => {
+  const { run, marks } = await newBank();
+  const [actor, verbs] = [{ mbox: "mailto:a@x" }, "http://adlnet.gov/expapi/verbs"];
+  const answer = (id: string) => ({
+    id,
+    actor,
+    verb: { id: `${verbs}/answered` },
+    object: { id },
+    result: { score: { scaled: 1 } },
+  });
+  const voiding = { actor, verb: { id: `${verbs}/voided` }, object: { objectType: "StatementRef", id: "s1" } };
+  await run(["import", "-"], JSON.stringify([voiding, answer("s1"), answer("s2")]));
+  expect(await marks()).toEqual(["a@x s1 void", "a@x s2 1"]);
+});

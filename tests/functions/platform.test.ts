@@ -159,6 +159,17 @@ test.concurrent("with the most shards, no route or background job calls more tha
     const answer = (learner: string) => bank.next({ learner, response: { item: "i1", answer: "x" }, content: true });
     await measure("next", () => Promise.all(learners.map(answer)));
     await measure("a corrected key", () => bank.change("i1", { answer: "y" }));
+    await measure("corrections", async () => {
+      await bank.noteImport("mended");
+      const sheet = learners.map((learner) => ({ id: "1", learner, item: "i1", score: 1 }));
+      await bank.respond(sheet);
+      const mended = [...sheet.map((one) => ({ ...one, score: 0 })), { ...sheet[0], item: "new" }];
+      await bank.respond(mended, { replace: true, importId: "mended" });
+      await bank.void(sheet[0]);
+      await bank.merge("u3", "u4");
+      await bank.undo();
+      await bank.remove("i2");
+    });
     await measure("settings", () => bank.configure({ target_success: 0.8 }));
     await measure("erasure", () => bank.erase("u1"));
     await measure("backup and restore", async () => {

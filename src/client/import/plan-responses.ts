@@ -85,7 +85,8 @@ export class ResponseTally {
     const key = hash53(id, hash53(learner, hash53(item)));
     const outcome = scoreOf(response) ?? hash53(response.answer!);
     const first = this.outcomes.get(key);
-    if (first !== undefined) return first === outcome ? { status: "duplicate" } : TWICE;
+    if (first === outcome) return { status: "duplicate" };
+    if (first !== undefined) return this.plan.choices.replace ? { status: "conflict" } : TWICE;
     if (this.outcomes.size < MOST_SEARCHED) this.outcomes.set(key, outcome);
     return check;
   }

@@ -5,7 +5,7 @@ import { countSkipped } from "../files/summary.ts";
 import type { Item } from "../../records/item.ts";
 import { learnerOfAccount } from "./account.ts";
 import { readCaliperEvent } from "./caliper.ts";
-import { readStatement } from "./xapi.ts";
+import { readStatement, voidedBy, VOIDING } from "./xapi.ts";
 
 /** Streams the responses in a file of xAPI statements or Caliper events. As on the routes, a bad one sinks no other. */
 export function readEvents(
@@ -16,6 +16,7 @@ export function readEvents(
   const read = standard === "xAPI" ? readStatement : readCaliperEvent;
   const described = new Map<string, Item>();
   const items: Item[] = [];
+  const voids: string[] = [];
   let homePage: string | undefined;
   reading.summary.format = standard;
 
@@ -28,6 +29,7 @@ export function readEvents(
         if (!account) return [{ ...response, line }];
         return [{ ...response, learner: learnerOfAccount(account, (homePage ??= account.homePage)), line, account }];
       }
+      if (result === VOIDING) voids.push(voidedBy(event)!);
       reading.skip(result, line);
     } catch (error) {
       if (!(error instanceof RecordFault)) throw error;
@@ -41,5 +43,5 @@ export function readEvents(
       yield records.flatMap((record, index) => responseIn(record, lines[index]));
     for (const item of described.values()) items.push(item);
   }
-  return { kind: "responses", batches: batches(), items };
+  return { kind: "responses", batches: batches(), items, voids };
 }

@@ -57,7 +57,7 @@ const answerSchema = z.object({
 });
 type Answer = z.infer<typeof answerSchema>;
 
-const VOIDING = "a voiding statement, which acts only when it is sent to a bank's xAPI route";
+export const VOIDING = "a voiding statement, which only a bank acts on";
 
 // Not "completed" or "passed": H5P and others send those beside "answered", for the same answer.
 const ANSWERING = /[/#](?:answered|evaluated|responded)\/?$/i;
@@ -106,7 +106,7 @@ export function derivedId(statement: unknown): string {
 
 export const readStatement: EventReader = (statement) => {
   const { verb, object: about } = parsed(kindSchema, statement);
-  if (about.objectType === "StatementRef" && voidingSchema.safeParse(statement).success) return VOIDING;
+  if (about.objectType === "StatementRef" && voidedBy(statement) !== undefined) return VOIDING;
   // Open edX sends a problem of several questions as a GroupActivity, and then each question.
   const { type, interactionType } = about.definition ?? {};
   if (about.objectType === "GroupActivity" || interactionType === "compound" || WHOLE.test(type ?? ""))
@@ -140,13 +140,18 @@ const voidingSchema = z.object({
   object: z.object({ objectType: z.literal("StatementRef"), id: z.string() }),
 });
 
+/** The id of the statement that this one voids, if it is a voiding statement. */
+export function voidedBy(statement: unknown): string | undefined {
+  return voidingSchema.safeParse(statement).data?.object.id;
+}
+
 /** The responses in xAPI statements, and those that they void. */
 export function fromXapi(statements: unknown[]): Converted {
   const converted = convert(statements, readStatement);
   if (!converted.skipped.some(({ reason }) => reason === VOIDING)) return converted;
   const voids = statements.flatMap((statement, index) => {
-    const { data } = voidingSchema.safeParse(statement);
-    return data ? { index, id: data.object.id } : [];
+    const id = voidedBy(statement);
+    return id === undefined ? [] : { index, id };
   });
   return { ...converted, voids, skipped: converted.skipped.filter(({ reason }) => reason !== VOIDING) };
 }

@@ -16,6 +16,8 @@ export interface ResponseContents {
   batches: AsyncIterable<FileResponse[]>;
   /** What the file says about its items besides their ids. Complete once the batches end. */
   items: Item[];
+  /** The ids of the xAPI statements that the file voids. Complete once the batches end. */
+  voids?: string[];
   /** Set for one quiz's results, whose names for its questions may mean nothing outside it. */
   quiz?: boolean;
 }
