@@ -111,14 +111,20 @@ test("a read key is offered nothing that would fail, a revoked one gets a reason
   const { key, id } = await server.client().createKey({ bank: bank.name, scope: "read" });
   const page = await visit({ bank: bank.name, page: "import" }, key);
   await textOf(page.locator("h1")).toBe("Read only");
-  expect(await page.locator("nav a").allInnerTexts()).toEqual(["Overview", "Items", "Results", "Predictor"]);
+  expect(await page.locator("nav a").allInnerTexts()).toEqual([
+    "Overview",
+    "Items",
+    "Learners",
+    "Results",
+    "Predictor",
+  ]);
   await follow(page, "Predictor");
   await tile(page, "In use").waitFor();
   expect(await page.locator("main button").count()).toBe(0);
   await follow(page, "Items");
   await follow(page, "q");
   await page.getByText("none of the item's options").waitFor();
-  expect(await page.locator("main button").count()).toBe(0);
+  expect(await page.locator("main button").allInnerTexts()).toEqual(["Show responses"]);
 
   await server.client().revokeKey(id);
   await textOf(page.locator(".door").getByRole("alert")).toContain("revoked");

@@ -132,7 +132,7 @@ test("rejected rows and an import that is cut off do not look like success", asy
   await textOf(card(page, "Imported in part")).toContain("10 taken, 0 already there, 720 rejected");
 
   let batches = 0;
-  await page.route("**/responses", (route) => (++batches > 1 ? route.abort() : route.continue()));
+  await page.route("**/responses?import=*", (route) => (++batches > 1 ? route.abort() : route.continue()));
   await upload(
     page,
     "long.csv",
@@ -140,7 +140,7 @@ test("rejected rows and an import that is cut off do not look like success", asy
   );
   await button(page, "Import 2,500 responses").click();
   await textOf(card(page, "The import did not finish")).toContain("after 1,000 of 2,500");
-  await page.unroute("**/responses");
+  await page.unroute("**/responses?import=*");
   await button(page, "Import 2,500 responses").click();
   await textOf(card(page, "Imported")).toContain("1,500 taken, 1,000 already there");
   await follow(page, `Open ${bank.name}`);
