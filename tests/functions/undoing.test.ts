@@ -51,7 +51,9 @@ async function answer(bank: BankClient, random: () => number) {
 async function edit(bank: BankClient, random: () => number, step: number): Promise<() => Promise<unknown>> {
   const pick = <One>(list: One[]) => list[Math.floor(random() * list.length)];
   const stored = (await all(bank.responses())).filter((response) => !response.void);
-  const some = stored.filter(() => random() < 0.2);
+  // A choice of an option that is gone would be refused if it were sent again.
+  const offered = new Map((await all(bank.items())).map(({ id, options }) => [id, options?.map(({ key }) => key)]));
+  const some = stored.filter(({ item, answer }) => random() < 0.2 && (!answer || offered.get(item)?.includes(answer)));
   const others = some.map(({ id, learner, item }) => ({
     id,
     learner,
