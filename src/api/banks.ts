@@ -16,6 +16,7 @@ export const refitSchema = z.object({
   state: z.enum(["idle", "due", "running"]).describe("due: one will begin once the bank has been quiet for a second"),
   unread: z.int().describe("Responses that came after the latest one. The estimates hold them all the same"),
   finished_at: z.string().nullable(),
+  failure: z.string().optional().describe("Why the latest one failed. It is tried again when the log has grown"),
 });
 
 export const bankViewSchema = z.object({

@@ -39,9 +39,10 @@ async function refitted(bank: BankClient): Promise<void> {
   const { responses } = await bank.status();
   const bar = progress("Refitting; seconds:");
   const started = Date.now();
-  await statusWhen(bank, ({ refit, responses: now }) => {
+  const { refit } = await statusWhen(bank, ({ refit, responses: now }) => {
     bar.update(Math.floor((Date.now() - started) / 1000));
     const since = now - responses;
     return refit.state === "idle" || (since > 0 && (refit.unread <= since || refit.state === "due"));
   }).finally(() => bar.stop());
+  if (refit.failure) console.error(`The responses are stored, but the refit failed. ${refit.failure}`);
 }

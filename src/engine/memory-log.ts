@@ -48,7 +48,14 @@ export class MemoryLog {
     }));
     const lengths = Array.from(this.transcripts.values(), ({ end }): [number, number] => [end / ENTRY_WIDTH, 1]);
     const mostSweeps = quiet ? MOST_SWEEPS.quiet : MOST_SWEEPS.busy;
-    const refit = new Refit(model, { lengths, keepHold: hold, takeHold: hold, mostSweeps });
+    const refit = new Refit(model, {
+      lengths,
+      keepHold: hold,
+      takeHold: hold,
+      quiet,
+      edited: backlog.edited,
+      mostSweeps,
+    });
     do {
       const sweep = new Sweep(refit.plan(), backlog.entries);
       for (const { transcript } of learners) sweep.add(transcript);

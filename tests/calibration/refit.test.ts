@@ -178,6 +178,17 @@ describe("the scale", () => {
     expect(ids.filter((item) => flags(item).length > 0)).toEqual([0]);
   });
 
+  test("a held scale takes hold on one small class", () => {
+    const { bank, teach, draw, difficulties, estimates } = simulatedClass({ items: 10, mode: "assessment" });
+    bank.hold = true;
+    teach(30, 10);
+    const level = () => mean(estimates().map(({ mean }) => mean));
+    const before = level();
+    for (let year = 0; year < 5; year++)
+      teach(30, 10, (item, ability) => ({ score: draw(ability + 1 - difficulties[item]) }));
+    expectNear(level(), before, 0.2);
+  });
+
   test.each([
     [true, 0],
     [false, -0.4],

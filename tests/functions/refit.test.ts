@@ -75,3 +75,27 @@ test("guessing can be given alone, and fixes nothing else", async () => {
   expect(item.difficulty.sd).toBeGreaterThan(1);
   await expect(bank.submit([{ id: "r", parameters: { a: 1 } }])).rejects.toThrow(/parameters\.b: is missing/);
 });
+
+test("a held scale does not keep a mistake that has been put right", async () => {
+  const bank = await server.bank({ mode: "assessment", stop: { cut: 0 } });
+  await bank.respond(responses.map((response) => ({ ...response, score: response.score / 2 })));
+  await refitted(bank);
+  await bank.respond(responses, { replace: true });
+  expect((await refitted(bank)).learned.learner_mean).toBeCloseTo(0, 0);
+  expect(await errorOf(bank)).toBeLessThan(0.3);
+});
+
+test("learners' given starts set the scale, and one learner without a start does not move it", async () => {
+  const bank = await server.bank();
+  await bank.respond(responses);
+  await refitted(bank);
+  const copy = await server.bank();
+  const starts = (await all(bank.learners())).slice(1);
+  await copy.startLearners(
+    starts.map(({ learner, ability }) => ({ learner, ability: { ...ability, mean: ability.mean + 1.5 } })),
+  );
+  await copy.respond(responses);
+  await refitted(copy);
+  const level = async (one: typeof bank) => mean((await all(one.items())).map(({ difficulty }) => difficulty.mean));
+  expect((await level(copy)) - (await level(bank))).toBeCloseTo(1.5, 0);
+});

@@ -21,8 +21,6 @@ export interface Drift {
 const ALARM_DELAY = 20;
 /** A drift is confirmed at this many standard errors, and this many logits. */
 const [CONFIRMING_ERRORS, CONFIRMING_LOGITS] = [2.5, 1];
-/** The learners since may differ from those before by this many logits. Beyond that it needs this much more, a squared logit. */
-const [FREE_ABILITY_GAP, ABILITY_GAP_COST] = [0.4, 6];
 const LONGEST_STEP = 2;
 const MOST_DRIFTS = 1000;
 
@@ -55,18 +53,17 @@ export function stepDrift(drift: Drift, before: CurveSums, after: CurveSums): vo
   const change = drift.change + clamp(step, -LONGEST_STEP, LONGEST_STEP);
   const error = Math.sqrt(1 / before.informationDD + 1 / after.informationDD);
   const size = change * -Math.sign(drift.driftedAt);
-  // Where the learners since are far stronger or weaker, as in a file sorted by score, a curve's shape passes for a change.
-  const abilityGap = Math.abs(before.informationAD / before.informationDD - after.informationAD / after.informationDD);
   const least = drift.confirmed ? RETURN_GAP : Math.max(CONFIRMING_LOGITS, CONFIRMING_ERRORS * error);
-  drift.confirmed = size > least + ABILITY_GAP_COST * Math.max(0, abilityGap - FREE_ABILITY_GAP) ** 2;
+  drift.confirmed = size > least;
   drift.change = drift.confirmed ? change : 0;
 }
 
-/** When over a third of the items seem to have turned the same way, it is the order of a file's rows, or the learners, and not the items. */
-export function dropIfCommon(drifts: Map<number, Drift>, items: number, inOrder: boolean): void {
+/** In a `sorted` file the shape of a curve passes for a change. And when over a third of the items seem to have turned the same way,
+ * it is the order of the rows, or the learners, and not the items. */
+export function dropIfCommon(drifts: Map<number, Drift>, items: number, sorted: boolean): void {
   for (const side of [-1, 1]) {
     const alike = [...drifts.values()].filter(({ driftedAt }) => Math.sign(driftedAt) === side);
-    if (!inOrder || alike.length > Math.max(2, items / 3))
+    if (sorted || alike.length > Math.max(2, items / 3))
       for (const drift of alike) [drift.confirmed, drift.change] = [false, 0];
   }
 }

@@ -13,8 +13,8 @@ const NATURAL = layout(["precisionAA", "precisionAD", "precisionDD", "shiftA", "
 /** One response is worth at most this many right-or-wrong ones. Before any, the item has this much squared residual. */
 const [MOST_MARKS, PRIOR_RESIDUAL] = [10, 0.5];
 
-/** At this precision of its intercept, half of an item's shrinkage is undone. */
-const HALF_UNSHRUNK = 3;
+/** At this precision of its intercept, half of an item's shrinkage is undone. Any sooner, adaptive practice stretches the scale. */
+const HALF_UNSHRUNK = 10;
 
 /**
  * The intercept that learners are measured against. A prior pulls all the hard items the same way, so a run of them would

@@ -116,6 +116,12 @@ export interface LearnerCounts {
   /** Those with several right and several wrong answers, and how many of them have all of one kind first. */
   mixed: number;
   sorted: number;
+  /** All of them, and the sums of place × start and of start², where place runs from −½ to ½ through the log. */
+  placed: number;
+  /** Those who were given an ability to start from. */
+  started: number;
+  placeStarts: number;
+  startSquares: number;
 }
 
 /** False for a file that is sorted by its scores, in which nearly all learners have their wrong answers first, or last. */
@@ -123,8 +129,13 @@ export function isInOrder({ mixed, sorted }: LearnerCounts): boolean {
   return mixed < 5 || sorted < 0.9 * mixed;
 }
 
+/** True for a file that ranks its learners, as when it is sorted by total score: their places and starts correlate. */
+export function isRanked({ placed, placeStarts, startSquares }: LearnerCounts): boolean {
+  return placeStarts ** 2 > (0.7 ** 2 * startSquares * placed) / 12;
+}
+
 export function noLearners(): LearnerCounts {
-  return { topical: 0, topicMix: 0, mixed: 0, sorted: 0 };
+  return { topical: 0, topicMix: 0, mixed: 0, sorted: 0, placed: 0, started: 0, placeStarts: 0, startSquares: 0 };
 }
 
 export interface SweepSums {

@@ -17,11 +17,12 @@ import { type Drift, driftAge, dropIfCommon, standingDrifts, stepDrift } from ".
 import { EffectFit } from "./effect-fit.ts";
 import { SweptEvidence, unshrunk } from "./item-evidence.ts";
 import { FITTED_EFFECTS, Iterate, SHARED_COORDINATES } from "./iterate.ts";
-import { AGES, CURVE_WIDTH, isInOrder, type Plan, type SweepSums } from "./plan.ts";
+import { AGES, CURVE_WIDTH, isInOrder, isRanked, type Plan, type SweepSums } from "./plan.ts";
 import { evidentSpread, stepPopulation, varianceOfGroups } from "./population.ts";
 import { eliminateItem, GuessingProfile, stepAmounts } from "./profiles.ts";
 import type { Refitted } from "./refitted.ts";
 import {
+  afterCorrection,
   anchoredScale,
   floatingScale,
   heldScale,
@@ -40,6 +41,9 @@ export interface RefitOptions {
   /** Whether a scale that is held stays so, and whether one that floats may now be held. */
   keepHold: boolean;
   takeHold: boolean;
+  /** Whether the bank is quiet, and whether stored responses were edited since the latest refit. */
+  quiet: boolean;
+  edited: boolean;
   mostSweeps: number;
 }
 
@@ -150,7 +154,7 @@ export class Refit {
       if (first) iterate.curve(drift.item).driftAge = driftAge(drift, totals.ages.get(drift.item));
       else stepDrift(drift, totals.copyOf(drift.formerCurve), totals.of(drift.item));
     }
-    dropIfCommon(this.drifts, this.watched, isInOrder(totals.counts));
+    dropIfCommon(this.drifts, this.watched, !isInOrder(totals.counts) || isRanked(totals.counts));
     yield* this.stepEffects();
     this.stepScale();
     const typicalSlope = yield* this.stepItems();
@@ -193,7 +197,7 @@ export class Refit {
       const reference = referenceTo(item, curve, state, iterate.priors.values);
       if (reference) candidates.push(reference);
     });
-    const references = holdingReferences(candidates, iterate.population, model.references.length > 0);
+    const references = holdingReferences(candidates, iterate.population, model.references.length > 0, options.quiet);
     return { ...iterate.priors, states, references, responses, answered };
   }
 
@@ -247,10 +251,15 @@ export class Refit {
     }));
     this.anchored = anchors.length > 0;
     if (this.anchored) return anchoredScale(anchors, population, priors.values);
+    // Given starts are on the bank's scale, so where most learners have one, they have already put the items on it.
+    const { started, placed } = this.totals.counts;
+    if (2 * started > placed)
+      return { ...floatingScale(population), origin: priors.values.origin, unit: priors.values.unit };
     const references = this.model.references.filter(([item]) => evidence.of(item).precisionDD > 1);
     if (references.length === 0 || !this.options.keepHold) return floatingScale(population);
     const curves = references.map(([item]) => curveOf(specs[item], this.evidenceOf(item), priors));
-    return heldScale(references, curves, priors.values);
+    const held = heldScale(references, curves, priors.values);
+    return this.options.edited ? afterCorrection(held, population, this.model.values, priors.values.learners) : held;
   }
 
   /** Learns the items' priors, and then each item. Gives the geometric mean of the answered items' slopes. */

@@ -29,9 +29,15 @@ const [UNIT_PRECISION, ORIGIN_PRECISION] = [50, 1];
 const ENOUGH_BORROWED = 10;
 
 /** The scale is held by up to so many items, each measured to this sd. */
-const [MOST_REFERENCES, REFERENCE_SD] = [1000, 0.5];
-/** It takes hold once their precisions add up to this, which places it to 0.06 logits, and this many learners are measured. */
-const [HOLDING_PRECISION, HOLDING_LEARNERS] = [250, 50];
+const [MOST_REFERENCES, REFERENCE_SD] = [1000, 0.7];
+/** It takes hold once the references' precisions add up to so much, and so many learners are measured. */
+const HOLDING = {
+  busy: { precision: 250, learners: 50 },
+  // One class is enough when it has finished, as the next may be abler.
+  quiet: { precision: 30, learners: 20 },
+};
+/** A correction that would move the same learners by this many logits has changed what the references meant. */
+const CORRECTED_SHIFT = 0.15;
 
 /** Zero is the learners' mean start, and the unit their spread. */
 export function floatingScale(population: Population): Scale {
@@ -92,6 +98,16 @@ export function heldScale(references: Reference[], curves: Posterior[], before: 
   return { origin: mean(gapsAt(unit)), unit, originVariance, unitVariance };
 }
 
+/** References from wrong marks would keep the mistake in the scale. So after such a correction, the learners keep their mean. */
+export function afterCorrection(held: Scale, population: Population, before: BankValues, learners: number): Scale {
+  const meanBefore = (before.learnerMean - before.origin) / before.unit;
+  const shift = (population.mean - held.origin) / held.unit - meanBefore;
+  const sameLearners = Math.abs(learners - before.learners) < 0.05 * before.learners;
+  if (!sameLearners || Math.abs(shift) < CORRECTED_SHIFT) return held;
+  const floating = floatingScale(population);
+  return { ...floating, origin: population.mean - floating.unit * meanBefore };
+}
+
 /** An item as a reference, if its responses have measured it well enough. */
 export function referenceTo(
   item: number,
@@ -104,10 +120,16 @@ export function referenceTo(
 }
 
 /** The best of the candidates, or none if the scale is not yet `held` and they are too few to hold it. */
-export function holdingReferences(candidates: Reference[], { learners }: Population, held: boolean): Reference[] {
+export function holdingReferences(
+  candidates: Reference[],
+  { learners }: Population,
+  held: boolean,
+  quiet: boolean,
+): Reference[] {
   const best = candidates.sort((one, other) => other[3] - one[3]).slice(0, MOST_REFERENCES);
   const precision = best.reduce((total, [, , , own]) => total + own, 0);
-  return held || (precision >= HOLDING_PRECISION && learners >= HOLDING_LEARNERS) ? best : [];
+  const enough = quiet ? HOLDING.quiet : HOLDING.busy;
+  return held || (precision >= enough.precision && learners >= enough.learners) ? best : [];
 }
 
 /** The places of the gaps that lie near the median of the well-measured ones. Two cannot outvote each other. */

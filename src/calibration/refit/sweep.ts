@@ -68,7 +68,8 @@ export class Sweep {
 
     if (!sums.groups.has(name)) sums.groups.set(name, new Float64Array(GROUP_SUMS_WIDTH));
     const groupSums = this.groupAt.seek(sums.groups.get(name)!);
-    if (!transcript.start) {
+    if (transcript.start) sums.counts.started++;
+    else {
       groupSums.learners++;
       groupSums.gradient += smoother.startGradient;
       groupSums.squaredGradient += smoother.startGradient ** 2;
@@ -76,7 +77,7 @@ export class Sweep {
     }
     this.addVariances(this.addResponses());
     this.addGains();
-    this.addOrder();
+    this.addOrder(attempts[0].sequence / this.end - 0.5);
     if (plan.first) this.addAges(attempts);
   }
 
@@ -229,8 +230,13 @@ export class Sweep {
     }
   }
 
-  private addOrder(): void {
+  /** Gathers what tells whether the log is in the order of time, or was sorted by its scores. */
+  private addOrder(place: number): void {
     const { smoother } = this;
+    const { counts } = this.sums;
+    counts.placed++;
+    counts.placeStarts += place * smoother.startGradient;
+    counts.startSquares += smoother.startGradient ** 2;
     let [right, turns] = [0, 0];
     for (let index = 0, last = false; index < smoother.length; index++) {
       const isRight = smoother.step(index).score >= 0.5;
@@ -239,8 +245,8 @@ export class Sweep {
       last = isRight;
     }
     if (Math.min(right, smoother.length - right) < SEVERAL) return;
-    this.sums.counts.mixed++;
-    this.sums.counts.sorted += Number(turns === 1);
+    counts.mixed++;
+    counts.sorted += Number(turns === 1);
   }
 
   /** A drift is judged against the learner's other answers, so that a run of strong learners does not pass for one. */

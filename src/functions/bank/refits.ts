@@ -40,6 +40,7 @@ export class Refits {
   private stirredAt = Date.now();
   private bulk = false;
   private retried = 0;
+  private failure: string | undefined;
   /** Set from when the alarm is set until the refit is over. */
   private armed = false;
   private timer: ReturnType<typeof setTimeout> | null = null;
@@ -60,7 +61,7 @@ export class Refits {
   get view(): RefitView {
     const { refitted, finishedAt = null } = this.refitted;
     const state = this.run ? "running" : this.isDue(true) ? "due" : "idle";
-    return { state, unread: Math.max(0, sum(this.heads) - refitted), finished_at: finishedAt };
+    return { state, unread: Math.max(0, sum(this.heads) - refitted), finished_at: finishedAt, failure: this.failure };
   }
 
   /** When the scale took hold, if it is held. */
@@ -174,7 +175,13 @@ export class Refits {
     const keepHold = scaleOf(this.bank.settings) === "held";
     // The first part of a file may be its weakest learners, which is no place to hold a scale.
     const takeHold = keepHold && (this.quiet || !this.bulk);
-    const options = { keepHold, takeHold, mostSweeps: thorough ? MOST_SWEEPS.quiet : MOST_SWEEPS.busy };
+    const options = {
+      keepHold,
+      takeHold,
+      quiet: this.quiet,
+      edited: this.refitted.edited,
+      mostSweeps: thorough ? MOST_SWEEPS.quiet : MOST_SWEEPS.busy,
+    };
     const steps = refit(this.bank, options, () => (this.serving ? BUSY_STRIDE : QUIET_STRIDE));
     return { steps, thorough: thorough && takeHold === keepHold, requested, edits: this.edits, began: Date.now() };
   }
@@ -203,7 +210,7 @@ export class Refits {
   private end(outcome: Omit<RecalibrationView, "started_at">): void {
     if (this.run?.requested)
       this.facts.set("recalibration", { ...this.recalibration!, ...outcome, finished_at: new Date().toISOString() });
-    this.retried = 0;
+    [this.retried, this.failure] = [0, outcome.detail];
     this.rest();
     this.bank.coldStart.announcer.refitted();
     this.bank.coldStart.stir();
