@@ -54,6 +54,7 @@ export class MemoryLog {
       takeHold: hold,
       quiet,
       edited: backlog.edited,
+      afresh: quiet && backlog.edited,
       mostSweeps,
     });
     do {

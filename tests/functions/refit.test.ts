@@ -99,3 +99,11 @@ test("learners' given starts set the scale, and one learner without a start does
   const level = async (one: typeof bank) => mean((await all(one.items())).map(({ difficulty }) => difficulty.mean));
   expect((await level(copy)) - (await level(bank))).toBeCloseTo(1.5, 0);
 });
+
+test("a list of last year's learners shows how they did then", async () => {
+  const bank = await server.bank();
+  const at = new Date(Date.now() - 365 * 86_400_000).toISOString();
+  await bank.respond(responses.map((response) => ({ ...response, at })));
+  await refitted(bank);
+  expect(mean((await all(bank.learners())).map(({ ability }) => ability.mean))).toBeCloseTo(0, 1);
+});

@@ -6,7 +6,7 @@ export const BANKS = ["practice", "exam"];
 
 /** What a user can read of a bank. */
 export async function contentsOf(bank: BankClient) {
-  const { learned, recalibration, ...status } = await statusWhen(bank, ({ pending }) => pending === 0);
+  const { learned, recalibration, refit, ...status } = await statusWhen(bank, ({ pending }) => pending === 0);
   const learners = await Promise.all((await all(bank.learners())).map(({ learner }) => bank.learner(learner)));
   return {
     status,

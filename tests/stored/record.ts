@@ -4,6 +4,7 @@ import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "n
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { zipSync } from "fflate";
+import { statusWhen } from "../../src/cli/connect.ts";
 import { SAMPLE } from "../../src/cli/demo/sample-bank.ts";
 import { packagePath } from "../../src/cli/package-path.ts";
 import { BIN } from "../support/cli.ts";
@@ -33,6 +34,15 @@ await practice.respond(responses);
 await practice.change(items[0].id, { answer: items[0].answer === "A" ? "B" : "A" });
 await practice.retire(items[1].id);
 await practice.erase("学生-2");
+await practice.void(responses[1]);
+responses[4].answer = responses[4].answer === "A" ? "B" : "A";
+await practice.respond(responses[4], { replace: true });
+await practice.setCohorts("keen", ["7b"]);
+const input = `id,learner,item,score,hints\nimported,keen,${items[2].id},1,1\n`;
+execFileSync(process.execPath, [BIN, "import", "-", "--bank", "practice", "--add"], {
+  input,
+  env: { ...process.env, ...server.env },
+});
 
 await exam.configure({ mode: "assessment", stop: { max_items: 4, cut: 0 }, max_exposure: 0.9 });
 await exam.submit(items.map((item, n) => ({ ...item, parameters: { a: 1.2, b: n / 4 - 1.5, c: 0.2 } })));
@@ -46,6 +56,8 @@ for (const [learner, session, answers] of [
     reply = await exam.next({ learner, session, response: { item: reply.items[0].id, answer: answer(n) } });
 }
 while ((await practice.item("traced")).prior.source !== "predictor") await sleep(100);
+for (const bank of [practice, exam])
+  await statusWhen(bank, ({ pending, refit }) => pending === 0 && refit.state === "idle");
 await sleep(5000);
 
 const files: Record<string, Uint8Array> = {};

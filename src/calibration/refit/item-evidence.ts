@@ -13,19 +13,25 @@ const NATURAL = layout(["precisionAA", "precisionAD", "precisionDD", "shiftA", "
 /** One response is worth at most this many right-or-wrong ones. Before any, the item has this much squared residual. */
 const [MOST_MARKS, PRIOR_RESIDUAL] = [10, 0.5];
 
-/** At this precision of its intercept, half of an item's shrinkage is undone. Any sooner, adaptive practice stretches the scale. */
-const HALF_UNSHRUNK = 10;
+/** At this precision of its intercept, half of an item's shrinkage is undone. */
+const HALF_UNSHRUNK = 4;
 
 /**
- * The intercept that learners are measured against. A prior pulls all the hard items the same way, so a run of them would
- * pass for a change in the learners, or a hard form for a weak class. So a well-measured item stands where its responses
- * alone put it. One with few responses needs its prior, and one with given parameters keeps them.
+ * The intercept that learners with long records are measured against. A prior pulls all the hard items the same way, so a
+ * long run of them would pass for a drift in the learners. So a well-measured item stands where its responses alone put it.
+ * One with few responses needs its prior, and one with given parameters keeps them.
  */
 export function unshrunk(spec: ItemSpec, evidence: CurveEvidence, slope: number, intercept: number): number {
   const { precisionAD, precisionDD, shiftD } = evidence;
   if (spec.parameters) return intercept;
   const gradient = shiftD - precisionAD * slope - precisionDD * intercept;
   return intercept + (gradient * precisionDD) / (precisionDD ** 2 + HALF_UNSHRUNK ** 2);
+}
+
+/** The mean residual, in logits, that the item's prior leaves in its responses. */
+export function pullOf(spec: ItemSpec, evidence: CurveEvidence, { slope, intercept }: Curve): number {
+  const { precisionAD, precisionDD, shiftD } = evidence;
+  return spec.parameters || !(precisionDD > 0) ? 0 : intercept - (shiftD - precisionAD * slope) / precisionDD;
 }
 
 /** Each item's evidence, as the latest sweep found it. */

@@ -8,6 +8,8 @@ const CURVE = layout([
   "slope",
   "intercept",
   "logitVariance",
+  // The mean residual that its prior leaves in its responses.
+  "pull",
   "guessing",
   // How far the guessing moves with the bank's share.
   "chance",
@@ -85,6 +87,8 @@ const GROUP_SUMS = layout([
   "gradient",
   "squaredGradient",
   "information",
+  // The part of the gradient that is only the pull of the items' priors.
+  "pulled",
 ]);
 
 export const GROUP_SUMS_WIDTH = GROUP_SUMS.width;
@@ -156,6 +160,9 @@ export function emptyScorings(): Scorings {
   ]);
   return Object.fromEntries(scorings) as Scorings;
 }
+
+/** In a shorter record, such as one quiz, a good spell cannot be told from a run of items that are alike. */
+export const SHOWS_SPELLS = 100;
 
 export const AGES = 256;
 

@@ -31,18 +31,21 @@ export function startingPopulation(mean: number, sd: number): Population {
 export function stepPopulation(population: Population, sums: Map<string, Float64Array>): Population {
   const { within, between, mean } = population;
   const groups = new Map<string, number>();
-  const total = { learners: 0, pull: 0, excess: 0, information: 0, starts: 0, reliability: 0, squares: 0 };
+  const total = { learners: 0, pull: 0, own: 0, excess: 0, information: 0, starts: 0, reliability: 0, squares: 0 };
   const views = [...sums].map(([name, numbers]) => ({ name, view: groupSumsView().seek(numbers) }));
   for (const { view } of views) {
     total.learners += view.learners;
     total.pull += view.gradient;
+    total.own += view.gradient - view.pulled;
     total.excess += view.squaredGradient - view.information;
     total.information += view.information;
   }
   const common = (within * total.pull) / (total.learners + 1e-9);
   for (const { name, view } of views) {
     const before = population.groups.get(name) ?? mean;
-    const pull = view.gradient - (view.learners * common) / within - (before - mean) / between;
+    // A group's place rests on the items that it shares. Without any, its form would pass for easy or hard by the priors.
+    const pull =
+      view.gradient - view.pulled - (view.learners * total.own) / (total.learners + 1e-9) - (before - mean) / between;
     const own = before + common + pull / (view.learners / within + 1 / between);
     groups.set(name, own);
     total.starts += view.information * own;

@@ -7,6 +7,7 @@ import { curveOf, priorOf } from "../bank/estimate.ts";
 import { blindChance, guessingOf, type ItemSpec } from "../bank/item-spec.ts";
 import type { Steps } from "../batch/steps.ts";
 import { SETTLING_RESPONSES } from "../drift.ts";
+import { initialEffects } from "../effects.ts";
 import { EVIDENCE_WIDTH, evidenceView } from "../evidence.ts";
 import { tally } from "../item-fold.ts";
 import { type ItemEvidence, type ItemState, STATE_WIDTH, stateView } from "../item-state.ts";
@@ -15,9 +16,9 @@ import { rapidLimit } from "../learner/timing.ts";
 import { BetweenItems } from "./between-items.ts";
 import { type Drift, driftAge, dropIfCommon, standingDrifts, stepDrift } from "./drifts.ts";
 import { EffectFit } from "./effect-fit.ts";
-import { SweptEvidence, unshrunk } from "./item-evidence.ts";
+import { pullOf, SweptEvidence, unshrunk } from "./item-evidence.ts";
 import { FITTED_EFFECTS, Iterate, SHARED_COORDINATES } from "./iterate.ts";
-import { AGES, CURVE_WIDTH, isInOrder, isRanked, type Plan, type SweepSums } from "./plan.ts";
+import { AGES, CURVE_WIDTH, isInOrder, isRanked, SHOWS_SPELLS, type Plan, type SweepSums } from "./plan.ts";
 import { evidentSpread, stepPopulation, varianceOfGroups } from "./population.ts";
 import { eliminateItem, GuessingProfile, stepAmounts } from "./profiles.ts";
 import type { Refitted } from "./refitted.ts";
@@ -44,6 +45,8 @@ export interface RefitOptions {
   /** Whether the bank is quiet, and whether stored responses were edited since the latest refit. */
   quiet: boolean;
   edited: boolean;
+  /** Whether effects start from nothing. One that is on needs less evidence to stay, and could outlive a mistake. */
+  afresh: boolean;
   mostSweeps: number;
 }
 
@@ -84,7 +87,8 @@ export class Refit {
     private readonly options: RefitOptions,
   ) {
     const { topics, table } = model;
-    const values = { ...model.values, learners: sum(options.lengths.map(([, learners]) => learners)) };
+    const effects = options.afresh ? initialEffects(model.values.mode) : model.values.effects;
+    const values = { ...model.values, effects, learners: sum(options.lengths.map(([, learners]) => learners)) };
     this.counted = countedResponses(options.lengths);
     this.specs = model.specs.slice();
     const items = this.specs.length;
@@ -100,7 +104,9 @@ export class Refit {
       const curve = this.iterate.curve(item);
       curve.slope = row.discrimination / values.unit || 1;
       curve.intercept = curve.slope * (values.origin + values.unit * row.difficulty);
-      curve.intercept = unshrunk(spec, model.storedState(item), curve.slope, curve.intercept);
+      if (this.counted >= SHOWS_SPELLS)
+        curve.intercept = unshrunk(spec, model.storedState(item), curve.slope, curve.intercept);
+      curve.pull = pullOf(spec, model.storedState(item), curve);
       curve.logitVariance = row.logitVariance;
       curve.chance = blindChance(spec);
       curve.marks = 1 + row.extraMarks;
@@ -274,7 +280,9 @@ export class Refit {
       const { slope, difficulty, logitVariance } = curveOf(specs[item], evidence, iterate.priors);
       const curve = iterate.curve(item);
       curve.slope = slope;
-      curve.intercept = unshrunk(specs[item], evidence, slope, slope * difficulty);
+      curve.intercept = slope * difficulty;
+      if (this.counted >= SHOWS_SPELLS) curve.intercept = unshrunk(specs[item], evidence, slope, curve.intercept);
+      curve.pull = pullOf(specs[item], evidence, curve);
       curve.logitVariance = logitVariance;
       const weight = evidence.precisionDD / (evidence.precisionDD + 1);
       logSlopes += weight * Math.log(slope);

@@ -16,6 +16,7 @@ import {
   GROUP_SUMS_WIDTH,
   groupSumsView,
   noLearners,
+  SHOWS_SPELLS,
   type Plan,
   type Scoring,
   type SweepSums,
@@ -23,8 +24,6 @@ import {
 import { Smoother, STEP_GAINS, STEP_MEMORY } from "./smoother.ts";
 import { type Attempt, attemptsOf, ENTRY_WIDTH, entryView, groupOf, type Transcript } from "./transcript.ts";
 
-/** In a shorter record, such as one quiz, a good spell cannot be told from a run of items that are alike. */
-const SHOWS_SPELLS = 100;
 /** Guessing is judged as if every learner had at least this chance of knowing the answer. */
 const LEAST_KNOWN = 0.03;
 /** So many right answers and so many wrong ones seldom come sorted by chance. */
@@ -76,6 +75,7 @@ export class Sweep {
       groupSums.information += smoother.startInformation;
     }
     this.addVariances(this.addResponses());
+    if (!transcript.start) groupSums.pulled += this.pulled();
     this.addGains();
     this.addOrder(attempts[0].sequence / this.end - 0.5);
     if (plan.first) this.addAges(attempts);
@@ -191,6 +191,17 @@ export class Sweep {
     }
     this.addRelativeGradients(totalGradient / (totalInformation + 0.1));
     return leverage / (totalInformation + 1e-9);
+  }
+
+  private pulled(): number {
+    const { smoother } = this;
+    let pulled = 0;
+    for (let index = 0; index < smoother.length; index++) {
+      const step = smoother.step(index);
+      const { slope, pull } = smoother.curve(step.curve);
+      pulled += slope * step.information * pull;
+    }
+    return pulled;
   }
 
   /** Scores the gains, with each amount taken from its item's part, and then from the learner's mean as well. */

@@ -161,7 +161,8 @@ export class Refits {
 
   private arm(delayMs: number): void {
     this.armed = true;
-    this.storage.setAlarm(Date.now() + delayMs).catch(logUnlessGone);
+    // An alarm that is set for the running one's own millisecond is dropped.
+    this.storage.setAlarm(Date.now() + Math.max(1, delayMs)).catch(logUnlessGone);
   }
 
   private rest(): void {
@@ -180,6 +181,7 @@ export class Refits {
       takeHold,
       quiet: this.quiet,
       edited: this.refitted.edited,
+      afresh: requested || (thorough && this.refitted.edited),
       mostSweeps: thorough ? MOST_SWEEPS.quiet : MOST_SWEEPS.busy,
     };
     const steps = refit(this.bank, options, () => (this.serving ? BUSY_STRIDE : QUIET_STRIDE));

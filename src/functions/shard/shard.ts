@@ -218,7 +218,7 @@ export class Shard extends DurableObject<Env> {
   async learners(
     after: number,
     limit: number,
-    query: Pick<LearnerQuery, "cohort" | "topics">,
+    query: Pick<LearnerQuery, "cohort" | "topics" | "at">,
     at: number,
   ): Promise<ShardPage<LearnerSummary>> {
     await this.refresh();

@@ -50,14 +50,15 @@ export function learnersIn(
   catalogue: Catalogue,
   after: number,
   limit: number,
-  { cohort, topics }: Pick<LearnerQuery, "cohort" | "topics">,
+  { cohort, topics, at: asked }: Pick<LearnerQuery, "cohort" | "topics" | "at">,
   at: number,
 ): ShardPage<LearnerSummary> {
   const most = topics ? Math.min(limit, Math.ceil(MOST_CELLS / (catalogue.topics.length + 1))) : limit;
   const found = learners.page(after, most + 1, cohort);
   const page = found.slice(0, most);
   const entries = page.map((learner) => ({
-    ...learnerSummary(learner, catalogue, at),
+    // A list of results from last term is of how the learners did then, unless it is asked for another time.
+    ...learnerSummary(learner, catalogue, asked === undefined ? learner.beliefs.lastAt : at),
     ...(topics && { topics: topicsOf(learner, catalogue, at) }),
   }));
   return { entries, after: page.at(-1)?.serial ?? after, more: found.length > most };
