@@ -144,6 +144,6 @@ test("no input that the schemas allow gives NaN, an infinity or a certain foreca
         expect(all.filter((value) => !Number.isFinite(value))).toEqual([]);
       },
     ),
-    { seed: 7, numRuns: Number(process.env.RUNS ?? 200) },
+    { seed: 7, endOnFailure: true, numRuns: Number(process.env.RUNS ?? 200) },
   );
 });

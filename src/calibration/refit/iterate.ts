@@ -11,6 +11,7 @@ export const FITTED_EFFECTS = [...IN_LOGITS, ...VARIANCES, "guessing"] as const;
 export const SHARED_COORDINATES = FITTED_EFFECTS.length + 3;
 /** Acceleration may take no coordinate further than this from where the plain step put it. */
 const LONGEST_LEAP = 0.5;
+const [STEEPEST, FURTHEST] = [100, 300];
 
 /** Everything that a refit estimates, as it stands between two sweeps. */
 export class Iterate {
@@ -56,6 +57,21 @@ export class Iterate {
     this.priors = {
       topics,
       values: { ...values, ...scale, effects, learnerMean: 0, learnerSd: values.learnerSd * slope },
+    };
+  }
+
+  /** Absurd priors or answers can set the steps swinging ever wider. No sensible estimate comes near these bounds. */
+  confine(): void {
+    for (let item = 0; item < this.items; item++) {
+      const curve = this.curve(item);
+      curve.slope = clamp(curve.slope, 1 / STEEPEST, STEEPEST);
+      curve.intercept = clamp(curve.intercept, -FURTHEST * curve.slope, FURTHEST * curve.slope);
+    }
+    const { values, topics } = this.priors;
+    const bounded = (position: number): number => clamp(position, -FURTHEST, FURTHEST);
+    this.priors = {
+      values: { ...values, origin: bounded(values.origin), difficultyMean: bounded(values.difficultyMean) },
+      topics: { ...topics, offsets: topics.offsets.map(bounded) },
     };
   }
 

@@ -18,6 +18,7 @@ const PRIOR_LEARNERS = 8;
 const [PRIOR_BETWEEN, PRIOR_GROUPS] = [0.1, 0.5];
 /** The spread stays one logit until it differs from that by this many standard errors. */
 const SPREAD_THRESHOLD = 2.5;
+const LONGEST_STEP = 2;
 export const [MIN_SPREAD, MAX_SPREAD] = [0.3, 2.5];
 
 export function startingPopulation(mean: number, sd: number): Population {
@@ -40,13 +41,13 @@ export function stepPopulation(population: Population, sums: Map<string, Float64
     total.excess += view.squaredGradient - view.information;
     total.information += view.information;
   }
-  const common = (within * total.pull) / (total.learners + 1e-9);
+  const common = clamp((within * total.pull) / (total.learners + 1e-9), -LONGEST_STEP, LONGEST_STEP);
   for (const { name, view } of views) {
     const before = population.groups.get(name) ?? mean;
     // A group's place rests on the items that it shares. Without any, its form would pass for easy or hard by the priors.
     const pull =
       view.gradient - view.pulled - (view.learners * total.own) / (total.learners + 1e-9) - (before - mean) / between;
-    const own = before + common + pull / (view.learners / within + 1 / between);
+    const own = before + common + clamp(pull / (view.learners / within + 1 / between), -LONGEST_STEP, LONGEST_STEP);
     groups.set(name, own);
     total.starts += view.information * own;
     total.reliability += view.information / (view.information + 1 / between);
@@ -59,7 +60,10 @@ export function stepPopulation(population: Population, sums: Map<string, Float64
     groups,
     mean: overall,
     within: clamp(within + excess / (total.learners + PRIOR_LEARNERS), MIN_SPREAD ** 2, MAX_SPREAD ** 2),
-    between: (total.squares + PRIOR_GROUPS * PRIOR_BETWEEN) / (Math.max(0, total.reliability - 1) + PRIOR_GROUPS),
+    between: Math.min(
+      MAX_SPREAD ** 2,
+      (total.squares + PRIOR_GROUPS * PRIOR_BETWEEN) / (Math.max(0, total.reliability - 1) + PRIOR_GROUPS),
+    ),
     learners: learners + PRIOR_LEARNERS,
     spreadLearners: (learners * learners) / (total.learners + 1e-9) + PRIOR_LEARNERS,
   };

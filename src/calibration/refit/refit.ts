@@ -1,4 +1,5 @@
 import { Anderson } from "../../maths/anderson.ts";
+import { clamp } from "../../maths/clamp.ts";
 import { sum } from "../../maths/moments.ts";
 import { dot } from "../../maths/vectors.ts";
 import type { BankModel } from "../bank-model.ts";
@@ -164,13 +165,14 @@ export class Refit {
     yield* this.stepEffects();
     this.stepScale();
     const typicalSlope = yield* this.stepItems();
+    iterate.confine();
     // The last step is a plain one, so that the evidence and the values that are kept belong together.
     if (this.converged || this.sweeps >= this.options.mostSweeps) {
       this.anderson.forget();
       return false;
     }
 
-    iterate.standardise(typicalSlope);
+    iterate.standardise(clamp(typicalSlope, 0.5, 2));
     if (first || this.switches() !== switchesBefore) this.anderson.forget();
     else this.accelerate(before);
     totals.clear();
@@ -196,6 +198,7 @@ export class Refit {
     let [responses, answered] = [0, 0];
     yield* this.forEachItem((item) => {
       this.complete(item, state.seek(states, item * STATE_WIDTH));
+      if (!Number.isFinite(state.shiftD + state.shiftA)) throw new RangeError("The refit did not converge to numbers.");
       responses += state.responses;
       answered += Number(state.responses > 0);
       if (!holding || state.driftedAt !== 0) return;
