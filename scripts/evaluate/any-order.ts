@@ -3,13 +3,14 @@
  * npx tsx scripts/evaluate/any-order.ts DATA [FIRST_SEED] [PART…]. The parts are those of PARTS.
  */
 import { join } from "node:path";
-import { randomLcg } from "d3-random";
+import { randomLcg, randomNormal } from "d3-random";
 import { fit } from "../../src/calibration/batch/fit.ts";
 import { statusWhen } from "../../src/cli/connect.ts";
 import { readResponseFile } from "../../src/cli/read-file.ts";
 import { type Cell, table } from "../../src/cli/table.ts";
 import type { BankClient, ItemView, Itemwise, LearnerResponse, Settings } from "../../src/client/index.ts";
 import type { Belief } from "../../src/maths/belief.ts";
+import { logistic } from "../../src/maths/logistic.ts";
 import { mean, rootMeanSquare, sd } from "../../src/maths/moments.ts";
 import { shuffled } from "../../src/maths/shuffled.ts";
 import { accuracy } from "../../src/simulation/closed-loop/accuracy.ts";
@@ -179,7 +180,64 @@ async function marks(client: Itemwise): Promise<string> {
   return table(["Log", "reliability"], rows);
 }
 
-const PARTS = { designs, orders, guessing, marks };
+/** Six weekly topics of ten shuffled items, on each of which 200 learners gain 1.5. */
+async function gains(client: Itemwise): Promise<string> {
+  const random = randomLcg(SEEDS[0]);
+  const normal = randomNormal.source(random)();
+  const [abilities, difficulties] = [200, 60].map((length) => Array.from({ length }, () => normal()));
+  const bank = await newBank(client);
+  for (let week = 0; week < 6; week++) {
+    const items = [...difficulties.keys()].slice(10 * week, 10 * week + 10);
+    const rows = abilities.flatMap((ability, learner) =>
+      shuffled(items, random).map((item, turn) => ({
+        learner: `u${learner}`,
+        item: String(item),
+        topic: String(week),
+        at: new Date(Date.UTC(2026, 8, 7 + 7 * week, 9, turn)).toISOString(),
+        correct: random() < logistic(ability + 0.15 * turn - difficulties[item]),
+      })),
+    );
+    await bank.respond(rows);
+  }
+  await itemsOf(bank);
+  const shown: number[] = [];
+  for await (const { ability } of bank.learners()) shown.push(ability.mean);
+  return table(
+    ["True gain", "topic_gain", "mean ability"],
+    [[1.5, (await bank.status()).learned.topic_gain, mean(shown)]],
+  );
+}
+
+/** Adaptive tests with a cut and no anchors: 300 candidates, and then 300 who are 0.8 abler. */
+async function standard(client: Itemwise): Promise<string> {
+  const random = randomLcg(SEEDS[0]);
+  const normal = randomNormal.source(random)();
+  const difficulties = Array.from({ length: 60 }, () => normal());
+  const bank = await newBank(client, { mode: "assessment", stop: { cut: 0, max_items: 20 } });
+  await bank.submit(difficulties.map((_, item) => ({ id: String(item) })));
+  const rows: Cell[][] = [];
+  for (const abler of [0, 0.8]) {
+    for (let candidate = 0; candidate < 300; candidate++) {
+      const [learner, ability] = [`${abler}-${candidate}`, abler + normal()];
+      for (let reply = await bank.next({ learner }); !reply.done;) {
+        const item = reply.items[0].id;
+        reply = await bank.next({
+          learner,
+          response: { item, correct: random() < logistic(ability - difficulties[Number(item)]) },
+        });
+      }
+    }
+    const items = [...(await itemsOf(bank)).values()];
+    rows.push([
+      abler,
+      mean(items.map(({ difficulty }) => difficulty.mean)),
+      (await bank.status()).learned.learner_mean,
+    ]);
+  }
+  return table(["After the cohort at", "mean difficulty", "learners' mean"], rows);
+}
+
+const PARTS = { designs, orders, guessing, marks, gains, standard };
 
 await withServe(async (client) => {
   for (const [name, part] of Object.entries(PARTS))
