@@ -1,7 +1,7 @@
 /** Times the online model's steps beside an Elo update on the same responses: npx tsx scripts/bench/model.ts */
 import { randomLcg, randomNormal } from "d3-random";
 import { BankModel } from "../../src/calibration/bank-model.ts";
-import { SUMS_WIDTH } from "../../src/calibration/bank-values.ts";
+import { SUMS_WIDTH } from "../../src/calibration/hyperparameters.ts";
 import { BARE_ITEM } from "../../src/calibration/bank/item-spec.ts";
 import { EVIDENCE_WIDTH } from "../../src/calibration/evidence.ts";
 import { STATE_WIDTH } from "../../src/calibration/item-state.ts";

@@ -1,9 +1,9 @@
 import { clamp } from "../maths/clamp.ts";
 import type { Mode } from "../records/settings.ts";
-import { type BankValues, initialValues, SUMS_WIDTH, sumsView } from "./bank-values.ts";
+import { type Hyperparameters, initialValues, SUMS_WIDTH, sumsView } from "./hyperparameters.ts";
 import { describeItem, type ItemDescription } from "./bank/describe.ts";
 import { EmpiricalBayes } from "./bank/empirical-bayes.ts";
-import { type Hyperparameters, type TopicPriors, writeRow } from "./bank/estimate.ts";
+import { type BankPriors, type TopicPriors, writeRow } from "./bank/estimate.ts";
 import { BARE_ITEM, type ItemSpec } from "./bank/item-spec.ts";
 import { addSums, learnFromSums } from "./bank/running-values.ts";
 import { undoDrift } from "./drift.ts";
@@ -17,7 +17,7 @@ import type { Reference } from "./refit/scale.ts";
 export type { ItemDescription, ItemSpec };
 
 /** All that a bank has learned apart from its items' states. */
-export interface SavedLearning extends Hyperparameters {
+export interface SavedLearning extends BankPriors {
   references: Reference[];
   sums: number[];
   /** The counts of responses at which the regressions were last solved, and the last pass of empirical Bayes began. */
@@ -38,8 +38,8 @@ const ROW_TOLERANCE = 0.002;
 const EMPTY_STATE = emptyState();
 
 /** A bank's side of the model: it folds evidence, learns the bank-wide values, and keeps the item table up to date. */
-export class BankModel implements Hyperparameters {
-  values: BankValues;
+export class BankModel implements BankPriors {
+  values: Hyperparameters;
   readonly table = new ItemTable();
   states = new Float64Array(0);
   topics: TopicPriors;

@@ -1,4 +1,4 @@
-import type { BankValues } from "./bank-values.ts";
+import type { Hyperparameters } from "./hyperparameters.ts";
 import { contradiction } from "./bank/estimate.ts";
 import type { ItemFigures } from "./bank/item-figures.ts";
 import type { ItemSpec } from "./bank/item-spec.ts";
@@ -20,7 +20,7 @@ const LOW_SHARE = 0.45;
 /** A drift is forgotten once the item has ten times the responses that it had then, and this many more. */
 const DRIFT_MEMORY = 1000;
 
-export function flagItem(figures: ItemFigures, spec: ItemSpec, state: ItemState, values: BankValues): Flag[] {
+export function flagItem(figures: ItemFigures, spec: ItemSpec, state: ItemState, values: Hyperparameters): Flag[] {
   return [
     misKeyed(spec, state, values) ?? lowDiscrimination(state, values),
     drifted(state),
@@ -28,7 +28,7 @@ export function flagItem(figures: ItemFigures, spec: ItemSpec, state: ItemState,
   ].filter((flag) => flag !== undefined);
 }
 
-function misKeyed(spec: ItemSpec, state: ItemState, values: BankValues): Flag | undefined {
+function misKeyed(spec: ItemSpec, state: ItemState, values: Hyperparameters): Flag | undefined {
   const found = findMisKeying(spec, state, values);
   if (!found) return undefined;
   const { option, stronger } = found;
@@ -44,7 +44,7 @@ function misKeyed(spec: ItemSpec, state: ItemState, values: BankValues): Flag | 
 }
 
 /** Judged on the evidence alone, as the prior holds the reported discrimination up. */
-function lowDiscrimination(state: ItemState, { unit }: BankValues): Flag | undefined {
+function lowDiscrimination(state: ItemState, { unit }: Hyperparameters): Flag | undefined {
   const lean = state.precisionAD / state.precisionDD;
   const precision = state.precisionAA - lean * state.precisionAD;
   if (!(precision > 4)) return undefined;

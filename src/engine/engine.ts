@@ -1,5 +1,5 @@
 /** Taking a response, forecasting one, and choosing the next item: once, for shards, the simulator and the backtest. */
-import type { BankValues } from "../calibration/bank-values.ts";
+import type { Hyperparameters } from "../calibration/hyperparameters.ts";
 import type { ItemTable } from "../calibration/item-table.ts";
 import * as model from "../calibration/learner.ts";
 import { selectNext } from "../selection/select-next.ts";
@@ -8,7 +8,7 @@ import { RECENT_LIMIT, type Selection, type SelectionContext } from "../selectio
 /** What a bank believes of its items, as a host last heard it. */
 export interface Estimates {
   table: ItemTable;
-  values: BankValues;
+  values: Hyperparameters;
   /** Set by a host that reports mastery, or selects by it. */
   mastery?: model.Mastery;
 }

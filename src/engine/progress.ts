@@ -1,5 +1,5 @@
 /** What a tutor is told of a learner: where each topic stands now, and how they got there. */
-import { SUMS_WIDTH } from "../calibration/bank-values.ts";
+import { SUMS_WIDTH } from "../calibration/hyperparameters.ts";
 import { EVIDENCE_WIDTH } from "../calibration/evidence.ts";
 import {
   type Learner,

@@ -1,4 +1,4 @@
-import type { BankValues } from "../calibration/bank-values.ts";
+import type { Hyperparameters } from "../calibration/hyperparameters.ts";
 import type { Belief } from "../maths/belief.ts";
 import type { Learner } from "../calibration/learner.ts";
 import type { Random } from "../maths/random.ts";
@@ -54,7 +54,7 @@ export interface SelectionRequest {
 export interface SelectionContext {
   pool: Pool;
   settings: SelectionSettings;
-  values: BankValues;
+  values: Hyperparameters;
   learner: Learner;
   /** The learner's memory of an item. Practice asks this of every item that it weighs. */
   memoryOf: (item: number) => Float64Array;

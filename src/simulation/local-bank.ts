@@ -1,5 +1,5 @@
 import { BankModel, type ItemSpec } from "../calibration/bank-model.ts";
-import { type BankValues, SUMS_WIDTH, sumsView } from "../calibration/bank-values.ts";
+import { type Hyperparameters, SUMS_WIDTH, sumsView } from "../calibration/hyperparameters.ts";
 import { BARE_ITEM } from "../calibration/bank/item-spec.ts";
 import { EVIDENCE_WIDTH, evidenceView } from "../calibration/evidence.ts";
 import type { ItemTable } from "../calibration/item-table.ts";
@@ -65,7 +65,7 @@ export class LocalBank {
     return this.model.table;
   }
 
-  get values(): BankValues {
+  get values(): Hyperparameters {
     return this.model.values;
   }
 

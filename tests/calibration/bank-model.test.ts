@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { BankModel } from "../../src/calibration/bank-model.ts";
-import { SUMS_WIDTH } from "../../src/calibration/bank-values.ts";
+import { SUMS_WIDTH } from "../../src/calibration/hyperparameters.ts";
 import { BARE_ITEM } from "../../src/calibration/bank/item-spec.ts";
 import { EVIDENCE_WIDTH, evidenceView } from "../../src/calibration/evidence.ts";
 import { STATE_WIDTH } from "../../src/calibration/item-fold.ts";

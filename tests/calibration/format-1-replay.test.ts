@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { BankModel } from "../../src/calibration/bank-model.ts";
-import { SUMS_WIDTH } from "../../src/calibration/bank-values.ts";
+import { SUMS_WIDTH } from "../../src/calibration/hyperparameters.ts";
 import { learningOfFormat1, statesOfFormat1 } from "../../src/calibration/codec/format-1.ts";
 import { EVIDENCE_WIDTH } from "../../src/calibration/evidence.ts";
 import { STATE_WIDTH } from "../../src/calibration/item-state.ts";

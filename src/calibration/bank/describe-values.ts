@@ -1,11 +1,11 @@
 import type { Learned } from "../../records/learned.ts";
-import type { BankValues } from "../bank-values.ts";
+import type { Hyperparameters } from "../hyperparameters.ts";
 import { FIRST_STABILITY } from "../learner/retention.ts";
 
 const MONTH = 30 * 86_400;
 
 /** The bank-wide values as users read them, on the bank's scale. */
-export function describeValues(values: BankValues): Learned {
+export function describeValues(values: Hyperparameters): Learned {
   const { effects, unit } = values;
   return {
     difficulty_mean: values.difficultyMean,

@@ -1,9 +1,9 @@
 import { psi } from "../apme/efficiency.ts";
-import type { BankValues } from "../bank-values.ts";
+import type { Hyperparameters } from "../hyperparameters.ts";
 import { type Flag, flagItem } from "../flags.ts";
 import { type ItemState, optionTally, TRACKED_OPTIONS } from "../item-state.ts";
 import { rowView } from "../item-table.ts";
-import { evidenceAlone, type Hyperparameters, priorOf, writeRow } from "./estimate.ts";
+import { evidenceAlone, type BankPriors, priorOf, writeRow } from "./estimate.ts";
 import type { ItemFigures } from "./item-figures.ts";
 import type { ItemSpec } from "./item-spec.ts";
 
@@ -13,7 +13,7 @@ export interface ItemDescription extends ItemFigures {
 
 const row = rowView();
 
-export function describeItem(spec: ItemSpec, state: ItemState, priors: Hyperparameters): ItemDescription {
+export function describeItem(spec: ItemSpec, state: ItemState, priors: BankPriors): ItemDescription {
   const { values } = priors;
   writeRow(row, spec, state, priors);
   const { efficiencyMean: mean, efficiencySd: sd } = row;
@@ -32,7 +32,7 @@ export function describeItem(spec: ItemSpec, state: ItemState, priors: Hyperpara
   return { ...figures, flags: flagItem(figures, spec, state, values) };
 }
 
-function optionsChosen(spec: ItemSpec, state: ItemState, { origin, unit }: BankValues): ItemFigures["options"] {
+function optionsChosen(spec: ItemSpec, state: ItemState, { origin, unit }: Hyperparameters): ItemFigures["options"] {
   let slots = TRACKED_OPTIONS;
   while (slots > spec.options && optionTally(state, slots - 1).count === 0) slots--;
   return Array.from({ length: slots }, (_, option) => {

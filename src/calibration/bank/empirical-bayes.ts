@@ -1,7 +1,7 @@
 import { clamp } from "../../maths/clamp.ts";
-import { type BankValues, initialValues } from "../bank-values.ts";
+import { type Hyperparameters, initialValues } from "../hyperparameters.ts";
 import type { ItemEvidence } from "../item-state.ts";
-import { evidenceAlone, type Hyperparameters, priorBeforeFamily, type TopicPriors } from "./estimate.ts";
+import { evidenceAlone, type BankPriors, priorBeforeFamily, type TopicPriors } from "./estimate.ts";
 import { FamilyEvidence } from "./families.ts";
 import type { ItemSpec } from "./item-spec.ts";
 import { posteriorOf } from "./posterior.ts";
@@ -37,7 +37,7 @@ export class EmpiricalBayes {
   private readonly families = new FamilyEvidence();
 
   /** Deviations are measured from the values as they stood when the pass began. */
-  constructor(private readonly priors: Hyperparameters) {}
+  constructor(private readonly priors: BankPriors) {}
 
   count(spec: ItemSpec, evidence: ItemEvidence): void {
     if (spec.family !== undefined) this.countInFamily(spec.family, spec, evidence);
@@ -105,7 +105,7 @@ export class EmpiricalBayes {
   }
 
   /** `current` with what the items have in common. It must be on the scale that was in force when the pass began. */
-  findings(current: BankValues): Hyperparameters {
+  findings(current: Hyperparameters): BankPriors {
     const { values } = this.priors;
     const shift = this.deviations / (this.reliability + 1) - values.difficultyMean / (this.reliability + 1);
     const spread = this.squares - (shift * shift * this.reliability ** 2) / Math.max(1, this.items);
@@ -160,7 +160,7 @@ function pooledSd(squares: number, reliability: number, start: number, startItem
 }
 
 /** The same priors on another scale. */
-export function rescaled({ values, topics }: Hyperparameters, origin: number, unit: number): Hyperparameters {
+export function rescaled({ values, topics }: BankPriors, origin: number, unit: number): BankPriors {
   const stretch = values.unit / unit;
   const difficultyMean = values.difficultyMean * stretch + (values.origin - origin) / unit;
   return {

@@ -1,7 +1,7 @@
 /** An item's estimate: its spec, the bank's priors and its evidence, joined. */
 import type { Belief } from "../../maths/belief.ts";
 import { sampleSd } from "../apme/efficiency.ts";
-import { type BankValues, scaleVariance } from "../bank-values.ts";
+import { type Hyperparameters, scaleVariance } from "../hyperparameters.ts";
 import type { ItemEvidence, ItemState } from "../item-state.ts";
 import type { Row } from "../item-table.ts";
 import { type FamilyPriors, withFamily } from "./families.ts";
@@ -19,8 +19,8 @@ export interface TopicPriors {
 }
 
 /** All that an item's prior comes from. */
-export interface Hyperparameters {
-  values: BankValues;
+export interface BankPriors {
+  values: Hyperparameters;
   topics: TopicPriors;
 }
 
@@ -36,7 +36,7 @@ const MEASURED_PRECISION = 8;
 const MEASURED_RESPONSES = 100;
 
 /** The item's prior on the bank's scale. Its family refines that, unless its parameters were given. */
-export function priorOf(spec: ItemSpec, priors: Hyperparameters): Belief {
+export function priorOf(spec: ItemSpec, priors: BankPriors): Belief {
   const prior = priorBeforeFamily(spec, priors);
   return spec.parameters ? prior : withFamily(prior, spec.family, priors.topics.families);
 }
@@ -44,7 +44,7 @@ export function priorOf(spec: ItemSpec, priors: Hyperparameters): Belief {
 /** The item's own prior, or else that of its topics, or else the bank's. A fixed item's sd is 0. */
 export function priorBeforeFamily(
   { prior, parameters, topics }: ItemSpec,
-  { values, topics: learned }: Hyperparameters,
+  { values, topics: learned }: BankPriors,
 ): Belief {
   if (prior) return { mean: prior.mean, sd: Math.max(prior.sd, 1e-3) };
   if (parameters) return { mean: parameters.b, sd: 0 };
@@ -55,7 +55,11 @@ export function priorBeforeFamily(
 }
 
 /** The difficulty by the scores alone: the belief under the bank's own prior, with that prior divided out again. */
-export function evidenceAlone({ parameters }: ItemSpec, evidence: ItemEvidence, values: BankValues): Belief | null {
+export function evidenceAlone(
+  { parameters }: ItemSpec,
+  evidence: ItemEvidence,
+  values: Hyperparameters,
+): Belief | null {
   const { origin, unit, difficultyMean } = values;
   const variance = (unit * values.difficultySd) ** 2;
   const slope = parameters ? (parameters.a ?? 1) / unit : 1;
@@ -78,7 +82,7 @@ export function contradiction(evidence: Belief, prior: Belief): number {
  * The prior that the evidence is joined to. A predicted or given one has heavy tails: where the evidence contradicts it,
  * its variance grows by the excess, so that it gives way.
  */
-function effectivePrior(spec: ItemSpec, evidence: ItemEvidence, priors: Hyperparameters): Belief {
+function effectivePrior(spec: ItemSpec, evidence: ItemEvidence, priors: BankPriors): Belief {
   const { values } = priors;
   const prior = priorOf(spec, priors);
   const alone = (spec.prior || spec.parameters) && evidence.responses > 0 && evidenceAlone(spec, evidence, values);
@@ -88,7 +92,7 @@ function effectivePrior(spec: ItemSpec, evidence: ItemEvidence, priors: Hyperpar
 }
 
 /** Mean slowness = the bank's + lean·(difficulty − the bank's) + noise: one more Gaussian observation of difficulty. */
-function withTimes({ mean, sd }: Belief, { timed, slowness }: ItemEvidence, values: BankValues): Belief {
+function withTimes({ mean, sd }: Belief, { timed, slowness }: ItemEvidence, values: Hyperparameters): Belief {
   const { timeCorrelation, slownessSd } = values;
   const lean = (timeCorrelation * slownessSd) / values.difficultySd;
   const noise = slownessSd * slownessSd * (1 - timeCorrelation * timeCorrelation) + values.timeNoise / timed;
@@ -101,7 +105,7 @@ function withTimes({ mean, sd }: Belief, { timed, slowness }: ItemEvidence, valu
 export function curveOf(
   spec: ItemSpec,
   evidence: ItemEvidence,
-  priors: Hyperparameters,
+  priors: BankPriors,
   prior = effectivePrior(spec, evidence, priors),
 ): Posterior {
   const { origin, unit, discriminationSd } = priors.values;
@@ -119,7 +123,7 @@ export function curveOf(
 }
 
 /** Writes the item's row of the table. */
-export function writeRow(row: Row, spec: ItemSpec, state: ItemState, priors: Hyperparameters): void {
+export function writeRow(row: Row, spec: ItemSpec, state: ItemState, priors: BankPriors): void {
   const { values } = priors;
   const { origin, unit } = values;
   const fixed = spec.prior ? undefined : spec.parameters;

@@ -1,4 +1,4 @@
-import type { BankValues } from "../bank-values.ts";
+import type { Hyperparameters } from "../hyperparameters.ts";
 import { type ItemState, optionTally, TRACKED_OPTIONS } from "../item-state.ts";
 import { attenuation } from "../../maths/logistic-normal.ts";
 import { logistic } from "../../maths/logistic.ts";
@@ -35,7 +35,7 @@ interface Takers {
 export function findMisKeying(
   spec: ItemSpec,
   state: ItemState,
-  values: BankValues,
+  values: Hyperparameters,
 ): { option?: number; stronger?: boolean } | undefined {
   const count = state.weight;
   if (count < MIN_RESPONSES) return undefined;
@@ -79,7 +79,7 @@ function distractorOdds(
   lead: number,
   takers: Takers,
   { options }: ItemSpec,
-  values: BankValues,
+  values: Hyperparameters,
 ): number {
   const { count, mean, squares } = takers;
   const weight = Math.min(1, MAX_RESPONSES / count);

@@ -1,7 +1,7 @@
 /** The bank-wide values that are learned as responses arrive, and not by the refit: times, and the forecast's weights. */
 import { clamp } from "../../maths/clamp.ts";
 import { solveRegression } from "../../maths/streamed-regression.ts";
-import { type BankValues, CUE_SUMS, initialValues, SUMS_WIDTH, sumsView } from "../bank-values.ts";
+import { type Hyperparameters, CUE_SUMS, initialValues, SUMS_WIDTH, sumsView } from "../hyperparameters.ts";
 
 const CUE_PRIOR = { sd: 0.25, bound: 5 };
 /** The longest memories, in responses, so that an old bank still follows its learners. */
@@ -28,7 +28,7 @@ export function addSums(total: Float64Array, sums: Float64Array): void {
 }
 
 /** The values that follow from the shards' sums. */
-export function learnFromSums(total: Float64Array, values: BankValues): BankValues {
+export function learnFromSums(total: Float64Array, values: Hyperparameters): Hyperparameters {
   const { paced, pace, timed, timeNoise, speeds } = sumsView().seek(total);
   return {
     ...values,

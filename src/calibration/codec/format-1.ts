@@ -1,6 +1,6 @@
 /** Reads what format 1 stored of learners, item states and bank-wide values. Its evidence is unchanged. */
 import { sum } from "../../maths/moments.ts";
-import { type BankValues, CUE_SUMS, CUES, SUMS_WIDTH } from "../bank-values.ts";
+import { type Hyperparameters, CUE_SUMS, CUES, SUMS_WIDTH } from "../hyperparameters.ts";
 import type { SavedLearning } from "../bank-model.ts";
 import { initialEffects, MEMORY_EFFECTS } from "../effects.ts";
 import { STATE_AT, STATE_WIDTH, TRACKED_OPTIONS } from "../item-state.ts";
@@ -27,7 +27,7 @@ const OLD_STATE_WIDTH = 44;
 /** Where the sums for times began and ended, and where the forecast's began. */
 const [TIME_SUMS, TIME_SUMS_END, OLD_CUE_SUMS] = [5, 10, 129];
 
-export function learnerOfFormat1(packed: Float64Array, { origin, unit, effects }: BankValues): Learner {
+export function learnerOfFormat1(packed: Float64Array, { origin, unit, effects }: Hyperparameters): Learner {
   const old = LEARNER.view().seek(packed);
   const moved = MEAN_EFFECTS.map((name, index) => packed[LEARNER.width + 1 + index] * effects[name]);
   const proficiency = newProficiency(old.base + sum(moved), old.variance);
@@ -76,7 +76,7 @@ export function statesOfFormat1(old: Float64Array): Float64Array {
 }
 
 type OldLearning = Omit<SavedLearning, "values" | "references"> & {
-  values: Omit<BankValues, "effects"> & { effects: number[]; wander: number };
+  values: Omit<Hyperparameters, "effects"> & { effects: number[]; wander: number };
 };
 
 export function learningOfFormat1({ values: { wander: _, ...values }, sums, ...rest }: OldLearning): SavedLearning {

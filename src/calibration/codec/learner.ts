@@ -1,5 +1,5 @@
 /** A learner as numbers, in format 2: a marker, the fields below, and then those of each topic met. */
-import type { BankValues } from "../bank-values.ts";
+import type { Hyperparameters } from "../hyperparameters.ts";
 import type { Learner } from "../learner/state.ts";
 import { learnerOfFormat1 } from "./format-1.ts";
 
@@ -52,7 +52,7 @@ export function isCurrentFormat(packed: Float64Array): boolean {
 }
 
 /** The bank's `values` are needed only to read format 1. */
-export function unpackLearner(packed: Float64Array, values: BankValues): Learner {
+export function unpackLearner(packed: Float64Array, values: Hyperparameters): Learner {
   if (!isCurrentFormat(packed)) return learnerOfFormat1(packed, values);
   let at = 1;
   const next = (): number => packed[at++];

@@ -1,5 +1,5 @@
 import type { Belief } from "../../maths/belief.ts";
-import { type BankValues, scaleVariance } from "../bank-values.ts";
+import { type Hyperparameters, scaleVariance } from "../hyperparameters.ts";
 import { noAmounts, totalEffect } from "../effects.ts";
 import type { ItemTable } from "../item-table.ts";
 import { gapBetween, type Memory, memoryView, recollect } from "./memory.ts";
@@ -25,7 +25,7 @@ export class Ability {
   readonly amounts = noAmounts();
 
   /** The filter's prediction, plus Σ amount·effect for practice and memory. */
-  sum(learner: Learner, memory: Memory, topics: readonly number[], { effects }: BankValues, at: number): void {
+  sum(learner: Learner, memory: Memory, topics: readonly number[], { effects }: Hyperparameters, at: number): void {
     const { prediction, amounts } = this;
     const { proficiency, responses } = learner;
     this.gap = gapBetween(learner.lastAt, at);
@@ -50,7 +50,7 @@ export function abilityOn(
   memory: Float64Array,
   item: number,
   table: ItemTable,
-  values: BankValues,
+  values: Hyperparameters,
   at: number,
 ): Belief {
   ability.sum(learner, memoryAt.seek(memory), table.topics[item], values, at);
@@ -66,7 +66,7 @@ export function clockAt({ proficiency, lastAt }: Learner, at: number): number {
  * The learner's lasting ability across topics: θ, plus the gains from practice overall and on their typical topic, less
  * what has faded by `clock`. By default that is the time of their latest response.
  */
-export function overallAbility(learner: Learner, values: BankValues, clock = learner.proficiency.clock): Belief {
+export function overallAbility(learner: Learner, values: Hyperparameters, clock = learner.proficiency.clock): Belief {
   const { proficiency } = learner;
   const { amounts } = lasting;
   readPractice(proficiency, [], clock, amounts);
@@ -84,7 +84,7 @@ export function overallAbility(learner: Learner, values: BankValues, clock = lea
 export function topicAbility(
   learner: Learner,
   topic: number,
-  values: BankValues,
+  values: Hyperparameters,
   clock = learner.proficiency.clock,
 ): Belief {
   const { mean, sd } = workingTopicAbility(learner, topic, values, clock);
@@ -95,7 +95,7 @@ export function topicAbility(
 export function workingTopicAbility(
   { proficiency }: Learner,
   topic: number,
-  { effects }: BankValues,
+  { effects }: Hyperparameters,
   clock: number,
 ): Belief {
   const { prediction, amounts, topics } = lasting;
@@ -108,7 +108,7 @@ export function workingTopicAbility(
   };
 }
 
-function onBankScale(working: number, variance: number, { start }: Learner, values: BankValues): Belief {
+function onBankScale(working: number, variance: number, { start }: Learner, values: Hyperparameters): Belief {
   const mean = (working - values.origin) / values.unit;
   const share = Math.max(0, 1 - variance / startingBelief(values, start).sd ** 2);
   return { mean, sd: Math.sqrt(variance / values.unit ** 2 + scaleVariance(values, mean, share)) };

@@ -1,5 +1,5 @@
 import { clamp } from "../../maths/clamp.ts";
-import type { BankValues } from "../bank-values.ts";
+import type { Hyperparameters } from "../hyperparameters.ts";
 import type { Row } from "../item-table.ts";
 import type { Ability } from "./ability.ts";
 import type { Learner } from "./state.ts";
@@ -73,7 +73,7 @@ export interface Contexts {
 export function readItemCues(
   cues: Float64Array,
   row: Row,
-  values: BankValues,
+  values: Hyperparameters,
   z: number,
   kappa: number,
   slope: number,
@@ -90,7 +90,7 @@ export function readItemCues(
 }
 
 /** The cues from the learner's history. They build on the item's. */
-export function readLearnerCues(cues: Float64Array, learner: Learner, ability: Ability, values: BankValues): void {
+export function readLearnerCues(cues: Float64Array, learner: Learner, ability: Ability, values: Hyperparameters): void {
   const { habits } = learner;
   const hardness = cues[Cue.hardness];
   const standing = clamp((learner.proficiency.mean - values.learnerMean) / values.learnerSd, -4, 4);
@@ -151,7 +151,7 @@ export function readContexts(
   contexts: Contexts,
   learner: Learner,
   row: Row,
-  values: BankValues,
+  values: Hyperparameters,
 ): void {
   const { habits } = learner;
   contexts.surprise = habits.lastSurprise;

@@ -1,7 +1,7 @@
 import { clamp } from "../../maths/clamp.ts";
 import { attenuation } from "../../maths/logistic-normal.ts";
 import { probability } from "../../irt/curve.ts";
-import { type BankValues, CUES } from "../bank-values.ts";
+import { type Hyperparameters, CUES } from "../hyperparameters.ts";
 import { type ItemTable, rowView } from "../item-table.ts";
 import { Ability } from "./ability.ts";
 import { type Contexts, readContexts, readItemCues, readLearnerCues, readTopicCues } from "./cues.ts";
@@ -25,7 +25,14 @@ export class Forecast {
   corrected = 0.5;
 
   /** P = c + (1 − c)·σ(κ·logit + Σ weight·cue). Cues sharpen the forecast, and never enter an estimate. */
-  make(learner: Learner, memory: Float64Array, item: number, table: ItemTable, values: BankValues, at: number): number {
+  make(
+    learner: Learner,
+    memory: Float64Array,
+    item: number,
+    table: ItemTable,
+    values: Hyperparameters,
+    at: number,
+  ): number {
     const { ability, cues } = this;
     const row = table.seek(this.row, item);
     const topics = table.topics[item];
@@ -55,7 +62,7 @@ export function predict(
   memory: Float64Array,
   item: number,
   table: ItemTable,
-  values: BankValues,
+  values: Hyperparameters,
   at: number,
 ): number {
   return forecast.make(learner, memory, item, table, values, at);

@@ -3,7 +3,7 @@ import { logit } from "../../maths/logistic.ts";
 import { attenuation } from "../../maths/logistic-normal.ts";
 import { normalCdf } from "../../maths/normal.ts";
 import type { MasteryStandard, TopicState } from "../../records/mastery.ts";
-import type { BankValues } from "../bank-values.ts";
+import type { Hyperparameters } from "../hyperparameters.ts";
 import type { TypicalItem, TypicalItems } from "../typical-items.ts";
 import { workingTopicAbility } from "./ability.ts";
 import type { Learner } from "./state.ts";
@@ -21,7 +21,7 @@ const [HORIZON, HOUR] = [10 * 365 * 86_400, 3600];
 export class Mastery {
   constructor(
     private readonly typical: TypicalItems,
-    private readonly values: BankValues,
+    private readonly values: Hyperparameters,
     private readonly standard: MasteryStandard,
   ) {}
 
@@ -92,6 +92,6 @@ export class Mastery {
   }
 }
 
-function unknownItem({ unit, difficultyMean, difficultySd }: BankValues): TypicalItem {
+function unknownItem({ unit, difficultyMean, difficultySd }: Hyperparameters): TypicalItem {
   return { discrimination: unit, difficulty: difficultyMean, variance: difficultySd ** 2, guessing: 0 };
 }

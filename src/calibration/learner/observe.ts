@@ -1,6 +1,6 @@
 import { Likelihood } from "../../irt/likelihood.ts";
 import { addObservation } from "../../maths/streamed-regression.ts";
-import { type BankValues, CUE_SUMS, sumsView } from "../bank-values.ts";
+import { type Hyperparameters, CUE_SUMS, sumsView } from "../hyperparameters.ts";
 import { evidenceView } from "../evidence.ts";
 import type { ItemTable } from "../item-table.ts";
 import { creditedScore, helpOf, isVariant } from "./aid.ts";
@@ -38,7 +38,7 @@ export function observe(
   remembered: Float64Array,
   observation: Observation,
   table: ItemTable,
-  values: BankValues,
+  values: Hyperparameters,
   allSums: Float64Array,
   rows: Float64Array,
   offset: number,

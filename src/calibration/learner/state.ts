@@ -1,5 +1,5 @@
 import type { Belief } from "../../maths/belief.ts";
-import type { BankValues } from "../bank-values.ts";
+import type { Hyperparameters } from "../hyperparameters.ts";
 import { type Habits, newHabits } from "./habits.ts";
 import { newProficiency, type Proficiency } from "./proficiency.ts";
 
@@ -22,7 +22,7 @@ export interface Learner {
 const SPEED_VARIANCE = 0.15;
 
 /** A learner of whom nothing is known, or only a `start` on the bank's scale. */
-export function newLearner(values: BankValues, start?: Belief): Learner {
+export function newLearner(values: Hyperparameters, start?: Belief): Learner {
   const { mean, sd } = startingBelief(values, start);
   return {
     start,
@@ -37,7 +37,7 @@ export function newLearner(values: BankValues, start?: Belief): Learner {
 }
 
 /** The prior of θ on the working scale: the given start, or else the population. */
-export function startingBelief(values: BankValues, start: Belief | undefined): Belief {
+export function startingBelief(values: Hyperparameters, start: Belief | undefined): Belief {
   if (!start) return { mean: values.learnerMean, sd: values.learnerSd };
   return { mean: values.origin + values.unit * start.mean, sd: values.unit * Math.max(start.sd, 0.01) };
 }

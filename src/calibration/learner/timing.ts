@@ -1,6 +1,6 @@
 import { clamp } from "../../maths/clamp.ts";
 import { logistic } from "../../maths/logistic.ts";
-import { type BankValues, type Sums, USUAL_LOG_TIME } from "../bank-values.ts";
+import { type Hyperparameters, type Sums, USUAL_LOG_TIME } from "../hyperparameters.ts";
 import { type ItemTable, type Row, rowView } from "../item-table.ts";
 import { recordDelay } from "./habits.ts";
 import type { Learner } from "./state.ts";
@@ -24,7 +24,7 @@ const SPEED_DRIFT = 0.001;
 const rowAt = rowView();
 
 /** The ln(seconds) below which a response to an item of this slowness is rapid. */
-export function rapidLimit(slowness: number, values: BankValues): number {
+export function rapidLimit(slowness: number, values: Hyperparameters): number {
   const typical = values.timed ? slowness - values.speedMean : values.pace;
   return Math.max(Math.min(typical + RAPID_SHARE, RAPID_CEILING), Math.min(RAPID_FLOOR, values.pace + FLOOR_SHARE));
 }
@@ -53,7 +53,7 @@ export function observeTime(
   score: number,
   usable: boolean,
   { slowness, slownessVariance }: Row,
-  values: BankValues,
+  values: Hyperparameters,
   sums: Sums,
 ): number {
   const speedVariance = learner.speedVariance + SPEED_DRIFT;
@@ -78,7 +78,7 @@ export function expectedTimeMs(
   learner: Learner,
   item: number,
   table: ItemTable,
-  values: BankValues,
+  values: Hyperparameters,
 ): number | undefined {
   return values.timed ? 1000 * Math.exp(table.seek(rowAt, item).slowness - learner.speed) : undefined;
 }

@@ -1,5 +1,5 @@
 import { dot } from "../../maths/vectors.ts";
-import type { BankValues } from "../bank-values.ts";
+import type { Hyperparameters } from "../hyperparameters.ts";
 import { type Effects, GAINS, MEMORY_EFFECTS, VARIANCES } from "../effects.ts";
 import {
   type EffectPrior,
@@ -28,7 +28,7 @@ export class EffectFit {
   private guessingVariance = 0;
 
   /** The next effects. Every item must have been eliminated from the gains' scoring, and from `guessing`. */
-  step({ scorings, counts }: Totals, guessing: GuessingProfile, { effects, mode }: BankValues): Effects {
+  step({ scorings, counts }: Totals, guessing: GuessingProfile, { effects, mode }: Hyperparameters): Effects {
     const next = {
       ...effects,
       repeatWeight: stepRepeatWeight(scorings.repeats),

@@ -1,6 +1,6 @@
 import { clamp } from "../../maths/clamp.ts";
 import { rescaled } from "../bank/empirical-bayes.ts";
-import type { Hyperparameters } from "../bank/estimate.ts";
+import type { BankPriors } from "../bank/estimate.ts";
 import { GAINS, MEMORY_EFFECTS, VARIANCES } from "../effects.ts";
 import { type Curve, CURVE_WIDTH, curveView } from "./plan.ts";
 import { type Population, startingPopulation } from "./population.ts";
@@ -22,7 +22,7 @@ export class Iterate {
   constructor(
     readonly items: number,
     formerCurves: number,
-    public priors: Hyperparameters,
+    public priors: BankPriors,
   ) {
     this.curves = new Float32Array((items + formerCurves) * CURVE_WIDTH);
     this.population = startingPopulation(priors.values.learnerMean, priors.values.learnerSd);

@@ -1,7 +1,7 @@
 /** What a bank sends its shards for one sweep of a refit, and the sums that they send back. All on the working scale. */
 import { layout } from "../codec/view.ts";
 import { GAINS, MEMORY_EFFECTS, VARIANCES } from "../effects.ts";
-import type { BankValues } from "../bank-values.ts";
+import type { Hyperparameters } from "../hyperparameters.ts";
 
 /** An item as the refit has it so far. Its logit is slope·ability − intercept. */
 const CURVE = layout([
@@ -38,7 +38,7 @@ export interface Plan {
   curves: Float32Array;
   topicSets: (readonly number[])[];
   /** With the refit's own effects, population and scale. */
-  values: BankValues;
+  values: Hyperparameters;
   /** The mean starting ability of each group of learners. */
   groups: Map<string, number>;
   /** The variance of starting ability within a group. */

@@ -2,13 +2,13 @@
 import { clamp } from "../../maths/clamp.ts";
 import { quantile } from "../../maths/quantile.ts";
 import { weightedMean } from "../../maths/weighted-mean.ts";
-import type { BankValues } from "../bank-values.ts";
+import type { Hyperparameters } from "../hyperparameters.ts";
 import type { ItemSpec } from "../bank/item-spec.ts";
 import type { Posterior } from "../bank/posterior.ts";
 import type { CurveEvidence } from "../item-state.ts";
 import { evidentSpread, MAX_SPREAD, MIN_SPREAD, type Population } from "./population.ts";
 
-export type Scale = Pick<BankValues, "origin" | "unit" | "originVariance" | "unitVariance">;
+export type Scale = Pick<Hyperparameters, "origin" | "unit" | "originVariance" | "unitVariance">;
 
 /** An answered item with given parameters. */
 export interface Anchor {
@@ -99,7 +99,7 @@ export function heldScale(references: Reference[], curves: Posterior[], before: 
 }
 
 /** References from wrong marks would keep the mistake in the scale. So after such a correction, the learners keep their mean. */
-export function afterCorrection(held: Scale, population: Population, before: BankValues, learners: number): Scale {
+export function afterCorrection(held: Scale, population: Population, before: Hyperparameters, learners: number): Scale {
   const meanBefore = (before.learnerMean - before.origin) / before.unit;
   const shift = (population.mean - held.origin) / held.unit - meanBefore;
   const sameLearners = Math.abs(learners - before.learners) < 0.05 * before.learners;

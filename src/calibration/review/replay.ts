@@ -1,4 +1,4 @@
-import type { BankValues } from "../bank-values.ts";
+import type { Hyperparameters } from "../hyperparameters.ts";
 import type { ItemDescription } from "../bank-model.ts";
 import { evidenceView } from "../evidence.ts";
 import { foldEvidence } from "../item-fold.ts";
@@ -67,7 +67,7 @@ export class Replay {
   }
 
   /** `describe` reads a state under today's prior, and `now` is the bank's own estimate. */
-  view(describe: (state: ItemState) => ItemDescription, now: ItemDescription, values: BankValues): ItemHistory {
+  view(describe: (state: ItemState) => ItemDescription, now: ItemDescription, values: Hyperparameters): ItemHistory {
     const edge = (bin: number): number => 1000 * 2 ** (bin / TIME_BINS_PER_DOUBLING);
     return {
       beliefs: [...this.earlier, this.state].map((state) => ({
@@ -80,7 +80,7 @@ export class Replay {
   }
 
   /** Merges neighbouring abilities into groups of about equal size. */
-  private success(item: ItemDescription, { origin, unit }: BankValues): ItemHistory["success"] {
+  private success(item: ItemDescription, { origin, unit }: Hyperparameters): ItemHistory["success"] {
     const bins = inOrder(this.takers).flatMap(([, takers]) => (takers.weight > 0.01 ? takers : []));
     const total = bins.reduce((sum, { weight }) => sum + weight, 0);
     const size = total / clamp(Math.floor(total / LEAST_GROUP), 1, MOST_GROUPS);

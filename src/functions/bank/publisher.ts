@@ -1,5 +1,5 @@
 import type { BankModel } from "../../calibration/bank-model.ts";
-import type { BankValues } from "../../calibration/bank-values.ts";
+import type { Hyperparameters } from "../../calibration/hyperparameters.ts";
 import { ROW_WIDTH } from "../../calibration/item-table.ts";
 import type { Settings } from "../../records/settings.ts";
 import type { ItemStore } from "./item-store.ts";
@@ -25,7 +25,7 @@ export interface Delta {
   /** Where the next page starts, if there is one. */
   next?: number;
   settings: Settings;
-  values: BankValues;
+  values: Hyperparameters;
   /** The ids of keys that were revoked lately. */
   revoked: string[];
   /** The table row of an item of which nothing is known. */

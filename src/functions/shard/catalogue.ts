@@ -1,4 +1,4 @@
-import type { BankValues } from "../../calibration/bank-values.ts";
+import type { Hyperparameters } from "../../calibration/hyperparameters.ts";
 import { ItemTable, ROW_WIDTH } from "../../calibration/item-table.ts";
 import { Mastery } from "../../calibration/learner.ts";
 import type { ItemContent } from "../../api/next.ts";
@@ -19,7 +19,7 @@ export class Catalogue {
   version = 0;
   /** With quotas by topic number. */
   settings!: Settings;
-  values!: BankValues;
+  values!: Hyperparameters;
   mastery!: Mastery;
   /** The ids of keys that were revoked lately. */
   revoked: string[] = [];

@@ -1,4 +1,4 @@
-import type { BankValues } from "../../calibration/bank-values.ts";
+import type { Hyperparameters } from "../../calibration/hyperparameters.ts";
 import type { Learner } from "../../calibration/learner.ts";
 import type { Belief } from "../../maths/belief.ts";
 import { awaits } from "../../selection/session.ts";
@@ -30,7 +30,7 @@ export class LearnerStore {
   constructor(
     private readonly sql: SqlStorage,
     readonly erasures: Erasures,
-    private readonly values: () => BankValues,
+    private readonly values: () => Hyperparameters,
   ) {
     this.serials = sql.exec<{ last: number }>("SELECT coalesce(max(serial), 0) AS last FROM learners").one().last;
   }

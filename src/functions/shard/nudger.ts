@@ -1,4 +1,4 @@
-import { SUMS_WIDTH } from "../../calibration/bank-values.ts";
+import { SUMS_WIDTH } from "../../calibration/hyperparameters.ts";
 import { isProblem, logUnlessGone } from "../problem.ts";
 
 const DELAY_MS = 250;

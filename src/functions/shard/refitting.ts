@@ -1,4 +1,4 @@
-import type { BankValues } from "../../calibration/bank-values.ts";
+import type { Hyperparameters } from "../../calibration/hyperparameters.ts";
 import { replaceProficiency } from "../../calibration/learner.ts";
 import type { Plan, SweepSums } from "../../calibration/refit/plan.ts";
 import { Sweep } from "../../calibration/refit/sweep.ts";
@@ -29,7 +29,7 @@ const NO_ENTRIES = new Float64Array(0);
 export class Refitting {
   private sweep: Sweep | undefined;
   /** The bank's values when the refit began. The shard may have no lease to read them from. */
-  values: BankValues | undefined;
+  values: Hyperparameters | undefined;
 
   /** Sorts more of the log by learner. Once all up to the cut is in, it gives the learners' lengths. */
   transcribe({ transcripts }: Stores, entries: number, cut: number): [number, number][] | undefined {

@@ -1,4 +1,4 @@
-import type { BankValues } from "../../calibration/bank-values.ts";
+import type { Hyperparameters } from "../../calibration/hyperparameters.ts";
 import { isCurrentFormat, packLearner, unpackLearner, type Learner } from "../../calibration/learner.ts";
 import type { LearnerState } from "../../engine/engine.ts";
 import { concatenate } from "../../maths/concatenate.ts";
@@ -37,7 +37,13 @@ export class StoredLearner implements LearnerState {
     public stored: boolean,
   ) {}
 
-  static decode(serial: number, id: string, state: Float64Array, history: History, values: BankValues): StoredLearner {
+  static decode(
+    serial: number,
+    id: string,
+    state: Float64Array,
+    history: History,
+    values: Hyperparameters,
+  ): StoredLearner {
     let offset = HEADER;
     const take = (length: number): number[] => {
       const numbers: number[] = [];

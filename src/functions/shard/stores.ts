@@ -1,4 +1,4 @@
-import type { BankValues } from "../../calibration/bank-values.ts";
+import type { Hyperparameters } from "../../calibration/hyperparameters.ts";
 import { Exposure } from "../../selection/exposure.ts";
 import { Frozen } from "../backup/frozen.ts";
 import { Cache } from "../cache.ts";
@@ -29,7 +29,7 @@ export class Stores {
 
   constructor(
     private readonly storage: DurableObjectStorage,
-    values: () => BankValues,
+    values: () => Hyperparameters,
   ) {
     const { sql } = storage;
     migrate(storage, SHARD_MIGRATIONS);

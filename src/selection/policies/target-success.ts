@@ -1,5 +1,5 @@
 import { randomNormal } from "d3-random";
-import type { BankValues } from "../../calibration/bank-values.ts";
+import type { Hyperparameters } from "../../calibration/hyperparameters.ts";
 import type { Belief } from "../../maths/belief.ts";
 import type { ItemTable } from "../../calibration/item-table.ts";
 import { learnerResponses, overallAbility, predict } from "../../calibration/learner.ts";
@@ -92,7 +92,11 @@ export function pickForTarget(
  * A belief is shrunk toward the average newcomer's, by the share of its variance that is left. Aiming by it alone
  * would keep weak learners below the target and strong ones above, so the aim undoes most of that shrinkage.
  */
-function leaningTarget(target: number, ability: Belief, { learnerMean, learnerSd, origin, unit }: BankValues): number {
+function leaningTarget(
+  target: number,
+  ability: Belief,
+  { learnerMean, learnerSd, origin, unit }: Hyperparameters,
+): number {
   const left = Math.min(0.3, ((ability.sd * unit) / learnerSd) ** 2);
   const shrinkage = ((ability.mean - (learnerMean - origin) / unit) * left) / (1 - left);
   return logistic(logit(target) - clamp(LEAN * shrinkage, -MOST_LEAN, MOST_LEAN));

@@ -9,7 +9,7 @@ import { regressionWidth } from "../maths/streamed-regression.ts";
  * Learners and item states are stored on a working scale, on which the typical item has slope 1.
  * The bank's scale, which users see, is (working − origin) / unit. Moving it rewrites no stored belief.
  */
-export interface BankValues {
+export interface Hyperparameters {
   mode: Mode;
   origin: number;
   unit: number;
@@ -60,7 +60,7 @@ export const CUE_SUMS = SUMS.width;
 export const SUMS_WIDTH = CUE_SUMS + regressionWidth(CUES);
 
 /** The values of a bank that has seen nothing. */
-export function initialValues(mode: Mode): BankValues {
+export function initialValues(mode: Mode): Hyperparameters {
   return {
     mode,
     origin: 0,
@@ -87,6 +87,6 @@ export function initialValues(mode: Mode): BankValues {
 }
 
 /** The variance that the scale's own uncertainty adds to an estimate at `position`, if `share` of it rests on data. */
-export function scaleVariance(values: BankValues, position: number, share: number): number {
+export function scaleVariance(values: Hyperparameters, position: number, share: number): number {
   return share * share * (values.originVariance + position * position * values.unitVariance);
 }
