@@ -1,7 +1,7 @@
 /** Fits models/starter-predictor.json on MATH-500 alone. Usage: npx tsx scripts/train-starter.ts DATA */
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { mean, sd } from "../src/maths/moments.ts";
+import { mean, sd } from "../src/maths/statistics.ts";
 import { loadFeatures } from "../src/cli/predictors/load-features.ts";
 import { packagePath } from "../src/cli/package-path.ts";
 import { readItemFile } from "../src/cli/read-file.ts";

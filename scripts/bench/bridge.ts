@@ -4,7 +4,7 @@
  */
 import { setTimeout as sleep } from "node:timers/promises";
 import { table, type Cell } from "../../src/cli/table.ts";
-import { quantile } from "../../src/maths/quantile.ts";
+import { quantile } from "../../src/maths/statistics.ts";
 import { createTopic } from "../../src/stream/kafka/admin.ts";
 import { Connection } from "../../src/stream/kafka/connection.ts";
 import { openSender } from "../../src/stream/kafka/produce.ts";

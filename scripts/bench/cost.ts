@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { table, type Cell } from "../../src/cli/table.ts";
 import type { BankClient } from "../../src/client/index.ts";
-import { sum } from "../../src/maths/moments.ts";
+import { sum } from "../../src/maths/statistics.ts";
 import { Platform } from "./support/platform.ts";
 import { billed } from "./support/bill.ts";
 import { load, poster } from "./support/load.ts";

@@ -4,7 +4,7 @@
  */
 import { type Cell, table } from "../../src/cli/table.ts";
 import type { BankClient } from "../../src/client/index.ts";
-import { quantile } from "../../src/maths/quantile.ts";
+import { quantile } from "../../src/maths/statistics.ts";
 import { type Load, load, type Post, poster } from "./support/load.ts";
 import { withServe } from "./support/served.ts";
 import { Traffic } from "./support/traffic.ts";

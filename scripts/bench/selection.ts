@@ -1,7 +1,7 @@
 /** Times selection beside jsCAT and a plain scan: npx tsx scripts/bench/selection.ts */
 import { randomLcg, randomNormal } from "d3-random";
 import { logistic } from "../../src/maths/logistic.ts";
-import { quantile } from "../../src/maths/quantile.ts";
+import { quantile } from "../../src/maths/statistics.ts";
 import { table } from "../../src/cli/table.ts";
 import { withDefaults } from "../../src/records/default-settings.ts";
 import { information } from "../../src/irt/curve.ts";

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { statusWhen } from "../../src/cli/connect.ts";
 import { table, type Cell } from "../../src/cli/table.ts";
 import type { BankClient } from "../../src/client/index.ts";
-import { quantile } from "../../src/maths/quantile.ts";
+import { quantile } from "../../src/maths/statistics.ts";
 import { Platform } from "./support/platform.ts";
 import { billed } from "./support/bill.ts";
 import { CHECKOUTS } from "./support/checkouts.ts";

@@ -3,7 +3,7 @@
  * busy and idle. Needs a build, and Linux for /proc.
  */
 import { setTimeout as sleep } from "node:timers/promises";
-import { quantile } from "../../src/maths/quantile.ts";
+import { quantile } from "../../src/maths/statistics.ts";
 import { statusWhen } from "../../src/cli/connect.ts";
 import { table, type Cell } from "../../src/cli/table.ts";
 import type { BankClient } from "../../src/client/index.ts";

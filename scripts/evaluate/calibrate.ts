@@ -1,8 +1,8 @@
 /** How well the batch fit recovers known parameters, and whether its 90% intervals hold them. Needs no data. */
 import { randomLcg } from "d3-random";
 import { fit, type Model } from "../../src/calibration/batch/fit.ts";
-import type { Belief } from "../../src/maths/belief.ts";
-import { mean, rootMeanSquare } from "../../src/maths/moments.ts";
+import type { Belief } from "../../src/maths/gaussian.ts";
+import { mean, rootMeanSquare } from "../../src/maths/statistics.ts";
 import { table } from "../../src/cli/table.ts";
 import { type LogDesign, simulatedLog } from "../../src/simulation/simulated-log.ts";
 

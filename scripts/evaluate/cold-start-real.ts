@@ -3,7 +3,7 @@
  * bank gets the other items' responses. Its priors for the fold are set beside what a bank with every response measures.
  */
 import { join } from "node:path";
-import { mean } from "../../src/maths/moments.ts";
+import { mean } from "../../src/maths/statistics.ts";
 import { readItemFile, readResponseFile } from "../../src/cli/read-file.ts";
 import { table, type Cell } from "../../src/cli/table.ts";
 import type { BankClient, Item, LearnerResponse } from "../../src/client/index.ts";

@@ -3,10 +3,9 @@
  */
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { mean } from "../../src/maths/moments.ts";
-import { Z_90 } from "../../src/maths/normal.ts";
-import { spearman } from "../../src/maths/ranks.ts";
-import { shuffled } from "../../src/maths/shuffled.ts";
+import { mean, spearman } from "../../src/maths/statistics.ts";
+import { Z_90 } from "../../src/maths/gaussian.ts";
+import { shuffled } from "../../src/maths/random.ts";
 import { readItemFile } from "../../src/cli/read-file.ts";
 import { table, type Cell } from "../../src/cli/table.ts";
 import { seededRandom } from "../../src/simulation/closed-loop/seeded-random.ts";

@@ -4,7 +4,7 @@
  */
 import { randomLcg, randomNormal } from "d3-random";
 import { clockAt } from "../../src/calibration/learner.ts";
-import { mean } from "../../src/maths/moments.ts";
+import { mean } from "../../src/maths/statistics.ts";
 import { withDefaults } from "../../src/records/default-settings.ts";
 import { LocalTutor } from "../../src/simulation/local-tutor.ts";
 import { type World, WORLDS } from "./learners/pupils.ts";

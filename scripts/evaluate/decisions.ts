@@ -4,7 +4,7 @@
  */
 import { randomLcg, randomNormal } from "d3-random";
 import { table } from "../../src/cli/table.ts";
-import { mean } from "../../src/maths/moments.ts";
+import { mean } from "../../src/maths/statistics.ts";
 import { sessionScore } from "../../src/selection/session.ts";
 import { type Candidate, candidate, jsCatTests, rasch, readTcals, type Step, sit } from "./tests/sittings.ts";
 

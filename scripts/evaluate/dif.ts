@@ -3,7 +3,7 @@ import { randomLcg } from "d3-random";
 import { fit } from "../../src/calibration/batch/fit.ts";
 import { cohortShifts } from "../../src/calibration/batch/shifts.ts";
 import { table } from "../../src/cli/table.ts";
-import { mean } from "../../src/maths/moments.ts";
+import { mean } from "../../src/maths/statistics.ts";
 import { type CohortDesign, cohortLog } from "./tests/cohort-log.ts";
 
 const REPEATS = 40;

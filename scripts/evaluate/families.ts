@@ -1,7 +1,7 @@
 /** How well a family predicts variants that nobody has answered: tsx scripts/evaluate/families.ts DATA. */
 import { hash53 } from "../../src/records/hash.ts";
-import { mean, sd } from "../../src/maths/moments.ts";
-import { Z_90 } from "../../src/maths/normal.ts";
+import { mean, sd } from "../../src/maths/statistics.ts";
+import { Z_90 } from "../../src/maths/gaussian.ts";
 import { LocalBank } from "../../src/simulation/local-bank.ts";
 import { readLog } from "./learners/logs.ts";
 

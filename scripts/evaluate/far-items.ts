@@ -14,8 +14,8 @@ import { predictAll } from "../../src/coldstart/predictors/predict.ts";
 import { trainPredictor } from "../../src/coldstart/predictors/train.ts";
 import { priorFor } from "../../src/coldstart/priors/prior.ts";
 import { retrain } from "../../src/coldstart/priors/retrain.ts";
-import type { Belief } from "../../src/maths/belief.ts";
-import { mean, sd } from "../../src/maths/moments.ts";
+import type { Belief } from "../../src/maths/gaussian.ts";
+import { mean, sd } from "../../src/maths/statistics.ts";
 import { templatedCourse } from "../../tests/support/templated-course.ts";
 import { loadSat, SAT_SETS } from "./cold-start/sat.ts";
 

@@ -6,7 +6,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { mean } from "../../src/maths/moments.ts";
+import { mean } from "../../src/maths/statistics.ts";
 import { USUAL_STANDARD } from "../../src/records/mastery.ts";
 import { Backtest } from "../../src/simulation/backtest/backtest.ts";
 import { readLog, type Row } from "./learners/logs.ts";

@@ -1,7 +1,6 @@
 import { randomNormal } from "d3-random";
 import { logistic } from "../../src/maths/logistic.ts";
-import { shuffled } from "../../src/maths/shuffled.ts";
-import type { Random } from "../../src/maths/random.ts";
+import { shuffled, type Random } from "../../src/maths/random.ts";
 import { withDefaults } from "../../src/records/default-settings.ts";
 import { LocalTutor } from "../../src/simulation/local-tutor.ts";
 

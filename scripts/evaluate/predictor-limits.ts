@@ -4,8 +4,8 @@
  */
 import { join } from "node:path";
 import { randomLcg } from "d3-random";
-import { mean } from "../../src/maths/moments.ts";
-import { shuffled } from "../../src/maths/shuffled.ts";
+import { mean } from "../../src/maths/statistics.ts";
+import { shuffled } from "../../src/maths/random.ts";
 import { loadFolded } from "../../src/cli/predictors/load-examples.ts";
 import { table, type Cell } from "../../src/cli/table.ts";
 import { splits, type Folded } from "../../src/coldstart/evaluation/cross-validate.ts";

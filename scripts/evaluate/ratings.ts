@@ -8,7 +8,7 @@ import type { ItemFeatures } from "../../src/coldstart/features/item-features.ts
 import { fixedShuffle } from "../../src/coldstart/predictors/example.ts";
 import { predictAll } from "../../src/coldstart/predictors/predict.ts";
 import { STARTER } from "../../src/coldstart/predictors/starter.ts";
-import { spearman } from "../../src/maths/ranks.ts";
+import { spearman } from "../../src/maths/statistics.ts";
 import { loadSat, SAT_SETS } from "./cold-start/sat.ts";
 
 const MODEL = "gpt-4.1";

@@ -1,8 +1,8 @@
 /** Scores under default settings on fixed items, for populations that the bank has to find: npx tsx scripts/evaluate/score-prior.ts DATA */
 import { randomLcg, randomNormal } from "d3-random";
 import { table } from "../../src/cli/table.ts";
-import { mean } from "../../src/maths/moments.ts";
-import { Z_90 } from "../../src/maths/normal.ts";
+import { mean } from "../../src/maths/statistics.ts";
+import { Z_90 } from "../../src/maths/gaussian.ts";
 import { candidate, rasch, readTcals, sit } from "./tests/sittings.ts";
 
 const PEOPLE = 1000;

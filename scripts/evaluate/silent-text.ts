@@ -3,8 +3,8 @@
  * keeps its text and traces, and takes another's difficulty.
  */
 import { join } from "node:path";
-import { mean, sd } from "../../src/maths/moments.ts";
-import { shuffled } from "../../src/maths/shuffled.ts";
+import { mean, sd } from "../../src/maths/statistics.ts";
+import { shuffled } from "../../src/maths/random.ts";
 import { readItemFile } from "../../src/cli/read-file.ts";
 import { table, type Cell } from "../../src/cli/table.ts";
 import { seededRandom } from "../../src/simulation/closed-loop/seeded-random.ts";

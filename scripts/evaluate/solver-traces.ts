@@ -3,7 +3,7 @@
  * four profiles, stand in for an endpoint. Nothing is embedded.
  */
 import { join } from "node:path";
-import { mean, sd } from "../../src/maths/moments.ts";
+import { mean, sd } from "../../src/maths/statistics.ts";
 import { loadLabeller } from "../../src/cli/load-models.ts";
 import { readItemFile } from "../../src/cli/read-file.ts";
 import { table, type Cell } from "../../src/cli/table.ts";

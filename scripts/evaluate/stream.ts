@@ -1,7 +1,7 @@
 /** Imports one log into a server that folds for itself and one that streams through Kafka, and compares their items. */
 import { once } from "node:events";
 import { join } from "node:path";
-import { correlation } from "../../src/maths/moments.ts";
+import { correlation } from "../../src/maths/statistics.ts";
 import { table } from "../../src/cli/table.ts";
 import type { ItemView } from "../../src/client/index.ts";
 import { Deployment } from "../kafka/deployment.ts";

@@ -1,6 +1,6 @@
 /** Adaptive tests on the TCALS bank, beside jsCAT on the same simulated people: npx tsx scripts/evaluate/tcals.ts DATA */
 import { randomLcg, randomNormal } from "d3-random";
-import { mean, rootMeanSquare } from "../../src/maths/moments.ts";
+import { mean, rootMeanSquare } from "../../src/maths/statistics.ts";
 import { table } from "../../src/cli/table.ts";
 import type { SelectionSettings } from "../../src/selection/selection.ts";
 import type { Session } from "../../src/selection/session.ts";

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { idSchema } from "../records/id.ts";
+import { idSchema } from "../records/fields.ts";
 import { cursorSchema } from "./page.ts";
 
 /** What a client says of its import. */

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { itemSchema, levelSchema } from "../records/item.ts";
-import { beliefSchema } from "../records/belief.ts";
+import { beliefSchema } from "../records/fields.ts";
 import { cursorSchema } from "./page.ts";
 import { itemScoringSchema } from "../coldstart/views/scoring.ts";
 

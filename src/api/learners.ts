@@ -1,6 +1,5 @@
 import * as z from "zod";
-import { idSchema } from "../records/id.ts";
-import { beliefSchema } from "../records/belief.ts";
+import { beliefSchema, idSchema } from "../records/fields.ts";
 import { LIMITS } from "../records/limits.ts";
 import { TOPIC_STATES } from "../records/mastery.ts";
 import { timeSchema } from "../records/response.ts";

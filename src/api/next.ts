@@ -1,9 +1,8 @@
 import * as z from "zod";
-import { idSchema } from "../records/id.ts";
+import { beliefSchema, idSchema } from "../records/fields.ts";
 import { itemSchema } from "../records/item.ts";
 import { LIMITS } from "../records/limits.ts";
 import { responseSchema, timeSchema } from "../records/response.ts";
-import { beliefSchema } from "../records/belief.ts";
 import { settingsSchema } from "../records/settings.ts";
 import { ignoredSchema } from "./responses.ts";
 

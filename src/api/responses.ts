@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { idSchema } from "../records/id.ts";
+import { idSchema } from "../records/fields.ts";
 import { responseSchema } from "../records/response.ts";
 import { importQuerySchema } from "./imports.ts";
 import { cursorSchema, pageQuerySchema } from "./page.ts";
@@ -57,3 +57,11 @@ export type VoidReceipt = z.infer<typeof voidReceiptSchema>;
 export type Receipt = z.infer<typeof receiptSchema>;
 export type ResponseCheck = z.infer<typeof responseCheckSchema>;
 export type ResponsePage = z.infer<typeof responsePageSchema>;
+
+export const eventReceiptSchema = receiptSchema.extend({
+  skipped: z
+    .array(z.object({ reason: z.string(), count: z.int(), examples: z.array(z.string()) }))
+    .describe("Sound events that are no answer to a question"),
+});
+
+export type EventReceipt = z.infer<typeof eventReceiptSchema>;

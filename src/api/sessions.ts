@@ -1,6 +1,5 @@
 import * as z from "zod";
-import { beliefSchema } from "../records/belief.ts";
-import { idSchema } from "../records/id.ts";
+import { beliefSchema, idSchema } from "../records/fields.ts";
 import { cursorSchema, pageQuerySchema } from "./page.ts";
 
 export const sessionSummarySchema = z.object({

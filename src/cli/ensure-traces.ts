@@ -1,6 +1,6 @@
 import { PROFILES } from "../coldstart/traces/profiles.ts";
 import { questionText, type Question } from "../coldstart/traces/question-text.ts";
-import { counted } from "../records/counted.ts";
+import { counted } from "../records/text.ts";
 import { InputError } from "../records/input-error.ts";
 import type { Item, Rating, Trace } from "../records/item.ts";
 import { LIMITS } from "../records/limits.ts";

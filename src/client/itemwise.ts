@@ -1,6 +1,5 @@
 import type { BankList } from "../api/banks.ts";
-import type { KeyInfo } from "../api/keys.ts";
-import type { Act, ActPage } from "../api/operations.ts";
+import type { Act, ActPage, KeyInfo } from "../api/admin.ts";
 import { BankClient } from "./bank.ts";
 import { Transport, type TransportOptions } from "./transport.ts";
 

@@ -1,4 +1,4 @@
-import { retryAfterMs } from "../api/retry-after.ts";
+import { retryAfterMs } from "../api/requests.ts";
 import { backOff } from "../maths/back-off.ts";
 
 export interface TransportOptions {

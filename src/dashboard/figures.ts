@@ -1,5 +1,5 @@
-import type { Belief } from "../maths/belief.ts";
-import { counted as countedWhole, grouped } from "../records/counted.ts";
+import type { Belief } from "../maths/gaussian.ts";
+import { counted as countedWhole, grouped } from "../records/text.ts";
 
 /** Every interval on the pages is a 90% one. */
 const Z_90 = 1.645;

@@ -1,5 +1,5 @@
 import type { BankClient, Item, NextRequest } from "../client/index.ts";
-import type { Belief } from "../maths/belief.ts";
+import type { Belief } from "../maths/gaussian.ts";
 
 export type Outcome = { answer: string } | { correct: boolean };
 

@@ -10,7 +10,7 @@ import {
   topicAbility,
 } from "../calibration/learner.ts";
 import { type Attempt, entryView, type Transcript } from "../calibration/refit/transcript.ts";
-import type { Belief } from "../maths/belief.ts";
+import type { Belief } from "../maths/gaussian.ts";
 import type { TopicState } from "../records/mastery.ts";
 import { type Estimates, type LearnerState, respond } from "./engine.ts";
 

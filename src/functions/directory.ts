@@ -1,15 +1,13 @@
 import { DurableObject } from "cloudflare:workers";
-import type { KeyInfo } from "../api/keys.ts";
-import type { Act, ActPage } from "../api/operations.ts";
+import type { Act, ActPage, KeyInfo } from "../api/admin.ts";
 import type { News } from "../api/stream.ts";
 import type { Env } from "./env.ts";
 import { addCounts, type Counts } from "./http/metrics.ts";
 import { log } from "./log.ts";
-import { Noticeboard } from "./noticeboard.ts";
+import { ChangeFeed } from "./change-feed.ts";
 import { bankOf } from "./objects.ts";
 import { randomSecret } from "./random-secret.ts";
-import { armAlarm } from "./storage/arm-alarm.ts";
-import { migrate } from "./storage/migrate.ts";
+import { armAlarm, migrate } from "./storage.ts";
 
 /** What the edge must know of a bank to route and authorise a request. */
 export type BankEntry = {
@@ -46,7 +44,7 @@ const KEY_FIELDS = "id, bank, scope, created_at";
  */
 export class Directory extends DurableObject<Env> {
   private readonly sql = this.ctx.storage.sql;
-  private readonly noticeboard = new Noticeboard(() => this.banks().map(({ uid }) => uid));
+  private readonly changeFeed = new ChangeFeed(() => this.banks().map(({ uid }) => uid));
 
   constructor(ctx: DurableObjectState, env: Env) {
     super(ctx, env);
@@ -85,18 +83,18 @@ export class Directory extends DurableObject<Env> {
     if (this.bank(name)?.uid !== uid) return;
     this.sql.exec("DELETE FROM banks WHERE name = ?", name);
     this.sql.exec("DELETE FROM keys WHERE bank = ?", name);
-    this.noticeboard.removed(uid);
+    this.changeFeed.removed(uid);
   }
 
-  stirred(uid: string): void {
-    this.noticeboard.stirred(uid);
+  bankChanged(uid: string): void {
+    this.changeFeed.changed(uid);
   }
 
   async news(cursor: string, waitMs: number): Promise<News> {
     const { kv } = this.ctx.storage;
     if (!kv.get("server")) kv.put("server", crypto.randomUUID());
     const server = `${kv.get<string>("server")}${this.env.ITEMWISE_PLACE ?? ""}`;
-    return { server, ...(await this.noticeboard.news(cursor, waitMs)) };
+    return { server, ...(await this.changeFeed.news(cursor, waitMs)) };
   }
 
   grant(by: "hash" | "id", value: string): Grant {

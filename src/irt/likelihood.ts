@@ -1,4 +1,4 @@
-import { attenuation } from "../maths/logistic-normal.ts";
+import { attenuation } from "../maths/logistic.ts";
 import { portableLogistic } from "../maths/portable-logistic.ts";
 
 /** A response's log likelihood, as a function of the mean of its logit. Reused, to spare allocation. */

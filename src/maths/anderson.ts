@@ -1,5 +1,4 @@
-import { invert } from "./invert.ts";
-import { addScaled, dot } from "./vectors.ts";
+import { addScaled, dot, invert } from "./vectors.ts";
 
 const RIDGE = 1e-3;
 

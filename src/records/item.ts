@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { FLAG_KINDS } from "./flag-kinds.ts";
-import { idSchema } from "./id.ts";
+import { idSchema } from "./fields.ts";
 import { LIMITS } from "./limits.ts";
 
 const text = z.string().max(LIMITS.textLength);

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { idSchema } from "./id.ts";
+import { idSchema } from "./fields.ts";
 import { itemSchema } from "./item.ts";
 import { LIMITS } from "./limits.ts";
 

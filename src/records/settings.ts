@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { idSchema } from "./id.ts";
+import { idSchema } from "./fields.ts";
 import { LIMITS } from "./limits.ts";
 import { findCycle, USUAL_STANDARD } from "./mastery.ts";
 

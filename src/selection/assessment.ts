@@ -1,5 +1,5 @@
 import { describeValues } from "../calibration/bank/describe-values.ts";
-import type { Belief } from "../maths/belief.ts";
+import type { Belief } from "../maths/gaussian.ts";
 import { Filters } from "./filters.ts";
 import { pickFresh } from "./fresh-items.ts";
 import type { SelectionContext } from "./selection.ts";

@@ -1,6 +1,6 @@
 import { isNew } from "./new-items.ts";
 import type { Pool } from "./pool.ts";
-import type { Allowed } from "./shelf.ts";
+import type { Allowed } from "./item-index.ts";
 
 /** What a test takes at one pick: a lone item, or what it can still use of a set, in order. */
 export interface Block {

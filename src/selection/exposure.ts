@@ -1,5 +1,5 @@
 import { clamp } from "../maths/clamp.ts";
-import { scatter } from "../maths/scatter.ts";
+import { scatter } from "../maths/random.ts";
 
 const BEGUN = -1;
 const ENDED = -2;

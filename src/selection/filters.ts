@@ -1,8 +1,8 @@
 import type { Pool, Scope } from "./pool.ts";
 import type { DoneReason, SelectionRequest } from "./selection.ts";
-import { type Layout, Shelf } from "./shelf.ts";
+import { type Layout, ItemIndex } from "./item-index.ts";
 
-/** A longer list of candidates is worth a shelf of its own, even for one request. */
+/** A longer list of candidates is worth an index of its own, even for one request. */
 const CANDIDATES_SCANNED = 200;
 
 /** What a request's `candidates`, `topics` and `exclude` leave of a pool. */
@@ -65,7 +65,7 @@ export class Filters {
         topic === undefined
           ? candidates!
           : new Set([...candidates!].filter((item) => pool.topicsOf(item).includes(topic)));
-      scope = { items, shelf: items.size > CANDIDATES_SCANNED ? new Shelf(layout, pool.table, items) : undefined };
+      scope = { items, index: items.size > CANDIDATES_SCANNED ? new ItemIndex(layout, pool.table, items) : undefined };
       this.candidateScopes.set(topic, scope);
     }
     return scope;

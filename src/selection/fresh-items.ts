@@ -6,7 +6,7 @@ import type { Scope } from "./pool.ts";
 import { ANY_TOPIC, topicsByNeed } from "./quotas.ts";
 import { type DoneReason, RECENT_LIMIT, type SelectionContext } from "./selection.ts";
 import { pin, type Session, type SessionItem } from "./session.ts";
-import type { Allowed } from "./shelf.ts";
+import type { Allowed } from "./item-index.ts";
 import { maxItems, minItems } from "./stopping.ts";
 
 /** A new item is tried out on learners within this many logits, plus its own sd, of its difficulty. */

@@ -1,7 +1,7 @@
 import type { ItemTable } from "../calibration/item-table.ts";
 import { TypicalItems } from "../calibration/typical-items.ts";
 import { ItemSets } from "./item-sets.ts";
-import { type Layout, Shelf } from "./shelf.ts";
+import { type Layout, ItemIndex } from "./item-index.ts";
 
 export interface Placement {
   /** Whether the item may be served without being named as a candidate. */
@@ -17,17 +17,17 @@ export interface Placement {
   keyChecked?: boolean;
 }
 
-/** Items to choose from. Many come with a shelf; few are scanned. */
+/** Items to choose from. Many come with an index; few are scanned. */
 export interface Scope {
   items: ReadonlySet<number>;
-  shelf: Shelf | undefined;
+  index: ItemIndex | undefined;
 }
 
 interface Section extends Scope {
   items: Set<number>;
 }
 
-const EMPTY: Scope = { items: new Set(), shelf: undefined };
+const EMPTY: Scope = { items: new Set(), index: undefined };
 const NO_TOPICS: readonly number[] = [];
 
 /** The items that a bank can serve, indexed as a whole and by topic. */
@@ -36,7 +36,7 @@ export class Pool {
   readonly typical: TypicalItems;
   /** The topics that each topic needs first. */
   prerequisites = new Map<number, readonly number[]>();
-  private readonly whole: Section = { items: new Set(), shelf: undefined };
+  private readonly whole: Section = { items: new Set(), index: undefined };
   private readonly byTopic = new Map<number, Section>();
   /** The topics that each servable item is filed under. */
   private readonly filed: (readonly number[] | undefined)[] = [];
@@ -71,8 +71,8 @@ export class Pool {
     const topics = this.filed[item];
     if (topics === undefined) return;
     if (topics === this.topicsOf(item)) {
-      this.whole.shelf?.file(item);
-      for (const topic of topics) this.byTopic.get(topic)!.shelf?.file(item);
+      this.whole.index?.put(item);
+      for (const topic of topics) this.byTopic.get(topic)!.index?.put(item);
     } else {
       this.withdraw(item);
       this.enter(item);
@@ -110,12 +110,12 @@ export class Pool {
     return this.table.topics[item] ?? NO_TOPICS;
   }
 
-  /** The servable items of a topic, or of the whole bank. A shelf is built when first asked for, and then kept up. */
+  /** The servable items of a topic, or of the whole bank. An index is built when first asked for, and then kept up. */
   scope(layout: Layout, topic?: number): Scope {
     const section = topic === undefined ? this.whole : this.byTopic.get(topic);
     if (section === undefined) return EMPTY;
-    if (section.items.size <= layout.scanUpTo) section.shelf = undefined;
-    else if (section.shelf?.layout !== layout) section.shelf = new Shelf(layout, this.table, section.items);
+    if (section.items.size <= layout.scanUpTo) section.index = undefined;
+    else if (section.index?.layout !== layout) section.index = new ItemIndex(layout, this.table, section.items);
     return section;
   }
 
@@ -123,13 +123,13 @@ export class Pool {
     this.filed[item] = this.topicsOf(item);
     for (const section of this.sections(item)) {
       section.items.add(item);
-      section.shelf?.file(item);
+      section.index?.put(item);
     }
   }
 
   private withdraw(item: number): void {
     if (!this.servable(item)) return;
-    for (const section of this.sections(item)) if (section.items.delete(item)) section.shelf?.remove(item);
+    for (const section of this.sections(item)) if (section.items.delete(item)) section.index?.remove(item);
     for (const topic of this.filed[item]!) if (this.byTopic.get(topic)?.items.size === 0) this.byTopic.delete(topic);
     this.filed[item] = undefined;
   }
@@ -137,7 +137,7 @@ export class Pool {
   private sections(item: number): Section[] {
     const sections = [this.whole];
     for (const topic of this.filed[item]!) {
-      if (!this.byTopic.has(topic)) this.byTopic.set(topic, { items: new Set(), shelf: undefined });
+      if (!this.byTopic.has(topic)) this.byTopic.set(topic, { items: new Set(), index: undefined });
       sections.push(this.byTopic.get(topic)!);
     }
     return sections;

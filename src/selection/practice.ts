@@ -1,7 +1,7 @@
 import { randomNormal } from "d3-random";
 import { learnerTopics, overallAbility, topicAbility, wasMissed } from "../calibration/learner.ts";
 import { clamp } from "../maths/clamp.ts";
-import { shuffle } from "../maths/shuffled.ts";
+import { shuffle } from "../maths/random.ts";
 import type { Course } from "./course.ts";
 import { countItems, type Filters } from "./filters.ts";
 import { isNew } from "./new-items.ts";
@@ -10,7 +10,7 @@ import { targetLayout } from "./policies/shortlist.ts";
 import { pickForTarget } from "./policies/target-success.ts";
 import type { Scope } from "./pool.ts";
 import { type Choice, RECENT_LIMIT, type SelectionContext } from "./selection.ts";
-import type { Allowed } from "./shelf.ts";
+import type { Allowed } from "./item-index.ts";
 
 const SHORTEST_WINDOW = 20;
 /** How many of the latest items keep the rest of their group away. */

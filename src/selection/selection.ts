@@ -1,5 +1,5 @@
 import type { Hyperparameters } from "../calibration/hyperparameters.ts";
-import type { Belief } from "../maths/belief.ts";
+import type { Belief } from "../maths/gaussian.ts";
 import type { Learner } from "../calibration/learner.ts";
 import type { Random } from "../maths/random.ts";
 import type { Settings } from "../records/settings.ts";

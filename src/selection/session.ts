@@ -1,7 +1,7 @@
 import type { ItemTable } from "../calibration/item-table.ts";
 import { averagedSlope } from "../irt/curve.ts";
 import { eap, type ScoredItem, STANDARD_NORMAL } from "../irt/eap.ts";
-import type { Belief } from "../maths/belief.ts";
+import type { Belief } from "../maths/gaussian.ts";
 import { isNew } from "./new-items.ts";
 import type { DoneReason, SelectionSettings } from "./selection.ts";
 import { LONGEST_TEST, type Progress, stopReason } from "./stopping.ts";

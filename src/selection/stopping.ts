@@ -1,6 +1,6 @@
 import { probability } from "../irt/curve.ts";
 import type { ScoredItem } from "../irt/eap.ts";
-import type { Belief } from "../maths/belief.ts";
+import type { Belief } from "../maths/gaussian.ts";
 import { clamp } from "../maths/clamp.ts";
 import type { DoneReason, SelectionSettings } from "./selection.ts";
 

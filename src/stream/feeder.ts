@@ -1,4 +1,4 @@
-import { concatenate } from "../maths/concatenate.ts";
+import { concatenate } from "../maths/vectors.ts";
 import { LANES } from "../api/lanes.ts";
 import type { Context } from "./context.ts";
 import type { Lane } from "./lane.ts";

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { describeValues } from "../../src/calibration/bank/describe-values.ts";
-import { correlation, mean, sd } from "../../src/maths/moments.ts";
+import { correlation, mean, sd } from "../../src/maths/statistics.ts";
 import { expectNear, simulatedClass } from "./simulated-class.ts";
 
 describe("a bank learns from its own data", () => {

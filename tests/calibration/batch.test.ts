@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { fit, fitSteps } from "../../src/calibration/batch/fit.ts";
 import { flagFit } from "../../src/calibration/batch/flags.ts";
 import { analyseItems } from "../../src/calibration/batch/item-analysis.ts";
-import { mean } from "../../src/maths/moments.ts";
+import { mean } from "../../src/maths/statistics.ts";
 import { simulatedLog } from "../../src/simulation/simulated-log.ts";
 
 const simulate = (design, seed = 1) => simulatedLog(design, randomLcg(seed));

@@ -4,7 +4,7 @@ import { cohortLog } from "../../scripts/evaluate/tests/cohort-log.ts";
 import { fit } from "../../src/calibration/batch/fit.ts";
 import { deltas } from "../../src/calibration/batch/mantel-haenszel.ts";
 import { cohortShifts } from "../../src/calibration/batch/shifts.ts";
-import { mean } from "../../src/maths/moments.ts";
+import { mean } from "../../src/maths/statistics.ts";
 
 test.each(["1pl", "2pl", "3pl"] as const)(
   "the %s finds each cohort's mean and sd, and flags no sound item",

@@ -9,7 +9,7 @@ import {
   topicAbility,
   unpackLearner,
 } from "../../src/calibration/learner.ts";
-import { mean } from "../../src/maths/moments.ts";
+import { mean } from "../../src/maths/statistics.ts";
 import { modulatedMarks, scoreOf } from "../../src/records/outcome.ts";
 import { LocalBank } from "../../src/simulation/local-bank.ts";
 import { expectNear, simulatedClass } from "./simulated-class.ts";

@@ -1,7 +1,7 @@
 import { randomLcg } from "d3-random";
 import { expect, test } from "vitest";
 import { flagRates, runMisKeyedBank } from "../../scripts/evaluate/mis-keyed-bank.ts";
-import { mean } from "../../src/maths/moments.ts";
+import { mean } from "../../src/maths/statistics.ts";
 import { expectNear, simulatedClass } from "./simulated-class.ts";
 
 test.each([true, false])(

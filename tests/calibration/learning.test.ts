@@ -2,7 +2,7 @@ import { randomLcg, randomNormal } from "d3-random";
 import { expect, test } from "vitest";
 import { aidOf, overallAbility, topicAbility } from "../../src/calibration/learner.ts";
 import { logistic } from "../../src/maths/logistic.ts";
-import { mean } from "../../src/maths/moments.ts";
+import { mean } from "../../src/maths/statistics.ts";
 import { LocalBank } from "../../src/simulation/local-bank.ts";
 
 const DAY = 86_400_000;

@@ -1,7 +1,7 @@
 import { randomLcg, randomNormal } from "d3-random";
 import { expect } from "vitest";
 import { logistic } from "../../src/maths/logistic.ts";
-import { shuffled } from "../../src/maths/shuffled.ts";
+import { shuffled } from "../../src/maths/random.ts";
 import { LocalBank } from "../../src/simulation/local-bank.ts";
 
 /** A seeded bank of Rasch items with known difficulties, and a way to let new learners answer some at random. */

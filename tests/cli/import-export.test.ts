@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { rootMeanSquare } from "../../src/maths/moments.ts";
+import { rootMeanSquare } from "../../src/maths/statistics.ts";
 import { itemwise, scratch } from "../support/cli.ts";
 import { all, numberedItems, refitted, useServer } from "../support/server.ts";
 import { simulatedLog } from "../support/simulated-log.ts";

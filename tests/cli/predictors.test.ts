@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { XMLValidator } from "fast-xml-parser";
 import { expect, test } from "vitest";
-import { spearman } from "../../src/maths/ranks.ts";
+import { spearman } from "../../src/maths/statistics.ts";
 import { itemwise, scratch } from "../support/cli.ts";
 import { syntheticItems, syntheticRecords } from "../support/synthetic-items.ts";
 

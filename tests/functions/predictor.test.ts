@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { correlation, mean } from "../../src/maths/moments.ts";
+import { correlation, mean } from "../../src/maths/statistics.ts";
 import type { BankClient, ItemView } from "../../src/client/index.ts";
 import { itemFeatures } from "../../src/coldstart/features/item-features.ts";
 import { trainPredictor } from "../../src/coldstart/predictors/train.ts";

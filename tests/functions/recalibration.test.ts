@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { rootMeanSquare } from "../../src/maths/moments.ts";
+import { rootMeanSquare } from "../../src/maths/statistics.ts";
 import { itemwise } from "../support/cli.ts";
 import { all, settled, useServer } from "../support/server.ts";
 import { simulatedLog } from "../support/simulated-log.ts";

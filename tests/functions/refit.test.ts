@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { mean, rootMeanSquare } from "../../src/maths/moments.ts";
+import { mean, rootMeanSquare } from "../../src/maths/statistics.ts";
 import { designLog } from "../../src/simulation/designs/designs.ts";
 import { itemwise } from "../support/cli.ts";
 import { all, refitted, useServer } from "../support/server.ts";

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type kafkajs from "kafkajs";
 import { EVIDENCE_WIDTH } from "../../src/calibration/evidence.ts";
 import type { Standing } from "../../src/api/stream.ts";
-import { concatenate } from "../../src/maths/concatenate.ts";
+import { concatenate } from "../../src/maths/vectors.ts";
 import { Edge, type EdgeAddress } from "../../src/stream/edge.ts";
 import { evidenceMessages } from "../../src/stream/evidence-message.ts";
 import type { Connection } from "../../src/stream/kafka/connection.ts";

@@ -1,7 +1,7 @@
 import { cpSync, rmSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { correlation } from "../../src/maths/moments.ts";
+import { correlation } from "../../src/maths/statistics.ts";
 import { LANES } from "../../src/api/lanes.ts";
 import { openSender } from "../../src/stream/kafka/produce.ts";
 import { itemwise, scratch } from "../support/cli.ts";

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { mean } from "../../src/maths/moments.ts";
+import { mean } from "../../src/maths/statistics.ts";
 import { eap } from "../../src/irt/eap.ts";
 import { Exposure } from "../../src/selection/exposure.ts";
 import type { SelectionSettings } from "../../src/selection/selection.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { mean } from "../../src/maths/moments.ts";
+import { mean } from "../../src/maths/statistics.ts";
 import type { SelectionSettings } from "../../src/selection/selection.ts";
 import { recordAnswer, sessionScore } from "../../src/selection/session.ts";
 import { classroom, ladder } from "./classroom.ts";

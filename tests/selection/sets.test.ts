@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { mean } from "../../src/maths/moments.ts";
+import { mean } from "../../src/maths/statistics.ts";
 import { classroom, ladder, type TestItem } from "./classroom.ts";
 
 /** Sets of four, whose steps run against the items' numbers. */

@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { unzipSync } from "fflate";
 import { expect, onTestFinished, test } from "vitest";
 import { packagePath } from "../../src/cli/package-path.ts";
-import { correlation, mean } from "../../src/maths/moments.ts";
+import { correlation, mean } from "../../src/maths/statistics.ts";
 import { itemwise } from "../support/cli.ts";
 import { all, refitted, Server, settled } from "../support/server.ts";
 import { BANKS, contentsOf } from "./contents.ts";

@@ -39,9 +39,9 @@ export class Bank extends RealBank {
     return super.register(...values);
   }
 
-  override nudge(...values: Parameters<RealBank["nudge"]>) {
+  override notify(...values: Parameters<RealBank["notify"]>) {
     refuseIfOverloaded("bank");
-    return super.nudge(...values);
+    return super.notify(...values);
   }
 }
 

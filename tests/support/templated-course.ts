@@ -1,5 +1,5 @@
 import { randomLcg, randomNormal } from "d3-random";
-import { shuffled } from "../../src/maths/shuffled.ts";
+import { shuffled } from "../../src/maths/random.ts";
 import type { Item } from "../../src/records/item.ts";
 
 const NOUNS = ["apples", "coins", "tiles", "books", "tickets"];

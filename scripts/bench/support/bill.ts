@@ -1,4 +1,4 @@
-import { sum } from "../../../src/maths/moments.ts";
+import { sum } from "../../../src/maths/statistics.ts";
 import type { Meter } from "./platform-orders.ts";
 
 /** Dollars a million on the paid plan, past what it includes. */

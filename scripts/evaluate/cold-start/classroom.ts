@@ -1,7 +1,7 @@
 import { randomNormal } from "d3-random";
 import { logistic } from "../../../src/maths/logistic.ts";
-import { mean } from "../../../src/maths/moments.ts";
-import { shuffled } from "../../../src/maths/shuffled.ts";
+import { mean } from "../../../src/maths/statistics.ts";
+import { shuffled } from "../../../src/maths/random.ts";
 import type { BankClient, Item, ItemView, LearnerResponse } from "../../../src/client/index.ts";
 import { levelSchema } from "../../../src/records/item.ts";
 import { seededRandom } from "../../../src/simulation/closed-loop/seeded-random.ts";

@@ -1,4 +1,4 @@
-import { sum } from "../../maths/moments.ts";
+import { sum } from "../../maths/statistics.ts";
 
 /**
  * How ψ becomes an arm's chance of reward. The paper describes two steps: "min-max" maps ψ onto 0 to 1, and "share"

@@ -1,4 +1,4 @@
-import { mean, sd } from "../../maths/moments.ts";
+import { mean, sd } from "../../maths/statistics.ts";
 import type { Random } from "../../maths/random.ts";
 import { armSampler, thompsonArm } from "./thompson.ts";
 

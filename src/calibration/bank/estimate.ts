@@ -1,5 +1,5 @@
 /** An item's estimate: its spec, the bank's priors and its evidence, joined. */
-import type { Belief } from "../../maths/belief.ts";
+import type { Belief } from "../../maths/gaussian.ts";
 import { sampleSd } from "../apme/efficiency.ts";
 import { type Hyperparameters, scaleVariance } from "../hyperparameters.ts";
 import type { ItemEvidence, ItemState } from "../item-state.ts";

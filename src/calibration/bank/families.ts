@@ -2,8 +2,8 @@
  * Variants of one template share an effect on difficulty. In units of its prior's sd, a variant lies at z = u + e from its
  * prior's mean, where the family's u is N(0, ρ) and e is N(0, 1 − ρ). The bank learns the share ρ.
  */
-import type { Belief } from "../../maths/belief.ts";
-import { sum } from "../../maths/moments.ts";
+import type { Belief } from "../../maths/gaussian.ts";
+import { sum } from "../../maths/statistics.ts";
 import { dot } from "../../maths/vectors.ts";
 
 export interface FamilyPriors {

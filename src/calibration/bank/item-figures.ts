@@ -1,4 +1,4 @@
-import type { Belief } from "../../maths/belief.ts";
+import type { Belief } from "../../maths/gaussian.ts";
 
 /** What is known of an item, on the bank's scale. */
 export interface ItemFigures {

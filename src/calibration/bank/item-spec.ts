@@ -1,4 +1,4 @@
-import type { Belief } from "../../maths/belief.ts";
+import type { Belief } from "../../maths/gaussian.ts";
 
 /** What the bank knows of an item apart from its responses. */
 export interface ItemSpec {

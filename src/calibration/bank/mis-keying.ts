@@ -1,7 +1,6 @@
 import type { Hyperparameters } from "../hyperparameters.ts";
 import { type ItemState, optionTally, TRACKED_OPTIONS } from "../item-state.ts";
-import { attenuation } from "../../maths/logistic-normal.ts";
-import { logistic } from "../../maths/logistic.ts";
+import { attenuation, logistic } from "../../maths/logistic.ts";
 import type { ItemSpec } from "./item-spec.ts";
 
 const MIN_RESPONSES = 12;

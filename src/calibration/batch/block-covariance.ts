@@ -1,7 +1,6 @@
 import type { Coordinates } from "./coordinates.ts";
-import { invert } from "../../maths/invert.ts";
+import { addScaled, dot, invert } from "../../maths/vectors.ts";
 import type { Curves, ItemSums } from "./item-sums.ts";
-import { addScaled, dot } from "../../maths/vectors.ts";
 
 /** Keeps a block with no information invertible. */
 const RIDGE = 1e-6;

@@ -1,4 +1,4 @@
-import type { Belief } from "../../maths/belief.ts";
+import type { Belief } from "../../maths/gaussian.ts";
 import { INTERCEPT, type ItemSums, SLOPE } from "./item-sums.ts";
 import type { LearnerRows } from "./learner-rows.ts";
 

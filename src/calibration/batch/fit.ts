@@ -1,5 +1,5 @@
 import type { ItemParameters } from "../../irt/curve.ts";
-import type { Belief } from "../../maths/belief.ts";
+import type { Belief } from "../../maths/gaussian.ts";
 import { Cohorts } from "./cohorts.ts";
 import { Coordinates, type Model } from "./coordinates.ts";
 import { findForms } from "./forms.ts";

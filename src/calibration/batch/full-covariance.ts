@@ -1,4 +1,4 @@
-import { invert } from "../../maths/invert.ts";
+import { invert } from "../../maths/vectors.ts";
 import type { Objective } from "./objective.ts";
 import type { Steps } from "./steps.ts";
 

@@ -1,6 +1,6 @@
 import { information, probability } from "../../irt/curve.ts";
-import { attenuation } from "../../maths/logistic-normal.ts";
-import { sd } from "../../maths/moments.ts";
+import { attenuation } from "../../maths/logistic.ts";
+import { sd } from "../../maths/statistics.ts";
 import type { Fit, ItemParameters } from "./fit.ts";
 
 /** Learners of like ability, and their mean score beside the model's. */

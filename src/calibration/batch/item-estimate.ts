@@ -1,4 +1,4 @@
-import type { Belief } from "../../maths/belief.ts";
+import type { Belief } from "../../maths/gaussian.ts";
 import type { Coordinates } from "./coordinates.ts";
 import type { Covariance } from "./full-covariance.ts";
 import { type Curves, GUESSING, INTERCEPT, SLOPE } from "./item-sums.ts";

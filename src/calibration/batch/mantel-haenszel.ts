@@ -1,4 +1,4 @@
-import type { Belief } from "../../maths/belief.ts";
+import type { Belief } from "../../maths/gaussian.ts";
 import type { LearnerRows } from "./learner-rows.ts";
 
 /** A right-or-wrong answer, by a learner of a cohort and a stratum. */

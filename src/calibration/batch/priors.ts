@@ -1,4 +1,4 @@
-import type { Belief } from "../../maths/belief.ts";
+import type { Belief } from "../../maths/gaussian.ts";
 import { logit } from "../../maths/logistic.ts";
 import { type Coordinates, TYPICAL_GUESSING } from "./coordinates.ts";
 import { type Curves, GUESSING, INTERCEPT, type ItemSums, SLOPE } from "./item-sums.ts";

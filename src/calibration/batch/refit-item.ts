@@ -1,5 +1,5 @@
 import { probability } from "../../irt/curve.ts";
-import type { Belief } from "../../maths/belief.ts";
+import type { Belief } from "../../maths/gaussian.ts";
 import { clamp } from "../../maths/clamp.ts";
 import type { Fit } from "./fit.ts";
 import { NORMAL_NODES } from "./normal-nodes.ts";

@@ -1,6 +1,5 @@
-import type { Belief } from "../../maths/belief.ts";
-import { normalCdf } from "../../maths/normal.ts";
-import { quantile } from "../../maths/quantile.ts";
+import { normalCdf, type Belief } from "../../maths/gaussian.ts";
+import { quantile } from "../../maths/statistics.ts";
 import type { Fit } from "./fit.ts";
 import { deltas, isLarge, strataOf } from "./mantel-haenszel.ts";
 import { type Answer, refitItem } from "./refit-item.ts";

@@ -1,5 +1,5 @@
 /** Reads what format 1 stored of learners, item states and bank-wide values. Its evidence is unchanged. */
-import { sum } from "../../maths/moments.ts";
+import { sum } from "../../maths/statistics.ts";
 import { type Hyperparameters, CUE_SUMS, CUES, SUMS_WIDTH } from "../hyperparameters.ts";
 import type { SavedLearning } from "../bank-model.ts";
 import { initialEffects, MEMORY_EFFECTS } from "../effects.ts";

@@ -1,4 +1,4 @@
-import type { Belief } from "../../maths/belief.ts";
+import type { Belief } from "../../maths/gaussian.ts";
 import { type Hyperparameters, scaleVariance } from "../hyperparameters.ts";
 import { noAmounts, totalEffect } from "../effects.ts";
 import type { ItemTable } from "../item-table.ts";

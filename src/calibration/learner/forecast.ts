@@ -1,5 +1,5 @@
 import { clamp } from "../../maths/clamp.ts";
-import { attenuation } from "../../maths/logistic-normal.ts";
+import { attenuation } from "../../maths/logistic.ts";
 import { probability } from "../../irt/curve.ts";
 import { type Hyperparameters, CUES } from "../hyperparameters.ts";
 import { type ItemTable, rowView } from "../item-table.ts";

@@ -1,7 +1,6 @@
 import { probability } from "../../irt/curve.ts";
-import { logit } from "../../maths/logistic.ts";
-import { attenuation } from "../../maths/logistic-normal.ts";
-import { normalCdf } from "../../maths/normal.ts";
+import { attenuation, logit } from "../../maths/logistic.ts";
+import { normalCdf } from "../../maths/gaussian.ts";
 import type { MasteryStandard, TopicState } from "../../records/mastery.ts";
 import type { Hyperparameters } from "../hyperparameters.ts";
 import type { TypicalItem, TypicalItems } from "../typical-items.ts";

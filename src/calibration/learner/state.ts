@@ -1,4 +1,4 @@
-import type { Belief } from "../../maths/belief.ts";
+import type { Belief } from "../../maths/gaussian.ts";
 import type { Hyperparameters } from "../hyperparameters.ts";
 import { type Habits, newHabits } from "./habits.ts";
 import { newProficiency, type Proficiency } from "./proficiency.ts";

@@ -1,4 +1,4 @@
-import type { Belief } from "../../maths/belief.ts";
+import type { Belief } from "../../maths/gaussian.ts";
 import { clamp } from "../../maths/clamp.ts";
 import { GAINS } from "../effects.ts";
 import type { Curve, CurveSums, Scoring } from "./plan.ts";

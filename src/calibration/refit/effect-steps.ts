@@ -1,7 +1,6 @@
 /** One Fisher-scoring step for each kind of bank-wide effect, from a sweep's gradients and information. */
 import { clamp } from "../../maths/clamp.ts";
-import { dot } from "../../maths/vectors.ts";
-import { invert } from "../../maths/invert.ts";
+import { dot, invert } from "../../maths/vectors.ts";
 import { GAINS, MEMORY_EFFECTS, USUAL_CHANGE, VARIANCES } from "../effects.ts";
 import type { Scoring } from "./plan.ts";
 

@@ -1,6 +1,6 @@
 import { Anderson } from "../../maths/anderson.ts";
 import { clamp } from "../../maths/clamp.ts";
-import { sum } from "../../maths/moments.ts";
+import { sum } from "../../maths/statistics.ts";
 import { dot } from "../../maths/vectors.ts";
 import type { BankModel } from "../bank-model.ts";
 import { EmpiricalBayes, rescaled } from "../bank/empirical-bayes.ts";

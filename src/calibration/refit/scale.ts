@@ -1,7 +1,6 @@
 /** Where the bank's scale lies on the working one: by anchors, by the items that hold it, or by the learners. */
 import { clamp } from "../../maths/clamp.ts";
-import { quantile } from "../../maths/quantile.ts";
-import { weightedMean } from "../../maths/weighted-mean.ts";
+import { quantile, weightedMean } from "../../maths/statistics.ts";
 import type { Hyperparameters } from "../hyperparameters.ts";
 import type { ItemSpec } from "../bank/item-spec.ts";
 import type { Posterior } from "../bank/posterior.ts";

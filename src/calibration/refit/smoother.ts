@@ -1,7 +1,7 @@
 import { Likelihood } from "../../irt/likelihood.ts";
-import type { Belief } from "../../maths/belief.ts";
+import type { Belief } from "../../maths/gaussian.ts";
 import { clamp } from "../../maths/clamp.ts";
-import { attenuation } from "../../maths/logistic-normal.ts";
+import { attenuation } from "../../maths/logistic.ts";
 import { layout } from "../codec/view.ts";
 import { GAINS, MEMORY_EFFECTS, noVariances, totalEffect, type Variances } from "../effects.ts";
 import { creditedScore, helpedShare, helpOf, isVariant } from "../learner/aid.ts";

@@ -1,4 +1,4 @@
-import { attenuation, attenuationDerivative } from "../../maths/logistic-normal.ts";
+import { attenuation, attenuationDerivative } from "../../maths/logistic.ts";
 import { GAINS, MEMORY_EFFECTS, VARIANCES } from "../effects.ts";
 import { EVIDENCE_WIDTH, evidenceView } from "../evidence.ts";
 import { type Replay, startingBelief } from "../learner/state.ts";

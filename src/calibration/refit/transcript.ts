@@ -1,4 +1,4 @@
-import type { Belief } from "../../maths/belief.ts";
+import type { Belief } from "../../maths/gaussian.ts";
 import { layout } from "../codec/view.ts";
 import type { Evidence } from "../evidence.ts";
 

@@ -1,5 +1,5 @@
 import type { Learned } from "../../records/learned.ts";
-import { counted, grouped } from "../../records/counted.ts";
+import { counted, grouped } from "../../records/text.ts";
 import type { BacktestResult } from "../../simulation/backtest/backtest.ts";
 import type { Log } from "../../simulation/backtest/elo.ts";
 import type { Skill } from "../../simulation/backtest/skill.ts";

@@ -1,4 +1,4 @@
-import { counted } from "../../records/counted.ts";
+import { counted } from "../../records/text.ts";
 import { csvText } from "../../formats/write.ts";
 import { type Cell, table } from "../table.ts";
 import { type CalibratedItem, type Calibration, clearestDif } from "./calibration.ts";

@@ -1,6 +1,6 @@
 import type { Fit } from "../../calibration/batch/fit.ts";
 import { unlinkedParts } from "../../calibration/batch/links.ts";
-import { counted } from "../../records/counted.ts";
+import { counted } from "../../records/text.ts";
 import type { CalibratedItem } from "./calibration.ts";
 import type { Log } from "./read-log.ts";
 

@@ -4,7 +4,7 @@ import type { Predictor } from "../../coldstart/predictors/model.ts";
 import type { LearnerName } from "../../coldstart/predictors/paper/learner-names.ts";
 import { modelName } from "../../coldstart/predictors/solvers.ts";
 import { targetsOf, type Targets } from "../../coldstart/predictors/targets.ts";
-import { counted } from "../../records/counted.ts";
+import { counted } from "../../records/text.ts";
 import { InputError } from "../../records/input-error.ts";
 import type { Trace } from "../../records/item.ts";
 import { ensureTraces } from "../ensure-traces.ts";

@@ -2,7 +2,7 @@ import { randomLcg } from "d3-random";
 import { armProbabilities } from "../../calibration/apme/arm-probabilities.ts";
 import { armsOf } from "../../calibration/apme/arms.ts";
 import { studyBandit } from "../../calibration/apme/bandit.ts";
-import { counted } from "../../records/counted.ts";
+import { counted } from "../../records/text.ts";
 import { InputError } from "../../records/input-error.ts";
 import { readResponses } from "../../formats/read.ts";
 import { readCountTable } from "../apme/count-table.ts";

@@ -1,5 +1,5 @@
 import { describeValues } from "../../calibration/bank/describe-values.ts";
-import { counted } from "../../records/counted.ts";
+import { counted } from "../../records/text.ts";
 import { InputError } from "../../records/input-error.ts";
 import { USUAL_STANDARD } from "../../records/mastery.ts";
 import { Backtest } from "../../simulation/backtest/backtest.ts";

@@ -1,4 +1,4 @@
-import { sum } from "../../maths/moments.ts";
+import { sum } from "../../maths/statistics.ts";
 import type { BankClient } from "../../client/index.ts";
 import { LATE_ERASURES, type BackupContents, type BackupPage } from "../../api/backups.ts";
 import { connected } from "../connect.ts";

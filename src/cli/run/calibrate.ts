@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { type Anchors, misfitAnchors } from "../../calibration/batch/anchor-fit.ts";
 import { type Fit, fit } from "../../calibration/batch/fit.ts";
-import { counted } from "../../records/counted.ts";
+import { counted } from "../../records/text.ts";
 import { readAnchors } from "../calibrate/anchors.ts";
 import { calibrationOf } from "../calibrate/calibration.ts";
 import { numberCohorts } from "../calibrate/cohorts.ts";

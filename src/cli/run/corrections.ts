@@ -1,7 +1,7 @@
 import { describeUndone } from "../../client/import/describe-undone.ts";
 import type { BankClient, ImportView, LearnerResponse } from "../../client/index.ts";
 import { listed } from "../../formats/files/summary.ts";
-import { counted } from "../../records/counted.ts";
+import { counted } from "../../records/text.ts";
 import { InputError } from "../../records/input-error.ts";
 import { awaitEstimates } from "../await-estimates.ts";
 import { connected } from "../connect.ts";

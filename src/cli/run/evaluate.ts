@@ -2,7 +2,7 @@ import type { Ablation } from "../../coldstart/evaluation/ablation-names.ts";
 import { foldsOf } from "../../coldstart/evaluation/cross-validate.ts";
 import { trialResult, type TrialResult } from "../../coldstart/evaluation/trial.ts";
 import { trialsFor } from "../../coldstart/evaluation/trials.ts";
-import { counted } from "../../records/counted.ts";
+import { counted } from "../../records/text.ts";
 import { loadFolded, type ExampleOptions } from "../predictors/load-examples.ts";
 import { inThreads } from "../predictors/in-threads.ts";
 import { digestOf } from "../predictors/result-cache.ts";

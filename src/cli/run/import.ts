@@ -1,7 +1,14 @@
-import { describePlan, importFile, planImport } from "../../client/import-file.ts";
-import type { ImportChoices, ImportPlan, ImportQuestion, ImportResult } from "../../client/import-file.ts";
+import {
+  describePlan,
+  importFile,
+  planImport,
+  type ImportChoices,
+  type ImportPlan,
+  type ImportQuestion,
+  type ImportResult,
+} from "../../client/import-file.ts";
 import type { BankClient } from "../../client/index.ts";
-import { grouped } from "../../records/counted.ts";
+import { grouped } from "../../records/text.ts";
 import { numberRepeats } from "../../formats/number-repeats.ts";
 import { describeSummary, readAny, type AnyFile, type ReadOptions } from "../../formats/read.ts";
 import type { Mode } from "../../records/settings.ts";

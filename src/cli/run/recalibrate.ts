@@ -1,4 +1,4 @@
-import { counted } from "../../records/counted.ts";
+import { counted } from "../../records/text.ts";
 import { InputError } from "../../records/input-error.ts";
 import { connected, statusWhen } from "../connect.ts";
 import { progress } from "../progress.ts";

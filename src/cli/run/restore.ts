@@ -3,7 +3,7 @@ import { pipeline } from "node:stream";
 import { createGunzip } from "node:zlib";
 import type { BankView, Itemwise } from "../../client/index.ts";
 import { backupContentsSchema, type BackupPage } from "../../api/backups.ts";
-import { counted } from "../../records/counted.ts";
+import { counted } from "../../records/text.ts";
 import { InputError } from "../../records/input-error.ts";
 import { connected } from "../connect.ts";
 import { orUndo } from "../or-undo.ts";

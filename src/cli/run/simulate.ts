@@ -1,5 +1,5 @@
 import { calibrationOf } from "../../records/calibration.ts";
-import { grouped } from "../../records/counted.ts";
+import { grouped } from "../../records/text.ts";
 import { InputError } from "../../records/input-error.ts";
 import type { SelectionSettings } from "../../selection/selection.ts";
 import { type Scenario, scenarioWith } from "../../simulation/closed-loop/scenario.ts";

@@ -1,5 +1,5 @@
 import type { AddressInfo } from "node:net";
-import { idSchema } from "../../records/id.ts";
+import { idSchema } from "../../records/fields.ts";
 import { InputError } from "../../records/input-error.ts";
 import { messageReader } from "../../stream/bridge/message-reader.ts";
 import type { Start } from "../../stream/kafka/admin.ts";

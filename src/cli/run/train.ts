@@ -3,7 +3,7 @@ import { sdWithTraces } from "../../coldstart/predictors/conditions.ts";
 import type { Predictor } from "../../coldstart/predictors/model.ts";
 import { trainPredictor } from "../../coldstart/predictors/train.ts";
 import { LEAST_GROUPS, LEAST_ITEMS } from "../../coldstart/predictors/validation.ts";
-import { counted } from "../../records/counted.ts";
+import { counted } from "../../records/text.ts";
 import { loadExamples, type ExampleOptions } from "../predictors/load-examples.ts";
 import { resultCache } from "../predictors/result-cache.ts";
 import { prepareOutputs, writeOutput } from "../output-file.ts";

@@ -1,4 +1,4 @@
-import { counted } from "../../records/counted.ts";
+import { counted } from "../../records/text.ts";
 import type { Accuracy } from "../../simulation/closed-loop/accuracy.ts";
 import type { LoopResult } from "../../simulation/closed-loop/run-loop.ts";
 import type { Scenario } from "../../simulation/closed-loop/scenario.ts";

@@ -1,5 +1,5 @@
 import { listed, oneLine } from "../../formats/files/summary.ts";
-import { counted, grouped } from "../../records/counted.ts";
+import { counted, grouped } from "../../records/text.ts";
 import type { ImportPlan } from "./plan.ts";
 
 const MATCHED_BY = { choice: "as asked", id: "by id", text: "by text", position: "by position" };

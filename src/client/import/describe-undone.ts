@@ -1,5 +1,5 @@
 import type { Undone } from "../../api/imports.ts";
-import { counted } from "../../records/counted.ts";
+import { counted } from "../../records/text.ts";
 
 /** What undoing an import did, for people. */
 export function describeUndone({ id, file = id, items: { restored, removed, kept } }: Undone): string {

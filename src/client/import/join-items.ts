@@ -1,7 +1,7 @@
 import type { ItemView } from "../../api/items.ts";
 import { textId } from "../../formats/files/text-id.ts";
 import { listed } from "../../formats/files/summary.ts";
-import { counted } from "../../records/counted.ts";
+import { counted } from "../../records/text.ts";
 import { InputError } from "../../records/input-error.ts";
 import type { Item } from "../../records/item.ts";
 import { canonicalAnswer } from "../../records/typed-answer.ts";

@@ -1,7 +1,7 @@
 import type { ItemView } from "../../api/items.ts";
 import { canonicalJson } from "../../formats/files/canonical-json.ts";
 import { listed } from "../../formats/files/summary.ts";
-import { counted } from "../../records/counted.ts";
+import { counted } from "../../records/text.ts";
 import { answerKey, keyCorrected, keyMoved } from "../../records/grading.ts";
 import type { Item } from "../../records/item.ts";
 import { canonicalAnswer } from "../../records/typed-answer.ts";

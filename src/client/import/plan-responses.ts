@@ -2,7 +2,7 @@ import type { ItemView } from "../../api/items.ts";
 import type { ResponseCheck } from "../../api/responses.ts";
 import { listed } from "../../formats/files/summary.ts";
 import type { FileResponse } from "../../formats/read.ts";
-import { counted } from "../../records/counted.ts";
+import { counted } from "../../records/text.ts";
 import { hash53 } from "../../records/hash.ts";
 import type { Item } from "../../records/item.ts";
 import { scoreOf } from "../../records/outcome.ts";

@@ -1,9 +1,7 @@
 /** Can the surface of an item's text tell its difficulty? Correlations, a forest beside the mean, and a permutation test. */
-import { mean } from "../../maths/moments.ts";
-import { normalCdf } from "../../maths/normal.ts";
-import { spearman } from "../../maths/ranks.ts";
-import { shuffled } from "../../maths/shuffled.ts";
-import type { Random } from "../../maths/random.ts";
+import { mean, spearman } from "../../maths/statistics.ts";
+import { normalCdf } from "../../maths/gaussian.ts";
+import { shuffled, type Random } from "../../maths/random.ts";
 import { STRUCTURE_NAMES } from "../features/structure.ts";
 import { metricsOf, type Metrics } from "../predictors/metrics.ts";
 import { forest } from "../predictors/trees/forest.ts";

@@ -1,4 +1,4 @@
-import { mean } from "../../maths/moments.ts";
+import { mean } from "../../maths/statistics.ts";
 import type { Random } from "../../maths/random.ts";
 import { PROCESS_NAMES } from "../features/process.ts";
 import type { Example } from "../predictors/example.ts";

@@ -1,7 +1,6 @@
 /** Which feature groups a predictor leans on, measured on held-out items. */
-import { mean } from "../../maths/moments.ts";
-import { shuffled } from "../../maths/shuffled.ts";
-import type { Random } from "../../maths/random.ts";
+import { mean } from "../../maths/statistics.ts";
+import { shuffled, type Random } from "../../maths/random.ts";
 import { conditionFor, levelOf } from "../predictors/conditions.ts";
 import type { Example } from "../predictors/example.ts";
 import { circumstancesOf, readingOf } from "../predictors/grouped/groups.ts";

@@ -1,5 +1,5 @@
 /** The predictors that are compared, and the baselines beside them. */
-import { mean } from "../../maths/moments.ts";
+import { mean } from "../../maths/statistics.ts";
 import { levelSchema } from "../../records/item.ts";
 import type { ItemFeatures } from "../features/item-features.ts";
 import { tokenCount } from "../features/process.ts";

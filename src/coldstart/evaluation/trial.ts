@@ -1,4 +1,4 @@
-import { mean } from "../../maths/moments.ts";
+import { mean } from "../../maths/statistics.ts";
 import type { TraceFeatures } from "../features/item-features.ts";
 import { tokenCount } from "../features/process.ts";
 import { metricsOf, type Metrics } from "../predictors/metrics.ts";

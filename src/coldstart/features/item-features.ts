@@ -1,4 +1,4 @@
-import { mean } from "../../maths/moments.ts";
+import { mean } from "../../maths/statistics.ts";
 import type { Item, Rating } from "../../records/item.ts";
 import { EPISODES, type LabelledTrace } from "../episodes/episode.ts";
 import { hashWord } from "../episodes/tokens.ts";

@@ -1,5 +1,5 @@
 /** Epi2Diff's process features: the scale of a trace, where its effort goes, and how it moves between episodes. */
-import { sum } from "../../maths/moments.ts";
+import { sum } from "../../maths/statistics.ts";
 import { EPISODES } from "../episodes/episode.ts";
 
 export interface Process {

@@ -1,4 +1,4 @@
-import { sum } from "../../maths/moments.ts";
+import { sum } from "../../maths/statistics.ts";
 import type { Item } from "../../records/item.ts";
 import { isNumber, isWord, overlap, tokenize } from "./surface.ts";
 

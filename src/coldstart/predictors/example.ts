@@ -1,5 +1,5 @@
 import { randomLcg } from "d3-random";
-import { shuffled } from "../../maths/shuffled.ts";
+import { shuffled } from "../../maths/random.ts";
 import type { ItemFeatures } from "../features/item-features.ts";
 
 /** An item to learn from. */

@@ -1,7 +1,7 @@
 /** Levels stop at easy and at hard, so a linear score is bent into the expected level, P(≥ medium) + P(≥ hard). */
 import * as z from "zod";
 import { logistic, logit } from "../../maths/logistic.ts";
-import { mean } from "../../maths/moments.ts";
+import { mean } from "../../maths/statistics.ts";
 import { boundedSchema } from "./scaling.ts";
 
 /** The two probabilities, each σ(intercept + slope·score). Null leaves the score as it is. */

@@ -1,7 +1,7 @@
 /** Ridge and logistic regression on standardised features. */
 import * as z from "zod";
 import { dot } from "../../maths/vectors.ts";
-import { weightedMean } from "../../maths/weighted-mean.ts";
+import { weightedMean } from "../../maths/statistics.ts";
 import { rounded } from "../features/packing.ts";
 import type { Design } from "./design.ts";
 import { fitScaling, scalingSchema, standardise, vectorSchema } from "./scaling.ts";

@@ -1,7 +1,5 @@
-import { mean } from "../../maths/moments.ts";
-import { Z_90 } from "../../maths/normal.ts";
-import { spearman } from "../../maths/ranks.ts";
-import { weightedMean } from "../../maths/weighted-mean.ts";
+import { mean, spearman, weightedMean } from "../../maths/statistics.ts";
+import { Z_90 } from "../../maths/gaussian.ts";
 
 /** A held-out prediction beside the truth. `level` is 0, 1 or 2. */
 export interface Scored {

@@ -1,6 +1,6 @@
 /** What a model predicts for an item that is like its training items. */
 import { clamp } from "../../maths/clamp.ts";
-import { mean, sum } from "../../maths/moments.ts";
+import { mean, sum } from "../../maths/statistics.ts";
 import { InputError } from "../../records/input-error.ts";
 import { levelSchema, type Level } from "../../records/item.ts";
 import { FEATURES_VERSION, type ItemFeatures, type TraceFeatures } from "../features/item-features.ts";

@@ -1,7 +1,7 @@
 /** Raters differ in scale and in skill, so a rating is judged against its rater's others, and each rater is weighted. */
 import * as z from "zod";
 import { clamp } from "../../maths/clamp.ts";
-import { correlation, mean, sd, sum } from "../../maths/moments.ts";
+import { correlation, mean, sd, sum } from "../../maths/statistics.ts";
 import { dot } from "../../maths/vectors.ts";
 import type { ItemFeatures } from "../features/item-features.ts";
 import { boundedSchema } from "./scaling.ts";

@@ -1,5 +1,4 @@
-import { mean } from "../../maths/moments.ts";
-import { weightedMean } from "../../maths/weighted-mean.ts";
+import { mean, weightedMean } from "../../maths/statistics.ts";
 import { InputError } from "../../records/input-error.ts";
 import { FEATURES_VERSION, isReadable } from "../features/item-features.ts";
 import { fixedShuffle, type Example } from "./example.ts";

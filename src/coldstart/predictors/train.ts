@@ -1,6 +1,4 @@
-import { mean } from "../../maths/moments.ts";
-import { quantile } from "../../maths/quantile.ts";
-import { weightedMean } from "../../maths/weighted-mean.ts";
+import { mean, quantile, weightedMean } from "../../maths/statistics.ts";
 import { InputError } from "../../records/input-error.ts";
 import { FEATURES_VERSION } from "../features/item-features.ts";
 import { conditionFor, levelOf } from "./conditions.ts";

@@ -1,6 +1,5 @@
 /** What held-out errors say: whether a predictor beats the mean, and how wide its sd must be. */
-import { sum } from "../../maths/moments.ts";
-import { weightedMean } from "../../maths/weighted-mean.ts";
+import { sum, weightedMean } from "../../maths/statistics.ts";
 import { heldOutSets, type Example } from "./example.ts";
 import { metricsOf } from "./metrics.ts";
 

@@ -1,4 +1,4 @@
-import type { Belief } from "../../maths/belief.ts";
+import type { Belief } from "../../maths/gaussian.ts";
 import type { Explanation } from "../views/explanation.ts";
 import { EPISODES, type Episode, type LabelledTrace } from "../episodes/episode.ts";
 import { trajectory } from "../episodes/trajectory.ts";

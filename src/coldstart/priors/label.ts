@@ -1,6 +1,6 @@
 import { clamp } from "../../maths/clamp.ts";
 import { logit } from "../../maths/logistic.ts";
-import { mean, sd } from "../../maths/moments.ts";
+import { mean, sd } from "../../maths/statistics.ts";
 import { levelSchema, type Item } from "../../records/item.ts";
 import { assumedLink, type Link } from "./link.ts";
 

@@ -1,8 +1,7 @@
 /** A link puts an outside signal, a rating or another bank's model, on this bank's scale. All of it is in bank sds. */
-import type { Belief } from "../../maths/belief.ts";
+import type { Belief } from "../../maths/gaussian.ts";
 import { clamp } from "../../maths/clamp.ts";
-import { sd } from "../../maths/moments.ts";
-import { weightedMean } from "../../maths/weighted-mean.ts";
+import { sd, weightedMean } from "../../maths/statistics.ts";
 import { LEAST_ITEMS } from "../predictors/validation.ts";
 
 /** A value that is higher for harder items, with the error that its source admits to. */

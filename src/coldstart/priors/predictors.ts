@@ -1,4 +1,4 @@
-import type { Belief } from "../../maths/belief.ts";
+import type { Belief } from "../../maths/gaussian.ts";
 import type { ItemFeatures } from "../features/item-features.ts";
 import { predictorSchema, type Predictor, type TrainedPredictor } from "../predictors/model.ts";
 import type { Prediction } from "../predictors/predict-near.ts";

@@ -1,4 +1,4 @@
-import type { Belief } from "../../maths/belief.ts";
+import type { Belief } from "../../maths/gaussian.ts";
 import type { ItemScoring } from "../views/scoring.ts";
 import { isReadable, type ItemFeatures } from "../features/item-features.ts";
 import { predict } from "../predictors/predict.ts";

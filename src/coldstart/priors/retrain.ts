@@ -1,6 +1,5 @@
-import type { Belief } from "../../maths/belief.ts";
-import { mean } from "../../maths/moments.ts";
-import { weightedMean } from "../../maths/weighted-mean.ts";
+import type { Belief } from "../../maths/gaussian.ts";
+import { mean, weightedMean } from "../../maths/statistics.ts";
 import type { PredictorView, Skill, TrainingView } from "../views/predictor.ts";
 import { isReadable } from "../features/item-features.ts";
 import type { Example } from "../predictors/example.ts";

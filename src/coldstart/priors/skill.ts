@@ -1,4 +1,4 @@
-import type { Belief } from "../../maths/belief.ts";
+import type { Belief } from "../../maths/gaussian.ts";
 import type { Skill } from "../views/predictor.ts";
 import { metricsOf } from "../predictors/metrics.ts";
 

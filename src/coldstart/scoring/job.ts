@@ -6,7 +6,7 @@
  *                  └──── replied ─────┴───────────┴─────────┘
  */
 import { backOff } from "../../maths/back-off.ts";
-import type { Belief } from "../../maths/belief.ts";
+import type { Belief } from "../../maths/gaussian.ts";
 import type { Rating } from "../../records/item.ts";
 import type { SolverConsensus } from "../features/solver-consensus.ts";
 import type { Verdict } from "../priors/prior.ts";

@@ -1,5 +1,5 @@
 /** What to ask a reasoning model for next: a trace, a rating or nothing, by what each has bought on held-out items. */
-import { sum } from "../../maths/moments.ts";
+import { sum } from "../../maths/statistics.ts";
 import type { ItemFeatures } from "../features/item-features.ts";
 import { sdWithTraces } from "../predictors/conditions.ts";
 import type { Predictor } from "../predictors/model.ts";

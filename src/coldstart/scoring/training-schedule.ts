@@ -1,5 +1,5 @@
 /** When a bank retrains its predictor: once there is enough that is new, and that has stopped arriving. */
-import type { Belief } from "../../maths/belief.ts";
+import type { Belief } from "../../maths/gaussian.ts";
 
 /** What a bank has to train on. */
 export interface Outlook {

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { EPISODES } from "../episodes/episode.ts";
-import { beliefSchema } from "../../records/belief.ts";
+import { beliefSchema } from "../../records/fields.ts";
 
 const episode = z.enum(EPISODES);
 const shares = z.record(episode, z.number()).describe("Each episode's share of the tokens");

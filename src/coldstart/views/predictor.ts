@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { beliefSchema } from "../../records/belief.ts";
+import { beliefSchema } from "../../records/fields.ts";
 import { predictorKindSchema } from "./scoring.ts";
 
 export const skillSchema = z.object({

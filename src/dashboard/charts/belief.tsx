@@ -1,6 +1,6 @@
 import { scaleLinear } from "d3-scale";
 import type { VNode } from "preact";
-import type { Belief } from "../../maths/belief.ts";
+import type { Belief } from "../../maths/gaussian.ts";
 import { clamp } from "../../maths/clamp.ts";
 import { count, interval, margin, signed } from "../figures.ts";
 import { extent, Frame, path } from "./frame.tsx";

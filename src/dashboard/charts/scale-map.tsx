@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { clamp } from "../../maths/clamp.ts";
-import { sum } from "../../maths/moments.ts";
-import type { Overview } from "../../api/survey.ts";
+import { sum } from "../../maths/statistics.ts";
+import type { Overview } from "../../api/browse.ts";
 import { count, counted, share, signed } from "../figures.ts";
 import { Frame } from "./frame.tsx";
 

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { ItemHistory } from "../../api/survey.ts";
+import type { ItemHistory } from "../../api/browse.ts";
 import { counted, interval, percent, signed } from "../figures.ts";
 import { extent, Frame, path } from "./frame.tsx";
 

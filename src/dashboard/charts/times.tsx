@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
-import { sum } from "../../maths/moments.ts";
-import type { ItemHistory } from "../../api/survey.ts";
+import { sum } from "../../maths/statistics.ts";
+import type { ItemHistory } from "../../api/browse.ts";
 import { count, counted, duration } from "../figures.ts";
 import { Frame } from "./frame.tsx";
 

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useContext, useRef } from "preact/hooks";
 import type { BankClient, BankView } from "../../client/index.ts";
-import type { Overview, Status } from "../../api/survey.ts";
+import type { Overview, Status } from "../../api/browse.ts";
 import { useCanWrite } from "../access.ts";
 import { Legend, logits } from "../charts/frame.tsx";
 import { RateChart, WINDOW_S } from "../charts/rate.tsx";

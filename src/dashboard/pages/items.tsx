@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
-import type { ItemRow, SearchQuery } from "../../api/survey.ts";
+import type { ItemRow, SearchQuery } from "../../api/browse.ts";
 import { Interval } from "../charts/belief.tsx";
 import { count, margin, signed } from "../figures.ts";
 import { Empty, Trouble } from "../parts/notice.tsx";

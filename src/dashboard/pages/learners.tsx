@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import type { BankClient, LearnerSummary, TopicView } from "../../client/index.ts";
 import { TOPIC_STATES, type TopicState } from "../../records/mastery.ts";
-import { naturalOrder } from "../../records/natural-order.ts";
+import { naturalOrder } from "../../records/text.ts";
 import { count, counted, share, signed } from "../figures.ts";
 import { Empty, Trouble } from "../parts/notice.tsx";
 import { Heading, type PageProps } from "../parts/page.tsx";

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { sum } from "../../maths/moments.ts";
+import { sum } from "../../maths/statistics.ts";
 import type { Item, ItemView } from "../../client/index.ts";
 import { count, percent, signed } from "../figures.ts";
 import { rightOptions } from "../right-options.ts";

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { naturalOrder } from "../../records/natural-order.ts";
+import { naturalOrder } from "../../records/text.ts";
 import { useAccess } from "../access.ts";
 import { href } from "../place.ts";
 import { Brand, Icon } from "./icons.tsx";

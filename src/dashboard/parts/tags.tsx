@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { ItemRow, Status } from "../../api/survey.ts";
+import type { ItemRow, Status } from "../../api/browse.ts";
 
 export const STATUS_NAMES: Record<Status, string> = {
   flagged: "Any flag",

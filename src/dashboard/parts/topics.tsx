@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { Overview } from "../../api/survey.ts";
-import { naturalOrder } from "../../records/natural-order.ts";
+import type { Overview } from "../../api/browse.ts";
+import { naturalOrder } from "../../records/text.ts";
 import { logits } from "../charts/frame.tsx";
 import { occupied, TopicStrip } from "../charts/scale-map.tsx";
 import { count, counted, share } from "../figures.ts";

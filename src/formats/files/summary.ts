@@ -1,4 +1,4 @@
-import { counted, grouped } from "../../records/counted.ts";
+import { counted, grouped } from "../../records/text.ts";
 
 /** Records left out for one reason. */
 export interface Skipped {

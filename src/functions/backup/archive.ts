@@ -1,4 +1,4 @@
-import type { Migration } from "../storage/migrate.ts";
+import type { Migration } from "../storage.ts";
 import { Frozen } from "./frozen.ts";
 import { Restoring } from "./restoring.ts";
 

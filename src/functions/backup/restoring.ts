@@ -1,6 +1,6 @@
 import { LATE_ERASURES, type Cell } from "../../api/backups.ts";
 import { Problem } from "../problem.ts";
-import { migrate, type Migration } from "../storage/migrate.ts";
+import { migrate, type Migration } from "../storage.ts";
 import { allTables, count, tablesOf } from "./tables.ts";
 
 /** Fills a new object from a backup, in the schema that the backup was taken in, and then migrates it. */

@@ -5,7 +5,7 @@ import type { ImportNote, ImportPage, ImportView, Undone } from "../../api/impor
 import type { ItemPage, ItemPatch, ItemsSaved, ItemView } from "../../api/items.ts";
 import type { ItemContent } from "../../api/next.ts";
 import type { EstimatePage, LaneStates, Standing } from "../../api/stream.ts";
-import type { ItemHistory, Overview, SearchPage, SearchQuery } from "../../api/survey.ts";
+import type { ItemHistory, Overview, SearchPage, SearchQuery } from "../../api/browse.ts";
 import { scaleOf, withDefaults } from "../../records/default-settings.ts";
 import type { AnswerKey } from "../../records/grading.ts";
 import type { Item } from "../../records/item.ts";
@@ -17,8 +17,7 @@ import type { Env } from "../env.ts";
 import { directoryOf, shardsOf } from "../objects.ts";
 import { bankGone, logUnlessGone, Problem } from "../problem.ts";
 import { letSleep, stayAwake } from "../stay-awake.ts";
-import { Facts } from "../storage/facts.ts";
-import { migrate } from "../storage/migrate.ts";
+import { Facts, migrate } from "../storage.ts";
 import { answerCall, type ColdStartCall } from "./cold-start/calls.ts";
 import { destroyColdStart } from "./cold-start/cold-start.ts";
 import { checkDailyTokens } from "./cold-start/token-ceiling.ts";
@@ -26,11 +25,11 @@ import { configure } from "./configure.ts";
 import { changeItems, removeItems, undoItems } from "./item-edits.ts";
 import { ItemStore, type StoredItem } from "./item-store.ts";
 import { LiveBank, type BankFacts } from "./live-bank.ts";
-import type { Outlet } from "./outlet.ts";
+import type { StreamLink } from "./stream-link.ts";
 import { deltaAsleep, type DeltaRequest, type ShardDelta } from "./publisher.ts";
 import { BANK_MIGRATIONS } from "./schema.ts";
 import { StoredTable } from "./stored-table.ts";
-import { surveyOf } from "./survey/survey.ts";
+import { browserOf } from "./browse/browse.ts";
 
 /** A page ends early once it holds this many characters, as items with traces are large. */
 const PAGE_CHARACTERS = 4_000_000;
@@ -80,7 +79,9 @@ export class Bank extends DurableObject<Env> {
     const statuses = await bank.statuses();
     const sum = (count: (status: (typeof statuses)[number], shard: number) => number): number =>
       statuses.reduce((total, status, shard) => total + count(status, shard), 0);
-    const pending = sum(({ head, regrading }, shard) => Math.max(Number(regrading), head - bank.ledger.mark(shard)));
+    const pending = sum(({ head, regrading }, shard) =>
+      Math.max(Number(regrading), head - bank.checkpoints.watermark(shard)),
+    );
     if (pending === 0) await bank.settle();
     return {
       bank: this.facts.get("name")!,
@@ -174,16 +175,16 @@ export class Bank extends DurableObject<Env> {
   }
 
   async overview(topic?: string): Promise<Overview> {
-    return surveyOf(await this.live(), this.ctx.storage.sql).overview(topic);
+    return browserOf(await this.live(), this.ctx.storage.sql).overview(topic);
   }
 
   async search(query: SearchQuery): Promise<SearchPage> {
-    return surveyOf(await this.live(), this.ctx.storage.sql).search(query);
+    return browserOf(await this.live(), this.ctx.storage.sql).search(query);
   }
 
   async history(id: string): Promise<ItemHistory> {
     const bank = await this.live();
-    return surveyOf(bank, this.ctx.storage.sql).history(found(bank, id));
+    return browserOf(bank, this.ctx.storage.sql).history(found(bank, id));
   }
 
   async revoke(key: string): Promise<void> {
@@ -201,7 +202,7 @@ export class Bank extends DurableObject<Env> {
   /** Saves the estimates as they stand, so that a backup has them. */
   async checkpoint(): Promise<void> {
     await this.status();
-    (await this.live()).ledger.checkpoint();
+    (await this.live()).checkpoints.save();
   }
 
   archive(...step: ArchiveStep): unknown {
@@ -238,23 +239,23 @@ export class Bank extends DurableObject<Env> {
   // These are for `itemwise stream`.
 
   async standing(cursor: string, waitMs: number): Promise<Standing> {
-    return (await this.outlet()).standing(cursor, waitMs);
+    return (await this.stream()).standing(cursor, waitMs);
   }
 
   async lane(epoch: string, lane: number): Promise<Frame<LaneStates>> {
-    return (await this.outlet()).lane(epoch, lane);
+    return (await this.stream()).lane(epoch, lane);
   }
 
   async feed(states: Frame<LaneStates>): Promise<number[]> {
-    return (await this.outlet()).feed(states);
+    return (await this.stream()).feed(states);
   }
 
   async estimates(since: number, from: number): Promise<EstimatePage> {
-    return (await this.outlet()).estimates(since, from);
+    return (await this.stream()).estimates(since, from);
   }
 
   async renew(ending: string): Promise<void> {
-    (await this.outlet()).renew(ending);
+    (await this.stream()).renew(ending);
   }
 
   // The rest is for the bank's shards.
@@ -264,7 +265,7 @@ export class Bank extends DurableObject<Env> {
   }
 
   /** Gives the version that holds the shard's evidence. */
-  async nudge(shard: number, sums: Float64Array): Promise<number> {
+  async notify(shard: number, sums: Float64Array): Promise<number> {
     const bank = await this.live();
     bank.model.report(sums);
     await bank.follow(shard);
@@ -295,10 +296,10 @@ export class Bank extends DurableObject<Env> {
     return deltaAsleep(standing, new ItemStore(ctx.storage), new StoredTable(ctx.storage), request);
   }
 
-  private async outlet(): Promise<Outlet> {
-    const { outlet } = await this.live();
-    if (!outlet) throw new Problem(409, "This bank folds its own evidence, as ITEMWISE_KAFKA_BROKERS is not set.");
-    return outlet;
+  private async stream(): Promise<StreamLink> {
+    const { stream } = await this.live();
+    if (!stream) throw new Problem(409, "This bank folds its own evidence, as ITEMWISE_KAFKA_BROKERS is not set.");
+    return stream;
   }
 
   /** The bank in memory. After a restart it first folds what its last checkpoint lacks. */

@@ -1,6 +1,5 @@
 import type { ItemSpec } from "../../calibration/bank-model.ts";
-import { giveWay } from "../give-way.ts";
-import { singleFlight } from "../single-flight.ts";
+import { giveWay, singleFlight } from "../turns.ts";
 import type { ItemStore, ListingRow } from "./item-store.ts";
 import { specOf, type Listing } from "./listing.ts";
 

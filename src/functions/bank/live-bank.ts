@@ -9,15 +9,15 @@ import { HOLD_MS } from "../http/leases.ts";
 import { shardOf, shardsOf, type Remote } from "../objects.ts";
 import { bankGone, logUnlessGone } from "../problem.ts";
 import type { Shard, ShardStatus } from "../shard/shard.ts";
-import { singleFlight } from "../single-flight.ts";
-import { Facts } from "../storage/facts.ts";
+import { singleFlight } from "../turns.ts";
+import { Facts } from "../storage.ts";
 import { ColdStart } from "./cold-start/cold-start.ts";
 import { Imports } from "./imports.ts";
 import { ItemStore, type StoredItem } from "./item-store.ts";
 import { itemView } from "./item-view.ts";
-import { Ledger } from "./ledger.ts";
+import { Checkpoints } from "./checkpoints.ts";
 import { specOf } from "./listing.ts";
-import { Outlet } from "./outlet.ts";
+import { StreamLink } from "./stream-link.ts";
 import { Publisher, SHARD_LEASE_MS, type Delta, type DeltaRequest, type ShardDelta } from "./publisher.ts";
 import { Refits } from "./refits.ts";
 import { StoredTable } from "./stored-table.ts";
@@ -46,8 +46,8 @@ export class LiveBank {
   readonly coldStart: ColdStart;
   readonly facts: Facts<BankFacts>;
   /** Set if evidence goes through Kafka. */
-  readonly outlet: Outlet | undefined;
-  readonly ledger: Ledger;
+  readonly stream: StreamLink | undefined;
+  readonly checkpoints: Checkpoints;
   readonly refits: Refits;
   settings: Settings;
   readonly amendments: BankFacts["amendments"];
@@ -76,16 +76,16 @@ export class LiveBank {
     this.items = new ItemStore(storage);
     this.imports = new Imports(storage.sql, this.items);
     this.amendments = this.facts.get("amendments") ?? {};
-    this.ledger = new Ledger(storage, this.items, this.settings.mode);
+    this.checkpoints = new Checkpoints(storage, this.items, this.settings.mode);
     this.refits = new Refits(this, storage);
-    this.outlet = env.ITEMWISE_KAFKA_BROKERS ? new Outlet(this, env) : undefined;
+    this.stream = env.ITEMWISE_KAFKA_BROKERS ? new StreamLink(this, env) : undefined;
     this.coldStart = new ColdStart(this, storage.sql, env);
     this.publisher = new Publisher(starts, this.items, new StoredTable(storage));
     this.publishAll();
   }
 
   get model(): BankModel {
-    return this.ledger.model;
+    return this.checkpoints.model;
   }
 
   get version(): number {
@@ -116,16 +116,16 @@ export class LiveBank {
     return Promise.all(this.shards().map((shard) => shard.status(this.version, corrected)));
   }
 
-  /** Folds what a shard has logged since its mark, or offers it to the stream. */
+  /** Folds what a shard has logged since its watermark, or offers it to the stream. */
   follow(shard: number): Promise<void> {
     return (this.followers[shard] ??= singleFlight(async () => {
-      if (this.outlet) this.reached(shard, await this.outlet.follow(shard));
-      for (let behind = !this.outlet; behind;) {
-        const outbox = await this.shard(shard).outbox(this.ledger.mark(shard));
+      if (this.stream) this.reached(shard, await this.stream.follow(shard));
+      for (let behind = !this.stream; behind;) {
+        const outbox = await this.shard(shard).outbox(this.checkpoints.watermark(shard));
         if (this.closed) return;
-        this.ledger.fold(shard, outbox);
+        this.checkpoints.fold(shard, outbox);
         this.reached(shard, outbox);
-        behind = this.ledger.mark(shard) < outbox.head;
+        behind = this.checkpoints.watermark(shard) < outbox.head;
       }
       this.publish();
     }))();
@@ -181,13 +181,13 @@ export class LiveBank {
     await this.endLeases();
   }
 
-  /** Begins again from a refit's result, whose states hold each shard's evidence up to `marks`. */
-  async restart(refitted: Refitted, marks: number[]): Promise<void> {
+  /** Begins again from a refit's result, whose states hold each shard's evidence up to `watermarks`. */
+  async restart(refitted: Refitted, watermarks: number[]): Promise<void> {
     if (this.closed) throw bankGone();
-    this.ledger.replace(refitted, marks);
+    this.checkpoints.replace(refitted, watermarks);
     await this.followAll();
     await this.settle();
-    this.outlet?.ring();
+    this.stream?.notify();
   }
 
   /** Rewrites the table rows that the latest evidence moved; if the whole table has gone stale, a part at a time. */
@@ -205,22 +205,22 @@ export class LiveBank {
     if (this.closed) throw bankGone();
     this.publisher.store(this.model);
     // A bank that does its own folding catches up from the logs as it wakes.
-    if (this.outlet && this.ledger.dirty) this.ledger.checkpoint();
-    else this.ledger.saveLearning();
+    if (this.stream && this.checkpoints.dirty) this.checkpoints.save();
+    else this.checkpoints.saveLearning();
   }
 
   publishAll(): void {
     do this.refresh();
     while (!this.model.settled);
-    this.coldStart.stir();
-    this.outlet?.ring();
+    this.coldStart.noteChange();
+    this.stream?.notify();
   }
 
   close(): void {
     this.closed = true;
-    this.ledger.close();
+    this.checkpoints.close();
     this.refits.close();
-    this.outlet?.ring();
+    this.stream?.notify();
   }
 
   /** A correction is read off the log, as evidence is, so none is lost if the shard stops before it can say so. */
@@ -235,7 +235,7 @@ export class LiveBank {
   private refresh(): void {
     const moved = this.model.refresh();
     this.publisher.moved(moved);
-    if (moved.length > 0) this.outlet?.ring();
-    if (moved.length > 0) this.coldStart.stir();
+    if (moved.length > 0) this.stream?.notify();
+    if (moved.length > 0) this.coldStart.noteChange();
   }
 }

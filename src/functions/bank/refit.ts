@@ -1,7 +1,7 @@
 import { EVIDENCE_WIDTH, evidenceItem } from "../../calibration/evidence.ts";
 import { foldEvidence, STATE_WIDTH } from "../../calibration/item-fold.ts";
 import { Refit, type RefitOptions } from "../../calibration/refit/refit.ts";
-import { sum } from "../../maths/moments.ts";
+import { sum } from "../../maths/statistics.ts";
 import type { Remote } from "../objects.ts";
 import type { Passed, Stretch } from "../shard/refitting.ts";
 import type { Shard } from "../shard/shard.ts";
@@ -20,7 +20,7 @@ export interface RefitResult {
 /**
  * Refits a live bank, a short step at a time; `stride` says how many responses the next may take. The log is cut at each
  * shard's head and fitted up to the cut. The new states then fold what came during the fit, and replace the old ones in a
- * new epoch, with their own marks. The old estimates serve until then.
+ * new epoch, with their own watermarks. The old estimates serve until then.
  */
 export async function* refit(
   bank: LiveBank,
@@ -73,10 +73,10 @@ export async function* refit(
   );
   const refitted = yield* fit.finish();
 
-  const marks = (await extents()).map(({ head }) => head);
+  const watermarks = (await extents()).map(({ head }) => head);
   yield;
   const states = new Float64Array((refitted.states.buffer as ArrayBuffer).transfer(8 * bank.items.size * STATE_WIDTH));
-  for (const [shard, until] of marks.entries()) {
+  for (const [shard, until] of watermarks.entries()) {
     for (let after = cut[shard] ?? 0; after < until; yield) {
       const { last, evidence } = await bank.shard(shard).outbox(after, until);
       for (let offset = 0; offset < evidence.length; offset += EVIDENCE_WIDTH)
@@ -84,7 +84,7 @@ export async function* refit(
       after = last;
     }
   }
-  await bank.restart({ ...refitted, states }, marks);
+  await bank.restart({ ...refitted, states }, watermarks);
   yield;
   await bank.endLeases();
   return { entries: sum(cut), responses: refitted.responses, items: refitted.answered, converged: fit.converged };

@@ -1,10 +1,10 @@
 import type { RecalibrationView, RefitView } from "../../api/banks.ts";
 import { type Backlog, isProvisional, isRefitDue, MOST_SWEEPS } from "../../calibration/refit/schedule.ts";
-import { sum } from "../../maths/moments.ts";
+import { sum } from "../../maths/statistics.ts";
 import { scaleOf } from "../../records/default-settings.ts";
 import { problemReply } from "../http/problem-reply.ts";
 import { isProblem, logUnlessGone } from "../problem.ts";
-import { Facts } from "../storage/facts.ts";
+import { Facts } from "../storage.ts";
 import type { LiveBank } from "./live-bank.ts";
 import { refit, type RefitResult, type Steps } from "./refit.ts";
 
@@ -37,7 +37,7 @@ export class Refits {
     { steps: Steps<RefitResult>; thorough: boolean; requested: boolean; edits: number; began: number } | undefined;
   private restUntil = 0;
   private edits = 0;
-  private stirredAt = Date.now();
+  private changedAt = Date.now();
   private bulk = false;
   private retried = 0;
   private failure: string | undefined;
@@ -89,7 +89,7 @@ export class Refits {
     while (this.heads.length <= shard) this.heads.push(0);
     if (added <= 0) return;
     this.heads[shard] = head;
-    this.stirredAt = Date.now();
+    this.changedAt = Date.now();
     this.bulk = added >= BULK_RESPONSES;
     this.schedule();
   }
@@ -108,7 +108,7 @@ export class Refits {
     if (this.armed || this.bank.closed) return;
     if (this.isDue(this.quiet)) this.arm(0);
     else if (this.isDue(true))
-      this.timer = setTimeout(() => this.schedule(), this.stirredAt + QUIET_MS + 1 - Date.now());
+      this.timer = setTimeout(() => this.schedule(), this.changedAt + QUIET_MS + 1 - Date.now());
   }
 
   async alarm(): Promise<void> {
@@ -139,11 +139,11 @@ export class Refits {
   }
 
   private get quiet(): boolean {
-    return Date.now() - this.stirredAt >= QUIET_MS;
+    return Date.now() - this.changedAt >= QUIET_MS;
   }
 
   private get serving(): boolean {
-    return Date.now() - Math.max(this.stirredAt, this.bank.coldStart.servedAt) < QUIET_MS;
+    return Date.now() - Math.max(this.changedAt, this.bank.coldStart.servedAt) < QUIET_MS;
   }
 
   private isDue(quiet: boolean): boolean {
@@ -215,6 +215,6 @@ export class Refits {
     [this.retried, this.failure] = [0, outcome.detail];
     this.rest();
     this.bank.coldStart.announcer.refitted();
-    this.bank.coldStart.stir();
+    this.bank.coldStart.noteChange();
   }
 }

@@ -1,6 +1,5 @@
 import { learningOfFormat1, statesOfFormat1 } from "../../calibration/codec/format-1.ts";
-import { FACTS_TABLE } from "../storage/facts.ts";
-import type { Migration } from "../storage/migrate.ts";
+import { FACTS_TABLE, type Migration } from "../storage.ts";
 import { COLD_START_TABLES } from "./cold-start/tables.ts";
 
 export const BANK_MIGRATIONS: Migration[] = [

@@ -1,5 +1,5 @@
 import { sha256 } from "hono/utils/crypto";
-import type { KeyInfo } from "../../api/keys.ts";
+import type { KeyInfo } from "../../api/admin.ts";
 import type { BankEntry } from "../directory.ts";
 import type { Env } from "../env.ts";
 import { Problem } from "../problem.ts";

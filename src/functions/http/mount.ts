@@ -1,5 +1,5 @@
 import type { Context, Hono } from "hono";
-import { idSchema } from "../../records/id.ts";
+import { idSchema } from "../../records/fields.ts";
 import type { Env } from "../env.ts";
 import { isProblem, Problem } from "../problem.ts";
 import { identify, keyIdOf, type Caller } from "./caller.ts";

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import manifest from "../../../package.json" with { type: "json" };
-import { idSchema } from "../../records/id.ts";
+import { idSchema } from "../../records/fields.ts";
 import type { Route } from "./route.ts";
 
 const problemSchema = z.object({ type: z.string(), title: z.string(), status: z.int(), detail: z.string() });

@@ -1,5 +1,5 @@
 /** What the API Worker asks of the inference Worker and of the training Worker. Neither stores anything. */
-import type { Belief } from "../../maths/belief.ts";
+import type { Belief } from "../../maths/gaussian.ts";
 import type { ItemRecord, Predictors } from "../../coldstart/priors/predictors.ts";
 import type { Verdict } from "../../coldstart/priors/prior.ts";
 import type { TrainingItem } from "../../coldstart/priors/retrain.ts";

@@ -12,7 +12,7 @@ import { scoringRoutes } from "./scoring.ts";
 import { sessionRoutes } from "./sessions.ts";
 import { standardRoutes } from "./standards.ts";
 import { streamRoutes } from "./stream.ts";
-import { surveyRoutes } from "./survey.ts";
+import { browseRoutes } from "./browse.ts";
 import { webhookRoutes } from "./webhooks.ts";
 
 /** Every route that needs a key. */
@@ -30,6 +30,6 @@ export const ROUTES: Route[] = [
   ...keyRoutes,
   ...backupRoutes,
   ...operationRoutes,
-  ...surveyRoutes,
+  ...browseRoutes,
   ...streamRoutes,
 ];

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { keyInfoSchema, keyRequestSchema, newKeySchema, tokenRequestSchema, tokenSchema } from "../../api/keys.ts";
+import { keyInfoSchema, keyRequestSchema, newKeySchema, tokenRequestSchema, tokenSchema } from "../../api/admin.ts";
 import { keyHash, keyIdOf } from "../http/caller.ts";
 import { endLeases } from "../http/leases.ts";
 import { route } from "../http/route.ts";

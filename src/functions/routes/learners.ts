@@ -1,4 +1,4 @@
-import { sum } from "../../maths/moments.ts";
+import { sum } from "../../maths/statistics.ts";
 import { importQuerySchema } from "../../api/imports.ts";
 import {
   cohortListSchema,

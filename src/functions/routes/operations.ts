@@ -1,7 +1,7 @@
 import pLimit from "p-limit";
 import * as z from "zod";
 import manifest from "../../../package.json" with { type: "json" };
-import { actPageSchema } from "../../api/operations.ts";
+import { actPageSchema } from "../../api/admin.ts";
 import { pageQuerySchema } from "../../api/page.ts";
 import type { Env } from "../env.ts";
 import { exposition, reportCounts, series, type Counts } from "../http/metrics.ts";

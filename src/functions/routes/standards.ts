@@ -1,6 +1,6 @@
 import type { MiddlewareHandler } from "hono";
 import * as z from "zod";
-import { eventReceiptSchema, type EventReceipt } from "../../api/events.ts";
+import { eventReceiptSchema, type EventReceipt } from "../../api/responses.ts";
 import { caliperEvents, fromCaliper } from "../../formats/events/caliper.ts";
 import { derivedId, fromXapi } from "../../formats/events/xapi.ts";
 import { isObject } from "../../formats/files/json.ts";

@@ -33,7 +33,7 @@ export const streamRoutes = [
   route({
     method: "get",
     path: "/v1/stream",
-    summary: "For `itemwise stream`: wait until a bank stirs",
+    summary: "For `itemwise stream`: wait until any bank changes",
     access: "admin",
     query: waitSchema,
     reply: newsSchema,
@@ -45,7 +45,7 @@ export const streamRoutes = [
   route({
     method: "get",
     path: "/v1/stream/{uid}",
-    summary: "For `itemwise stream`: wait until a bank has new evidence, marks or estimates",
+    summary: "For `itemwise stream`: wait until a bank has new evidence, watermarks or estimates",
     access: "admin",
     query: waitSchema,
     reply: standingSchema,
@@ -65,7 +65,7 @@ export const streamRoutes = [
   route({
     method: "get",
     path: "/v1/stream/{uid}/states",
-    summary: "For `itemwise stream`: a lane's states and marks, as a frame",
+    summary: "For `itemwise stream`: a lane's states and watermarks, as a frame",
     access: "admin",
     query: z.object({ epoch: z.string(), lane: whole(LANES - 1) }),
     async handle({ env, params, query }) {

@@ -1,4 +1,4 @@
-import type { EventReceipt } from "../../api/events.ts";
+import type { EventReceipt } from "../../api/responses.ts";
 import { learnerOfAccount } from "../../formats/events/account.ts";
 import type { Converted } from "../../formats/events/convert.ts";
 import { countSkipped } from "../../formats/files/summary.ts";

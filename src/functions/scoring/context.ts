@@ -1,4 +1,4 @@
-import type { Belief } from "../../maths/belief.ts";
+import type { Belief } from "../../maths/gaussian.ts";
 import { callBank, type CallName, type CallResult, type CallValues } from "../bank/cold-start/calls.ts";
 import type { Env } from "../env.ts";
 import { SEND_MODELS, type InferenceCalls } from "../inference/protocol.ts";

@@ -1,7 +1,7 @@
-import type { Belief } from "../../maths/belief.ts";
+import type { Belief } from "../../maths/gaussian.ts";
 import { FEATURES_VERSION } from "../../coldstart/features/item-features.ts";
 import type { Claim } from "../bank/cold-start/readings.ts";
-import { giveWay } from "../give-way.ts";
+import { giveWay } from "../turns.ts";
 import type { ScorerContext } from "./context.ts";
 
 /** Long enough for a batch's events to be delivered, and for few learners' requests to meet one of its writes. */

@@ -1,4 +1,4 @@
-import type { Belief } from "../../maths/belief.ts";
+import type { Belief } from "../../maths/gaussian.ts";
 import { trainingDue, type Outlook, type Watch } from "../../coldstart/scoring/training-schedule.ts";
 import type { TrainingReport } from "../inference/protocol.ts";
 import { callWorker } from "./call-worker.ts";

@@ -1,7 +1,7 @@
 import { evidenceView } from "../../calibration/evidence.ts";
-import { concatenate } from "../../maths/concatenate.ts";
+import { concatenate } from "../../maths/vectors.ts";
 import { correctAnswer } from "../../selection/session.ts";
-import { Facts } from "../storage/facts.ts";
+import { Facts } from "../storage.ts";
 import { outcomeKey, VOID } from "./history.ts";
 import type { LearnerStore } from "./learner-store.ts";
 import { NOT_COUNTED, type Amendment, type Log, type LogRecord } from "./log.ts";

@@ -1,6 +1,6 @@
 import { hash53 } from "../../records/hash.ts";
 import { learnerTables } from "../backup/tables.ts";
-import { Facts } from "../storage/facts.ts";
+import { Facts } from "../storage.ts";
 import type { Log } from "./log.ts";
 
 /** No test has this name. */

@@ -1,5 +1,5 @@
 import { EVIDENCE_WIDTH, evidenceItem } from "../../calibration/evidence.ts";
-import { concatenate } from "../../maths/concatenate.ts";
+import { concatenate } from "../../maths/vectors.ts";
 import type { Stores } from "./stores.ts";
 
 /** One item's rows in a stretch of the log that ends at `last`. */

@@ -1,6 +1,6 @@
 import { MEMORY_WIDTH } from "../../calibration/learner.ts";
 import { repeatNumber } from "../../formats/number-repeats.ts";
-import { concatenate } from "../../maths/concatenate.ts";
+import { concatenate } from "../../maths/vectors.ts";
 import { hash53 } from "../../records/hash.ts";
 import { scoreOf } from "../../records/outcome.ts";
 import type { LogRecord } from "./log.ts";

@@ -1,6 +1,6 @@
 import type { Hyperparameters } from "../../calibration/hyperparameters.ts";
 import type { Learner } from "../../calibration/learner.ts";
-import type { Belief } from "../../maths/belief.ts";
+import type { Belief } from "../../maths/gaussian.ts";
 import { awaits } from "../../selection/session.ts";
 import { Cache } from "../cache.ts";
 import { Erasures, type Erasure } from "./erasures.ts";

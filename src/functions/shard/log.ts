@@ -1,6 +1,6 @@
 import { EVIDENCE_WIDTH } from "../../calibration/evidence.ts";
 import type { LearnerResponse } from "../../records/response.ts";
-import { concatenate } from "../../maths/concatenate.ts";
+import { concatenate } from "../../maths/vectors.ts";
 
 /** A response as it is kept: without its learner, and with what regrading needs. */
 export type LogRecord = Omit<LearnerResponse, "learner"> & {

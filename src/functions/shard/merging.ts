@@ -4,7 +4,7 @@
  */
 import { EVIDENCE_WIDTH, evidenceView } from "../../calibration/evidence.ts";
 import { packLearner, unpackLearner } from "../../calibration/learner.ts";
-import { concatenate } from "../../maths/concatenate.ts";
+import { concatenate } from "../../maths/vectors.ts";
 import { hash53 } from "../../records/hash.ts";
 import { LIMITS } from "../../records/limits.ts";
 import { Problem } from "../problem.ts";

@@ -2,7 +2,7 @@ import type { Hyperparameters } from "../../calibration/hyperparameters.ts";
 import { replaceProficiency } from "../../calibration/learner.ts";
 import type { Plan, SweepSums } from "../../calibration/refit/plan.ts";
 import { Sweep } from "../../calibration/refit/sweep.ts";
-import { concatenate } from "../../maths/concatenate.ts";
+import { concatenate } from "../../maths/vectors.ts";
 import { Problem } from "../problem.ts";
 import type { Stores } from "./stores.ts";
 

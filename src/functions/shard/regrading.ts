@@ -1,5 +1,5 @@
 import { evidenceView } from "../../calibration/evidence.ts";
-import { Facts } from "../storage/facts.ts";
+import { Facts } from "../storage.ts";
 import type { Corrections } from "./corrections.ts";
 import type { Log } from "./log.ts";
 import type { KeyHistories } from "./marking.ts";

@@ -1,5 +1,4 @@
-import { FACTS_TABLE } from "../storage/facts.ts";
-import type { Migration } from "../storage/migrate.ts";
+import { FACTS_TABLE, type Migration } from "../storage.ts";
 
 export const SHARD_MIGRATIONS: Migration[] = [
   `${FACTS_TABLE}

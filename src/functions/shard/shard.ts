@@ -15,10 +15,9 @@ import type { ResponseCheck, ResponseName } from "../../api/responses.ts";
 import type { LearnerResponse } from "../../records/response.ts";
 import { runArchiveStep, type ArchiveStep } from "../backup/archive.ts";
 import type { Env } from "../env.ts";
-import { giveWay } from "../give-way.ts";
+import { giveWay, singleFlight } from "../turns.ts";
 import { bankOf } from "../objects.ts";
 import { bankGone, logUnlessGone, Problem } from "../problem.ts";
-import { singleFlight } from "../single-flight.ts";
 import { stayAwake } from "../stay-awake.ts";
 import { Admission, newcomer, type Routing } from "./admission.ts";
 import { revisionKey } from "./catalogue.ts";
@@ -28,7 +27,7 @@ import { Intake, revisionsFor, type IntakeOptions, type Verdict } from "./intake
 import { Lease } from "./lease.ts";
 import type { Outbox } from "./log.ts";
 import { adopt, handOver, release, type Handover } from "./merging.ts";
-import { Nudger } from "./nudger.ts";
+import { Notifier } from "./notifier.ts";
 import { responsesIn, type ResponseFilter, type ShardPage } from "./read-back.ts";
 import { Refitting, type Passed, type Stretch } from "./refitting.ts";
 import { sessionsIn, sessionView } from "./results.ts";
@@ -64,8 +63,8 @@ export class Shard extends DurableObject<Env> {
   private readonly index = Number(this.ctx.id.name!.split("/")[1]);
   private readonly lease = new Lease(this.uid, this.index, () => bankOf(this.env, this.uid));
   private readonly catalogue = this.lease.catalogue;
-  private readonly nudger = new Nudger(async (sums) => {
-    this.lease.require(await bankOf(this.env, this.uid).nudge(this.index, sums));
+  private readonly notifier = new Notifier(async (sums) => {
+    this.lease.require(await bankOf(this.env, this.uid).notify(this.index, sums));
     if (!this.lease.valid) this.renew().catch(logUnlessGone);
   });
   private readonly regrade = singleFlight(() => this.regradeAll());
@@ -95,7 +94,7 @@ export class Shard extends DurableObject<Env> {
       .map((one) => ({ ...one, topic: undefined }));
     await this.prepare(routing, known);
     return this.commit((stores) =>
-      new Intake(this.catalogue, stores, this.nudger.sums, responses, { replace }).check(),
+      new Intake(this.catalogue, stores, this.notifier.sums, responses, { replace }).check(),
     );
   }
 
@@ -315,7 +314,7 @@ export class Shard extends DurableObject<Env> {
   async status(version: number, corrected: boolean): Promise<ShardStatus> {
     this.lease.require(version);
     // Sums that came after the reply would move the estimates of a bank that had said nothing was pending.
-    await this.nudger.flush();
+    await this.notifier.flush();
     if (this.stores.log.head > 0 && corrected) await this.refresh();
     const { log, learners, regrading, corrections } = this.stores;
     return {
@@ -334,7 +333,7 @@ export class Shard extends DurableObject<Env> {
 
   async destroy(): Promise<void> {
     this.destroyed = true;
-    this.nudger.cancel();
+    this.notifier.cancel();
     await this.ctx.storage.deleteAll();
   }
 
@@ -347,7 +346,7 @@ export class Shard extends DurableObject<Env> {
     const { log } = this.stores;
     const before = log.head;
     const result = this.transact(work);
-    this.nudger.added(log.head - before);
+    this.notifier.added(log.head - before);
     return result;
   }
 
@@ -367,7 +366,7 @@ export class Shard extends DurableObject<Env> {
 
   private take(responses: LearnerResponse[], options: IntakeOptions): Verdict[] {
     const { learners, cohorts } = this.stores;
-    const verdicts = new Intake(this.catalogue, this.stores, this.nudger.sums, responses, options).run();
+    const verdicts = new Intake(this.catalogue, this.stores, this.notifier.sums, responses, options).run();
     const enrolled = new Map<string, string>();
     for (const [index, { learner, cohort }] of responses.entries()) {
       if (cohort === undefined || typeof verdicts[index] !== "number" || enrolled.get(learner) === cohort) continue;
@@ -383,8 +382,8 @@ export class Shard extends DurableObject<Env> {
 
   private async renew(): Promise<void> {
     await this.lease.renew();
-    // The shard's last life may have ended between a write and its nudge.
-    if (!this.leased && this.stores.log.head > 0) this.nudger.owe();
+    // The shard's last life may have ended between a write and its notice.
+    if (!this.leased && this.stores.log.head > 0) this.notifier.schedule();
     this.leased = true;
     this.full = this.ctx.storage.sql.databaseSize > FULL_BYTES;
     if (this.catalogue.corrected.size > 0) this.regrade().catch(logUnlessGone);
@@ -434,14 +433,14 @@ export class Shard extends DurableObject<Env> {
   }
 
   /**
-   * The bank is nudged only at the end. It answers a nudge with a call, and Cloudflare counts whatever an object does
-   * next as part of the latest call to it: nudging at each step would soon pass its limit on the depth of calls.
+   * The bank is notified only at the end. It answers a notice with a call, and Cloudflare counts whatever an object does
+   * next as part of the latest call to it: notifying at each step would soon pass its limit on the depth of calls.
    */
   private async regradeAll(): Promise<void> {
     const before = this.stores.corrections.counts.amendments;
     for (;;) {
       const due = this.stores.regrading.due(this.catalogue.corrected);
-      if (due.length === 0) return this.nudger.added(this.stores.corrections.counts.amendments - before);
+      if (due.length === 0) return this.notifier.added(this.stores.corrections.counts.amendments - before);
       // Asking the bank at every step also lets other requests in between the steps.
       const keys = await this.lease.keyHistories(due);
       this.transact(({ regrading }) => regrading.step(keys));

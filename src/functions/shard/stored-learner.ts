@@ -1,7 +1,7 @@
 import type { Hyperparameters } from "../../calibration/hyperparameters.ts";
 import { isCurrentFormat, packLearner, unpackLearner, type Learner } from "../../calibration/learner.ts";
 import type { LearnerState } from "../../engine/engine.ts";
-import { concatenate } from "../../maths/concatenate.ts";
+import { concatenate } from "../../maths/vectors.ts";
 import { LIMITS } from "../../records/limits.ts";
 import type { Session, SessionItem } from "../../selection/session.ts";
 import type { History } from "./history.ts";

@@ -2,7 +2,7 @@ import type { Hyperparameters } from "../../calibration/hyperparameters.ts";
 import { Exposure } from "../../selection/exposure.ts";
 import { Frozen } from "../backup/frozen.ts";
 import { Cache } from "../cache.ts";
-import { migrate } from "../storage/migrate.ts";
+import { migrate } from "../storage.ts";
 import { Cohorts } from "./cohorts.ts";
 import { Corrections } from "./corrections.ts";
 import { Erasures, type Erasure } from "./erasures.ts";

@@ -8,7 +8,7 @@ import {
   transcribe,
   type Transcript,
 } from "../../calibration/refit/transcript.ts";
-import { concatenate } from "../../maths/concatenate.ts";
+import { concatenate } from "../../maths/vectors.ts";
 import type { LearnerStore } from "./learner-store.ts";
 import { isAmendment, recordOf, type Log } from "./log.ts";
 

@@ -1,6 +1,6 @@
 import { Webhook as Signer } from "standardwebhooks";
 import type { Delivery } from "../../api/webhooks.ts";
-import { retryAfterMs } from "../../api/retry-after.ts";
+import { retryAfterMs } from "../../api/requests.ts";
 
 export type Attempt = Delivery["attempts"][number];
 

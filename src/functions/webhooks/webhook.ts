@@ -1,12 +1,9 @@
 import { DurableObject } from "cloudflare:workers";
 import type { Delivery, DeliveryPage, WebhookView } from "../../api/webhooks.ts";
 import type { Env } from "../env.ts";
-import { giveWay } from "../give-way.ts";
+import { giveWay } from "../turns.ts";
 import { logUnlessGone, Problem } from "../problem.ts";
-import { armAlarm } from "../storage/arm-alarm.ts";
-import { Facts, FACTS_TABLE } from "../storage/facts.ts";
-import { migrate } from "../storage/migrate.ts";
-import { wipe } from "../storage/wipe.ts";
+import { armAlarm, Facts, FACTS_TABLE, migrate, wipe } from "../storage.ts";
 import { waitAfter } from "./back-off.ts";
 import { Deliveries, DELIVERIES_TABLE, type DueMessage, type Message } from "./deliveries.ts";
 import { send } from "./send.ts";

@@ -1,6 +1,6 @@
 import { createParser } from "eventsource-parser";
 import { LIMITS } from "../../records/limits.ts";
-import { retryAfterMs } from "../../api/retry-after.ts";
+import { retryAfterMs } from "../../api/requests.ts";
 import type { Completion } from "./completion.ts";
 import { ReasonerError } from "./reasoner-error.ts";
 import { faultOf } from "./refusal.ts";

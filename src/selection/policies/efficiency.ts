@@ -2,7 +2,7 @@ import { armSampler, thompsonArm } from "../../calibration/apme/thompson.ts";
 import type { ItemTable } from "../../calibration/item-table.ts";
 import type { Scope } from "../pool.ts";
 import type { Choice, SelectionContext } from "../selection.ts";
-import type { Allowed, Layout } from "../shelf.ts";
+import type { Allowed, Layout } from "../item-index.ts";
 
 /** Row r holds the items with about 4^r responses, so that a lucky few answers do not hide a proven item. */
 const ROWS = 5;
@@ -29,8 +29,8 @@ export function pickEfficient(
   allowed: Allowed,
 ): Choice | undefined {
   const arms: number[] = [];
-  for (const { items, shelf } of scopes) {
-    if (shelf) for (let row = 0; row < ROWS; row++) shelf.nearest(row, Infinity, PER_ROW, allowed, random, arms);
+  for (const { items, index } of scopes) {
+    if (index) for (let row = 0; row < ROWS; row++) index.nearest(row, Infinity, PER_ROW, allowed, random, arms);
     else for (const item of items) if (allowed(item)) arms.push(item);
   }
   if (arms.length === 0) return undefined;

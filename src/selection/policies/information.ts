@@ -1,13 +1,13 @@
 import { randomNormal } from "d3-random";
-import type { Belief } from "../../maths/belief.ts";
+import type { Belief } from "../../maths/gaussian.ts";
 import type { ItemTable } from "../../calibration/item-table.ts";
 import { information, peakGap, probability } from "../../irt/curve.ts";
 import { clamp } from "../../maths/clamp.ts";
-import { mean } from "../../maths/moments.ts";
+import { mean } from "../../maths/statistics.ts";
 import type { Random } from "../../maths/random.ts";
 import { isNew, NEW_ITEM_SD, varianceGain } from "../new-items.ts";
 import type { Scope } from "../pool.ts";
-import type { Allowed, Layout } from "../shelf.ts";
+import type { Allowed, Layout } from "../item-index.ts";
 
 /** Ability is drawn with this share of its sd. A draw at full width makes tests longer, and buys only variety. */
 const DRAW_WIDTH = 0.25;
@@ -82,15 +82,15 @@ export class InformationDraw {
   mostInformative(scopes: readonly Scope[], allowed: Allowed): number {
     this.best = -1;
     this.highest = -Infinity;
-    for (const { items, shelf } of scopes) {
-      if (!shelf) {
+    for (const { items, index } of scopes) {
+      if (!index) {
         for (const item of items) if (!isNew(this.table, item) && allowed(item)) this.weighMeasured(item);
         continue;
       }
       for (let row = 0; row < MEASURED_ROWS && CEILINGS[row] > this.highest; row++) {
-        if (shelf.counts[row] === 0) continue;
+        if (index.counts[row] === 0) continue;
         const found: number[] = [];
-        shelf.nearest(row, this.ability, PER_ROW, allowed, this.random, found);
+        index.nearest(row, this.ability, PER_ROW, allowed, this.random, found);
         for (const item of found) this.weighMeasured(item);
       }
     }
@@ -101,10 +101,10 @@ export class InformationDraw {
   bestToMeasure(scopes: readonly Scope[], allowed: Allowed, reach: number): number {
     const { table } = this;
     const found: number[] = [];
-    for (const { items, shelf } of scopes) {
-      if (!shelf) for (const item of items) if (isNew(table, item) && allowed(item)) found.push(item);
-      for (let row = MEASURED_ROWS; shelf && row < MEASURED_ROWS + NEW_ROWS; row++) {
-        shelf.nearest(row, this.ability + NEW_SPREAD * this.normal(), PER_ROW, allowed, this.random, found);
+    for (const { items, index } of scopes) {
+      if (!index) for (const item of items) if (isNew(table, item) && allowed(item)) found.push(item);
+      for (let row = MEASURED_ROWS; index && row < MEASURED_ROWS + NEW_ROWS; row++) {
+        index.nearest(row, this.ability + NEW_SPREAD * this.normal(), PER_ROW, allowed, this.random, found);
       }
     }
     this.best = -1;

@@ -4,7 +4,7 @@ import { clamp } from "../../maths/clamp.ts";
 import { logit } from "../../maths/logistic.ts";
 import { isNew, KNOWN_ABILITY_SD, NEW_ITEM_SD } from "../new-items.ts";
 import type { SelectionContext } from "../selection.ts";
-import type { Allowed, Layout, Shelf } from "../shelf.ts";
+import type { Allowed, Layout, ItemIndex } from "../item-index.ts";
 
 /** Rows hold items by the sd of their difficulty, widest first. The first NEW_ROWS hold the new ones. */
 const ROWS = 14;
@@ -36,11 +36,11 @@ export const targetLayout: Layout = {
 
 /**
  * Appends to `found` up to `count` items drawn around the difficulty that the learner would solve at the target rate.
- * When `linking` they are anchors, unless the shelf has so few that they would be overused.
+ * When `linking` they are anchors, unless the index has so few that they would be overused.
  */
 export function shortlist(
   context: SelectionContext,
-  shelf: Shelf,
+  index: ItemIndex,
   count: number,
   linking: boolean,
   allowed: Allowed,
@@ -53,9 +53,9 @@ export function shortlist(
   let anchors = 0;
   let all = 0;
   for (let row = 0; row < ROWS; row++) {
-    all += shelf.counts[row];
-    if (row < NEW_ROWS) fresh += shelf.counts[row];
-    if ((ANCHOR_BITS >> row) & 1) anchors += shelf.counts[row];
+    all += index.counts[row];
+    if (row < NEW_ROWS) fresh += index.counts[row];
+    if ((ANCHOR_BITS >> row) & 1) anchors += index.counts[row];
   }
   // A few new items wait for learners who are well known. Where many are new, nobody can wait.
   const chance = Math.max(ability.sd <= KNOWN_ABILITY_SD ? settings.max_new_share : 0, (3 * fresh) / all);
@@ -66,10 +66,10 @@ export function shortlist(
   for (let draws = 0; draws < count;) {
     const position = centre + (draws & 1 ? HARDER_SPREAD : -EASIER_SPREAD) * Math.abs(normal());
     const wanted = onlyAnchors ? ANCHOR_BITS : withNew ? (draws % 4 === 3 ? NEW_BITS : ALL_BITS) : ~NEW_BITS;
-    let row = shelf.drawRow(position, open & wanted, onlyAnchors ? EVEN_WEIGHTS : ROW_WEIGHTS, random);
-    if (row < 0 && (withNew || draws === 0)) row = shelf.drawRow(position, open, ROW_WEIGHTS, random);
+    let row = index.drawRow(position, open & wanted, onlyAnchors ? EVEN_WEIGHTS : ROW_WEIGHTS, random);
+    if (row < 0 && (withNew || draws === 0)) row = index.drawRow(position, open, ROW_WEIGHTS, random);
     if (row < 0) return;
-    if (shelf.nearest(row, position, 1, allowed, random, found) === 0) open &= ~(1 << row);
+    if (index.nearest(row, position, 1, allowed, random, found) === 0) open &= ~(1 << row);
     // Topics, practice, slopes and guessing all move the right difficulty. The first finds show by how much.
     else if (++draws <= 2) centre += (idealDifficulty(context, found[found.length - 1]) - centre) / draws;
   }

@@ -1,15 +1,15 @@
 import { randomNormal } from "d3-random";
 import type { Hyperparameters } from "../../calibration/hyperparameters.ts";
-import type { Belief } from "../../maths/belief.ts";
+import type { Belief } from "../../maths/gaussian.ts";
 import type { ItemTable } from "../../calibration/item-table.ts";
 import { learnerResponses, overallAbility, predict } from "../../calibration/learner.ts";
 import { clamp } from "../../maths/clamp.ts";
 import { logistic, logit } from "../../maths/logistic.ts";
-import { mean } from "../../maths/moments.ts";
+import { mean } from "../../maths/statistics.ts";
 import { ANCHOR_SD, isNew, varianceGain } from "../new-items.ts";
 import type { Scope } from "../pool.ts";
 import type { Choice, SelectionContext } from "../selection.ts";
-import type { Allowed } from "../shelf.ts";
+import type { Allowed } from "../item-index.ts";
 import { mixToTarget, type Option } from "./mixture.ts";
 import { shortlist } from "./shortlist.ts";
 
@@ -55,8 +55,8 @@ export function pickForTarget(
   const linking = random() < LINKING_SHARE;
   let found: number[] = [];
   const share = SHORTLIST / Math.min(scopes.length, TOPICS_AT_ONCE);
-  for (const { items, shelf } of scopes) {
-    if (shelf) shortlist(context, shelf, share, linking, allowed, normal, found);
+  for (const { items, index } of scopes) {
+    if (index) shortlist(context, index, share, linking, allowed, normal, found);
     else for (const item of items) if (allowed(item)) found.push(item);
     if (found.length >= SHORTLIST) break;
   }

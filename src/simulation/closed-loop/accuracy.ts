@@ -1,6 +1,5 @@
-import type { Belief } from "../../maths/belief.ts";
-import { correlation, mean, rootMeanSquare, sd } from "../../maths/moments.ts";
-import { Z_90 } from "../../maths/normal.ts";
+import { Z_90, type Belief } from "../../maths/gaussian.ts";
+import { correlation, mean, rootMeanSquare, sd } from "../../maths/statistics.ts";
 
 /** How estimates compare with the truth. A figure that does not apply is NaN. */
 export interface Accuracy {

@@ -1,8 +1,8 @@
-import type { Belief } from "../../maths/belief.ts";
+import type { Belief } from "../../maths/gaussian.ts";
 import { ItemTable, ROW_WIDTH, rowView } from "../../calibration/item-table.ts";
 import { logistic, logit } from "../../maths/logistic.ts";
 import type { Random } from "../../maths/random.ts";
-import { type Layout, Shelf } from "../../selection/shelf.ts";
+import { type Layout, ItemIndex } from "../../selection/item-index.ts";
 import type { Engine } from "./engine.ts";
 import type { Scenario } from "./scenario.ts";
 import { seededRandom } from "./seeded-random.ts";
@@ -29,7 +29,7 @@ const BY_RATING: Layout = { rows: 1, scanUpTo: 0, row: () => 0, position: (table
 export class EloEngine implements Engine {
   private readonly table = new ItemTable();
   private readonly row = rowView();
-  private readonly shelf = new Shelf(BY_RATING, this.table);
+  private readonly index = new ItemIndex(BY_RATING, this.table);
   private readonly ratings: number[] = [];
   private readonly answered: number[] = [];
   private readonly random: Random;
@@ -45,7 +45,7 @@ export class EloEngine implements Engine {
     world.items.forEach(({ b }, item) => {
       this.row.seek(row).difficulty = scenario.calibrated ? b : (world.priors?.[item].mean ?? 0);
       this.table.setRow(item, row, 0);
-      this.shelf.file(item);
+      this.index.put(item);
     });
   }
 
@@ -61,7 +61,7 @@ export class EloEngine implements Engine {
     const aim = this.ratings[learner] - (settings.mode === "practice" ? logit(settings.target_success) : 0);
     const found: number[] = [];
     const repeats = settings.mode === "practice" && this.served.length >= this.table.size;
-    this.shelf.nearest(0, aim, 1, (item) => repeats || !this.served.includes(item), this.random, found);
+    this.index.nearest(0, aim, 1, (item) => repeats || !this.served.includes(item), this.random, found);
     return found[0];
   }
 
@@ -73,7 +73,7 @@ export class EloEngine implements Engine {
     if (this.scenario.calibrated) return;
     const row = this.table.seek(this.row, item);
     row.difficulty -= (k * surprise) / (1 + decay * row.responses++);
-    this.shelf.file(item);
+    this.index.put(item);
   }
 
   ability(learner: number): Belief {

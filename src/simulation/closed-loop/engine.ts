@@ -1,4 +1,4 @@
-import type { Belief } from "../../maths/belief.ts";
+import type { Belief } from "../../maths/gaussian.ts";
 import type { Answer } from "./world.ts";
 
 /** Something that estimates difficulty from responses. An estimate that has no sd gives NaN for it. */

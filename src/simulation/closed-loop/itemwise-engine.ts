@@ -1,4 +1,4 @@
-import type { Belief } from "../../maths/belief.ts";
+import type { Belief } from "../../maths/gaussian.ts";
 import { overallAbility } from "../../calibration/learner.ts";
 import type { Random } from "../../maths/random.ts";
 import { LocalTutor } from "../local-tutor.ts";

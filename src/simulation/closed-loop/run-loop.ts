@@ -1,4 +1,4 @@
-import type { Belief } from "../../maths/belief.ts";
+import type { Belief } from "../../maths/gaussian.ts";
 import { type Accuracy, accuracy } from "./accuracy.ts";
 import type { Engine, Estimator } from "./engine.ts";
 import type { Scenario } from "./scenario.ts";

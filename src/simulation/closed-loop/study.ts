@@ -1,4 +1,4 @@
-import { mean } from "../../maths/moments.ts";
+import { mean } from "../../maths/statistics.ts";
 import { EloEngine, type Schedule, SCHEDULES } from "./elo-engine.ts";
 import { ItemwiseEngine } from "./itemwise-engine.ts";
 import { negativePsi, shareCorrect } from "./raw-statistics.ts";

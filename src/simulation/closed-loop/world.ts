@@ -1,7 +1,7 @@
 import { randomNormal } from "d3-random";
-import type { Belief } from "../../maths/belief.ts";
+import type { Belief } from "../../maths/gaussian.ts";
 import { logistic } from "../../maths/logistic.ts";
-import { mean, sd } from "../../maths/moments.ts";
+import { mean, sd } from "../../maths/statistics.ts";
 import type { Random } from "../../maths/random.ts";
 import type { Scenario } from "./scenario.ts";
 import { seededRandom } from "./seeded-random.ts";

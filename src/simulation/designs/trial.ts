@@ -1,7 +1,7 @@
 import type { ItemDescription } from "../../calibration/bank-model.ts";
 import { fit } from "../../calibration/batch/fit.ts";
-import type { Belief } from "../../maths/belief.ts";
-import { mean } from "../../maths/moments.ts";
+import type { Belief } from "../../maths/gaussian.ts";
+import { mean } from "../../maths/statistics.ts";
 import type { Mode } from "../../records/settings.ts";
 import { accuracy } from "../closed-loop/accuracy.ts";
 import { LocalBank } from "../local-bank.ts";

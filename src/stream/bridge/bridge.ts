@@ -1,4 +1,4 @@
-import { batches } from "../../api/batches.ts";
+import { batches } from "../../api/requests.ts";
 import type { BankView } from "../../api/banks.ts";
 import type { ItemView } from "../../api/items.ts";
 import type { Receipt } from "../../api/responses.ts";

@@ -1,6 +1,6 @@
 import { randomLcg, randomNormal } from "d3-random";
 import { expect, test } from "vitest";
-import { mean } from "../../../src/maths/moments.ts";
+import { mean } from "../../../src/maths/statistics.ts";
 import { audit } from "../../../src/coldstart/evaluation/audit.ts";
 import { assignFolds, holdOut } from "../../../src/coldstart/evaluation/cross-validate.ts";
 import { trialsFor } from "../../../src/coldstart/evaluation/trials.ts";

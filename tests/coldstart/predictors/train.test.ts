@@ -1,7 +1,7 @@
 import { randomLcg, randomNormal } from "d3-random";
 import { describe, expect, test } from "vitest";
-import { mean } from "../../../src/maths/moments.ts";
-import { shuffled } from "../../../src/maths/shuffled.ts";
+import { mean } from "../../../src/maths/statistics.ts";
+import { shuffled } from "../../../src/maths/random.ts";
 import { itemFeatures } from "../../../src/coldstart/features/item-features.ts";
 import { sdWithTraces } from "../../../src/coldstart/predictors/conditions.ts";
 import type { Example } from "../../../src/coldstart/predictors/example.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { mean } from "../../../src/maths/moments.ts";
+import { mean } from "../../../src/maths/statistics.ts";
 import { itemFeatures } from "../../../src/coldstart/features/item-features.ts";
 import { assumedLink, fitLink, throughLink } from "../../../src/coldstart/priors/link.ts";
 import { priorFor } from "../../../src/coldstart/priors/prior.ts";

@@ -1,7 +1,7 @@
 import * as Plot from "@observablehq/plot";
 import type { ItemParameters } from "../../../calibration/batch/fit.ts";
 import { type AbilityGroup, expectedScore } from "../../../calibration/batch/item-analysis.ts";
-import type { Belief } from "../../../maths/belief.ts";
+import type { Belief } from "../../../maths/gaussian.ts";
 import { clamp } from "../../../maths/clamp.ts";
 import { renderSvg } from "../../svg.ts";
 import type { Calibration } from "../calibration.ts";

@@ -1,9 +1,8 @@
 import { html, raw } from "hono/html";
 import type { Fit } from "../../../calibration/batch/fit.ts";
 import { analyseItems, cronbachAlpha, type ItemAnalysis } from "../../../calibration/batch/item-analysis.ts";
-import { mean } from "../../../maths/moments.ts";
-import { quantile } from "../../../maths/quantile.ts";
-import { counted, grouped } from "../../../records/counted.ts";
+import { mean, quantile } from "../../../maths/statistics.ts";
+import { counted, grouped } from "../../../records/text.ts";
 import { type CalibratedItem, type Calibration, clearestDif } from "../calibration.ts";
 import { curveChart, precisionChart, scaleChart } from "./charts.ts";
 import type { Choice, ResponseDetails } from "./response-details.ts";

@@ -1,7 +1,6 @@
 /** Ridge regression with one learned weight for each feature group, solved as a Gaussian process. */
 import * as z from "zod";
-import { mean } from "../../../maths/moments.ts";
-import { weightedMean } from "../../../maths/weighted-mean.ts";
+import { mean, weightedMean } from "../../../maths/statistics.ts";
 import { dealFolds, heldOutSets } from "../example.ts";
 import { boundedSchema } from "../scaling.ts";
 import { entry, invert, multiply, rowStart } from "../symmetric.ts";

@@ -1,6 +1,6 @@
 /** Fits the grouped ridge twice, on text alone and with traces, and validates it for each number of traces. */
 import { clamp } from "../../../maths/clamp.ts";
-import { weightedMean } from "../../../maths/weighted-mean.ts";
+import { weightedMean } from "../../../maths/statistics.ts";
 import { bend, fitCurve, type Curve } from "../level-curve.ts";
 import type { Condition, PredictorOf } from "../model.ts";
 import { stretchesOf } from "../reach/stretches.ts";

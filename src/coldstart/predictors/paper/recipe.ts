@@ -1,6 +1,6 @@
 /** Epi2Diff as published: an embedding and the 83 process features, averaged over traces, into one of three learners. */
 import * as z from "zod";
-import { mean } from "../../../maths/moments.ts";
+import { mean } from "../../../maths/statistics.ts";
 import type { ItemFeatures, TraceFeatures } from "../../features/item-features.ts";
 import { packedLength, rounded, unpack } from "../../features/packing.ts";
 import {

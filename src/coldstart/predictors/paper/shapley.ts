@@ -1,4 +1,4 @@
-import { mean } from "../../../maths/moments.ts";
+import { mean } from "../../../maths/statistics.ts";
 import { learnerOutput } from "./learner.ts";
 import { columnsOf, type Recipe } from "./recipe.ts";
 

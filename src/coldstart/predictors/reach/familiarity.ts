@@ -1,7 +1,6 @@
 /** A validated sd holds only for items like those it was validated on. This tells how unlike them an item looks. */
 import * as z from "zod";
-import { mean } from "../../../maths/moments.ts";
-import { quantile } from "../../../maths/quantile.ts";
+import { mean, quantile } from "../../../maths/statistics.ts";
 import { dot } from "../../../maths/vectors.ts";
 import type { ItemFeatures } from "../../features/item-features.ts";
 import { packSet, unpack, unpackSet } from "../../features/packing.ts";

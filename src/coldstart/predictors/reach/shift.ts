@@ -4,8 +4,7 @@
  */
 import * as z from "zod";
 import { clamp } from "../../../maths/clamp.ts";
-import { correlation, mean, sd } from "../../../maths/moments.ts";
-import { weightedMean } from "../../../maths/weighted-mean.ts";
+import { correlation, mean, sd, weightedMean } from "../../../maths/statistics.ts";
 import type { ItemFeatures } from "../../features/item-features.ts";
 import { ratingScores, type RaterScale } from "../raters.ts";
 import { boundedSchema } from "../scaling.ts";

@@ -1,6 +1,6 @@
 /** New items come in stretches: a new topic, or the next part of a course. This is what training saw of those. */
 import * as z from "zod";
-import { correlation, mean, sd } from "../../../maths/moments.ts";
+import { correlation, mean, sd } from "../../../maths/statistics.ts";
 import type { ItemFeatures } from "../../features/item-features.ts";
 import { packSet, unpackSet } from "../../features/packing.ts";
 import { heldOutSets, type Example } from "../example.ts";

@@ -1,7 +1,7 @@
 /** Widens a prediction by the item's distance from the training items. */
-import type { Belief } from "../../../maths/belief.ts";
+import type { Belief } from "../../../maths/gaussian.ts";
 import { clamp } from "../../../maths/clamp.ts";
-import { mean } from "../../../maths/moments.ts";
+import { mean } from "../../../maths/statistics.ts";
 import type { ItemFeatures } from "../../features/item-features.ts";
 import type { TrainedPredictor } from "../model.ts";
 import { unfamiliarity } from "./familiarity.ts";

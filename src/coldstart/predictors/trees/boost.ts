@@ -1,4 +1,4 @@
-import { weightedMean } from "../../../maths/weighted-mean.ts";
+import { weightedMean } from "../../../maths/statistics.ts";
 import type { Design } from "../design.ts";
 import { softmax } from "../softmax.ts";
 import { binFeatures } from "./bins.ts";

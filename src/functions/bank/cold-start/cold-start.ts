@@ -6,8 +6,8 @@ import type { NewWebhook, WebhookInfo } from "../../../api/webhooks.ts";
 import type { Env } from "../../env.ts";
 import { scorerOf, webhookOf } from "../../objects.ts";
 import { logUnlessGone } from "../../problem.ts";
-import { singleFlight } from "../../single-flight.ts";
-import { Facts } from "../../storage/facts.ts";
+import { singleFlight } from "../../turns.ts";
+import { Facts } from "../../storage.ts";
 import type { StoredItem } from "../item-store.ts";
 import type { LiveBank } from "../live-bank.ts";
 import { Announcer } from "./announcer.ts";
@@ -43,7 +43,7 @@ export class ColdStart {
   readonly trainingSet: TrainingSet;
   readonly wake = singleFlight(async () => {
     this.attended = true;
-    this.stirredAt = Date.now();
+    this.changedAt = Date.now();
     await scorerOf(this.env, this.bank.uid)
       .wake()
       .catch((error: unknown) => {
@@ -54,7 +54,7 @@ export class ColdStart {
   /** When a shard last renewed its lease, which it does only while it has learners. */
   servedAt = 0;
   private attended = false;
-  private stirredAt = 0;
+  private changedAt = 0;
 
   constructor(
     readonly bank: LiveBank,
@@ -70,7 +70,7 @@ export class ColdStart {
 
   /** Whether estimates are still moving, as while a log is being read. */
   get inFlux(): boolean {
-    return this.refitting || Date.now() - this.stirredAt < STILL_MS;
+    return this.refitting || Date.now() - this.changedAt < STILL_MS;
   }
 
   /** Puts a job through these events, stores it, and reports it. */
@@ -83,8 +83,8 @@ export class ColdStart {
   }
 
   /** Call it when estimates or settings have changed. */
-  stir(): void {
-    this.stirredAt = Date.now();
+  noteChange(): void {
+    this.changedAt = Date.now();
     if (!this.attended && (this.jobs.any || this.announcer.listening)) this.wake().catch(logUnlessGone);
   }
 
@@ -99,7 +99,7 @@ export class ColdStart {
     const began = Date.now();
     if (this.announcer.listening) await this.announcer.review(this.inFlux ? "grown" : "every");
     await this.events.flush();
-    const resting = !this.refitting && began - this.stirredAt > REST_MS;
+    const resting = !this.refitting && began - this.changedAt > REST_MS;
     this.attended = !resting;
     return { ...this.outlook(), queued: this.queued, purchaseDue: this.purchases.nextDue(), resting };
   }

@@ -1,13 +1,17 @@
-import type { EventType, NewWebhook, WebhookEvent, WebhookInfo } from "../../../api/webhooks.ts";
-import { EVENT_TYPES } from "../../../api/webhooks.ts";
+import {
+  EVENT_TYPES,
+  type EventType,
+  type NewWebhook,
+  type WebhookEvent,
+  type WebhookInfo,
+} from "../../../api/webhooks.ts";
 import { LIMITS } from "../../../records/limits.ts";
 import type { Env } from "../../env.ts";
-import { giveWay } from "../../give-way.ts";
+import { giveWay, singleFlight } from "../../turns.ts";
 import { webhookOf } from "../../objects.ts";
 import { logUnlessGone, Problem } from "../../problem.ts";
 import { randomSecret } from "../../random-secret.ts";
-import { singleFlight } from "../../single-flight.ts";
-import { Facts } from "../../storage/facts.ts";
+import { Facts } from "../../storage.ts";
 import type { Message } from "../../webhooks/deliveries.ts";
 import type { LiveBank } from "../live-bank.ts";
 

@@ -10,7 +10,7 @@ import type { ChatRequest } from "../../../inference/reasoner/endpoint.ts";
 import type { Item } from "../../../records/item.ts";
 import { LIMITS } from "../../../records/limits.ts";
 import type { Reply } from "../../inference/protocol.ts";
-import { Facts } from "../../storage/facts.ts";
+import { Facts } from "../../storage.ts";
 import type { ColdStart } from "./cold-start.ts";
 import { isMeasured } from "./measured.ts";
 

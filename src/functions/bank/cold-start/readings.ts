@@ -1,5 +1,5 @@
 import { calibrationOf } from "../../../records/calibration.ts";
-import type { Belief } from "../../../maths/belief.ts";
+import type { Belief } from "../../../maths/gaussian.ts";
 import type { Verdict } from "../../../coldstart/priors/prior.ts";
 import {
   awaitsReading,

@@ -1,4 +1,4 @@
-import type { Belief } from "../../../maths/belief.ts";
+import type { Belief } from "../../../maths/gaussian.ts";
 import type { TrainingItem } from "../../../coldstart/priors/retrain.ts";
 import { skillOf } from "../../../coldstart/priors/skill.ts";
 import { Teaches } from "../../../coldstart/scoring/job.ts";
@@ -6,7 +6,7 @@ import { questionText } from "../../../coldstart/traces/question-text.ts";
 import type { Exemplar } from "../../../coldstart/traces/rating-prompt.ts";
 import type { Skill } from "../../../coldstart/views/predictor.ts";
 import { hash53 } from "../../../records/hash.ts";
-import { Facts } from "../../storage/facts.ts";
+import { Facts } from "../../storage.ts";
 import type { StoredItem } from "../item-store.ts";
 import type { ColdStart } from "./cold-start.ts";
 

@@ -1,8 +1,8 @@
 import { findGaps, histogram, leadFor, SCALE } from "../../../calibration/review/coverage.ts";
-import { overviewSchema, type Coverage, type Overview, type Status } from "../../../api/survey.ts";
-import { sum } from "../../../maths/moments.ts";
+import { overviewSchema, type Coverage, type Overview, type Status } from "../../../api/browse.ts";
+import { sum } from "../../../maths/statistics.ts";
 import type { LiveBank } from "../live-bank.ts";
-import { Mark, type ItemIndex } from "./item-index.ts";
+import { Trait, type StatusIndex } from "./status-index.ts";
 import { pause } from "./pause.ts";
 
 const SAMPLED_LEARNERS = 2000;
@@ -18,7 +18,7 @@ interface Stock {
 const emptyStock = (): Stock => ({ difficulties: [], unknown: 0 });
 
 /** A bank's items and learners on one scale, and the stretches of it that are short of items. */
-export async function overview(bank: LiveBank, index: ItemIndex, topic?: string): Promise<Overview> {
+export async function overview(bank: LiveBank, index: StatusIndex, topic?: string): Promise<Overview> {
   const [abilities] = await Promise.all([latestAbilities(bank), index.update()]);
   const { whole, byTopic, discrimination, guessing } = takeStock(bank, index);
   const { mode, target_success } = bank.settings;
@@ -54,14 +54,14 @@ function cover({ difficulties, unknown }: Stock, wanted: Float64Array, enough: n
 /** The items that are not retired, with their mean discrimination and guessing. A topic may have none left. */
 function takeStock(
   bank: LiveBank,
-  index: ItemIndex,
+  index: StatusIndex,
 ): { whole: Stock; byTopic: Map<number, Stock>; discrimination: number; guessing: number } {
   const { table } = bank.model;
   const [whole, byTopic] = [emptyStock(), new Map<number, Stock>()];
   let [discriminations, guessings] = [0, 0];
   for (let item = 0; item < index.size; item++) {
-    const retired = index.marks[item] & Mark.retired;
-    const placed = !retired && (table.responses(item) > 0 || index.marks[item] & Mark.foreseen);
+    const retired = index.traits[item] & Trait.retired;
+    const placed = !retired && (table.responses(item) > 0 || index.traits[item] & Trait.hasPrior);
     const count = (stock: Stock): void => {
       if (placed) stock.difficulties.push(table.difficulty(item));
       else if (!retired) stock.unknown++;
@@ -91,7 +91,7 @@ async function latestAbilities(bank: LiveBank): Promise<number[]> {
   );
 }
 
-function countStatuses(index: ItemIndex): Overview["statuses"] {
+function countStatuses(index: StatusIndex): Overview["statuses"] {
   const count = (status: Status): number => {
     const has = index.test(status);
     let found = 0;

@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { ItemTable, ROW_WIDTH } from "../../src/calibration/item-table.ts";
 import { Pool } from "../../src/selection/pool.ts";
-import type { Layout } from "../../src/selection/shelf.ts";
+import type { Layout } from "../../src/selection/item-index.ts";
 
 const layout: Layout = {
   rows: 2,
@@ -12,7 +12,7 @@ const layout: Layout = {
   position: (table, item) => table.difficulty(item),
 };
 
-test("after any changes, a topic's shelf holds exactly its servable items, nearest first", () => {
+test("after any changes, a topic's index holds exactly its servable items, nearest first", () => {
   const change = fc.record({
     item: fc.nat(30),
     b: fc.integer({ min: -40, max: 40 }).map((n) => n / 4 + 0.06),
@@ -34,7 +34,7 @@ test("after any changes, a topic's shelf holds exactly its servable items, neare
         pool.scope(layout, 1);
       }
       const found: number[] = [];
-      pool.scope(layout, 1).shelf?.nearest(0, 5, 1000, () => true, randomLcg(0.5), found);
+      pool.scope(layout, 1).index?.nearest(0, 5, 1000, () => true, randomLcg(0.5), found);
       const expected = [...servables].filter((item) => table.topics[item].includes(1) && table.difficulty(item) <= 1);
       expect(found.toSorted((x, y) => x - y)).toEqual(expected.toSorted((x, y) => x - y));
       const positions = found.map((item) => Math.max(-7.9, table.difficulty(item)));

@@ -1,4 +1,5 @@
 import { SUMS_WIDTH } from "../../calibration/hyperparameters.ts";
+import { backOff } from "../../maths/back-off.ts";
 import { isProblem, logUnlessGone } from "../problem.ts";
 
 const DELAY_MS = 250;
@@ -9,26 +10,26 @@ const MOST_RETRIES = 9;
 
 /**
  * Tells the bank that there is evidence to fetch, and hands over the sums that bank-wide values are learned from.
- * A nudge that fails is sent again without its sums, which the bank may have had. Even one that is lost for good loses no
+ * A notice that fails is sent again without its sums, which the bank may have had. Even one that is lost for good loses no
  * evidence: the bank knows where it stands in each log, and looks again whenever it is read.
  */
-export class Nudger {
+export class Notifier {
   sums = new Float64Array(SUMS_WIDTH);
   private waiting = 0;
   private failures = 0;
   private sent = Promise.resolve();
   private timer: ReturnType<typeof setTimeout> | null = null;
 
-  constructor(private readonly nudge: (sums: Float64Array) => Promise<void>) {}
+  constructor(private readonly notify: (sums: Float64Array) => Promise<void>) {}
 
   added(entries: number): void {
     this.waiting += entries;
     if (this.waiting >= URGENT_ENTRIES) void this.flush();
-    else if (entries > 0) this.owe(DELAY_MS);
+    else if (entries > 0) this.schedule(DELAY_MS);
   }
 
-  /** Has a nudge sent after this long, unless one is due anyway. */
-  owe(ms = DELAY_MS): void {
+  /** Has a notice sent after this long, unless one is due anyway. */
+  schedule(ms = DELAY_MS): void {
     this.waiting ||= 1;
     this.timer ??= setTimeout(() => void this.flush(), ms);
   }
@@ -38,7 +39,7 @@ export class Nudger {
     this.timer = null;
   }
 
-  /** Sends now what is waiting. It settles once the bank has answered every nudge so far. */
+  /** Sends now what is waiting. It settles once the bank has answered every notice so far. */
   flush(): Promise<void> {
     if (this.waiting > 0) {
       const { sums } = this;
@@ -52,11 +53,11 @@ export class Nudger {
 
   private async send(sums: Float64Array): Promise<void> {
     try {
-      await this.nudge(sums);
+      await this.notify(sums);
       this.failures = 0;
     } catch (error) {
       logUnlessGone(error);
-      if (!isProblem(error) && this.failures < MOST_RETRIES) this.owe(DELAY_MS * 2 ** ++this.failures);
+      if (!isProblem(error) && this.failures < MOST_RETRIES) this.schedule(backOff(++this.failures, DELAY_MS));
     }
   }
 }

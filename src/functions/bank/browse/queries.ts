@@ -1,4 +1,4 @@
-/** What the survey reads straight from the bank's tables, a stretch at a time. */
+/** What searches and overviews read straight from the bank's tables, a stretch at a time. */
 export class Queries {
   constructor(private readonly sql: SqlStorage) {}
 

@@ -1,9 +1,9 @@
 import { describeItem } from "../../../calibration/bank/describe.ts";
 import { EVIDENCE_WIDTH } from "../../../calibration/evidence.ts";
-import { sum } from "../../../maths/moments.ts";
+import { sum } from "../../../maths/statistics.ts";
 import { Replay } from "../../../calibration/review/replay.ts";
-import type { ItemHistory } from "../../../api/survey.ts";
-import { singleFlight } from "../../single-flight.ts";
+import type { ItemHistory } from "../../../api/browse.ts";
+import { singleFlight } from "../../turns.ts";
 import type { StoredItem } from "../item-store.ts";
 import { specOf } from "../listing.ts";
 import type { LiveBank } from "../live-bank.ts";
@@ -19,7 +19,7 @@ class Reading {
   progress = 0;
   /** The counts of amendments when it began. A correction since then outdates it. */
   readonly amendments: string;
-  private marks: number[] = [];
+  private watermarks: number[] = [];
 
   constructor(
     private readonly bank: LiveBank,
@@ -32,24 +32,24 @@ class Reading {
   private async read(): Promise<void> {
     const { bank, item, replay } = this;
     const shards = bank.shards();
-    this.marks = shards.map((_, shard) => this.marks[shard] ?? 0);
-    const ends = this.marks.map((mark, shard) => Math.max(mark, bank.ledger.mark(shard)));
+    this.watermarks = shards.map((_, shard) => this.watermarks[shard] ?? 0);
+    const ends = this.watermarks.map((watermark, shard) => Math.max(watermark, bank.checkpoints.watermark(shard)));
     const { responses } = bank.model.describe(item);
-    const left = (): number => Math.max(...ends.map((end, shard) => end - this.marks[shard]));
+    const left = (): number => Math.max(...ends.map((end, shard) => end - this.watermarks[shard]));
     for (let asked = 0; asked < STRETCHES && replay.responses < responses && left() > 0; asked += shards.length)
       await this.round(ends, Math.ceil(left() / STRETCH_ENTRIES));
     // Once it has as many responses as the bank counts, the rest of the log holds none.
-    if (replay.responses >= responses) this.marks = ends;
-    this.progress = left() > 0 ? sum(this.marks) / sum(ends) : 1;
+    if (replay.responses >= responses) this.watermarks = ends;
+    this.progress = left() > 0 ? sum(this.watermarks) / sum(ends) : 1;
   }
 
   /** Evidence has no clock. Shards fill at about one rate, so reading them in step keeps close to the order of arrival. */
   private async round(ends: number[], roundsLeft: number): Promise<void> {
-    const { marks } = this;
+    const { watermarks } = this;
     const stretches = await Promise.all(
       this.bank.shards().map((shard, number) => {
-        const share = Math.ceil((ends[number] - marks[number]) / roundsLeft);
-        return shard.evidenceOn(this.item, marks[number], marks[number] + share);
+        const share = Math.ceil((ends[number] - watermarks[number]) / roundsLeft);
+        return shard.evidenceOn(this.item, watermarks[number], watermarks[number] + share);
       }),
     );
     const rows = stretches.flatMap(({ evidence, sequence }, shard) =>
@@ -57,7 +57,7 @@ class Reading {
     );
     for (const { evidence, row } of rows.sort((a, b) => a.place - b.place))
       this.replay.add(evidence, row * EVIDENCE_WIDTH);
-    this.marks = stretches.map(({ last }) => last);
+    this.watermarks = stretches.map(({ last }) => last);
   }
 }
 

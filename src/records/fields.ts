@@ -7,3 +7,5 @@ export const idSchema = z
   .min(1, "must not be empty")
   .max(LIMITS.idLength, `must be at most ${LIMITS.idLength} characters`)
   .refine((id) => !/\p{Surrogate}/u.test(id), "must be well-formed Unicode");
+
+export const beliefSchema = z.object({ mean: z.number(), sd: z.number() }).describe("In logits");

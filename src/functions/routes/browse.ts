@@ -4,13 +4,13 @@ import {
   overviewSchema,
   searchPageSchema,
   searchQuerySchema,
-} from "../../api/survey.ts";
+} from "../../api/browse.ts";
 import { route } from "../http/route.ts";
 import { bankOf } from "../objects.ts";
 
 const path = "/v1/banks/{bank}";
 
-export const surveyRoutes = [
+export const browseRoutes = [
   route({
     method: "get",
     path: `${path}/overview`,

@@ -1,7 +1,7 @@
-import type { Status } from "../../../api/survey.ts";
+import type { Status } from "../../../api/browse.ts";
 import { FLAG_KINDS, type FlagKind } from "../../../records/flag-kinds.ts";
 import { LIMITS } from "../../../records/limits.ts";
-import { singleFlight } from "../../single-flight.ts";
+import { singleFlight } from "../../turns.ts";
 import { contentFlags } from "../cold-start/job-view.ts";
 import type { ListingRow } from "../item-store.ts";
 import { listingReader } from "../listing.ts";
@@ -9,11 +9,11 @@ import type { LiveBank } from "../live-bank.ts";
 import { pause } from "./pause.ts";
 import type { Queries } from "./queries.ts";
 
-export const enum Mark {
+export const enum Trait {
   retired = 1,
   unsubmitted = 2,
   /** It has a prior of its own. */
-  foreseen = 4,
+  hasPrior = 4,
   /** Its scoring job has something to flag. */
   doubted = 8,
   /** Its key is none of its options. */
@@ -30,9 +30,9 @@ const bitsOf = (kinds: string[]): number =>
 const MIS_KEYED = bitsOf(["mis_keyed"]);
 
 /** Five bytes for each item, with all that filtering needs beyond the item table. It follows the bank's deltas. */
-export class ItemIndex {
+export class StatusIndex {
   size = 0;
-  readonly marks = new Uint8Array(LIMITS.itemsEverHeld);
+  readonly traits = new Uint8Array(LIMITS.itemsEverHeld);
   readonly update = singleFlight(async () => {
     await this.readJobs();
     await this.followDeltas();
@@ -48,14 +48,14 @@ export class ItemIndex {
   ) {}
 
   test(status: Status): (item: number) => boolean {
-    const { marks, flags, dismissed } = this;
+    const { traits, flags, dismissed } = this;
     const { removed } = this.bank.items;
-    if (status === "retired") return (item) => (marks[item] & Mark.retired) !== 0 && !removed.has(item);
-    if (status === "unsubmitted") return (item) => (marks[item] & Mark.unsubmitted) !== 0 && !removed.has(item);
+    if (status === "retired") return (item) => (traits[item] & Trait.retired) !== 0 && !removed.has(item);
+    if (status === "unsubmitted") return (item) => (traits[item] & Trait.unsubmitted) !== 0 && !removed.has(item);
     const bits = status === "flagged" ? ~0 : bitsOf([status]);
     return (item) => {
-      const raised = flags[item] | (marks[item] & Mark.strayKey ? MIS_KEYED : 0);
-      return (raised & ~dismissed[item] & bits) !== 0 && (marks[item] & Mark.retired) === 0;
+      const raised = flags[item] | (traits[item] & Trait.strayKey ? MIS_KEYED : 0);
+      return (raised & ~dismissed[item] & bits) !== 0 && (traits[item] & Trait.retired) === 0;
     };
   }
 
@@ -68,29 +68,29 @@ export class ItemIndex {
         moved,
         next,
       } = bank.delta({ since: this.version, from, topics: bank.items.topics.length });
-      this.mark(bank.items.listings(relisted));
+      this.readTraits(bank.items.listings(relisted));
       // A new prediction moves an item without listing it again, and matters here only until it is answered.
       const listed = new Set(relisted);
       const unanswered = moved.filter((item) => !listed.has(item) && bank.model.table.responses(item) === 0);
-      this.mark(bank.items.listings(unanswered));
+      this.readTraits(bank.items.listings(unanswered));
       await this.flag(moved);
       if ((from = next) !== undefined) await pause(bank);
     }
     [this.version, this.size] = [version, size];
   }
 
-  private mark(listings: Iterable<ListingRow>): void {
+  private readTraits(listings: Iterable<ListingRow>): void {
     const read = listingReader(({ retired, submitted, parameters, keyFault, dismissed = [] }, prediction) => ({
-      marks:
-        (keyFault === "stray" ? Mark.strayKey : 0) |
-        (retired ? Mark.retired : 0) |
-        (submitted ? 0 : Mark.unsubmitted) |
-        (parameters || prediction ? Mark.foreseen : 0),
+      traits:
+        (keyFault === "stray" ? Trait.strayKey : 0) |
+        (retired ? Trait.retired : 0) |
+        (submitted ? 0 : Trait.unsubmitted) |
+        (parameters || prediction ? Trait.hasPrior : 0),
       dismissed: bitsOf(dismissed),
     }));
     for (const [item, , listing] of listings) {
-      const { marks, dismissed } = read(listing);
-      this.marks[item] = marks | (this.marks[item] & Mark.doubted);
+      const { traits, dismissed } = read(listing);
+      this.traits[item] = traits | (this.traits[item] & Trait.doubted);
       this.dismissed[item] = dismissed;
     }
   }
@@ -99,7 +99,7 @@ export class ItemIndex {
     const { bank } = this;
     let described = 0;
     for (const item of items) {
-      const doubted = this.marks[item] & Mark.doubted;
+      const doubted = this.traits[item] & Trait.doubted;
       if (!doubted && bank.model.table.responses(item) === 0) {
         this.flags[item] = 0;
         continue;
@@ -112,14 +112,14 @@ export class ItemIndex {
   }
 
   private async readJobs(): Promise<void> {
-    const { bank, marks } = this;
+    const { bank, traits } = this;
     if (!bank.coldStart.jobs.any || Date.now() - this.jobsReadAt < bank.items.size / ITEMS_PER_STALE_MS) return;
     for (let from = 0; from < bank.items.size; from += JOB_STEP) {
       const doubted = new Set(this.queries.doubted(from, from + JOB_STEP));
       const changed: number[] = [];
       for (let item = from; item < Math.min(from + JOB_STEP, bank.items.size); item++) {
-        if (doubted.has(item) === Boolean(marks[item] & Mark.doubted)) continue;
-        marks[item] ^= Mark.doubted;
+        if (doubted.has(item) === Boolean(traits[item] & Trait.doubted)) continue;
+        traits[item] ^= Trait.doubted;
         changed.push(item);
       }
       await this.flag(changed);

@@ -1,8 +1,8 @@
-import type { ItemRow, SearchPage, SearchQuery } from "../../../api/survey.ts";
+import type { ItemRow, SearchPage, SearchQuery } from "../../../api/browse.ts";
 import { LIMITS } from "../../../records/limits.ts";
-import { compareText, naturalKey } from "../../../records/natural-order.ts";
+import { compareText, naturalKey } from "../../../records/text.ts";
 import type { LiveBank } from "../live-bank.ts";
-import type { ItemIndex } from "./item-index.ts";
+import type { StatusIndex } from "./status-index.ts";
 import { pause } from "./pause.ts";
 import type { Queries } from "./queries.ts";
 import { TextScan } from "./text-scan.ts";
@@ -19,7 +19,7 @@ export class Search {
 
   constructor(
     private readonly bank: LiveBank,
-    private readonly index: ItemIndex,
+    private readonly index: StatusIndex,
     private readonly queries: Queries,
   ) {
     this.text = new TextScan(bank, queries);

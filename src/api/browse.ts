@@ -1,7 +1,6 @@
 import * as z from "zod";
 import { FLAG_KINDS } from "../records/flag-kinds.ts";
-import { idSchema } from "../records/id.ts";
-import { beliefSchema } from "../records/belief.ts";
+import { beliefSchema, idSchema } from "../records/fields.ts";
 import { itemViewSchema } from "./items.ts";
 
 export const SORTS = ["added", "id", "difficulty", "sd", "discrimination", "responses"] as const;

@@ -1,3 +1,9 @@
+/** A Gaussian belief about a quantity, in logits unless stated. */
+export interface Belief {
+  mean: number;
+  sd: number;
+}
+
 /** A 90% interval reaches this many sds to each side of the mean. */
 export const Z_90 = 1.6449;
 

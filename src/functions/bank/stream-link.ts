@@ -1,6 +1,6 @@
 import { LONGEST_WAIT_MS, type EstimatePage, type LaneStates, type Standing } from "../../api/stream.ts";
 import type { Frame } from "../../api/frame.ts";
-import { Bell } from "../bell.ts";
+import { LongPoll } from "../change-feed.ts";
 import type { Env } from "../env.ts";
 import { directoryOf, shardOf } from "../objects.ts";
 import { bankGone, logUnlessGone, Problem } from "../problem.ts";
@@ -10,8 +10,8 @@ import type { LiveBank } from "./live-bank.ts";
 const NOTICE_MS = LONGEST_WAIT_MS / 4;
 
 /** A bank's side of the Kafka stream. The bank folds nothing itself: it says what there is to fetch, and takes states back. */
-export class Outlet {
-  private readonly bell = new Bell();
+export class StreamLink {
+  private readonly changes = new LongPoll();
   private readonly heads: number[] = [];
   private noticedAt = -Infinity;
 
@@ -21,12 +21,12 @@ export class Outlet {
   ) {}
 
   /** Tells the relay that something has changed. */
-  ring(): void {
-    this.bell.ring();
+  notify(): void {
+    this.changes.notify();
     if (Date.now() - this.noticedAt < NOTICE_MS) return;
     this.noticedAt = Date.now();
     directoryOf(this.env)
-      .stirred(this.bank.uid)
+      .bankChanged(this.bank.uid)
       .catch((error: unknown) => {
         this.noticedAt = -Infinity;
         logUnlessGone(error);
@@ -37,41 +37,41 @@ export class Outlet {
   async follow(shard: number): Promise<{ head: number; amendments: number }> {
     // Past the end, an outbox gives only its head.
     const { head, amendments } = await shardOf(this.env, this.bank.uid, shard).outbox(Number.MAX_SAFE_INTEGER);
-    if (head > (this.heads[shard] ?? 0)) this.ring();
+    if (head > (this.heads[shard] ?? 0)) this.notify();
     this.heads[shard] = head;
     return { head, amendments };
   }
 
   async standing(cursor: string, waitMs: number): Promise<Standing> {
-    await this.bell.wait(cursor, waitMs);
-    const { closed, facts, ledger, settings, version } = this.bank;
+    await this.changes.wait(cursor, waitMs);
+    const { closed, facts, checkpoints, settings, version } = this.bank;
     if (closed) throw bankGone();
     const shards = Array.from({ length: settings.shards }, (_, shard) => ({
       head: this.heads[shard] ?? 0,
-      mark: ledger.mark(shard),
+      mark: checkpoints.watermark(shard),
     }));
-    return { bank: facts.get("name")!, epoch: ledger.epoch, cursor: this.bell.cursor, version, shards };
+    return { bank: facts.get("name")!, epoch: checkpoints.epoch, cursor: this.changes.cursor, version, shards };
   }
 
   lane(epoch: string, lane: number): Frame<LaneStates> {
     this.require(epoch);
-    return this.bank.ledger.lane(lane);
+    return this.bank.checkpoints.lane(lane);
   }
 
   /** Gives the lanes that it refused for being older than its own. */
   feed(states: Frame<LaneStates>): number[] {
     this.require(states.header.epoch);
-    const behind = this.bank.ledger.feed(states);
+    const behind = this.bank.checkpoints.feed(states);
     this.bank.publish();
-    this.ring();
+    this.notify();
     return behind;
   }
 
   /** Begins a new epoch, unless `epoch` is given and has already ended. */
   renew(epoch?: string): void {
-    if (epoch !== undefined && epoch !== this.bank.ledger.epoch) return;
-    this.bank.ledger.renew();
-    this.ring();
+    if (epoch !== undefined && epoch !== this.bank.checkpoints.epoch) return;
+    this.bank.checkpoints.renew();
+    this.notify();
   }
 
   /** A page of the estimates that have moved since a version. */
@@ -92,8 +92,8 @@ export class Outlet {
   }
 
   private require(epoch: string): void {
-    if (epoch !== this.bank.ledger.epoch)
-      throw new Problem(409, "epoch: it has ended. Start again from the bank's marks.");
+    if (epoch !== this.bank.checkpoints.epoch)
+      throw new Problem(409, "epoch: it has ended. Start again from the bank's watermarks.");
   }
 }
 

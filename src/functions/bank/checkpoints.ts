@@ -2,18 +2,18 @@ import { BankModel, type SavedLearning } from "../../calibration/bank-model.ts";
 import { EVIDENCE_WIDTH, evidenceItem } from "../../calibration/evidence.ts";
 import { STATE_WIDTH } from "../../calibration/item-fold.ts";
 import type { Refitted } from "../../calibration/refit/refitted.ts";
-import { sum } from "../../maths/moments.ts";
+import { sum } from "../../maths/statistics.ts";
 import type { LaneStates } from "../../api/stream.ts";
 import type { Mode } from "../../records/settings.ts";
 import type { Frame } from "../../api/frame.ts";
 import { covers, laneOf, LANES } from "../../api/lanes.ts";
 import { Problem } from "../problem.ts";
 import type { Outbox } from "../shard/log.ts";
-import { Facts } from "../storage/facts.ts";
+import { Facts } from "../storage.ts";
 import type { ItemStore } from "./item-store.ts";
 
 interface Saved {
-  /** By lane, then by shard. */
+  /** The watermarks, by lane and then by shard. */
   marks: number[][];
   learning: SavedLearning;
 }
@@ -26,18 +26,18 @@ const CHECKPOINT_MS = 3000;
 const EVIDENCE_PER_PAGE = 1000;
 
 /**
- * The item states, and for each lane and shard the high-water mark of the evidence that is in them. The two are saved
- * together, and only now and then: the shards' logs are the journal, and a restart folds again what came after the marks.
+ * The item states, and for each lane and shard the watermark of the evidence that is in them. The two are saved
+ * together, and only now and then: the shards' logs are the journal, and a restart folds again what came after the watermarks.
  * That holds whether the bank or a stream processor did the folding, so either can take over from the other at any time.
  */
-export class Ledger {
+export class Checkpoints {
   readonly model: BankModel;
   /**
    * Names the history that the states belong to. Evidence and states in Kafka count only in their own epoch. It is never
    * stored, so a bank that wakes from an older copy of its data cannot be taken for the one that Kafka remembers.
    */
   epoch = crypto.randomUUID();
-  private marks: number[][];
+  private watermarks: number[][];
   private readonly facts: Facts<Saved>;
   private readonly dirtyPages = new Set<number>();
   private unsaved = 0;
@@ -49,7 +49,7 @@ export class Ledger {
     mode: Mode,
   ) {
     this.facts = new Facts(storage.sql);
-    this.marks = this.facts.get("marks") ?? level([]);
+    this.watermarks = this.facts.get("marks") ?? level([]);
     this.model = new BankModel(mode, this.facts.get("learning"));
     this.model.reserve(items.size);
     items.pages.eachSpec((item, spec) => this.model.specify(item, spec));
@@ -58,14 +58,14 @@ export class Ledger {
   }
 
   /** The sequence number up to which every lane holds a shard's evidence. */
-  mark(shard: number): number {
-    return Math.min(...this.marks.map((marks) => marks[shard] ?? 0));
+  watermark(shard: number): number {
+    return Math.min(...this.watermarks.map((watermarks) => watermarks[shard] ?? 0));
   }
 
-  /** Folds a shard's evidence, unless it no longer starts at that shard's mark. */
+  /** Folds a shard's evidence, unless it no longer starts at that shard's watermark. */
   fold(shard: number, { after, last, evidence }: Outbox): void {
-    if (after !== this.mark(shard) || last === after) return;
-    const held = this.marks.map((marks) => marks[shard] ?? 0);
+    if (after !== this.watermark(shard) || last === after) return;
+    const held = this.watermarks.map((watermarks) => watermarks[shard] ?? 0);
     let end = 0;
     let sequence = last - evidence.length / EVIDENCE_WIDTH;
     for (let offset = 0; offset < evidence.length; offset += EVIDENCE_WIDTH) {
@@ -76,11 +76,11 @@ export class Ledger {
       this.dirtyPages.add(Math.floor(item / PAGE_ITEMS));
     }
     this.model.fold(evidence.subarray(0, end));
-    for (const [lane, marks] of this.marks.entries()) marks[shard] = Math.max(held[lane], last);
+    for (const [lane, watermarks] of this.watermarks.entries()) watermarks[shard] = Math.max(held[lane], last);
     this.advanced(last - after);
   }
 
-  /** A lane's states and marks, for a processor to go on from. */
+  /** A lane's states and watermarks, for a processor to go on from. */
   lane(lane: number): Frame<LaneStates> {
     const { states } = this.model;
     const items: number[] = [];
@@ -88,8 +88,8 @@ export class Ledger {
     const numbers = new Float64Array(items.length * STATE_WIDTH);
     for (const [index, item] of items.entries())
       numbers.set(states.subarray(item * STATE_WIDTH, (item + 1) * STATE_WIDTH), index * STATE_WIDTH);
-    const marks = Array.from(this.marks[lane], (mark) => mark ?? 0);
-    return { header: { epoch: this.epoch, lanes: [{ lane, marks, items }] }, numbers };
+    const watermarks = Array.from(this.watermarks[lane], (watermark) => watermark ?? 0);
+    return { header: { epoch: this.epoch, lanes: [{ lane, marks: watermarks, items }] }, numbers };
   }
 
   /** Takes a processor's changed states, lane by lane, if they hold all that the lane does. Gives the lanes that did not. */
@@ -101,11 +101,11 @@ export class Ledger {
     if (!known || numbers.length !== count * STATE_WIDTH)
       throw new Problem(422, "The states do not match this bank's items.");
     const behind: number[] = [];
-    const before = sum(this.marks.flat());
+    const before = sum(this.watermarks.flat());
     let offset = 0;
-    for (const { lane, marks, items } of lanes) {
-      if (covers(marks, this.marks[lane])) {
-        this.marks[lane] = marks;
+    for (const { lane, marks: watermarks, items } of lanes) {
+      if (covers(watermarks, this.watermarks[lane])) {
+        this.watermarks[lane] = watermarks;
         for (const [index, item] of items.entries()) {
           this.model.setState(item, numbers, offset + index * STATE_WIDTH);
           this.dirtyPages.add(Math.floor(item / PAGE_ITEMS));
@@ -113,27 +113,27 @@ export class Ledger {
       } else behind.push(lane);
       offset += items.length * STATE_WIDTH;
     }
-    this.advanced((sum(this.marks.flat()) - before) / LANES);
+    this.advanced((sum(this.watermarks.flat()) - before) / LANES);
     return behind;
   }
 
-  /** Begins a new epoch: whatever is on its way through Kafka is ignored, and sent again from the marks. */
+  /** Begins a new epoch: whatever is on its way through Kafka is ignored, and sent again from the watermarks. */
   renew(): void {
     this.epoch = crypto.randomUUID();
   }
 
-  /** Takes a refit's result, whose states hold the evidence up to other marks. */
-  replace(refitted: Refitted, marks: number[]): void {
+  /** Takes a refit's result, whose states hold the evidence up to other watermarks. */
+  replace(refitted: Refitted, watermarks: number[]): void {
     this.model.adopt(refitted);
-    this.marks = level(marks);
+    this.watermarks = level(watermarks);
     this.renew();
     for (let page = 0; page * PAGE_ITEMS < this.items.size; page++) this.dirtyPages.add(page);
-    this.checkpoint();
+    this.save();
   }
 
-  checkpoint(): void {
+  save(): void {
     this.close();
-    const { model, marks } = this;
+    const { model, watermarks } = this;
     this.storage.transactionSync(() => {
       for (const page of this.dirtyPages) {
         const end = Math.min((page + 1) * PAGE_LENGTH, this.items.size * STATE_WIDTH);
@@ -143,7 +143,7 @@ export class Ledger {
           model.states.slice(page * PAGE_LENGTH, end).buffer,
         );
       }
-      this.facts.set("marks", marks);
+      this.facts.set("marks", watermarks);
       this.saveLearning();
     });
     this.dirtyPages.clear();
@@ -170,7 +170,7 @@ export class Ledger {
     this.unsaved += evidence;
     if (this.timer !== null && this.unsaved >= EVIDENCE_PER_PAGE * this.dirtyPages.size) return;
     this.close();
-    this.timer = setTimeout(() => this.checkpoint(), CHECKPOINT_MS);
+    this.timer = setTimeout(() => this.save(), CHECKPOINT_MS);
   }
 
   private setStates(first: number, states: Float64Array): void {
@@ -179,6 +179,6 @@ export class Ledger {
   }
 }
 
-function level(marks: number[]): number[][] {
-  return Array.from({ length: LANES }, () => [...marks]);
+function level(watermarks: number[]): number[][] {
+  return Array.from({ length: LANES }, () => [...watermarks]);
 }

@@ -5,7 +5,7 @@ import type { Random } from "../maths/random.ts";
 /** How a policy wants items sorted: into at most 30 rows, and along each row by a position from −8 to 8. */
 export interface Layout {
   rows: number;
-  /** Up to this many items are quicker to scan than to shelve. */
+  /** Up to this many items are quicker to scan than to index. */
   scanUpTo: number;
   row(table: ItemTable, item: number): number;
   position(table: ItemTable, item: number): number;
@@ -28,15 +28,15 @@ function lowestBit(bits: number): number {
   return 31 - Math.clz32(bits & -bits);
 }
 
-/** The column `step` places out from a position, taking the two sides in turn. It may lie off the shelf. */
+/** The column `step` places out from a position, taking the two sides in turn. It may lie off the grid. */
 function columnOut(position: number, step: number): number {
   const home = columnAt(position);
   const side = position * COLUMNS_PER_UNIT + COLUMNS / 2 - home < 0.5 ? -1 : 1;
   return home + side * (step & 1 ? (step + 1) >> 1 : -(step >> 1));
 }
 
-/** Items in a grid of cells. Filing one, and finding those near a position, take the same time at any size. */
-export class Shelf {
+/** Items in a grid of cells. Adding one, and finding those near a position, take the same time at any size. */
+export class ItemIndex {
   /** How many items each row holds. */
   readonly counts: Int32Array;
   private readonly cells = new Map<number, number[]>();
@@ -51,11 +51,11 @@ export class Shelf {
     items: Iterable<number> = [],
   ) {
     this.counts = new Int32Array(layout.rows);
-    for (const item of items) this.file(item);
+    for (const item of items) this.put(item);
   }
 
   /** Adds an item, or moves it to where it now belongs. */
-  file(item: number): void {
+  put(item: number): void {
     const row = this.layout.row(this.table, item);
     const cell = row * COLUMNS + columnAt(this.layout.position(this.table, item));
     const place = this.places.get(item);

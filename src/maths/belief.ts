@@ -1,5 +1,0 @@
-/** A Gaussian belief about a quantity, in logits unless stated. */
-export interface Belief {
-  mean: number;
-  sd: number;
-}
