@@ -2,7 +2,7 @@ import * as z from "zod";
 import { itemSchema, levelSchema } from "../records/item.ts";
 import { beliefSchema } from "../records/fields.ts";
 import { cursorSchema } from "./page.ts";
-import { itemScoringSchema } from "../coldstart/views/scoring.ts";
+import { itemScoringSchema } from "./scoring.ts";
 
 const { id: _, ...changeable } = itemSchema.shape;
 

@@ -48,10 +48,11 @@ export class BankModel implements BankPriors {
   readonly specs: ItemSpec[] = [];
   /** Set while much of the log awaits a refit. Until then, a drift may be only the order of a file's rows. */
   provisional = false;
+  /** How much evidence it has taken in, which says when the priors are next learned. */
+  folded = 0;
   private readonly sums = new Float64Array(SUMS_WIDTH);
   private solvedAt: number;
   private countedAt: number;
-  private folded = 0;
   private readonly stale: number[] = [];
   private isStale = new Uint8Array(0);
   private bayes: EmpiricalBayes | undefined;

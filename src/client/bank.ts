@@ -17,7 +17,7 @@ import type { NextReply, NextRequest } from "../api/next.ts";
 import type { PredictorView } from "../coldstart/views/predictor.ts";
 import type { Receipt, ResponseCheck, ResponseName, VoidReceipt } from "../api/responses.ts";
 import type { SessionSummary, SessionView } from "../api/sessions.ts";
-import type { BankScoring, Rescore } from "../coldstart/views/scoring.ts";
+import type { BankScoring, Rescore } from "../api/scoring.ts";
 import type { ItemHistory, Overview, SearchPage, SearchQuery } from "../api/browse.ts";
 import type { Item } from "../records/item.ts";
 import type { LearnerResponse } from "../records/response.ts";

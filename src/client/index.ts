@@ -9,7 +9,7 @@ export type { Act } from "../api/admin.ts";
 export type { PredictorView, Skill } from "../coldstart/views/predictor.ts";
 export type { Receipt, ResponseName, VoidReceipt } from "../api/responses.ts";
 export type { SessionSummary, SessionView } from "../api/sessions.ts";
-export type { BankScoring, ItemScoring } from "../coldstart/views/scoring.ts";
+export type { BankScoring, ItemScoring } from "../api/scoring.ts";
 export type { ItemHistory, ItemRow, Overview, SearchPage, SearchQuery } from "../api/browse.ts";
 export type { Delivery, EventType, WebhookEvent, WebhookView } from "../api/webhooks.ts";
 export type { Item, Trace } from "../records/item.ts";

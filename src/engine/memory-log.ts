@@ -8,15 +8,25 @@ import { ENTRY_WIDTH, entryView, transcribe, type Transcript } from "../calibrat
 
 /** A whole log in one process's memory, by learner, and the refit from it. A shard keeps the same in its storage. */
 export class MemoryLog {
-  private readonly backlog: Backlog = { entries: 0, refitted: 0, edited: false, rough: false };
+  readonly backlog: Backlog = { entries: 0, refitted: 0, edited: false, rough: false };
   private readonly transcripts = new Map<Learner, Transcript & { end: number }>();
   private readonly entry = entryView();
   private newestItem = 0;
 
-  /** `at` is epoch ms, or NaN if unknown. */
-  add(learner: Learner, evidence: Evidence, at: number, aid = 0, cohort?: string): void {
-    let transcript = this.transcripts.get(learner);
-    if (!transcript) this.transcripts.set(learner, (transcript = { entries: new Float64Array(0), end: 0 }));
+  /** Has a refit reach a learner who may have no responses. Learners are refitted in the order that they came. */
+  enrol(learner: Learner): void {
+    if (!this.transcripts.has(learner)) this.transcripts.set(learner, { entries: new Float64Array(0), end: 0 });
+  }
+
+  transcriptOf(learner: Learner): Transcript {
+    const { entries, end, cohort } = this.transcripts.get(learner)!;
+    return { entries: entries.subarray(0, end), cohort, start: learner.start };
+  }
+
+  /** `at` is epoch ms, or NaN if unknown. An amendment names the place of the response that it `amends`, from 1. */
+  add(learner: Learner, evidence: Evidence, at: number, aid = 0, cohort?: string, amends = 0): void {
+    this.enrol(learner);
+    const transcript = this.transcripts.get(learner)!;
     if (transcript.end === transcript.entries.length) {
       const grown = new Float64Array(ENTRY_WIDTH * Math.ceil(8 + (1.5 * transcript.end) / ENTRY_WIDTH));
       grown.set(transcript.entries);
@@ -26,6 +36,7 @@ export class MemoryLog {
     transcribe(evidence, entry);
     entry.at = at > 0 ? at : 0;
     entry.aid = aid;
+    entry.amends = amends;
     entry.sequence = ++this.backlog.entries;
     entry.newestItem = this.newestItem;
     this.newestItem = Math.max(this.newestItem, entry.item);
@@ -40,13 +51,26 @@ export class MemoryLog {
 
   /** Refits the model and the learners if that is due, and says whether it was. All evidence must have been folded. */
   refitIfDue(model: BankModel, quiet: boolean, hold: boolean): boolean {
+    const due = isRefitDue(this.backlog, quiet, model.specs.length);
+    if (due) this.refit(model, quiet, hold);
+    return due;
+  }
+
+  /** Refits now. If it is `afresh`, it does not start from the present estimates. */
+  refit(
+    model: BankModel,
+    quiet: boolean,
+    hold: boolean,
+    afresh = quiet && this.backlog.edited,
+  ): { responses: number; items: number; converged: boolean } {
     const { backlog } = this;
-    if (!isRefitDue(backlog, quiet, model.specs.length)) return false;
-    const learners = Array.from(this.transcripts, ([learner, { entries, end, cohort }]) => ({
+    const learners = Array.from(this.transcripts.keys(), (learner) => ({
       learner,
-      transcript: { entries: entries.subarray(0, end), cohort, start: learner.start },
+      transcript: this.transcriptOf(learner),
     }));
-    const lengths = Array.from(this.transcripts.values(), ({ end }): [number, number] => [end / ENTRY_WIDTH, 1]);
+    const lengths = Array.from(this.transcripts.values(), ({ end }): [number, number] => [end / ENTRY_WIDTH, 1]).filter(
+      ([entries]) => entries > 0,
+    );
     const mostSweeps = quiet ? MOST_SWEEPS.quiet : MOST_SWEEPS.busy;
     const refit = new Refit(model, {
       lengths,
@@ -54,12 +78,12 @@ export class MemoryLog {
       takeHold: hold,
       quiet,
       edited: backlog.edited,
-      afresh: quiet && backlog.edited,
+      afresh,
       mostSweeps,
     });
     do {
       const sweep = new Sweep(refit.plan(), backlog.entries);
-      for (const { transcript } of learners) sweep.add(transcript);
+      for (const { transcript } of learners) if (transcript.entries.length > 0) sweep.add(transcript);
       refit.add(sweep.take());
     } while (finished(refit.update()));
 
@@ -69,9 +93,10 @@ export class MemoryLog {
       if (replay) replaceProficiency(learner, replay);
       refit.restamp(evidence);
     }
-    model.adopt(finished(refit.finish()));
+    const refitted = finished(refit.finish());
+    model.adopt(refitted);
     Object.assign(backlog, { refitted: backlog.entries, edited: false, rough: !quiet });
-    return true;
+    return { responses: refitted.responses, items: refitted.answered, converged: refit.converged };
   }
 }
 

@@ -6,7 +6,7 @@ import { mount, type App } from "./http/mount.ts";
 import { openApiDocument } from "./http/openapi.ts";
 import { problemReply } from "./http/problem-reply.ts";
 import { Visit } from "./http/visit.ts";
-import { Problem } from "./problem.ts";
+import { Problem } from "../api/problem.ts";
 import { ROUTES } from "./routes/all.ts";
 import { xapiVersion } from "./routes/standards.ts";
 

@@ -1,4 +1,4 @@
-import { Problem } from "./problem.ts";
+import { Problem } from "../api/problem.ts";
 
 export const FACTS_TABLE = "CREATE TABLE facts (name TEXT PRIMARY KEY, json TEXT NOT NULL) WITHOUT ROWID;";
 

@@ -1,5 +1,5 @@
 import type { Belief } from "../../maths/gaussian.ts";
-import type { ItemScoring } from "../views/scoring.ts";
+import type { ItemScoring } from "../../api/scoring.ts";
 import { isReadable, type ItemFeatures } from "../features/item-features.ts";
 import { predict } from "../predictors/predict.ts";
 import { predictNear, type Prediction } from "../predictors/predict-near.ts";

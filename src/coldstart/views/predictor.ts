@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { beliefSchema } from "../../records/fields.ts";
-import { predictorKindSchema } from "./scoring.ts";
+import { predictorKindSchema } from "../../api/scoring.ts";
 
 export const skillSchema = z.object({
   items: z.int(),

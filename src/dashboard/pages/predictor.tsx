@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import type { PredictorView, Skill } from "../../coldstart/views/predictor.ts";
-import type { BankScoring } from "../../coldstart/views/scoring.ts";
+import type { BankScoring } from "../../api/scoring.ts";
 import { useCanWrite } from "../access.ts";
 import { SkillChart } from "../charts/skill.tsx";
 import { count, counted, percent, signed } from "../figures.ts";

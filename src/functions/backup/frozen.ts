@@ -1,5 +1,5 @@
 import { LATE_ERASURES, type BackupPage, type Cell } from "../../api/backups.ts";
-import { Problem } from "../problem.ts";
+import { Problem } from "../../api/problem.ts";
 import type { Erasure } from "../shard/erasures.ts";
 import { allTables, count, learnerTables, tablesOf } from "./tables.ts";
 

@@ -1,5 +1,5 @@
 import { LATE_ERASURES, type Cell } from "../../api/backups.ts";
-import { Problem } from "../problem.ts";
+import { Problem } from "../../api/problem.ts";
 import { migrate, type Migration } from "../storage.ts";
 import { allTables, count, tablesOf } from "./tables.ts";
 

@@ -15,7 +15,7 @@ import { runArchiveStep, type ArchiveStep } from "../backup/archive.ts";
 import { noRestore } from "../backup/restoring.ts";
 import type { Env } from "../env.ts";
 import { directoryOf, shardsOf } from "../objects.ts";
-import { bankGone, logUnlessGone, Problem } from "../problem.ts";
+import { bankGone, logUnlessGone, Problem } from "../../api/problem.ts";
 import { letSleep, stayAwake } from "../stay-awake.ts";
 import { Facts, migrate } from "../storage.ts";
 import { answerCall, type ColdStartCall } from "./cold-start/calls.ts";

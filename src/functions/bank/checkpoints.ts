@@ -7,7 +7,7 @@ import type { LaneStates } from "../../api/stream.ts";
 import type { Mode } from "../../records/settings.ts";
 import type { Frame } from "../../api/frame.ts";
 import { covers, laneOf, LANES } from "../../api/lanes.ts";
-import { Problem } from "../problem.ts";
+import { Problem } from "../../api/problem.ts";
 import type { Outbox } from "../shard/log.ts";
 import { Facts } from "../storage.ts";
 import type { ItemStore } from "./item-store.ts";

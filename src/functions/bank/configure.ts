@@ -1,5 +1,5 @@
 import type { Settings } from "../../records/settings.ts";
-import { Problem } from "../problem.ts";
+import { Problem } from "../../api/problem.ts";
 import type { LiveBank } from "./live-bank.ts";
 
 /** Changes the settings that are given and keeps the rest. The number of shards can change only before the first learner. */

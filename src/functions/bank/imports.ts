@@ -3,7 +3,7 @@ import type { ItemPatch } from "../../api/items.ts";
 import { canonicalJson } from "../../formats/files/canonical-json.ts";
 import { hash53 } from "../../records/hash.ts";
 import type { Item } from "../../records/item.ts";
-import { Problem } from "../problem.ts";
+import { Problem } from "../../api/problem.ts";
 import type { ItemStore } from "./item-store.ts";
 
 /** An item as it stood, with its traces. It has no content if the bank lacked it. */

@@ -5,9 +5,9 @@ import type { Item, Trace } from "../../records/item.ts";
 import { calibrationOf } from "../../records/calibration.ts";
 import { hash53 } from "../../records/hash.ts";
 import { LIMITS } from "../../records/limits.ts";
-import { Problem } from "../problem.ts";
+import { Problem } from "../../api/problem.ts";
 import { ListingPages } from "./listing-pages.ts";
-import { UNSUBMITTED, type Listing } from "./listing.ts";
+import { UNSUBMITTED, type Listing } from "../../engine/listing.ts";
 
 export type ListingRow = [item: number, id: string, listing: string];
 type ItemRow = { item: number; id: string; listing: string; content: string };

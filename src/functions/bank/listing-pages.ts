@@ -1,7 +1,7 @@
 import type { ItemSpec } from "../../calibration/bank-model.ts";
 import { giveWay, singleFlight } from "../turns.ts";
 import type { ItemStore, ListingRow } from "./item-store.ts";
-import { specOf, type Listing } from "./listing.ts";
+import { specOf, type Listing } from "../../engine/listing.ts";
 
 /** Some items' listings, as JSON by column. Most of a large bank's are equal but for their priors, and are written once. */
 export type PackedListings = {

@@ -3,7 +3,7 @@ import { type Backlog, isProvisional, isRefitDue, MOST_SWEEPS } from "../../cali
 import { sum } from "../../maths/statistics.ts";
 import { scaleOf } from "../../records/default-settings.ts";
 import { problemReply } from "../http/problem-reply.ts";
-import { isProblem, logUnlessGone } from "../problem.ts";
+import { isProblem, logUnlessGone } from "../../api/problem.ts";
 import { Facts } from "../storage.ts";
 import type { LiveBank } from "./live-bank.ts";
 import { refit, type RefitResult, type Steps } from "./refit.ts";

@@ -3,7 +3,7 @@ import type { Frame } from "../../api/frame.ts";
 import { LongPoll } from "../change-feed.ts";
 import type { Env } from "../env.ts";
 import { directoryOf, shardOf } from "../objects.ts";
-import { bankGone, logUnlessGone, Problem } from "../problem.ts";
+import { bankGone, logUnlessGone, Problem } from "../../api/problem.ts";
 import type { LiveBank } from "./live-bank.ts";
 
 /** A relay stays with a bank until one full wait has passed in silence, so it never misses what comes this soon after a notice. */

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { LIMITS } from "../../records/limits.ts";
-import { Problem } from "../problem.ts";
+import { Problem } from "../../api/problem.ts";
 
 /** A body that is one record or an array of them, as an array. The records are left for the route to check. */
 export const batchSchema = z.unknown().transform((body): unknown[] => {

@@ -2,7 +2,7 @@ import { sha256 } from "hono/utils/crypto";
 import type { KeyInfo } from "../../api/admin.ts";
 import type { BankEntry } from "../directory.ts";
 import type { Env } from "../env.ts";
-import { Problem } from "../problem.ts";
+import { Problem } from "../../api/problem.ts";
 import { admitsAdmin, refuseGuess } from "./guesses.ts";
 import type { Lookups } from "./leases.ts";
 import { ADMIN, readToken, TOKEN_PREFIX, type TokenClaims } from "./token.ts";

@@ -1,6 +1,6 @@
 import { hash53 } from "../../records/hash.ts";
 import { Cache } from "../cache.ts";
-import { Problem, wrongKey } from "../problem.ts";
+import { Problem, wrongKey } from "../../api/problem.ts";
 import { Throttle } from "../throttle.ts";
 
 const guesses = new Throttle(20, 10_000);

@@ -1,7 +1,7 @@
 import type { Context, Hono } from "hono";
 import { idSchema } from "../../records/fields.ts";
 import type { Env } from "../env.ts";
-import { isProblem, Problem } from "../problem.ts";
+import { isProblem, Problem } from "../../api/problem.ts";
 import { identify, keyIdOf, type Caller } from "./caller.ts";
 import { withCors } from "./cors.ts";
 import { drain } from "./drain.ts";
@@ -9,7 +9,7 @@ import { HOLD_MS, LEASE_MS, Lookups } from "./leases.ts";
 import { problemReply } from "./problem-reply.ts";
 import { readBody } from "./read-body.ts";
 import type { Access, Route } from "./route.ts";
-import { validate } from "./validate.ts";
+import { validate } from "../../api/validate.ts";
 import { Visit } from "./visit.ts";
 
 export type App = Hono<{ Bindings: Env }>;

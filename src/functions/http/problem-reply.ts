@@ -1,7 +1,7 @@
 import { env } from "cloudflare:workers";
 import type { Env } from "../env.ts";
 import { log } from "../log.ts";
-import { isProblem, Problem, type ProblemStatus } from "../problem.ts";
+import { isProblem, Problem, type ProblemStatus } from "../../api/problem.ts";
 
 const TITLES: Record<ProblemStatus, string> = {
   400: "Bad Request",

@@ -1,7 +1,7 @@
 import type { Context, MiddlewareHandler } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { LIMITS } from "../../records/limits.ts";
-import { Problem } from "../problem.ts";
+import { Problem } from "../../api/problem.ts";
 
 function limit(maxSize: number, detail: string): MiddlewareHandler {
   const onError = (): never => {

@@ -1,7 +1,7 @@
 import { decode, sign, verify } from "hono/jwt";
 import type { BankEntry } from "../directory.ts";
 import type { Env } from "../env.ts";
-import { wrongToken } from "../problem.ts";
+import { wrongToken } from "../../api/problem.ts";
 import type { Lookups } from "./leases.ts";
 
 export const TOKEN_PREFIX = "iw_learner_";

@@ -5,7 +5,7 @@ import type { Verdict } from "../../coldstart/priors/prior.ts";
 import type { TrainingItem } from "../../coldstart/priors/retrain.ts";
 import type { Explanation } from "../../coldstart/views/explanation.ts";
 import type { PredictorView, TrainingView } from "../../coldstart/views/predictor.ts";
-import type { BankScoring } from "../../coldstart/views/scoring.ts";
+import type { BankScoring } from "../../api/scoring.ts";
 import type { Item, Trace } from "../../records/item.ts";
 import type { Failure, Reading } from "../../coldstart/scoring/job.ts";
 import type { ChatRequest } from "../../inference/reasoner/endpoint.ts";

@@ -6,9 +6,9 @@ import { damaged, noRestore } from "../backup/restoring.ts";
 import type { Env } from "../env.ts";
 import { endLeases } from "../http/leases.ts";
 import { route } from "../http/route.ts";
-import { validate } from "../http/validate.ts";
+import { validate } from "../../api/validate.ts";
 import { bankOf, directoryOf, scorerOf, shardOf } from "../objects.ts";
-import { Problem } from "../problem.ts";
+import { Problem } from "../../api/problem.ts";
 
 /** A bank's marks must not run ahead of its shards' logs, nor a log name an item that the bank lacks. */
 const BEFORE_THE_SHARDS = ["facts", "state_pages"];

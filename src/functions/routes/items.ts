@@ -5,9 +5,9 @@ import { pageQuerySchema } from "../../api/page.ts";
 import { itemSchema } from "../../records/item.ts";
 import { batchSchema, oneOrMany } from "../http/batch.ts";
 import { route } from "../http/route.ts";
-import { noSuchField, validate } from "../http/validate.ts";
+import { noSuchField, validate } from "../../api/validate.ts";
 import { bankOf } from "../objects.ts";
-import { Problem } from "../problem.ts";
+import { Problem } from "../../api/problem.ts";
 import { removeItem } from "./correct.ts";
 
 const path = "/v1/banks/{bank}/items";

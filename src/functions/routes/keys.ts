@@ -5,7 +5,7 @@ import { endLeases } from "../http/leases.ts";
 import { route } from "../http/route.ts";
 import { signToken } from "../http/token.ts";
 import { bankOf, directoryOf } from "../objects.ts";
-import { Problem } from "../problem.ts";
+import { Problem } from "../../api/problem.ts";
 import { randomSecret } from "../random-secret.ts";
 
 export const keyRoutes = [

@@ -18,9 +18,9 @@ import {
 import { LIMITS } from "../../records/limits.ts";
 import { batchSchema, oneOrMany } from "../http/batch.ts";
 import { route } from "../http/route.ts";
-import { validate } from "../http/validate.ts";
+import { validate } from "../../api/validate.ts";
 import { shardsOf } from "../objects.ts";
-import { Problem } from "../problem.ts";
+import { Problem } from "../../api/problem.ts";
 import { mergeLearners } from "./correct.ts";
 import { gather, routingFor, scatter, shardFor } from "./sharding.ts";
 

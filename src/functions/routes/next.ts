@@ -3,8 +3,8 @@ import { nextReplySchema, nextRequestSchema, type NextReply, type NextRequest } 
 import { countResponses } from "../http/metrics.ts";
 import { route } from "../http/route.ts";
 import type { TokenClaims } from "../http/token.ts";
-import { validate } from "../http/validate.ts";
-import { Problem } from "../problem.ts";
+import { validate } from "../../api/validate.ts";
+import { Problem } from "../../api/problem.ts";
 import { routingFor, shardFor } from "./sharding.ts";
 import { ignoredFields, refusalOf } from "./take-responses.ts";
 

@@ -7,7 +7,7 @@ import type { Env } from "../env.ts";
 import { exposition, reportCounts, series, type Counts } from "../http/metrics.ts";
 import { route } from "../http/route.ts";
 import { bankOf, directoryOf } from "../objects.ts";
-import { logUnlessGone } from "../problem.ts";
+import { logUnlessGone } from "../../api/problem.ts";
 
 const BANKS_AT_ONCE = 4;
 

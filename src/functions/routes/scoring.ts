@@ -1,7 +1,7 @@
 import { predictorSchema } from "../../coldstart/predictors/model.ts";
 import { explanationSchema } from "../../coldstart/views/explanation.ts";
 import { predictorViewSchema } from "../../coldstart/views/predictor.ts";
-import { bankScoringSchema, rescoredSchema, rescoreSchema } from "../../coldstart/views/scoring.ts";
+import { bankScoringSchema, rescoredSchema, rescoreSchema } from "../../api/scoring.ts";
 import { route } from "../http/route.ts";
 import { scorerOf } from "../objects.ts";
 import { callBank } from "../bank/cold-start/calls.ts";

@@ -1,6 +1,6 @@
 import { sessionPageSchema, sessionQuerySchema, sessionViewSchema } from "../../api/sessions.ts";
 import { route } from "../http/route.ts";
-import { Problem } from "../problem.ts";
+import { Problem } from "../../api/problem.ts";
 import { gather, shardFor } from "./sharding.ts";
 
 export const sessionRoutes = [

@@ -5,7 +5,7 @@ import { caliperEvents, fromCaliper } from "../../formats/events/caliper.ts";
 import { derivedId, fromXapi } from "../../formats/events/xapi.ts";
 import { isObject } from "../../formats/files/json.ts";
 import { route, type Call } from "../http/route.ts";
-import { Problem } from "../problem.ts";
+import { Problem } from "../../api/problem.ts";
 import { takeEvents } from "./take-events.ts";
 
 const XAPI = "/v1/banks/{bank}/xapi";

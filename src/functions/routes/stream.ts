@@ -12,9 +12,9 @@ import { packFrame, unpackFrame } from "../../api/frame.ts";
 import { LANES } from "../../api/lanes.ts";
 import type { Env } from "../env.ts";
 import { route } from "../http/route.ts";
-import { validate } from "../http/validate.ts";
+import { validate } from "../../api/validate.ts";
 import { bankOf, directoryOf, shardOf } from "../objects.ts";
-import { Problem } from "../problem.ts";
+import { Problem } from "../../api/problem.ts";
 
 const whole = (most = Number.MAX_SAFE_INTEGER): z.ZodCoercedNumber => z.coerce.number().int().min(0).max(most);
 const waitSchema = z.object({ cursor: z.string().default(""), wait_ms: whole(LONGEST_WAIT_MS).default(0) });

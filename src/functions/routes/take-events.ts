@@ -7,7 +7,7 @@ import { LIMITS } from "../../records/limits.ts";
 import { Cache } from "../cache.ts";
 import type { Call } from "../http/route.ts";
 import { bankOf } from "../objects.ts";
-import { Problem } from "../problem.ts";
+import { Problem } from "../../api/problem.ts";
 import { voidByIds } from "./correct.ts";
 import { takeResponses } from "./take-responses.ts";
 

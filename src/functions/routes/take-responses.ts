@@ -4,8 +4,8 @@ import { responseSchema, type LearnerResponse } from "../../records/response.ts"
 import type { Caller } from "../http/caller.ts";
 import { countResponses } from "../http/metrics.ts";
 import type { Call } from "../http/route.ts";
-import { check } from "../http/validate.ts";
-import { Problem } from "../problem.ts";
+import { check } from "../../api/validate.ts";
+import { Problem } from "../../api/problem.ts";
 import type { Refusal } from "../shard/intake.ts";
 import type { Sending } from "../shard/shard.ts";
 import { routingFor, scatter } from "./sharding.ts";

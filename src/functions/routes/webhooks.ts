@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { pageQuerySchema } from "../../api/page.ts";
-import { rescoredSchema } from "../../coldstart/views/scoring.ts";
+import { rescoredSchema } from "../../api/scoring.ts";
 import {
   deliveryPageSchema,
   deliveryStateSchema,

@@ -1,5 +1,5 @@
 import { backOff } from "../../maths/back-off.ts";
-import { isProblem } from "../problem.ts";
+import { isProblem } from "../../api/problem.ts";
 
 const FIRST_WAIT_MS = 500;
 

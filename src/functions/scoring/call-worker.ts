@@ -1,6 +1,6 @@
 import type { Env } from "../env.ts";
 import { SEND_MODELS } from "../inference/protocol.ts";
-import { Problem } from "../problem.ts";
+import { Problem } from "../../api/problem.ts";
 
 const NAMES = { INFERENCE: "inference", TRAINING: "training" } as const;
 

@@ -2,7 +2,7 @@ import type { Belief } from "../../maths/gaussian.ts";
 import { callBank, type CallName, type CallResult, type CallValues } from "../bank/cold-start/calls.ts";
 import type { Env } from "../env.ts";
 import { SEND_MODELS, type InferenceCalls } from "../inference/protocol.ts";
-import { bankGone } from "../problem.ts";
+import { bankGone } from "../../api/problem.ts";
 import { callWorker } from "./call-worker.ts";
 import { ScorerStore } from "./store.ts";
 

@@ -1,7 +1,7 @@
 import { backOff } from "../../maths/back-off.ts";
 import type { Order, Ticket } from "../bank/cold-start/purchases.ts";
 import type { Reply } from "../inference/protocol.ts";
-import { logUnlessGone } from "../problem.ts";
+import { logUnlessGone } from "../../api/problem.ts";
 import type { ScorerContext } from "./context.ts";
 
 /** One fewer than the six connections that Cloudflare lets an object hold open, so that reading goes on beside. */

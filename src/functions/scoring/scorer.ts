@@ -1,9 +1,9 @@
 import { DurableObject } from "cloudflare:workers";
 import type { PredictorView } from "../../coldstart/views/predictor.ts";
-import type { BankScoring } from "../../coldstart/views/scoring.ts";
+import type { BankScoring } from "../../api/scoring.ts";
 import { runArchiveStep, type ArchiveStep } from "../backup/archive.ts";
 import type { Env } from "../env.ts";
-import { isProblem, logUnlessGone } from "../problem.ts";
+import { isProblem, logUnlessGone } from "../../api/problem.ts";
 import { armAlarm, migrate, wipe } from "../storage.ts";
 import { ReplyFetcher } from "./fetcher.ts";
 import { BackgroundTask } from "./background-task.ts";

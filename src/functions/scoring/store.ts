@@ -1,6 +1,6 @@
 import type { ItemRecord } from "../../coldstart/priors/predictors.ts";
 import type { Trained } from "../../coldstart/scoring/training-schedule.ts";
-import type { BankScoring } from "../../coldstart/views/scoring.ts";
+import type { BankScoring } from "../../api/scoring.ts";
 import type { Json, TrainingReport } from "../inference/protocol.ts";
 import { Facts, FACTS_TABLE } from "../storage.ts";
 

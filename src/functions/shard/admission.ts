@@ -1,5 +1,5 @@
 import { newLearner } from "../../calibration/learner.ts";
-import { Problem, wrongKey, wrongToken } from "../problem.ts";
+import { Problem, wrongKey, wrongToken } from "../../api/problem.ts";
 import { Throttle } from "../throttle.ts";
 import type { Catalogue } from "./catalogue.ts";
 import type { Erasures } from "./erasures.ts";

@@ -7,7 +7,7 @@ import { LIMITS } from "../../records/limits.ts";
 import type { Settings } from "../../records/settings.ts";
 import { Pool } from "../../selection/pool.ts";
 import { unpackListings } from "../bank/listing-pages.ts";
-import type { Listing } from "../bank/listing.ts";
+import type { Listing } from "../../engine/listing.ts";
 import type { ShardDelta } from "../bank/publisher.ts";
 import { Cache, jsonBytes } from "../cache.ts";
 

@@ -3,7 +3,7 @@ import { clockAt } from "../../calibration/learner.ts";
 import { next } from "../../engine/engine.ts";
 import type { Exposure } from "../../selection/exposure.ts";
 import { newSession, sessionScore } from "../../selection/session.ts";
-import { Problem } from "../problem.ts";
+import { Problem } from "../../api/problem.ts";
 import type { Catalogue } from "./catalogue.ts";
 import type { LearnerStore } from "./learner-store.ts";
 import type { StoredLearner } from "./stored-learner.ts";

@@ -7,7 +7,7 @@ import { packLearner, unpackLearner } from "../../calibration/learner.ts";
 import { concatenate } from "../../maths/vectors.ts";
 import { hash53 } from "../../records/hash.ts";
 import { LIMITS } from "../../records/limits.ts";
-import { Problem } from "../problem.ts";
+import { Problem } from "../../api/problem.ts";
 import type { Catalogue } from "./catalogue.ts";
 import { identify } from "./history.ts";
 import { NOT_COUNTED, type LogRecord } from "./log.ts";

@@ -1,6 +1,6 @@
 import { SUMS_WIDTH } from "../../calibration/hyperparameters.ts";
 import { backOff } from "../../maths/back-off.ts";
-import { isProblem, logUnlessGone } from "../problem.ts";
+import { isProblem, logUnlessGone } from "../../api/problem.ts";
 
 const DELAY_MS = 250;
 /** With this much evidence waiting, as in an import, the estimates are worth more than the saved call. */

@@ -3,7 +3,7 @@ import { replaceProficiency } from "../../calibration/learner.ts";
 import type { Plan, SweepSums } from "../../calibration/refit/plan.ts";
 import { Sweep } from "../../calibration/refit/sweep.ts";
 import { concatenate } from "../../maths/vectors.ts";
-import { Problem } from "../problem.ts";
+import { Problem } from "../../api/problem.ts";
 import type { Stores } from "./stores.ts";
 
 /** The next stretch of a pass over a shard's learners. */

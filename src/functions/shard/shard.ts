@@ -17,7 +17,7 @@ import { runArchiveStep, type ArchiveStep } from "../backup/archive.ts";
 import type { Env } from "../env.ts";
 import { giveWay, singleFlight } from "../turns.ts";
 import { bankOf } from "../objects.ts";
-import { bankGone, logUnlessGone, Problem } from "../problem.ts";
+import { bankGone, logUnlessGone, Problem } from "../../api/problem.ts";
 import { stayAwake } from "../stay-awake.ts";
 import { Admission, newcomer, type Routing } from "./admission.ts";
 import { revisionKey } from "./catalogue.ts";

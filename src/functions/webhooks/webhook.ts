@@ -2,7 +2,7 @@ import { DurableObject } from "cloudflare:workers";
 import type { Delivery, DeliveryPage, WebhookView } from "../../api/webhooks.ts";
 import type { Env } from "../env.ts";
 import { giveWay } from "../turns.ts";
-import { logUnlessGone, Problem } from "../problem.ts";
+import { logUnlessGone, Problem } from "../../api/problem.ts";
 import { armAlarm, Facts, FACTS_TABLE, migrate, wipe } from "../storage.ts";
 import { waitAfter } from "./back-off.ts";
 import { Deliveries, DELIVERIES_TABLE, type DueMessage, type Message } from "./deliveries.ts";

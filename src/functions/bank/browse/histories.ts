@@ -5,7 +5,7 @@ import { Replay } from "../../../calibration/review/replay.ts";
 import type { ItemHistory } from "../../../api/browse.ts";
 import { singleFlight } from "../../turns.ts";
 import type { StoredItem } from "../item-store.ts";
-import { specOf } from "../listing.ts";
+import { specOf } from "../../../engine/listing.ts";
 import type { LiveBank } from "../live-bank.ts";
 
 const MOST_KEPT = 32;

@@ -1,4 +1,4 @@
-import { bankGone } from "../../problem.ts";
+import { bankGone } from "../../../api/problem.ts";
 import type { LiveBank } from "../live-bank.ts";
 
 /** Lets the bank's other requests in, between two steps of a long job. */

@@ -4,7 +4,7 @@ import { LIMITS } from "../../../records/limits.ts";
 import { singleFlight } from "../../turns.ts";
 import { contentFlags } from "../cold-start/job-view.ts";
 import type { ListingRow } from "../item-store.ts";
-import { listingReader } from "../listing.ts";
+import { listingReader } from "../../../engine/listing.ts";
 import type { LiveBank } from "../live-bank.ts";
 import { pause } from "./pause.ts";
 import type { Queries } from "./queries.ts";

@@ -1,6 +1,6 @@
 /** All that a bank's scorer and the routes may ask of its cold start. */
 import type { NewWebhook } from "../../../api/webhooks.ts";
-import type { Rescore } from "../../../coldstart/views/scoring.ts";
+import type { Rescore } from "../../../api/scoring.ts";
 import type { Env } from "../../env.ts";
 import type { Reply } from "../../inference/protocol.ts";
 import { bankOf } from "../../objects.ts";

@@ -1,11 +1,11 @@
 import { advance, type Job, type JobEvent, type Transition } from "../../../coldstart/scoring/job.ts";
 import { STILL_MS, type Outlook } from "../../../coldstart/scoring/training-schedule.ts";
 import type { ItemPatch } from "../../../api/items.ts";
-import type { BankScoring } from "../../../coldstart/views/scoring.ts";
+import type { BankScoring } from "../../../api/scoring.ts";
 import type { NewWebhook, WebhookInfo } from "../../../api/webhooks.ts";
 import type { Env } from "../../env.ts";
 import { scorerOf, webhookOf } from "../../objects.ts";
-import { logUnlessGone } from "../../problem.ts";
+import { logUnlessGone } from "../../../api/problem.ts";
 import { singleFlight } from "../../turns.ts";
 import { Facts } from "../../storage.ts";
 import type { StoredItem } from "../item-store.ts";

@@ -9,7 +9,7 @@ import { LIMITS } from "../../../records/limits.ts";
 import type { Env } from "../../env.ts";
 import { giveWay, singleFlight } from "../../turns.ts";
 import { webhookOf } from "../../objects.ts";
-import { logUnlessGone, Problem } from "../../problem.ts";
+import { logUnlessGone, Problem } from "../../../api/problem.ts";
 import { randomSecret } from "../../random-secret.ts";
 import { Facts } from "../../storage.ts";
 import type { Message } from "../../webhooks/deliveries.ts";

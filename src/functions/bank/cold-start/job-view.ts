@@ -4,7 +4,7 @@ import type { Job } from "../../../coldstart/scoring/job.ts";
 import type { Item } from "../../../records/item.ts";
 import { LIMITS } from "../../../records/limits.ts";
 import type { ItemView } from "../../../api/items.ts";
-import type { ItemScoring } from "../../../coldstart/views/scoring.ts";
+import type { ItemScoring } from "../../../api/scoring.ts";
 import { isMeasured } from "./measured.ts";
 
 const SKIPPED: ItemScoring = {

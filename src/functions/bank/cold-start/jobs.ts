@@ -1,5 +1,5 @@
 import type { Job, Teaches } from "../../../coldstart/scoring/job.ts";
-import { JOB_STATES, type BankScoring, type JobState } from "../../../coldstart/views/scoring.ts";
+import { JOB_STATES, type BankScoring, type JobState } from "../../../api/scoring.ts";
 import type { Trace } from "../../../records/item.ts";
 
 type JobRow = Pick<Job, "item" | "state" | "due" | "teaches"> & { json: string };

@@ -4,7 +4,7 @@ import { reservedTokens } from "../../../coldstart/traces/estimated-tokens.ts";
 import type { Solver } from "../../../coldstart/traces/profiles.ts";
 import { ratingIn, ratingPrompt, type Rater } from "../../../coldstart/traces/rating-prompt.ts";
 import { solverPrompt } from "../../../coldstart/traces/solver-prompt.ts";
-import type { BankScoring } from "../../../coldstart/views/scoring.ts";
+import type { BankScoring } from "../../../api/scoring.ts";
 import { REASONER_DEFAULTS } from "../../../inference/reasoner/defaults.ts";
 import type { ChatRequest } from "../../../inference/reasoner/endpoint.ts";
 import type { Item } from "../../../records/item.ts";

@@ -10,13 +10,13 @@ import {
   type Reading,
 } from "../../../coldstart/scoring/job.ts";
 import { questionText } from "../../../coldstart/traces/question-text.ts";
-import type { Rescore } from "../../../coldstart/views/scoring.ts";
+import type { Rescore } from "../../../api/scoring.ts";
 import { hash53 } from "../../../records/hash.ts";
 import type { Item, Trace } from "../../../records/item.ts";
 import type { Submission } from "../../inference/protocol.ts";
-import { Problem } from "../../problem.ts";
+import { Problem } from "../../../api/problem.ts";
 import type { StoredItem } from "../item-store.ts";
-import { specOf } from "../listing.ts";
+import { specOf } from "../../../engine/listing.ts";
 import type { ColdStart } from "./cold-start.ts";
 import { ratingsOf } from "./job-view.ts";
 import { isMeasured } from "./measured.ts";

@@ -1,6 +1,6 @@
 import type { Settings } from "../../../records/settings.ts";
 import type { Env } from "../../env.ts";
-import { Problem } from "../../problem.ts";
+import { Problem } from "../../../api/problem.ts";
 
 const DEFAULT_CEILING = 100_000_000;
 

@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { idSchema } from "../../records/fields.ts";
-import { LIMITS } from "../../records/limits.ts";
+import { idSchema } from "../records/fields.ts";
+import { LIMITS } from "../records/limits.ts";
 
 /**
  * `queued`: to be read by the inference Worker. `solving`: a trace is being written, or is next in line.

@@ -1,6 +1,6 @@
-import type { ItemSpec } from "../../calibration/bank-model.ts";
-import type { Belief } from "../../maths/gaussian.ts";
-import type { Calibration, Item } from "../../records/item.ts";
+import type { ItemSpec } from "../calibration/bank-model.ts";
+import type { Belief } from "../maths/gaussian.ts";
+import type { Calibration, Item } from "../records/item.ts";
 
 /** The little of an item that calibration and selection need. Shards hold one for every item. */
 export interface Listing {

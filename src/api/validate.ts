@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { Problem } from "../problem.ts";
+import { Problem } from "./problem.ts";
 
 const MOST_FAULTS = 5;
 const KINDS: Record<string, string> = {
