@@ -1,5 +1,5 @@
 import { retryAfterMs } from "../api/requests.ts";
-import { backOff } from "../maths/back-off.ts";
+import { backOff } from "../pacing.ts";
 
 export interface TransportOptions {
   /** Where Itemwise is, such as `http://127.0.0.1:8787`. */

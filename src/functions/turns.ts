@@ -1,17 +1,3 @@
-/**
- * Makes `work` run one at a time. Callers that arrive during a run share the next one, so each is answered by a run that
- * began after it asked.
- */
-export function singleFlight(work: () => Promise<void>): () => Promise<void> {
-  let running: Promise<void> | undefined;
-  let queued: Promise<void> | undefined;
-  const run = (): Promise<void> => {
-    queued = undefined;
-    return (running = work().finally(() => (running = undefined)));
-  };
-  return () => queued ?? (running ? (queued = running.then(run, run)) : run());
-}
-
 const TURN_MS = 3;
 
 /**

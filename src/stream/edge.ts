@@ -1,6 +1,6 @@
 import { LAYOUT } from "../calibration/item-state.ts";
 import { LONGEST_WAIT_MS, type EstimatePage, type LaneStates, type News, type Standing } from "../api/stream.ts";
-import { backOff } from "../maths/back-off.ts";
+import { backOff } from "../pacing.ts";
 import { InputError } from "../records/input-error.ts";
 import { packFrame, unpackFrame, type Frame } from "../api/frame.ts";
 import type { Scope } from "./scope.ts";

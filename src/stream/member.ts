@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import { backOff } from "../maths/back-off.ts";
+import { backOff } from "../pacing.ts";
 import { InputError } from "../records/input-error.ts";
 import type { Context } from "./context.ts";
 import { Edge, type EdgeAddress } from "./edge.ts";

@@ -1,6 +1,7 @@
 import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { clamp } from "../maths/clamp.ts";
+import { singleFlight } from "../pacing.ts";
 
 /** Tasks that end together. The first to fail ends the rest and is reported; what fails after the end is expected to. */
 export class Scope {
@@ -47,21 +48,17 @@ export class Scope {
    * times its length, within bounds: quick when there is little to do, and a fixed share of the time when there is much.
    */
   paced(work: () => Promise<void>, rest: { idle: number; leastMs: number; mostMs: number }): () => void {
-    let [wanted, running] = [false, false];
-    const run = async (): Promise<void> => {
-      running = true;
+    let wanted = false;
+    const run = singleFlight(async () => {
       await this.sleep(0);
-      while (wanted) {
-        wanted = false;
-        const started = performance.now();
-        await work();
-        await this.sleep(clamp(rest.idle * (performance.now() - started), rest.leastMs, rest.mostMs));
-      }
-      running = false;
-    };
+      wanted = false;
+      const started = performance.now();
+      await work();
+      await this.sleep(clamp(rest.idle * (performance.now() - started), rest.leastMs, rest.mostMs));
+    });
     return () => {
+      if (!wanted) this.spawn(run());
       wanted = true;
-      if (!running) this.spawn(run());
     };
   }
 }

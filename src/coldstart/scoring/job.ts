@@ -5,7 +5,7 @@
  *                  ▲  └─── read ─► solving ◄─► waiting ─► failed
  *                  └──── replied ─────┴───────────┴─────────┘
  */
-import { backOff } from "../../maths/back-off.ts";
+import { backOff } from "../../pacing.ts";
 import type { Belief } from "../../maths/gaussian.ts";
 import type { Rating } from "../../records/item.ts";
 import type { SolverConsensus } from "../features/solver-consensus.ts";

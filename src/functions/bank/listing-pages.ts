@@ -1,5 +1,6 @@
 import type { ItemSpec } from "../../calibration/bank-model.ts";
-import { giveWay, singleFlight } from "../turns.ts";
+import { giveWay } from "../turns.ts";
+import { singleFlight } from "../../pacing.ts";
 import type { ItemStore, ListingRow } from "./item-store.ts";
 import { specOf, type Listing } from "../../engine/listing.ts";
 

@@ -9,7 +9,7 @@ import { HOLD_MS } from "../http/leases.ts";
 import { shardOf, shardsOf, type Remote } from "../objects.ts";
 import { bankGone, logUnlessGone } from "../../api/problem.ts";
 import type { Shard, ShardStatus } from "../shard/shard.ts";
-import { singleFlight } from "../turns.ts";
+import { singleFlight } from "../../pacing.ts";
 import { Facts } from "../storage.ts";
 import { ColdStart } from "./cold-start/cold-start.ts";
 import { Imports } from "./imports.ts";

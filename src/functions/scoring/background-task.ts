@@ -1,4 +1,4 @@
-import { backOff } from "../../maths/back-off.ts";
+import { backOff } from "../../pacing.ts";
 import { isProblem } from "../../api/problem.ts";
 
 const FIRST_WAIT_MS = 500;

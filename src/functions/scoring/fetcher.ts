@@ -1,4 +1,4 @@
-import { backOff } from "../../maths/back-off.ts";
+import { backOff } from "../../pacing.ts";
 import type { Order, Ticket } from "../bank/cold-start/purchases.ts";
 import type { Reply } from "../inference/protocol.ts";
 import { logUnlessGone } from "../../api/problem.ts";

@@ -4,7 +4,7 @@ import type { Bank } from "../bank/bank.ts";
 import { SHARD_LEASE_MS } from "../bank/publisher.ts";
 import { Cache } from "../cache.ts";
 import type { Remote } from "../objects.ts";
-import { singleFlight } from "../turns.ts";
+import { singleFlight } from "../../pacing.ts";
 import { Catalogue, fromRevisionKey } from "./catalogue.ts";
 import { keyHistory, type KeyHistories } from "./marking.ts";
 

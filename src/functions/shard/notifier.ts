@@ -1,5 +1,5 @@
 import { SUMS_WIDTH } from "../../calibration/hyperparameters.ts";
-import { backOff } from "../../maths/back-off.ts";
+import { backOff } from "../../pacing.ts";
 import { isProblem, logUnlessGone } from "../../api/problem.ts";
 
 const DELAY_MS = 250;

@@ -1,4 +1,4 @@
-import { backOff } from "../../maths/back-off.ts";
+import { backOff } from "../../pacing.ts";
 import type { Random } from "../../maths/random.ts";
 import { reservedTokens } from "../../coldstart/traces/estimated-tokens.ts";
 import { SLOW_ATTEMPTS } from "../../coldstart/traces/fault.ts";

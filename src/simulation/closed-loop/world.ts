@@ -1,6 +1,6 @@
 import { randomNormal } from "d3-random";
 import type { Belief } from "../../maths/gaussian.ts";
-import { logistic } from "../../maths/logistic.ts";
+import { probability } from "../../irt/curve.ts";
 import { mean, sd } from "../../maths/statistics.ts";
 import type { Random } from "../../maths/random.ts";
 import type { Scenario } from "./scenario.ts";
@@ -98,7 +98,7 @@ export class World {
     if (learner.byTopic.length > 0) ability += learner.byTopic[topics[0] % TOPICS];
     learner.answered++;
     return {
-      score: Number(this.luck() < c + (1 - c) * logistic(a * (ability - b))),
+      score: Number(this.luck() < probability(a, c, ability - b)),
       timeMs: Math.exp(this.logTimes[item] - learner.speed + this.timeNoise()),
     };
   }

@@ -3,7 +3,7 @@ import { EVIDENCE_WIDTH } from "../../../calibration/evidence.ts";
 import { sum } from "../../../maths/statistics.ts";
 import { Replay } from "../../../calibration/review/replay.ts";
 import type { ItemHistory } from "../../../api/browse.ts";
-import { singleFlight } from "../../turns.ts";
+import { singleFlight } from "../../../pacing.ts";
 import type { StoredItem } from "../item-store.ts";
 import { specOf } from "../../../engine/listing.ts";
 import type { LiveBank } from "../live-bank.ts";

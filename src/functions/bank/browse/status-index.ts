@@ -1,7 +1,7 @@
 import type { Status } from "../../../api/browse.ts";
 import { FLAG_KINDS, type FlagKind } from "../../../records/flag-kinds.ts";
 import { LIMITS } from "../../../records/limits.ts";
-import { singleFlight } from "../../turns.ts";
+import { singleFlight } from "../../../pacing.ts";
 import { contentFlags } from "../cold-start/job-view.ts";
 import type { ListingRow } from "../item-store.ts";
 import { listingReader } from "../../../engine/listing.ts";

@@ -6,7 +6,7 @@ import type { NewWebhook, WebhookInfo } from "../../../api/webhooks.ts";
 import type { Env } from "../../env.ts";
 import { scorerOf, webhookOf } from "../../objects.ts";
 import { logUnlessGone } from "../../../api/problem.ts";
-import { singleFlight } from "../../turns.ts";
+import { singleFlight } from "../../../pacing.ts";
 import { Facts } from "../../storage.ts";
 import type { StoredItem } from "../item-store.ts";
 import type { LiveBank } from "../live-bank.ts";
