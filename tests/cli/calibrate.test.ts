@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { parseHTML } from "linkedom";
 import { expect, test } from "vitest";
+import { packagePath } from "../../src/cli/package-path.ts";
 import { itemwise, scratch } from "../support/cli.ts";
 import { LSAT6, LSAT7, lsatCsv } from "./lsat.ts";
 
@@ -86,4 +87,13 @@ test("the report shows answers, times and α, keeps text as text and asks for no
   expect(card.textContent).toMatch(/Median time 2\.5 s/);
   // 3/2 × (1 − (3/16 + 4/16 + 3/16) / 1.25)
   expect(document.querySelector("dl")!.textContent).toMatch(/Cronbach.*0\.75/s);
+});
+
+test("a wrong key is flagged with the answer that strong learners give, and a flat item is not taken for one", async () => {
+  // The sample was simulated with C as q7's right answer, and with q12 unrelated to ability.
+  const { items } = await calibrate(readFileSync(packagePath("examples/data/quiz.csv"), "utf8"));
+  expect(items.flatMap(({ id, flags }) => flags.map((flag) => ({ id, ...flag })))).toMatchObject([
+    { id: "q7", kind: "mis_keyed", detail: expect.stringContaining('answer "C"') },
+    { id: "q12", kind: "low_discrimination" },
+  ]);
 });

@@ -6,7 +6,9 @@ import type { Belief } from "../../maths/gaussian.ts";
 import { mean } from "../../maths/statistics.ts";
 import { levelOf } from "../../calibration/level.ts";
 import type { Level } from "../../records/item.ts";
+import { flagKey } from "./distractors.ts";
 import type { Log } from "./read-log.ts";
+import type { ResponseDetails } from "./response-details.ts";
 import { warningsOf } from "./warnings.ts";
 
 /** The fields of an item as the service gives it back, and the fit's own. */
@@ -59,10 +61,12 @@ export function calibrationOf(
   model: Model,
   cohorts: string[],
   misfits: ReadonlyMap<number, FitFlag>,
+  choices: ResponseDetails["choices"],
 ): Calibration {
   const { population, rows } = fit;
   const items = log.items.map(({ id, number, responses, efficiency }): CalibratedItem => {
     const fitted = fit.item(number);
+    const doubtedKey = flagKey(choices.get(number), (learner) => fit.ability(learner).mean);
     return {
       id,
       difficulty: fitted.difficulty,
@@ -84,7 +88,7 @@ export function calibrationOf(
       weight: fitted.weight,
       dif: [],
       apme: efficiency.count > 0 ? efficiency.statistics() : null,
-      flags: flagFit(fitted, population.sd),
+      flags: doubtedKey ? [doubtedKey] : flagFit(fitted, population.sd),
     };
   });
   for (const shift of cohortShifts(fit)) {

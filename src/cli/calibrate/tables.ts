@@ -1,9 +1,10 @@
 import { counted } from "../../records/text.ts";
 import { csvText } from "../../formats/write.ts";
-import { type Cell, table } from "../table.ts";
+import { type Cell, printable, table } from "../table.ts";
 import { type CalibratedItem, type Calibration, clearestDif } from "./calibration.ts";
 
 const ITEMS_SHOWN = 500;
+const FLAGS_EXPLAINED = 20;
 
 const COLUMNS: Record<string, (item: CalibratedItem) => Cell> = {
   id: (item) => item.id,
@@ -46,6 +47,13 @@ export function scoresCsv({ scores, cohorts }: Calibration): string {
   );
 }
 
+function explainedFlags(items: CalibratedItem[]): string[] {
+  const lines = items.flatMap(({ id, flags }) => flags.map(({ detail }) => printable(`${id}: ${detail}`)));
+  const more = lines.length - FLAGS_EXPLAINED;
+  if (more > 0) lines.splice(FLAGS_EXPLAINED, more, `… and ${counted(more, "more flag")}. --json explains them all.`);
+  return lines.length > 0 ? [...lines, ""] : [];
+}
+
 /** The fit, for people. */
 export function describeCalibration(calibration: Calibration): string {
   const { items, model, learners, population, cohorts } = calibration;
@@ -60,6 +68,7 @@ export function describeCalibration(calibration: Calibration): string {
       ? [`… and ${items.length - ITEMS_SHOWN} more. --out and --json give them all.`]
       : []),
     "",
+    ...explainedFlags(items),
     ...(cohorts.length > 0
       ? [
           table(["cohort", "learners", "mean", "sd"], cohortRows),

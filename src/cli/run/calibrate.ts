@@ -6,7 +6,7 @@ import { readAnchors } from "../calibrate/anchors.ts";
 import { calibrationOf } from "../calibrate/calibration.ts";
 import { numberCohorts } from "../calibrate/cohorts.ts";
 import { readLog } from "../calibrate/read-log.ts";
-import { ResponseDetails } from "../calibrate/report/response-details.ts";
+import { ResponseDetails } from "../calibrate/response-details.ts";
 import { describeCalibration, itemsCsv, scoresCsv } from "../calibrate/tables.ts";
 import type { CalibrateOptions } from "../commands/calibrate.ts";
 import { prepareOutputs, writeOutput } from "../output-file.ts";
@@ -15,8 +15,8 @@ import { progress } from "../progress.ts";
 export async function runCalibrate(file: string, options: CalibrateOptions): Promise<void> {
   const { model, priors, repeats, anchors, out, scores, report } = options;
   const print = await prepareOutputs([file, anchors], [out, scores, report], options.json);
-  const details = report === undefined ? undefined : new ResponseDetails();
-  const log = await readLog(file, options, details?.observe);
+  const details = new ResponseDetails(report !== undefined);
+  const log = await readLog(file, options, details.observe);
   const fixed = anchors === undefined ? undefined : await readAnchors(anchors, log.items);
   const { names, numbers: cohorts } = numberCohorts(log, options.reference);
 
@@ -28,7 +28,7 @@ export async function runCalibrate(file: string, options: CalibrateOptions): Pro
   const fitted = fitWith(fixed);
   const misfits = fixed ? misfitAnchors(fitted, fixed, fitWith) : new Map<number, never>();
   bar.stop();
-  const calibration = calibrationOf(log, fitted, model, names, misfits);
+  const calibration = calibrationOf(log, fitted, model, names, misfits, details.choices);
   if (calibration.repeats > 0)
     console.error(
       `Found ${counted(calibration.repeats, "repeat")}. The fit uses the ${repeats} of a learner's attempts; see --repeats.`,
@@ -39,7 +39,7 @@ export async function runCalibrate(file: string, options: CalibrateOptions): Pro
   if (scores !== undefined) await writeOutput(scores, scoresCsv(calibration));
   if (report !== undefined) {
     const { reportPage } = await import("../calibrate/report/page.ts");
-    await writeOutput(report, reportPage(basename(log.summary.file), calibration, fitted, details!));
+    await writeOutput(report, reportPage(basename(log.summary.file), calibration, fitted, details));
   }
   print(options.json ? JSON.stringify({ ...calibration, file: log.summary }) : describeCalibration(calibration));
 }

@@ -5,7 +5,7 @@ import { mean, quantile } from "../../../maths/statistics.ts";
 import { counted, grouped } from "../../../records/text.ts";
 import { type CalibratedItem, type Calibration, clearestDif } from "../calibration.ts";
 import { curveChart, precisionChart, scaleChart } from "./charts.ts";
-import type { Choice, ResponseDetails } from "./response-details.ts";
+import type { Choice, ResponseDetails } from "../response-details.ts";
 import { STYLE } from "./style.ts";
 
 /** Escaped markup. The `html` tag escapes whatever else is put into it. */

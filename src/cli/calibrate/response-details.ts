@@ -1,4 +1,4 @@
-import type { Observer } from "../read-log.ts";
+import type { Observer } from "./read-log.ts";
 
 export interface Choice {
   learners: number[];
@@ -8,15 +8,17 @@ export interface Choice {
 /** An item with more different answers than this takes free text, and the rest are not told apart. */
 const MOST_ANSWERS = 200;
 
-/** What the report shows of each item's responses besides their scores. */
+/** What each item's responses hold besides their scores. Times are kept only if asked for. */
 export class ResponseDetails {
   readonly seconds = new Map<number, number[]>();
   /** By item and answer. An omission is the empty answer. */
   readonly choices = new Map<number, Map<string, Choice>>();
 
+  constructor(private readonly keepsTimes: boolean) {}
+
   readonly observe: Observer = (response, learner, item, score) => {
     const { time_ms: time = 0 } = response;
-    if (time > 0) entry(this.seconds, item, () => []).push(time / 1000);
+    if (this.keepsTimes && time > 0) entry(this.seconds, item, () => []).push(time / 1000);
     const answer = response.omitted ? "" : response.answer;
     if (answer === undefined) return;
     const choices = entry(this.choices, item, () => new Map<string, Choice>());
