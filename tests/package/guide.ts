@@ -16,7 +16,7 @@ interface Printed {
 }
 export type Step = { file: string; content: string } | { commands: string; prints?: Printed };
 
-const NUMBER = /-?\d+(?:\.\d+)?(?:e-\d+)?/.source;
+const NUMBER = /-?\d+(?:\.\d+)?(?:e-\d+)?/g;
 
 export function stepsOf(guide: string): Step[] {
   const markdown = readFileSync(packagePath(`docs/guides/${guide}.md`), "utf8");
@@ -28,7 +28,7 @@ export function stepsOf(guide: string): Step[] {
     else if (language === "sh") steps.push({ commands: content.trim() });
     else if (language === "text" && last && "commands" in last) {
       const mark = /<!-- varies(?:: (.+))? -->\s*$/.exec(before);
-      const varies = mark ? new RegExp(mark[1] ? `${mark[1]}|${NUMBER}` : NUMBER, "gm") : undefined;
+      const varies = mark ? new RegExp(mark[1] ?? "", "gm") : undefined;
       last.prints = { text: content, varies };
     } else throw new Error(`${guide} has a block that is neither saved, run nor printed:\n${content}`);
   }
@@ -36,7 +36,7 @@ export function stepsOf(guide: string): Step[] {
 }
 
 export function expectPrinted(output: string, { text, varies }: Printed) {
-  const masked = (lines: string) => (varies ? lines.replace(varies, "#") : lines);
+  const masked = (lines: string) => (varies ? lines.replace(varies, "").replace(NUMBER, "#") : lines);
   const pattern = masked(text)
     .replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")
     .replace(/^…\n/gm, "(?:.*\n)*?");

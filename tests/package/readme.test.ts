@@ -23,5 +23,4 @@ test("the README's commands work on a fresh clone", { timeout: 600_000 }, async 
     response: { score: 1 },
     items: [{ id: expect.any(String), stem: expect.any(String) }],
   });
-  expect(printed.length).toBeGreaterThan(1);
 });

@@ -1,5 +1,5 @@
 import type { FitFlag } from "../../calibration/batch/flags.ts";
-import { mean, sd } from "../../maths/moments.ts";
+import { mean, sd } from "../../maths/statistics.ts";
 import type { Choice } from "./response-details.ts";
 
 /** The same bar as for a score that falls with ability: one-sided, about 0.5%. */
