@@ -41,15 +41,15 @@ export interface Hyperparameters {
   /** The mean ln(seconds) of learners' first responses, rapid ones included. */
   pace: number;
   effects: Effects;
-  /** The weight of each cue in the forecast. */
+  /** The weight of each feature in the forecast. */
   cueWeights: number[];
 }
 
 /** The ln(seconds) assumed of a response until a bank has seen some. */
 export const USUAL_LOG_TIME = 2;
 
-/** How many cues the forecast reads. */
-export const CUES = 44;
+/** How many features the forecast reads. */
+export const FEATURES = 24;
 
 /** The sums that `observe` fills, from which the bank learns about times. The forecast's regression follows them. */
 const SUMS = layout(["responses", "paced", "pace", "timed", "timeNoise", "speeds"]);

@@ -31,6 +31,15 @@ export function addObservation(
   }
 }
 
+/** The sums of the regression on the chosen features alone, in that order. A feature that the sums lack gets zeros. */
+export function regressionOn(sums: readonly number[], chosen: readonly number[]): number[] {
+  const entry = (row: number, column: number): number => (column < 0 ? 0 : sums[regressionWidth(row) + column]);
+  return chosen.flatMap((feature, at) => [
+    ...chosen.slice(0, at + 1).map((other) => entry(Math.max(feature, other), Math.min(feature, other))),
+    feature < 0 ? 0 : entry(feature, feature + 1),
+  ]);
+}
+
 /**
  * Ridge regression by coordinate descent from `start`: each weight has the prior N(0, sd²), and lies within ±bound.
  * The first feature is an intercept. It is eliminated exactly, so that the others are judged on how they vary.

@@ -1,12 +1,13 @@
 /** Reads what format 1 stored of learners, item states and bank-wide values. Its evidence is unchanged. */
 import { sum } from "../../maths/statistics.ts";
-import { type Hyperparameters, CUE_SUMS, CUES, SUMS_WIDTH } from "../hyperparameters.ts";
+import { regressionOn } from "../../maths/streamed-regression.ts";
+import { learnFromSums } from "../bank/running-values.ts";
+import { type Hyperparameters, FEATURES } from "../hyperparameters.ts";
 import type { SavedLearning } from "../bank-model.ts";
 import { initialEffects, MEMORY_EFFECTS } from "../effects.ts";
+import { type Learner, noTrends } from "../forecast/trends.ts";
 import { STATE_AT, STATE_WIDTH, TRACKED_OPTIONS } from "../item-state.ts";
-import { newHabits } from "../learner/habits.ts";
 import { newProficiency, newTopic } from "../learner/proficiency.ts";
-import type { Learner } from "../learner/state.ts";
 import { layout } from "./view.ts";
 
 // prettier-ignore
@@ -25,7 +26,9 @@ const TOPIC = layout(["intercept", "slope", "variance", "id", "responses", "prac
 const EFFECTS = ["level", ...MEAN_EFFECTS, "drift", "formVariance", "topicVariance", "guessing"] as const;
 const OLD_STATE_WIDTH = 44;
 /** Where the sums for times began and ended, and where the forecast's began. */
-const [TIME_SUMS, TIME_SUMS_END, OLD_CUE_SUMS] = [5, 10, 129];
+const [TIME_SUMS, TIME_SUMS_END, OLD_FEATURE_SUMS] = [5, 10, 129];
+/** Where each of the forecast's features stood among format 1's; −1 if it had none. */
+const OLD_FEATURES = [0, 1, 2, 3, 4, 6, 8, 9, 10, -1, 17, 24, 27, 28, -1, -1, -1, 18, 20, -1, -1, 32, 33, 34];
 
 export function learnerOfFormat1(packed: Float64Array, { origin, unit, effects }: Hyperparameters): Learner {
   const old = LEARNER.view().seek(packed);
@@ -34,11 +37,11 @@ export function learnerOfFormat1(packed: Float64Array, { origin, unit, effects }
   proficiency.form = { intercept: old.formIntercept, slope: old.formSlope, variance: old.formVariance };
   proficiency.practice = old.responses;
   proficiency.clock = old.clock;
-  const habits = newHabits();
-  for (const name of Object.keys(habits))
-    if (name in LEARNER.at) Reflect.set(habits, name, old[name as keyof typeof LEARNER.at]);
+  const trends = noTrends();
+  for (const name of Object.keys(trends))
+    if (name in LEARNER.at) Reflect.set(trends, name, old[name as keyof typeof LEARNER.at]);
   for (let at = LEARNER.width + SENSITIVITIES; at < packed.length; at += TOPIC.width) {
-    const { id, intercept, slope, variance, responses, practice, lastResponse, recent, streak } = TOPIC.view().seek(
+    const { id, intercept, slope, variance, responses, practice, recent } = TOPIC.view().seek(
       packed,
       at,
     );
@@ -52,13 +55,14 @@ export function learnerOfFormat1(packed: Float64Array, { origin, unit, effects }
     });
     proficiency.topicPractice += responses;
     proficiency.topicLogPractice += responses * practice;
-    habits.topics.set(id, { responses, lastResponse, recent, streak, mastered: false });
+    trends.topicScores.set(id, recent);
   }
   // A given start was kept on the working scale, and was never revised.
   const given = old.startCovariance === 0 && old.startVariance === old.priorVariance;
   const start = given ? { mean: (old.priorMean - origin) / unit, sd: Math.sqrt(old.priorVariance) / unit } : undefined;
   const { responses, clock, lastAt, speed, speedVariance } = old;
-  return { start, responses, clock, lastAt, speed, speedVariance, proficiency, habits };
+  const lastScore = old.lastScore + 0.5;
+  return { start, responses, lastScore, clock, lastAt, speed, speedVariance, proficiency, mastered: new Set(), trends };
 }
 
 /** The fields before `driftConfirmed`, the loadings and the options keep their order. */
@@ -76,23 +80,21 @@ export function statesOfFormat1(old: Float64Array): Float64Array {
 }
 
 type OldLearning = Omit<SavedLearning, "values" | "references"> & {
-  values: Omit<Hyperparameters, "effects"> & { effects: number[]; wander: number };
+  values: Omit<Hyperparameters, "effects" | "featureWeights"> & { effects: number[]; wander: number; cueWeights: number[] };
 };
 
-export function learningOfFormat1({ values: { wander: _, ...values }, sums, ...rest }: OldLearning): SavedLearning {
-  const named = EFFECTS.map((name, index) => [name, values.effects[index]] as const).slice(1);
-  const upgraded = Array.from({ length: SUMS_WIDTH }, (_, at) =>
-    at < CUE_SUMS ? [sums[0], ...sums.slice(TIME_SUMS, TIME_SUMS_END)][at] : (sums[OLD_CUE_SUMS + at - CUE_SUMS] ?? 0),
-  );
-  return {
-    ...rest,
-    values: {
-      ...values,
-      learners: sums[1],
-      effects: { ...initialEffects(values.mode), ...Object.fromEntries(named) },
-      cueWeights: Array.from({ length: CUES }, (_, cue) => values.cueWeights[cue] ?? 0),
-    },
-    sums: upgraded,
-    references: [],
+/** The forecast's weights are solved again, from the sums of the features that it still has. */
+export function learningOfFormat1({ values: old, sums, ...rest }: OldLearning): SavedLearning {
+  const { wander: _, cueWeights: __, ...kept } = old;
+  const named = EFFECTS.map((name, index) => [name, old.effects[index]] as const).slice(1);
+  const regression = regressionOn(sums.slice(OLD_FEATURE_SUMS), OLD_FEATURES);
+  const upgraded = [sums[0], ...sums.slice(TIME_SUMS, TIME_SUMS_END), ...regression];
+  const values = {
+    ...kept,
+    learners: sums[1],
+    effects: { ...initialEffects(old.mode), ...Object.fromEntries(named) },
+    featureWeights: Array.from({ length: FEATURES }, () => 0),
   };
+  const { featureWeights } = learnFromSums(Float64Array.from(upgraded), values);
+  return { ...rest, values: { ...values, featureWeights }, sums: upgraded, references: [] };
 }

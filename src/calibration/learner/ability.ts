@@ -11,7 +11,7 @@ import {
   readPractice,
   varianceAt,
 } from "./proficiency.ts";
-import { type Learner, startingBelief } from "./state.ts";
+import { type LearnerModel, startingBelief } from "./state.ts";
 
 /** A learner's ability on one item, and its parts, on the working scale. Reused, to spare allocation. */
 export class Ability {
@@ -25,7 +25,7 @@ export class Ability {
   readonly amounts = noAmounts();
 
   /** The filter's prediction, plus Σ amount·effect for practice and memory. */
-  sum(learner: Learner, memory: Memory, topics: readonly number[], { effects }: Hyperparameters, at: number): void {
+  sum(learner: LearnerModel, memory: Memory, topics: readonly number[], { effects }: Hyperparameters, at: number): void {
     const { prediction, amounts } = this;
     const { proficiency, responses } = learner;
     this.gap = gapBetween(learner.lastAt, at);
@@ -46,7 +46,7 @@ const lasting = { prediction: blankPrediction(), amounts: noAmounts(), topics: [
 
 /** The learner's ability on an item just now, with every effect. */
 export function abilityOn(
-  learner: Learner,
+  learner: LearnerModel,
   memory: Float64Array,
   item: number,
   table: ItemTable,
@@ -58,7 +58,7 @@ export function abilityOn(
 }
 
 /** The proficiency's clock at the time `at`. Time away counts in whole hours, so that two readings in a row agree. */
-export function clockAt({ proficiency, lastAt }: Learner, at: number): number {
+export function clockAt({ proficiency, lastAt }: LearnerModel, at: number): number {
   return proficiency.clock + (at > lastAt && lastAt > 0 ? HOUR * Math.floor((at - lastAt) / (1000 * HOUR)) : 0);
 }
 
@@ -66,7 +66,7 @@ export function clockAt({ proficiency, lastAt }: Learner, at: number): number {
  * The learner's lasting ability across topics: θ, plus the gains from practice overall and on their typical topic, less
  * what has faded by `clock`. By default that is the time of their latest response.
  */
-export function overallAbility(learner: Learner, values: Hyperparameters, clock = learner.proficiency.clock): Belief {
+export function overallAbility(learner: LearnerModel, values: Hyperparameters, clock = learner.proficiency.clock): Belief {
   const { proficiency } = learner;
   const { amounts } = lasting;
   readPractice(proficiency, [], clock, amounts);
@@ -82,7 +82,7 @@ export function overallAbility(learner: Learner, values: Hyperparameters, clock 
 
 /** The learner's lasting ability on an unseen item of a topic, which leaves form out. */
 export function topicAbility(
-  learner: Learner,
+  learner: LearnerModel,
   topic: number,
   values: Hyperparameters,
   clock = learner.proficiency.clock,
@@ -93,7 +93,7 @@ export function topicAbility(
 
 /** The same on the working scale, where the scale's own uncertainty does not count. */
 export function workingTopicAbility(
-  { proficiency }: Learner,
+  { proficiency }: LearnerModel,
   topic: number,
   { effects }: Hyperparameters,
   clock: number,
@@ -108,7 +108,7 @@ export function workingTopicAbility(
   };
 }
 
-function onBankScale(working: number, variance: number, { start }: Learner, values: Hyperparameters): Belief {
+function onBankScale(working: number, variance: number, { start }: LearnerModel, values: Hyperparameters): Belief {
   const mean = (working - values.origin) / values.unit;
   const share = Math.max(0, 1 - variance / startingBelief(values, start).sd ** 2);
   return { mean, sd: Math.sqrt(variance / values.unit ** 2 + scaleVariance(values, mean, share)) };

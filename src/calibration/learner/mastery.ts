@@ -5,7 +5,7 @@ import type { MasteryStandard, TopicState } from "../../records/mastery.ts";
 import type { Hyperparameters } from "../hyperparameters.ts";
 import type { TypicalItem, TypicalItems } from "../typical-items.ts";
 import { workingTopicAbility } from "./ability.ts";
-import type { Learner } from "./state.ts";
+import type { LearnerModel } from "./state.ts";
 
 /**
  * A mastered topic stays so until its probability falls below this share of the confidence. Without that margin, a topic
@@ -25,14 +25,14 @@ export class Mastery {
   ) {}
 
   /** The chance on an unseen item of the topic: c + (1 − c)·σ(κ·a·(ability − b)), where κ averages over both. */
-  pCorrect(learner: Learner, topic: number, clock: number): number {
+  pCorrect(learner: LearnerModel, topic: number, clock: number): number {
     const { slope, difficulty, variance, guessing } = this.itemOf(topic);
     const { mean, sd } = workingTopicAbility(learner, topic, this.values, clock);
     return probability(slope * attenuation(variance + (slope * sd) ** 2), guessing, mean - difficulty);
   }
 
   /** Φ((ability − needed) / sd), where `needed` is the ability whose mean chance on the topic's items is `success`. */
-  pMastered(learner: Learner, topic: number, clock: number): number {
+  pMastered(learner: LearnerModel, topic: number, clock: number): number {
     const { slope, difficulty, variance, guessing } = this.itemOf(topic);
     const known = Math.max(0.01, (this.standard.success - guessing) / (1 - guessing));
     const needed = difficulty + logit(known) / (slope * attenuation(variance));
@@ -41,27 +41,27 @@ export class Mastery {
   }
 
   /** A topic is due if it was mastered when last met, and time alone has undone that. */
-  state(learner: Learner, topic: number, clock: number, pMastered?: number): TopicState {
+  state(learner: LearnerModel, topic: number, clock: number, pMastered?: number): TopicState {
     const effect = learner.proficiency.topics.get(topic);
     if (!effect) return "new";
     const { confidence } = this.standard;
     const now = pMastered ?? this.pMastered(learner, topic, clock);
     const kept = KEPT_SHARE * confidence;
-    const declared = learner.habits.topics.get(topic)?.mastered;
+    const declared = learner.mastered.has(topic);
     if (now >= (declared ? kept : confidence)) return "mastered";
     if (this.pMastered(learner, topic, effect.clock) < (declared ? kept : confidence)) return "learning";
     return now >= kept ? "mastered" : "due";
   }
 
   /** Call it after a response: notes which of its topics now meet the standard in full. */
-  declare(learner: Learner, topics: readonly number[]): void {
+  declare(learner: LearnerModel, topics: readonly number[]): void {
     for (const topic of topics)
-      learner.habits.topics.get(topic)!.mastered =
-        this.pMastered(learner, topic, learner.proficiency.clock) >= this.standard.confidence;
+      if (this.pMastered(learner, topic, learner.proficiency.clock) >= this.standard.confidence) learner.mastered.add(topic);
+      else learner.mastered.delete(topic);
   }
 
   /** When the first of these mastered topics falls due, in epoch ms. Undefined if none does, or the learner has no dates. */
-  nextReviewAt(learner: Learner, topics: Iterable<number>): number | undefined {
+  nextReviewAt(learner: LearnerModel, topics: Iterable<number>): number | undefined {
     const kept = KEPT_SHARE * this.standard.confidence;
     const dueAfter = (topic: number, hours: number): boolean =>
       this.pMastered(learner, topic, learner.proficiency.clock + hours * HOUR) < kept;

@@ -1,15 +1,18 @@
 import type { Belief } from "../../maths/gaussian.ts";
 import type { Hyperparameters } from "../hyperparameters.ts";
-import { type Habits, newHabits } from "./habits.ts";
 import { newProficiency, type Proficiency } from "./proficiency.ts";
 
-export interface Learner {
+/** What the response model keeps of a learner. */
+export interface LearnerModel {
   /** An ability that the learner was given to start from, on the bank's scale. */
   start: Belief | undefined;
   /** A refit replaces this, and leaves the rest. */
   proficiency: Proficiency;
-  habits: Habits;
+  /** The topics that their latest response on them left mastered. */
+  mastered: Set<number>;
   responses: number;
+  /** The score of the latest response, as it was given. */
+  lastScore: number;
   /** Seconds since the first response. One without a date counts as a short while. */
   clock: number;
   /** Epoch ms; 0 until a response has a date. */
@@ -22,13 +25,14 @@ export interface Learner {
 const SPEED_VARIANCE = 0.15;
 
 /** A learner of whom nothing is known, or only a `start` on the bank's scale. */
-export function newLearner(values: Hyperparameters, start?: Belief): Learner {
+export function newLearnerModel(values: Hyperparameters, start?: Belief): LearnerModel {
   const { mean, sd } = startingBelief(values, start);
   return {
     start,
     proficiency: newProficiency(mean, sd * sd),
-    habits: newHabits(),
+    mastered: new Set(),
     responses: 0,
+    lastScore: 0,
     clock: 0,
     lastAt: 0,
     speed: values.speedMean,
@@ -46,10 +50,10 @@ export function startingBelief(values: Hyperparameters, start: Belief | undefine
 const WORTH_STORING = 0.004;
 
 /** A learner as a refit's replay leaves them. Its `lastAt` differs from theirs after a correction or a merge. */
-export type Replay = Pick<Learner, "proficiency" | "lastAt">;
+export type Replay = Pick<LearnerModel, "proficiency" | "lastAt">;
 
 /** Gives the learner a refit's proficiency, unless it is all but the same as theirs. Says whether it did. */
-export function replaceProficiency(learner: Learner, { proficiency: next, lastAt }: Replay): boolean {
+export function replaceProficiency(learner: LearnerModel, { proficiency: next, lastAt }: Replay): boolean {
   const now = learner.proficiency;
   const far = (one: number, other: number): boolean => !(Math.abs(one - other) < WORTH_STORING);
   let moved = far(now.mean, next.mean) || far(now.variance, next.variance) || far(now.practice, next.practice);
@@ -65,10 +69,10 @@ export function replaceProficiency(learner: Learner, { proficiency: next, lastAt
   return moved;
 }
 
-export function learnerResponses(learner: Learner): number {
+export function learnerResponses(learner: LearnerModel): number {
   return learner.responses;
 }
 
-export function learnerTopics(learner: Learner): number[] {
+export function learnerTopics(learner: LearnerModel): number[] {
   return [...learner.proficiency.topics.keys()].sort((a, b) => a - b);
 }

@@ -2,8 +2,7 @@ import { clamp } from "../../maths/clamp.ts";
 import { logistic } from "../../maths/logistic.ts";
 import { type Hyperparameters, type Sums, USUAL_LOG_TIME } from "../hyperparameters.ts";
 import { type ItemTable, type Row, rowView } from "../item-table.ts";
-import { recordDelay } from "./habits.ts";
-import type { Learner } from "./state.ts";
+import type { LearnerModel } from "./state.ts";
 
 /** A response is rapid below a tenth of the item's typical time, though never above 5 s. */
 const RAPID_SHARE = Math.log(0.1);
@@ -36,7 +35,7 @@ export function effortOf(timeMs: number, limit: number): number {
 }
 
 /** Counts a response toward the bank's pace. One without a time stands for an ordinary one, as clickers may be the only ones timed. */
-export function observePace(learner: Learner, logTime: number, sums: Sums): void {
+export function observePace(learner: LearnerModel, logTime: number, sums: Sums): void {
   if (learner.responses >= PACED_RESPONSES) return;
   sums.paced++;
   sums.pace += logTime < HOUR ? logTime : USUAL_LOG_TIME;
@@ -48,9 +47,8 @@ export function observePace(learner: Learner, logTime: number, sums: Sums): void
  * or not the learner's first sight of the item.
  */
 export function observeTime(
-  learner: Learner,
+  learner: LearnerModel,
   logTime: number,
-  score: number,
   usable: boolean,
   { slowness, slownessVariance }: Row,
   values: Hyperparameters,
@@ -61,7 +59,6 @@ export function observeTime(
   const sd = Math.sqrt(variance);
   const raw = logTime - slowness + learner.speed;
   const residual = clamp(raw, -CLIP * sd, CLIP * sd);
-  recordDelay(learner.habits, score, residual - learner.speed + values.speedMean);
   if (!usable || (logTime > HOUR && raw > OUTLIER * sd)) return 0;
 
   const noiseShare = values.timeNoise / variance;
@@ -75,7 +72,7 @@ export function observeTime(
 
 /** The median time that the learner would take over the item; undefined in a bank that has seen no times. */
 export function expectedTimeMs(
-  learner: Learner,
+  learner: LearnerModel,
   item: number,
   table: ItemTable,
   values: Hyperparameters,

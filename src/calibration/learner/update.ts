@@ -1,15 +1,12 @@
 import { Likelihood } from "../../irt/likelihood.ts";
-import { addObservation } from "../../maths/streamed-regression.ts";
-import { type Hyperparameters, CUE_SUMS, sumsView } from "../hyperparameters.ts";
-import { evidenceView } from "../evidence.ts";
+import type { Evidence } from "../evidence.ts";
+import { type Hyperparameters, sumsView } from "../hyperparameters.ts";
 import type { ItemTable } from "../item-table.ts";
 import { creditedScore, helpOf, isVariant } from "./aid.ts";
-import { Cue } from "./cues.ts";
-import { Forecast } from "./forecast.ts";
-import { recordOnTopics, recordResidual, recordResult } from "./habits.ts";
+import type { Logit } from "./logit.ts";
 import { freshness, remember, shareOnItem, weightOnLearner } from "./memory.ts";
 import { countResponse, practise, updateAbility } from "./proficiency.ts";
-import type { Learner } from "./state.ts";
+import type { LearnerModel } from "./state.ts";
 import { effortOf, observePace, observeTime, rapidLimit } from "./timing.ts";
 
 export interface Observation {
@@ -28,26 +25,30 @@ export interface Observation {
   aid?: number;
 }
 
-const forecast = new Forecast();
-const likelihood = new Likelihood();
-const [evidenceAt, sumsAt] = [evidenceView(), sumsView()];
+/** What the model made of a response: its likelihood in the logit, and its score once any help is allowed for. */
+export class Residual extends Likelihood {
+  score = 0.5;
+}
 
-/** Takes in one response: updates the learner, their memory of the item and the bank's sums, and writes its evidence. */
-export function observe(
-  learner: Learner,
-  remembered: Float64Array,
+const residual = new Residual();
+const sumsAt = sumsView();
+
+/**
+ * Assumed density filtering: takes one response into the learner and their memory of the item, and stamps its evidence
+ * with the belief from before it. `logit` must have been predicted for this response. The result is reused.
+ */
+export function updateLearner(
+  learner: LearnerModel,
+  logit: Logit,
   observation: Observation,
   table: ItemTable,
   values: Hyperparameters,
   allSums: Float64Array,
-  rows: Float64Array,
-  offset: number,
-): void {
+  evidence: Evidence,
+): Residual {
   const { item, at, aid = 0 } = observation;
   const topics = table.topics[item];
-  if (isVariant(aid)) remembered.fill(0);
-  forecast.make(learner, remembered, item, table, values, at);
-  const { ability, row, memory, slope, contexts } = forecast;
+  const { ability, row, memory, slope } = logit;
   const { guessing } = row;
   const help = helpOf(aid, memory);
   const score = creditedScore(observation.score, help, values.effects.hintCredit);
@@ -61,10 +62,7 @@ export function observe(
   const sums = sumsAt.seek(allSums);
   sums.responses++;
   observePace(learner, logTime, sums);
-  likelihood.match(forecast.corrected, 0, guessing, score, 1);
-  addObservation(allSums, CUE_SUMS, forecast.cues, values.cueWeights, likelihood.gradient, likelihood.information);
 
-  const evidence = evidenceAt.seek(rows, offset);
   evidence.item = item;
   evidence.score = observation.score;
   evidence.marks = observation.marks;
@@ -78,24 +76,21 @@ export function observe(
   evidence.guessing = guessing;
   evidence.priorMean = row.priorMean;
   evidence.priorSlope = table.fixed(item) ? slope : 1;
-  evidence.surprise = contexts.surprise;
-  evidence.manner = contexts.manner;
-  evidence.trait = contexts.trait;
   const usable = effort > 0.5 && memory.count === 0;
-  evidence.slowness = timeMs > 0 ? observeTime(learner, logTime, score, usable, row, values, sums) : 0;
+  evidence.slowness = timeMs > 0 ? observeTime(learner, logTime, usable, row, values, sums) : 0;
 
-  const { proficiency, habits } = learner;
-  likelihood.match(forecast.logit, forecast.variance, guessing, score, weight * table.marks(item));
-  const { gradient, information, expected } = likelihood;
+  const { proficiency } = learner;
+  residual.score = score;
+  residual.match(logit.mean, logit.variance, guessing, score, weight * table.marks(item));
+  const { gradient, information } = residual;
   updateAbility(proficiency, topics, ability.prediction, slope * gradient, slope * slope * information, values.effects);
   practise(proficiency, topics, ability.prediction.clock, effort, score);
   countResponse(proficiency, topics, at);
 
   const responses = ++learner.responses;
   learner.clock = clock;
+  learner.lastScore = observation.score;
   if (at > learner.lastAt) learner.lastAt = at;
   if (!isVariant(aid)) remember(memory, clock, responses, score);
-  recordResidual(habits, item, row.traitLoading, forecast.cues[Cue.hardness], likelihood);
-  recordResult(habits, responses, observation.score, expected, effort);
-  recordOnTopics(habits, topics, responses, score);
+  return residual;
 }
