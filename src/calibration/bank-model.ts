@@ -114,8 +114,8 @@ export class BankModel implements BankPriors {
 
   /** Takes over a refit's states and values. Items that came after it start afresh, and times stay as they were learned. */
   adopt({ states, values, topics, references }: Refitted): void {
-    const { mode, pace, speedMean, timeNoise, cueWeights } = this.values;
-    this.values = { ...values, mode, pace, speedMean, timeNoise, cueWeights };
+    const { mode, pace, speedMean, timeNoise, featureWeights } = this.values;
+    this.values = { ...values, mode, pace, speedMean, timeNoise, featureWeights };
     this.topics = topics;
     this.references = references;
     this.states.fill(0, states.length).set(states);

@@ -21,12 +21,12 @@ export interface MeanEffects {
 
 /** How a learner's ability varies. */
 export interface Variances {
-  /** The process variance: what a response adds to the variance of overall ability. */
-  drift: number;
+  /** What a response adds to the variance of overall ability. */
+  processVariance: number;
   formVariance: number;
   topicVariance: number;
   /** What a response adds to the variance of its topic's effect. */
-  topicDrift: number;
+  topicProcessVariance: number;
   /** What a very long absence adds to the variance of overall ability, and to that of a topic's effect. */
   absenceVariance: number;
 }
@@ -43,10 +43,16 @@ export interface Effects extends MeanEffects, Variances {
 
 export const GAINS = ["practiceGain", "steadyGain", "topicGain", "forgetting"] as const;
 export const MEMORY_EFFECTS = ["seen", "repeats", "recency", "proximity", "recall", "recentRecall"] as const;
-export const VARIANCES = ["drift", "formVariance", "topicVariance", "topicDrift", "absenceVariance"] as const;
+export const VARIANCES = [
+  "processVariance",
+  "formVariance",
+  "topicVariance",
+  "topicProcessVariance",
+  "absenceVariance",
+] as const;
 
 /** What a practice bank assumes of time and of learning, until its log says otherwise. */
-export const USUAL_CHANGE = { forgetting: 0.25, topicDrift: 0.02, absenceVariance: 0.3 };
+export const USUAL_CHANGE = { forgetting: 0.25, topicProcessVariance: 0.02, absenceVariance: 0.3 };
 
 /** Every effect is off until the log shows it, except that learners differ between topics, and change in practice. */
 export function initialEffects(mode: Mode): Effects {
@@ -62,7 +68,7 @@ export function initialEffects(mode: Mode): Effects {
 }
 
 export function noVariances(): Variances {
-  return { drift: 0, formVariance: 0, topicVariance: 0, topicDrift: 0, absenceVariance: 0 };
+  return { processVariance: 0, formVariance: 0, topicVariance: 0, topicProcessVariance: 0, absenceVariance: 0 };
 }
 
 export function noAmounts(): MeanEffects {

@@ -42,7 +42,7 @@ export interface Hyperparameters {
   pace: number;
   effects: Effects;
   /** The weight of each feature in the forecast. */
-  cueWeights: number[];
+  featureWeights: number[];
 }
 
 /** The ln(seconds) assumed of a response until a bank has seen some. */
@@ -56,8 +56,8 @@ const SUMS = layout(["responses", "paced", "pace", "timed", "timeNoise", "speeds
 
 export const sumsView = SUMS.view;
 export type Sums = ReturnType<typeof sumsView>;
-export const CUE_SUMS = SUMS.width;
-export const SUMS_WIDTH = CUE_SUMS + regressionWidth(CUES);
+export const FEATURE_SUMS = SUMS.width;
+export const SUMS_WIDTH = FEATURE_SUMS + regressionWidth(FEATURES);
 
 /** The values of a bank that has seen nothing. */
 export function initialValues(mode: Mode): Hyperparameters {
@@ -82,7 +82,7 @@ export function initialValues(mode: Mode): Hyperparameters {
     timeNoise: 0.4,
     pace: USUAL_LOG_TIME,
     effects: initialEffects(mode),
-    cueWeights: Array.from({ length: CUES }, () => 0),
+    featureWeights: Array.from({ length: FEATURES }, () => 0),
   };
 }
 

@@ -18,7 +18,7 @@ test("format 1's states and learners are read as they were, and the fold goes on
   const model = new BankModel("practice", learningOfFormat1(recorded.learning as any));
   // Format 1 had no time away, and a fixed drift on topics.
   const { effects } = model.values;
-  Object.assign(effects, { forgetting: 0, absenceVariance: 0, topicDrift: 0.02 * effects.topicVariance });
+  Object.assign(effects, { forgetting: 0, absenceVariance: 0, topicProcessVariance: 0.02 * effects.topicVariance });
   const states = statesOfFormat1(Float64Array.from(recorded.states));
   const items = recorded.before.items.map((_, item) => item);
   for (const item of items) {

@@ -1,12 +1,12 @@
 /** The bank-wide values that are learned as responses arrive, and not by the refit: times, and the forecast's weights. */
 import { clamp } from "../../maths/clamp.ts";
 import { solveRegression } from "../../maths/streamed-regression.ts";
-import { type Hyperparameters, CUE_SUMS, initialValues, SUMS_WIDTH, sumsView } from "../hyperparameters.ts";
+import { type Hyperparameters, FEATURE_SUMS, initialValues, SUMS_WIDTH, sumsView } from "../hyperparameters.ts";
 
-const CUE_PRIOR = { sd: 0.25, bound: 5 };
+const FEATURE_PRIOR = { sd: 0.25, bound: 5 };
 /** The longest memories, in responses, so that an old bank still follows its learners. */
 const TIME_MEMORY = 200_000;
-const CUE_MEMORY = 12_000;
+const FEATURE_MEMORY = 12_000;
 /** The starting pace counts for this many responses: it takes a class, not a few clickers, to show that a bank is quick. */
 const PRIOR_PACED = 60;
 const PRIOR_TIMED = 10;
@@ -22,8 +22,8 @@ export function addSums(total: Float64Array, sums: Float64Array): void {
     const kept = memory / (memory + added);
     for (let at = from; at < to; at++) total[at] = kept * total[at] + sums[at];
   };
-  add(0, CUE_SUMS, TIME_MEMORY);
-  add(CUE_SUMS, SUMS_WIDTH, CUE_MEMORY);
+  add(0, FEATURE_SUMS, TIME_MEMORY);
+  add(FEATURE_SUMS, SUMS_WIDTH, FEATURE_MEMORY);
   bank.responses = before + added;
 }
 
@@ -35,6 +35,6 @@ export function learnFromSums(total: Float64Array, values: Hyperparameters): Hyp
     pace: (pace + PRIOR_PACED * START.pace) / (paced + PRIOR_PACED),
     speedMean: speeds / (timed + PRIOR_TIMED),
     timeNoise: clamp((timeNoise + PRIOR_TIMED * START.timeNoise) / (timed + PRIOR_TIMED), 0.01, 4),
-    cueWeights: solveRegression(total, CUE_SUMS, CUE_PRIOR, values.cueWeights),
+    featureWeights: solveRegression(total, FEATURE_SUMS, FEATURE_PRIOR, values.featureWeights),
   };
 }

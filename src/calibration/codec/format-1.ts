@@ -23,7 +23,7 @@ const MEAN_EFFECTS = ["practiceGain", "steadyGain", "topicGain", ...MEMORY_EFFEC
 const SENSITIVITIES = 10;
 // prettier-ignore
 const TOPIC = layout(["intercept", "slope", "variance", "id", "responses", "practice", "lastResponse", "recent", "streak"]);
-const EFFECTS = ["level", ...MEAN_EFFECTS, "drift", "formVariance", "topicVariance", "guessing"] as const;
+const EFFECTS = ["level", ...MEAN_EFFECTS, "processVariance", "formVariance", "topicVariance", "guessing"] as const;
 const OLD_STATE_WIDTH = 44;
 /** Where the sums for times began and ended, and where the forecast's began. */
 const [TIME_SUMS, TIME_SUMS_END, OLD_FEATURE_SUMS] = [5, 10, 129];
@@ -41,10 +41,7 @@ export function learnerOfFormat1(packed: Float64Array, { origin, unit, effects }
   for (const name of Object.keys(trends))
     if (name in LEARNER.at) Reflect.set(trends, name, old[name as keyof typeof LEARNER.at]);
   for (let at = LEARNER.width + SENSITIVITIES; at < packed.length; at += TOPIC.width) {
-    const { id, intercept, slope, variance, responses, practice, recent } = TOPIC.view().seek(
-      packed,
-      at,
-    );
+    const { id, intercept, slope, variance, responses, practice, recent } = TOPIC.view().seek(packed, at);
     proficiency.topics.set(id, {
       ...newTopic(variance),
       intercept,
@@ -80,7 +77,11 @@ export function statesOfFormat1(old: Float64Array): Float64Array {
 }
 
 type OldLearning = Omit<SavedLearning, "values" | "references"> & {
-  values: Omit<Hyperparameters, "effects" | "featureWeights"> & { effects: number[]; wander: number; cueWeights: number[] };
+  values: Omit<Hyperparameters, "effects" | "featureWeights"> & {
+    effects: number[];
+    wander: number;
+    cueWeights: number[];
+  };
 };
 
 /** The forecast's weights are solved again, from the sums of the features that it still has. */

@@ -13,7 +13,14 @@ import type { ItemTable } from "../item-table.ts";
 import { isVariant } from "../learner/aid.ts";
 import { Logit } from "../learner/logit.ts";
 import { type Observation, updateLearner } from "../learner/update.ts";
-import { type Contexts, Feature, readContexts, readItemFeatures, readLearnerFeatures, readTopicFeatures } from "./features.ts";
+import {
+  type Contexts,
+  Feature,
+  readContexts,
+  readItemFeatures,
+  readLearnerFeatures,
+  readTopicFeatures,
+} from "./features.ts";
 import { type Learner, recordResidual, recordSurprise, recordTopicScores, recordWrongDelay } from "./trends.ts";
 
 const MAX_LOGIT = 12;

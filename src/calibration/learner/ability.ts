@@ -25,7 +25,13 @@ export class Ability {
   readonly amounts = noAmounts();
 
   /** The filter's prediction, plus Σ amount·effect for practice and memory. */
-  sum(learner: LearnerModel, memory: Memory, topics: readonly number[], { effects }: Hyperparameters, at: number): void {
+  sum(
+    learner: LearnerModel,
+    memory: Memory,
+    topics: readonly number[],
+    { effects }: Hyperparameters,
+    at: number,
+  ): void {
     const { prediction, amounts } = this;
     const { proficiency, responses } = learner;
     this.gap = gapBetween(learner.lastAt, at);
@@ -66,7 +72,11 @@ export function clockAt({ proficiency, lastAt }: LearnerModel, at: number): numb
  * The learner's lasting ability across topics: θ, plus the gains from practice overall and on their typical topic, less
  * what has faded by `clock`. By default that is the time of their latest response.
  */
-export function overallAbility(learner: LearnerModel, values: Hyperparameters, clock = learner.proficiency.clock): Belief {
+export function overallAbility(
+  learner: LearnerModel,
+  values: Hyperparameters,
+  clock = learner.proficiency.clock,
+): Belief {
   const { proficiency } = learner;
   const { amounts } = lasting;
   readPractice(proficiency, [], clock, amounts);

@@ -56,7 +56,8 @@ export class Mastery {
   /** Call it after a response: notes which of its topics now meet the standard in full. */
   declare(learner: LearnerModel, topics: readonly number[]): void {
     for (const topic of topics)
-      if (this.pMastered(learner, topic, learner.proficiency.clock) >= this.standard.confidence) learner.mastered.add(topic);
+      if (this.pMastered(learner, topic, learner.proficiency.clock) >= this.standard.confidence)
+        learner.mastered.add(topic);
       else learner.mastered.delete(topic);
   }
 

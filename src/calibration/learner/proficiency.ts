@@ -152,7 +152,7 @@ export function updateAbility(
   const { loading, persistence, clock, overallVariance: variance } = prediction;
   const kept = 1 - loading * loading * variance * information;
   proficiency.mean = mean + loading * variance * gradient;
-  proficiency.variance = variance * kept + variances.drift;
+  proficiency.variance = variance * kept + variances.processVariance;
 
   const precision = information / kept;
   const pull = gradient / kept + precision * loading * mean;
@@ -164,7 +164,7 @@ export function updateAbility(
     const effect = topicOf(proficiency, topics[index], variances);
     effect.variance = varianceAt(effect, clock, variances);
     updateGivenOverall(effect, 1 / topics.length, pull, precision, loading);
-    effect.variance += variances.topicDrift;
+    effect.variance += variances.topicProcessVariance;
   }
 }
 

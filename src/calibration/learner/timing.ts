@@ -18,7 +18,7 @@ const CLIP = 2.5;
 const OUTLIER = 5;
 const HOUR = Math.log(3600);
 /** The variance that a response adds to the learner's speed. */
-const SPEED_DRIFT = 0.001;
+const SPEED_PROCESS_VARIANCE = 0.001;
 
 const rowAt = rowView();
 
@@ -54,7 +54,7 @@ export function observeTime(
   values: Hyperparameters,
   sums: Sums,
 ): number {
-  const speedVariance = learner.speedVariance + SPEED_DRIFT;
+  const speedVariance = learner.speedVariance + SPEED_PROCESS_VARIANCE;
   const variance = values.timeNoise + speedVariance + slownessVariance;
   const sd = Math.sqrt(variance);
   const raw = logTime - slowness + learner.speed;

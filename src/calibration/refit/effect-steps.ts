@@ -43,10 +43,16 @@ export const MEMORY_PRIORS = MEMORY_EFFECTS.map((): EffectPrior => ({
 /** `topicMix` is the chance that two of a learner's responses differ in topic. With one topic each, it is all θ. */
 export function variancePriors(learns: boolean, topicMix: number): EffectPrior[] {
   const priors = {
-    drift: { mean: 0, sd: 0.003, low: 0, high: learns ? 0.05 : 0, optional: true },
+    processVariance: { mean: 0, sd: 0.003, low: 0, high: learns ? 0.05 : 0, optional: true },
     formVariance: { mean: 0, sd: 0.5, low: 0, high: 2, optional: true },
     topicVariance: { mean: 0.25 * Math.min(1, 2 * topicMix), sd: 0.2, low: 0.01, high: 3, optional: false },
-    topicDrift: { mean: USUAL_CHANGE.topicDrift, sd: 0.02, low: 0.002, high: learns ? 0.5 : 0, optional: false },
+    topicProcessVariance: {
+      mean: USUAL_CHANGE.topicProcessVariance,
+      sd: 0.02,
+      low: 0.002,
+      high: learns ? 0.5 : 0,
+      optional: false,
+    },
     absenceVariance: { mean: USUAL_CHANGE.absenceVariance, sd: 0.3, low: 0.05, high: learns ? 3 : 0, optional: false },
   };
   return VARIANCES.map((name) => priors[name]);

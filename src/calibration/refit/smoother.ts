@@ -259,8 +259,8 @@ export class Smoother {
       const { loading, overallVariance, conditionalInformation, sitePrecision, persistence } = step;
       const counts = index < this.plan.counted;
       if (counts) {
-        explained.drift += overallGradient ** 2;
-        expected.drift += overallInformation;
+        explained.processVariance += overallGradient ** 2;
+        expected.processVariance += overallInformation;
       }
       const overallGain = loading * overallVariance * step.information;
       let residual = step.gradient - overallGain * overallGradient;
@@ -281,7 +281,7 @@ export class Smoother {
       for (let at = 0; at < topics.length; at++) {
         let adjoint = byTopic.get(topics[at]);
         if (!adjoint) byTopic.set(topics[at], (adjoint = { gradient: 0, overall: 0, information: 0 }));
-        if (counts) disturb("topicDrift", 1, adjoint);
+        if (counts) disturb("topicProcessVariance", 1, adjoint);
         const gain = share * topicVariances[base + at] * conditionalInformation;
         residual -= gain * adjoint.gradient;
         overall -= gain * adjoint.overall;

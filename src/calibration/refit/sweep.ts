@@ -277,7 +277,7 @@ export class Sweep {
     const { counts } = sums;
     const { explained, expected, length, proficiency } = this.smoother;
     VARIANCES.forEach((name, at) => {
-      const shown = (name !== "drift" && name !== "formVariance") || length >= SHOWS_SPELLS;
+      const shown = (name !== "processVariance" && name !== "formVariance") || length >= SHOWS_SPELLS;
       amounts[at] = shown ? (explained[name] - (1 - leverage) * expected[name]) / 2 : 0;
     });
     addScore(sums.scorings.variances, amounts, 1, 1);

@@ -123,7 +123,7 @@ export class Intake {
   private mayAnswer(learner: StoredLearner | undefined, item: number): boolean {
     if (!learner || learner.servedRevision(item) !== undefined) return learner !== undefined;
     const tries = learner.recent.length - 1 - learner.recent.findLastIndex((other) => other !== item);
-    const missed = learner.beliefs.habits.lastScore < 0.5;
+    const missed = learner.beliefs.lastScore < 1;
     return this.catalogue.settings.mode === "practice" && missed && tries > 0 && tries < LIMITS.tokenAttempts;
   }
 
