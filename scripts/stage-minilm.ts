@@ -1,5 +1,5 @@
 /** Puts MiniLM among the inference Worker's static assets. Wrangler runs this before it deploys that Worker. */
 import { copyFile } from "node:fs/promises";
-import { stageMiniLm } from "../src/cli/stage-minilm.ts";
+import { stageMiniLm } from "../src/cli/minilm-files.ts";
 
 await stageMiniLm(".cache/inference-assets", copyFile);

@@ -4,7 +4,7 @@
  */
 import { setTimeout as sleep } from "node:timers/promises";
 import { randomLcg } from "d3-random";
-import { QUESTIONS } from "../../src/cli/demo/questions.ts";
+import { QUESTIONS } from "../../src/cli/demo/sample-bank.ts";
 import { table } from "../../src/cli/table.ts";
 import { Itemwise, type BankClient } from "../../src/client/index.ts";
 import { launchChromium } from "../chromium.ts";

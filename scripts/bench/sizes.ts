@@ -6,7 +6,7 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { table } from "../../src/cli/table.ts";
-import { writeWhole } from "../../src/cli/write-whole.ts";
+import { writeWhole } from "../../src/cli/output-file.ts";
 import { Itemwise } from "../../src/client/index.ts";
 import { BIN, costOf, type Cost } from "./support/command.ts";
 import { mebibytes } from "./support/proc.ts";

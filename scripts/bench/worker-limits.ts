@@ -8,7 +8,7 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { readItemFile } from "../../src/cli/read-file.ts";
-import { stageMiniLm } from "../../src/cli/stage-minilm.ts";
+import { stageMiniLm } from "../../src/cli/minilm-files.ts";
 import { table, type Cell } from "../../src/cli/table.ts";
 import type { WorkerdOptions } from "../../src/cli/workerd/start.ts";
 import { Itemwise } from "../../src/client/index.ts";

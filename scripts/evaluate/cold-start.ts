@@ -8,7 +8,7 @@ import { Z_90 } from "../../src/maths/gaussian.ts";
 import { shuffled } from "../../src/maths/random.ts";
 import { readItemFile } from "../../src/cli/read-file.ts";
 import { table, type Cell } from "../../src/cli/table.ts";
-import { seededRandom } from "../../src/simulation/closed-loop/seeded-random.ts";
+import { seededRandom } from "../../src/simulation/closed-loop/world.ts";
 import { eventSink } from "../bench/support/event-sink.ts";
 import { withServe } from "../bench/support/served.ts";
 import { Classroom, unlabelled, viewsOf } from "./cold-start/classroom.ts";

@@ -7,7 +7,7 @@ import { mean, sd } from "../../src/maths/statistics.ts";
 import { shuffled } from "../../src/maths/random.ts";
 import { readItemFile } from "../../src/cli/read-file.ts";
 import { table, type Cell } from "../../src/cli/table.ts";
-import { seededRandom } from "../../src/simulation/closed-loop/seeded-random.ts";
+import { seededRandom } from "../../src/simulation/closed-loop/world.ts";
 import { withServe } from "../bench/support/served.ts";
 import { Classroom } from "./cold-start/classroom.ts";
 import { Twins } from "./cold-start/twins.ts";

@@ -46,7 +46,7 @@ export async function startBackgroundWorkers(
   });
   const inference = await onDemand(async () => {
     const models = join(folder, "inference", "minilm");
-    await (await import("./stage-minilm.ts")).stageMiniLm(models);
+    await (await import("./minilm-files.ts")).stageMiniLm(models);
     return startWorkerd({ ...options("inference", reasoner), local: { MINILM: { folder: models } } });
   });
   const training = await onDemand(() => startWorkerd(options("training")));

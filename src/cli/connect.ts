@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Itemwise, ItemwiseError, type BankClient, type BankView } from "../client/index.ts";
 import { InputError } from "../records/input-error.ts";
 import { findAdminKey, keyFile } from "./data-folder.ts";
-import type { ConnectOptions } from "./server-options.ts";
+import type { ConnectOptions } from "./options.ts";
 
 const POLL_MS = 100;
 

@@ -4,8 +4,8 @@ import { hash53 } from "../records/hash.ts";
 import { startBackgroundWorkers } from "./background-workers.ts";
 import { findAdminKey, holdDataFolder, keyFile, makeAdminKey } from "./data-folder.ts";
 import { packagePath } from "./package-path.ts";
-import type { ServeOptions } from "./server-options.ts";
-import { lowFileLimit } from "./workerd/open-files.ts";
+import type { ServeOptions } from "./options.ts";
+import { lowFileLimit } from "./workerd/process.ts";
 import { startWorkerd } from "./workerd/start.ts";
 
 export interface LocalServer {

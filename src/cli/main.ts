@@ -8,9 +8,8 @@ import { addCalibrate } from "./commands/calibrate.ts";
 import { addCorrectionCommands } from "./commands/corrections.ts";
 import { addEpisodes } from "./commands/episodes.ts";
 import { addPredictorCommands } from "./commands/predictors.ts";
-import { addServe } from "./commands/serve.ts";
+import { addServe, addStream } from "./commands/service.ts";
 import { addSimulate } from "./commands/simulate.ts";
-import { addStream } from "./commands/stream.ts";
 
 const program = new Command("itemwise")
   .description(manifest.description)

@@ -1,10 +1,11 @@
 import { existsSync } from "node:fs";
-import { readFile } from "node:fs/promises";
-import { basename, join } from "node:path";
-import { InputError } from "../records/input-error.ts";
+import { mkdir, readFile, rm, symlink } from "node:fs/promises";
+import { basename, join, resolve } from "node:path";
 import { downloadMiniLm } from "../inference/download-minilm.ts";
+import { MINILM_NAMES } from "../inference/minilm-names.ts";
 import { MINILM } from "../inference/minilm.ts";
 import { sha256 } from "../inference/sha256.ts";
+import { InputError } from "../records/input-error.ts";
 import { diskCache } from "./disk-cache.ts";
 
 /** Where MiniLM's two files are on disk. */
@@ -49,4 +50,17 @@ export async function miniLmFiles(): Promise<MiniLmFiles | undefined> {
     );
     return undefined;
   }
+}
+
+/** Fills `folder` with MiniLM's files as the inference Worker expects them. It stays empty if they cannot be had. */
+export async function stageMiniLm(
+  folder: string,
+  place: (file: string, at: string) => Promise<void> = symlink,
+): Promise<void> {
+  const files = await miniLmFiles();
+  await rm(folder, { recursive: true, force: true });
+  await mkdir(folder, { recursive: true });
+  if (!files) return;
+  for (const file of ["model", "tokenizer"] as const)
+    await place(resolve(files[file]), join(folder, MINILM_NAMES[file]));
 }

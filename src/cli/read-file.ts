@@ -3,9 +3,18 @@ import { createReadStream, readSync, writeFileSync } from "node:fs";
 import { stat } from "node:fs/promises";
 import { pipeline } from "node:stream";
 import { createGunzip } from "node:zlib";
+import { Reading } from "../formats/files/reading.ts";
+import { atLeast, peek, unpack } from "../formats/files/source.ts";
+import { countSkipped, newSummary, type ReadSummary } from "../formats/files/summary.ts";
+import {
+  readItems,
+  readResponses,
+  type ItemFile,
+  type ReadOptions,
+  type ResponseFile,
+  type Source,
+} from "../formats/read.ts";
 import { InputError } from "../records/input-error.ts";
-import { readItems, readResponses } from "../formats/read.ts";
-import type { ItemFile, ReadOptions, ResponseFile, Source } from "../formats/read.ts";
 import { openNameless } from "./spilling-table.ts";
 
 export { describeSummary } from "../formats/read.ts";
@@ -63,4 +72,29 @@ export function readResponseFile(path: string, options?: ReadOptions): ResponseF
 
 export function readItemFile(path: string, options?: ReadOptions): Promise<ItemFile> {
   return readItems(nameOf(path), sourceAt(path), options);
+}
+
+export interface PeekedFile {
+  /** The file's first text, gunzipped. */
+  start: string;
+  /** Whether `start` is all of it. */
+  complete: boolean;
+  /** The file from its beginning, gunzipped. */
+  source: Source;
+  reading: Reading;
+}
+
+/** Looks at a file's first `length` bytes without using them up, for a command that has a format of its own. */
+export async function peekFile(path: string, length: number, options: ReadOptions = {}): Promise<PeekedFile> {
+  const source = sourceAt(path);
+  const reading = new Reading(options, newSummary(nameOf(path)));
+  const { head, all: bytes } = await peek((await unpack(source, reading)).bytes, atLeast(length));
+  const first = Buffer.concat(head);
+  const start = new TextDecoder(options.encoding).decode(first);
+  return { start, complete: first.length < length, source: { ...source, bytes }, reading };
+}
+
+/** Counts a response that has an answer and no score, which a command with no key cannot use. */
+export function skipUngraded(summary: ReadSummary, line: number): void {
+  countSkipped(summary.skipped, "an answer with no score to say if it is right", () => `line ${line}`);
 }

@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
-import { numberOption } from "./number-option.ts";
+import { numberOption } from "./options.ts";
 
 export type { ReadOptions } from "../formats/files/options.ts";
 

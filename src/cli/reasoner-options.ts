@@ -1,7 +1,7 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
 import { PROFILES, type Profile } from "../coldstart/traces/profiles.ts";
 import { REASONER_DEFAULTS, REASONER_LIMITS } from "../inference/reasoner/defaults.ts";
-import { numberOption } from "./number-option.ts";
+import { numberOption } from "./options.ts";
 
 export interface ReasonerOptions {
   profiles?: readonly Profile[];

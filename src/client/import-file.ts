@@ -9,7 +9,7 @@ import { outgoingItems, outgoingResponses, withoutPlace, type Numbering } from "
 import { MOST_REJECTIONS, type ImportPlan, type Rejection } from "./import/plan.ts";
 import { newId } from "./response-ids.ts";
 
-export { describePlan } from "./import/describe-plan.ts";
+export { describePlan } from "./import/describe.ts";
 export { planImport, type PlanOptions } from "./import/plan-import.ts";
 export type { ImportAnswer, ImportChoices, ImportPlan, ImportQuestion, ItemMatch } from "./import/plan.ts";
 

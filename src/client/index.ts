@@ -18,4 +18,4 @@ export type { Settings } from "../records/settings.ts";
 export type { BankClient } from "./bank.ts";
 export { Itemwise } from "./itemwise.ts";
 export { ItemwiseError, type TransportOptions } from "./transport.ts";
-export { verifyWebhook } from "./verify-webhook.ts";
+export { verifyWebhook } from "./webhooks.ts";

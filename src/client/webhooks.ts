@@ -1,4 +1,13 @@
-import type { Delivery, DeliveryPage, NewWebhook, WebhookInfo, WebhookSecret, WebhookView } from "../api/webhooks.ts";
+import { Webhook } from "standardwebhooks";
+import type {
+  Delivery,
+  DeliveryPage,
+  NewWebhook,
+  WebhookEvent,
+  WebhookInfo,
+  WebhookSecret,
+  WebhookView,
+} from "../api/webhooks.ts";
 import type { Transport } from "./transport.ts";
 
 /** One bank's webhooks. Every call needs the admin key. */
@@ -45,4 +54,17 @@ export class WebhooksClient {
   private pathOf(id: string): string {
     return `${this.path}/${encodeURIComponent(id)}`;
   }
+}
+
+/**
+ * The event in a delivery. `body` must be as it arrived, not parsed and written again. Throws unless the delivery was
+ * signed with `secret` within the last five minutes.
+ */
+export function verifyWebhook(
+  secret: string,
+  body: string | Uint8Array,
+  headers: Headers | Record<string, string | string[] | undefined>,
+): WebhookEvent {
+  const entries = typeof headers.entries === "function" ? [...headers.entries()] : Object.entries(headers);
+  return new Webhook(secret).verify(body, Object.fromEntries(entries) as Record<string, string>) as WebhookEvent;
 }

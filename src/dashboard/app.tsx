@@ -1,8 +1,7 @@
 import type { VNode } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { Itemwise } from "../client/index.ts";
-import { AccessContext, type Access } from "./access.ts";
-import { useKey } from "./key.ts";
+import { AccessContext, useKey, type Access } from "./access.ts";
 import { AnswerPage } from "./pages/answer.tsx";
 import { BankPage } from "./pages/bank.tsx";
 import { ImportPage } from "./pages/import.tsx";
@@ -12,15 +11,14 @@ import { LearnerPage } from "./pages/learner.tsx";
 import { LearnersPage } from "./pages/learners.tsx";
 import { PastePage } from "./pages/paste.tsx";
 import { PredictorPage } from "./pages/predictor.tsx";
-import { ResultPage } from "./pages/result.tsx";
-import { ResultsPage } from "./pages/results.tsx";
+import { ResultPage, ResultsPage } from "./pages/results.tsx";
 import { SettingsPage } from "./pages/settings.tsx";
 import { SignIn } from "./pages/sign-in.tsx";
 import { Trouble } from "./parts/notice.tsx";
 import { Heading } from "./parts/page.tsx";
 import { Sidebar, WRITING_PAGES } from "./parts/sidebar.tsx";
 import { href, usePlace, type Place } from "./place.ts";
-import { Live, usePoll } from "./use-poll.ts";
+import { Live, usePoll } from "./hooks.ts";
 
 const BANK_PAGES = new Map([
   ["items", ItemsPage],

@@ -1,5 +1,5 @@
 import type { Item, ItemPatch } from "../client/index.ts";
-import { rightOptions } from "./right-options.ts";
+import { answerKey, NO_KEY } from "../records/grading.ts";
 
 /** An item as its editor holds it. Lists are text, with one entry a line. */
 export interface Draft {
@@ -56,4 +56,10 @@ export function changesOf(opened: Draft, draft: Draft): ItemPatch {
   );
   // The stored key may name its option by the text that has just been changed.
   return "options" in changes ? { ...changes, answer: after.answer } : changes;
+}
+
+/** The keys of the options in each right answer. */
+export function rightOptions(item: Item): string[][] {
+  const { options, right } = answerKey(item, NO_KEY);
+  return right.map((slots) => options.filter(({ slot }) => slots.includes(slot)).map(({ key }) => key));
 }

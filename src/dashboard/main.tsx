@@ -1,7 +1,6 @@
 import { render } from "preact";
 import { App } from "./app.tsx";
-import { ignoreSecondClicks } from "./double-click.ts";
-import { rememberScrolling } from "./scroll.ts";
+import { ignoreSecondClicks, rememberScrolling } from "./browser-fixes.ts";
 
 ignoreSecondClicks();
 rememberScrolling();

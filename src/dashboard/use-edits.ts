@@ -1,6 +1,5 @@
 import type { BankClient, ItemPatch, ItemView } from "../client/index.ts";
-import { useAction, type Action } from "./use-action.ts";
-import { useStored } from "./use-stored.ts";
+import { useAction, useStored, type Action } from "./hooks.ts";
 
 interface Edit {
   /** What was done, as a sentence. */

@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { text } from "node:stream/consumers";
 import { expect, test } from "vitest";
-import { spawnTethered } from "../../src/cli/workerd/tethered.ts";
+import { spawnTethered } from "../../src/cli/workerd/process.ts";
 
 test("a program ends with a parent that is killed the moment after starting it", async () => {
   const script = `import { spawnTethered } from "./src/cli/workerd/tethered.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { lettered } from "../../src/formats/questions/options.ts";
+import { lettered } from "../../src/formats/questions/naming.ts";
 import { read, zip } from "./reading.ts";
 
 const text = (html: string) =>

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { htmlText } from "../../src/formats/questions/markup.ts";
-import { lettered } from "../../src/formats/questions/options.ts";
+import { lettered } from "../../src/formats/questions/naming.ts";
 import { lines, read, zip } from "./reading.ts";
 
 describe("GIFT", () => {

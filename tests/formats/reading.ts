@@ -1,5 +1,5 @@
 import { strToU8, zipSync } from "fflate";
-import { defined } from "../../src/formats/files/defined.ts";
+import { defined } from "../../src/formats/files/plain-values.ts";
 import { scoreOf } from "../../src/records/outcome.ts";
 import { blobSource, readAny, type ReadOptions, type Source } from "../../src/formats/read.ts";
 

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import Papa from "papaparse";
 import { describe, expect, test } from "vitest";
-import { defined } from "../../src/formats/files/defined.ts";
+import { defined } from "../../src/formats/files/plain-values.ts";
 import { itemSchema } from "../../src/records/item.ts";
 import { outcomeFault } from "../../src/records/outcome.ts";
 import { responseSchema } from "../../src/records/response.ts";

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { importFile, planImport } from "../../src/client/import-file.ts";
 import type { BankClient, Item, LearnerResponse } from "../../src/client/index.ts";
 import { blobSource, readAny } from "../../src/formats/read.ts";
-import { seededRandom } from "../../src/simulation/closed-loop/seeded-random.ts";
+import { seededRandom } from "../../src/simulation/closed-loop/world.ts";
 import { all, refitted, useServer } from "../support/server.ts";
 
 const server = useServer();

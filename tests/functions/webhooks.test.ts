@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { verifyWebhook, type BankClient } from "../../src/client/index.ts";
-import { waitAfter } from "../../src/functions/webhooks/back-off.ts";
+import { waitAfter } from "../../src/functions/webhooks/deliveries.ts";
 import { PATIENCE, receiver } from "../support/receiver.ts";
 import { all, numberedItems, settled, useServer } from "../support/server.ts";
 import { randomLcg, randomNormal } from "d3-random";

@@ -4,7 +4,7 @@ import { mean } from "../../../src/maths/statistics.ts";
 import { shuffled } from "../../../src/maths/random.ts";
 import type { BankClient, Item, ItemView, LearnerResponse } from "../../../src/client/index.ts";
 import { levelSchema } from "../../../src/records/item.ts";
-import { seededRandom } from "../../../src/simulation/closed-loop/seeded-random.ts";
+import { seededRandom } from "../../../src/simulation/closed-loop/world.ts";
 
 const ANSWERS_A_LEARNER = 25;
 /** Three equally common levels then have an sd of 1. */

@@ -6,12 +6,12 @@ import { modulatedMarks, scoreOf } from "../../records/outcome.ts";
 import { progress } from "../progress.ts";
 import {
   describeSummary,
+  readResponseFile,
+  skipUngraded,
   type FileResponse,
   type ReadOptions,
   type ReadSummary,
-  readResponseFile,
 } from "../read-file.ts";
-import { skipUngraded } from "../skip-ungraded.ts";
 
 export interface LogItem {
   id: string;

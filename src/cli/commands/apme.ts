@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
 import type { Scaling } from "../../calibration/apme/arm-probabilities.ts";
-import { numberOption } from "../number-option.ts";
+import { numberOption } from "../options.ts";
 import { addReadOptions, type ReadOptions } from "../read-options.ts";
 
 export interface ApmeOptions extends ReadOptions {

@@ -2,8 +2,8 @@ import { Option, type Command } from "commander";
 import { addJoin, addReadOptions } from "../read-options.ts";
 import type { ExportKind, ExportOptions } from "../run/export.ts";
 import type { ImportOptions } from "../run/import.ts";
-import type { RestoreOptions } from "../run/restore.ts";
-import { addBankOptions, addConnectOptions, type BankOptions } from "../server-options.ts";
+import type { RestoreOptions } from "../run/backup.ts";
+import { addBankOptions, addConnectOptions, type BankOptions } from "../options.ts";
 
 /** The commands that work on one bank of a running server. */
 export function addBankCommands(program: Command): void {
@@ -68,6 +68,6 @@ export function addBankCommands(program: Command): void {
     .option("--bank <name>", "the new bank's name, if not the one in the backup")
     .option("--json", "print one JSON document")
     .action(async (file: string, options: RestoreOptions) =>
-      (await import("../run/restore.ts")).runRestore(file, options),
+      (await import("../run/backup.ts")).runRestore(file, options),
     );
 }

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import type { ForGood } from "../run/corrections.ts";
-import { addBankOptions, type BankOptions } from "../server-options.ts";
+import { addBankOptions, type BankOptions } from "../options.ts";
 
 const run = (): Promise<typeof import("../run/corrections.ts")> => import("../run/corrections.ts");
 

@@ -1,7 +1,7 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
 import { ABLATIONS, type Ablation } from "../../coldstart/evaluation/ablation-names.ts";
 import { LEARNERS } from "../../coldstart/predictors/paper/learner-names.ts";
-import { numberOption } from "../number-option.ts";
+import { numberOption } from "../options.ts";
 import { addReadOptions } from "../read-options.ts";
 import { addReasonerOptions, requestOptions } from "../reasoner-options.ts";
 

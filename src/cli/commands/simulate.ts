@@ -3,7 +3,7 @@ import { LIMITS } from "../../records/limits.ts";
 import type { Mode } from "../../records/settings.ts";
 import { WORLDS, type WorldName } from "../../simulation/closed-loop/world-names.ts";
 import { type DesignName, DESIGNS } from "../../simulation/designs/design-names.ts";
-import { numberOption } from "../number-option.ts";
+import { numberOption } from "../options.ts";
 
 export interface SimulateOptions {
   mode: Mode;

@@ -3,8 +3,7 @@ import { jsonRecords } from "../../formats/files/json.ts";
 import { decode } from "../../formats/files/source.ts";
 import { LIMITS } from "../../records/limits.ts";
 import type { ItemFile } from "../../formats/read.ts";
-import { peekFile } from "../peek-file.ts";
-import { nameOf } from "../read-file.ts";
+import { nameOf, peekFile } from "../read-file.ts";
 import type { ReadOptions } from "../read-options.ts";
 
 /** A trace that is already split. Fields that are not named here are kept. */

@@ -1,6 +1,6 @@
 import { predictorSchema, type Predictor } from "../../coldstart/predictors/model.ts";
 import { WHOLE_FILE_BYTES } from "../../formats/files/source.ts";
-import { peekFile } from "../peek-file.ts";
+import { peekFile } from "../read-file.ts";
 
 /** A model file that `train` wrote. */
 export async function readModel(path: string): Promise<Predictor> {

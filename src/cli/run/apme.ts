@@ -5,12 +5,10 @@ import { studyBandit } from "../../calibration/apme/bandit.ts";
 import { counted } from "../../records/text.ts";
 import { InputError } from "../../records/input-error.ts";
 import { readResponses } from "../../formats/read.ts";
-import { readCountTable } from "../apme/count-table.ts";
-import { readAttempts } from "../apme/read-attempts.ts";
+import { readAttempts, readCountTable } from "../apme/read-paper.ts";
 import type { ApmeOptions } from "../commands/apme.ts";
-import { peekFile } from "../peek-file.ts";
+import { nameOf, peekFile } from "../read-file.ts";
 import { progress } from "../progress.ts";
-import { nameOf } from "../read-file.ts";
 import { table } from "../table.ts";
 
 /** The scale of the paper's figures for JEE, whose counts have no times. */

@@ -1,11 +1,11 @@
-import { describeUndone } from "../../client/import/describe-undone.ts";
+import { describeUndone } from "../../client/import/describe.ts";
 import type { BankClient, ImportView, LearnerResponse } from "../../client/index.ts";
 import { listed } from "../../formats/files/summary.ts";
 import { counted } from "../../records/text.ts";
 import { InputError } from "../../records/input-error.ts";
 import { awaitEstimates } from "../await-estimates.ts";
 import { connected } from "../connect.ts";
-import type { BankOptions } from "../server-options.ts";
+import type { BankOptions } from "../options.ts";
 import { printable, table } from "../table.ts";
 
 export interface ForGood extends BankOptions {

@@ -6,7 +6,7 @@ import { simulateTerm } from "../demo/simulated-term.ts";
 import { SimulatedClass } from "../demo/simulated-class.ts";
 import { showcase } from "../demo/showcase.ts";
 import { startLocalServer } from "../local-server.ts";
-import type { ServeOptions } from "../server-options.ts";
+import type { ServeOptions } from "../options.ts";
 
 const [BANK, COURSE_BANK] = ["demo", "course"];
 const TURN_MS = 100;

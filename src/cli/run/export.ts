@@ -2,8 +2,8 @@ import type { BankClient } from "../../client/index.ts";
 import { ITEM_COLUMNS, recordWriter, RESPONSE_COLUMNS } from "../../formats/write.ts";
 import { connected } from "../connect.ts";
 import { progress } from "../progress.ts";
-import type { BankOptions } from "../server-options.ts";
-import { writeWhole } from "../write-whole.ts";
+import type { BankOptions } from "../options.ts";
+import { writeWhole } from "../output-file.ts";
 
 export type ExportKind = "items" | "estimates" | "learners" | "responses" | "sessions";
 

@@ -16,7 +16,7 @@ import { awaitEstimates } from "../await-estimates.ts";
 import { connected } from "../connect.ts";
 import { progress } from "../progress.ts";
 import { nameOf, rereadable } from "../read-file.ts";
-import type { BankOptions } from "../server-options.ts";
+import type { BankOptions } from "../options.ts";
 import { SpillingTable } from "../spilling-table.ts";
 import { printable } from "../table.ts";
 

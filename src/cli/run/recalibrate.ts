@@ -2,7 +2,7 @@ import { counted } from "../../records/text.ts";
 import { InputError } from "../../records/input-error.ts";
 import { connected, statusWhen } from "../connect.ts";
 import { progress } from "../progress.ts";
-import type { BankOptions } from "../server-options.ts";
+import type { BankOptions } from "../options.ts";
 
 export async function runRecalibrate(options: BankOptions): Promise<void> {
   const { recalibration } = await connected(options, async (client) => {

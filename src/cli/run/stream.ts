@@ -9,7 +9,7 @@ import { bridgeRole, processorRole } from "../../stream/roles.ts";
 import { kafkaSettings } from "../../stream/settings.ts";
 import { namesUnder } from "../../stream/topics.ts";
 import { credentials } from "../connect.ts";
-import type { ConnectOptions } from "../server-options.ts";
+import type { ConnectOptions } from "../options.ts";
 
 export interface StreamOptions extends ConnectOptions {
   prefix: string;

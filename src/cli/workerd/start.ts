@@ -7,7 +7,7 @@ import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
 import { InputError } from "../../records/input-error.ts";
 import { workerdConfig, type LocalBinding, type WorkerManifest } from "./config.ts";
-import { spawnTethered } from "./tethered.ts";
+import { spawnTethered } from "./process.ts";
 
 export interface WorkerdOptions {
   /** The folder that `bundleWorker` wrote. */

@@ -1,5 +1,5 @@
 import type { ItemView } from "../../api/items.ts";
-import { textId } from "../../formats/files/text-id.ts";
+import { textId } from "../../formats/questions/naming.ts";
 import { listed } from "../../formats/files/summary.ts";
 import { counted } from "../../records/text.ts";
 import { InputError } from "../../records/input-error.ts";

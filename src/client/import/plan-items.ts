@@ -1,5 +1,5 @@
 import type { ItemView } from "../../api/items.ts";
-import { canonicalJson } from "../../formats/files/canonical-json.ts";
+import { canonicalJson } from "../../formats/files/plain-values.ts";
 import { listed } from "../../formats/files/summary.ts";
 import { counted } from "../../records/text.ts";
 import { answerKey, keyCorrected, keyMoved } from "../../records/grading.ts";

@@ -6,7 +6,7 @@ import { useAccess } from "../access.ts";
 import { counted } from "../figures.ts";
 import { Trouble } from "../parts/notice.tsx";
 import { Card } from "../parts/page.tsx";
-import type { Action } from "../use-action.ts";
+import type { Action } from "../hooks.ts";
 import type { BadRow } from "./bad-rows.tsx";
 import { FieldForm } from "./field-form.tsx";
 import { fieldsNamed, flagOf, optionsOf, type Texts } from "./fields.ts";

@@ -1,13 +1,12 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { describeUndone } from "../../client/import/describe-undone.ts";
+import { describeUndone } from "../../client/import/describe.ts";
 import type { BankClient, ImportView } from "../../client/index.ts";
 import { counted } from "../figures.ts";
-import { firstOf } from "../first-of.ts";
-import { Confirm } from "../parts/confirm.tsx";
-import { Trouble } from "../parts/notice.tsx";
+import { firstOf } from "../parts/paging.tsx";
+import { Confirm, Trouble } from "../parts/notice.tsx";
 import { Card } from "../parts/page.tsx";
-import { usePoll } from "../use-poll.ts";
+import { usePoll } from "../hooks.ts";
 
 const MOST_SHOWN = 50;
 

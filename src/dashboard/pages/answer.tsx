@@ -8,9 +8,7 @@ import { Card, Heading, type PageProps } from "../parts/page.tsx";
 import { TestResult, Verdict, whyEnded } from "../parts/test-result.tsx";
 import { href } from "../place.ts";
 import { advance, newSitting, type Outcome, type Sitting } from "../sitting.ts";
-import { useAction } from "../use-action.ts";
-import { usePoll } from "../use-poll.ts";
-import { useStored } from "../use-stored.ts";
+import { useAction, usePoll, useStored } from "../hooks.ts";
 
 const ROWS_WATCHED = 8;
 

@@ -12,7 +12,7 @@ import { Card, Heading, Tile, type PageProps } from "../parts/page.tsx";
 import { flagTone, STATUS_NAMES } from "../parts/tags.tsx";
 import { TopicPicker, Topics } from "../parts/topics.tsx";
 import { adjust, href } from "../place.ts";
-import { Live, usePoll, type Polled } from "../use-poll.ts";
+import { Live, usePoll, type Polled } from "../hooks.ts";
 
 /** The rate is averaged over this many polls, which evens out their timing. */
 const SMOOTHED = 3;

@@ -9,8 +9,7 @@ import { Icon } from "../parts/icons.tsx";
 import { Trouble } from "../parts/notice.tsx";
 import { Heading } from "../parts/page.tsx";
 import { adjust } from "../place.ts";
-import { useAction } from "../use-action.ts";
-import { useStored } from "../use-stored.ts";
+import { useAction, useStored } from "../hooks.ts";
 
 /** Takes a file that is dropped anywhere on the page, which the browser would otherwise leave the page to open. */
 function useDrop(onFile: (file: File) => void, busy: boolean): boolean {

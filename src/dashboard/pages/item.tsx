@@ -15,7 +15,7 @@ import { Question } from "../parts/options.tsx";
 import { Card, Heading, Tile, type PageProps } from "../parts/page.tsx";
 import { Prior } from "../parts/prior.tsx";
 import { useEdits } from "../use-edits.ts";
-import { usePoll } from "../use-poll.ts";
+import { usePoll } from "../hooks.ts";
 
 export function ItemPage({ bank, place: { item: id = "" } }: PageProps): VNode {
   const { data: item, error, reload } = usePoll(() => bank.item(id), [id], 2000);

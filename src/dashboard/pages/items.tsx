@@ -5,12 +5,12 @@ import { Interval } from "../charts/belief.tsx";
 import { count, margin, signed } from "../figures.ts";
 import { Empty, Trouble } from "../parts/notice.tsx";
 import { Heading, type PageProps } from "../parts/page.tsx";
-import { narrow, PAGE, Pager, SearchBox, SortHeading } from "../parts/paging.tsx";
+import { FilterSelect, narrow, PAGE, Pager, SearchBox, SortHeading } from "../parts/paging.tsx";
 import { STATUS_NAMES, Tags } from "../parts/tags.tsx";
 import { Text } from "../parts/text.tsx";
 import { TopicPicker } from "../parts/topics.tsx";
 import { href } from "../place.ts";
-import { usePoll } from "../use-poll.ts";
+import { usePoll } from "../hooks.ts";
 
 export function ItemsPage({ bank, place }: PageProps): VNode {
   const { q, topic, status, sort, order } = place;
@@ -30,16 +30,13 @@ export function ItemsPage({ bank, place }: PageProps): VNode {
       <div class="row filters" role="search">
         <SearchBox words={q ?? ""} hint="Search ids, questions and options" />
         <TopicPicker overview={overview} topic={topic} onTopic={(name) => narrow({ topic: name })} />
-        <select
-          aria-label="Show"
-          value={status ?? ""}
-          onChange={(event) => narrow({ status: event.currentTarget.value })}
-        >
-          <option value="">All items</option>
-          {Object.entries(STATUS_NAMES).map(([value, name]) => (
-            <option value={value}>{name}</option>
-          ))}
-        </select>
+        <FilterSelect
+          label="Show"
+          all="All items"
+          choices={Object.entries(STATUS_NAMES)}
+          chosen={status}
+          onChoose={(value) => narrow({ status: value })}
+        />
         <Pager offset={offset} total={data?.total} noun="item" />
       </div>
       <Trouble error={error} />

@@ -6,9 +6,9 @@ import { MasteredChart } from "../charts/mastered.tsx";
 import { count, margin, share, signed } from "../figures.ts";
 import { Trouble } from "../parts/notice.tsx";
 import { Card, Heading, Tile, type PageProps } from "../parts/page.tsx";
-import { day, StateTag } from "../parts/topic-state.tsx";
+import { day, StateTag } from "../parts/tags.tsx";
 import { href } from "../place.ts";
-import { usePoll } from "../use-poll.ts";
+import { usePoll } from "../hooks.ts";
 
 /** What needs attention comes first. */
 const STATE_ORDER: TopicState[] = ["due", "learning", "mastered", "new"];

@@ -6,10 +6,10 @@ import { naturalOrder } from "../../records/text.ts";
 import { count, counted, share, signed } from "../figures.ts";
 import { Empty, Trouble } from "../parts/notice.tsx";
 import { Heading, type PageProps } from "../parts/page.tsx";
-import { narrow, PAGE, Pager, SearchBox, SortHeading } from "../parts/paging.tsx";
-import { STATE_MARKS, STATE_NAMES, StateTag } from "../parts/topic-state.tsx";
+import { FilterSelect, narrow, PAGE, Pager, SearchBox, SortHeading } from "../parts/paging.tsx";
+import { STATE_MARKS, STATE_NAMES, StateTag } from "../parts/tags.tsx";
 import { href, type Place } from "../place.ts";
-import { usePoll } from "../use-poll.ts";
+import { usePoll } from "../hooks.ts";
 
 /** The table loads so many learners, or so many learner-topics, and no more. A cohort is always far smaller. */
 const [MOST_LEARNERS, MOST_CELLS] = [2000, 100_000];
@@ -81,18 +81,15 @@ export function LearnersPage({ bank, place }: PageProps): VNode {
             )}
             <div class="row filters" role="search">
               <SearchBox words={q ?? ""} hint="Search learners" />
-              <select
-                aria-label="Cohort"
-                value={cohort ?? ""}
-                onChange={(event) => narrow({ cohort: event.currentTarget.value })}
-              >
-                <option value="">All learners</option>
-                {cohorts
+              <FilterSelect
+                label="Cohort"
+                all="All learners"
+                choices={cohorts
                   .toSorted((one, other) => naturalOrder(one.cohort, other.cohort))
-                  .map((one) => (
-                    <option key={one.cohort} value={one.cohort}>{`${one.cohort} (${count(one.learners)})`}</option>
-                  ))}
-              </select>
+                  .map((one) => [one.cohort, `${one.cohort} (${count(one.learners)})`])}
+                chosen={cohort}
+                onChoose={(name) => narrow({ cohort: name })}
+              />
               {topics.length > 0 && TOPIC_STATES.map((state) => <StateTag state={state} />)}
               <Pager offset={offset} total={rows.length} noun="learner" />
             </div>

@@ -9,9 +9,8 @@ import { Question } from "../parts/options.tsx";
 import { Card, Heading, type PageProps } from "../parts/page.tsx";
 import { Prior } from "../parts/prior.tsx";
 import { href } from "../place.ts";
-import { useAction } from "../use-action.ts";
+import { useAction, usePoll } from "../hooks.ts";
 import { useEdits } from "../use-edits.ts";
-import { usePoll } from "../use-poll.ts";
 
 const EXAMPLE = {
   question: `A shop raises a price by 25%, then cuts the new price by 20%. What is the overall change?

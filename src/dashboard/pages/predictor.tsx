@@ -7,8 +7,7 @@ import { count, counted, percent, signed } from "../figures.ts";
 import { Empty, Trouble } from "../parts/notice.tsx";
 import { Card, Heading, Tile, type PageProps } from "../parts/page.tsx";
 import { href } from "../place.ts";
-import { useAction } from "../use-action.ts";
-import { usePoll } from "../use-poll.ts";
+import { useAction, usePoll } from "../hooks.ts";
 
 const KINDS = { starter: "Starter", uploaded: "Uploaded", bank: "The bank's own" };
 const STATES = { idle: "", training: "Training…", refreshing: "Updating priors…" };

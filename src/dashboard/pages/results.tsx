@@ -6,12 +6,12 @@ import { mean } from "../../maths/statistics.ts";
 import { compareText, naturalKey, naturalOrder } from "../../records/text.ts";
 import { Interval } from "../charts/belief.tsx";
 import { count, margin, share, signed } from "../figures.ts";
+import { usePoll } from "../hooks.ts";
 import { Empty, Trouble } from "../parts/notice.tsx";
 import { Heading, Tile, type PageProps } from "../parts/page.tsx";
-import { narrow, PAGE, Pager, SearchBox, SortHeading } from "../parts/paging.tsx";
-import { Decision, whyEnded } from "../parts/test-result.tsx";
+import { FilterSelect, narrow, PAGE, Pager, SearchBox, SortHeading } from "../parts/paging.tsx";
+import { Decision, TestResult, whyEnded } from "../parts/test-result.tsx";
 import { href, type Place } from "../place.ts";
-import { usePoll } from "../use-poll.ts";
 
 /** A browser holds this many with ease. `itemwise export sessions` has no limit. */
 const MOST_TESTS = 20_000;
@@ -65,18 +65,13 @@ export function ResultsPage({ bank, place }: PageProps): VNode {
             <Totals tests={tests} />
             <div class="row filters" role="search">
               <SearchBox words={q ?? ""} hint="Search learners" />
-              <select
-                aria-label="Test"
-                value={session ?? ""}
-                onChange={(event) => narrow({ test: event.currentTarget.value })}
-              >
-                <option value="">All tests</option>
-                {[...names].sort(naturalOrder).map((name) => (
-                  <option key={name} value={name}>
-                    {name}
-                  </option>
-                ))}
-              </select>
+              <FilterSelect
+                label="Test"
+                all="All tests"
+                choices={[...names].sort(naturalOrder).map((name) => [name, name])}
+                chosen={session}
+                onChoose={(name) => narrow({ test: name })}
+              />
               <Pager offset={offset} total={tests.length} noun="test" />
             </div>
             <div class="card flush scroll" aria-busy={stale}>
@@ -162,5 +157,14 @@ function Row({ bank, test }: { bank: string; test: SessionSummary }): VNode {
         {started_at && new Date(started_at).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" })}
       </td>
     </tr>
+  );
+}
+
+export function ResultPage({ bank, place: { learner = "", session = "" } }: PageProps): VNode {
+  return (
+    <>
+      <Heading title={learner} lead={`The test “${session}”`} />
+      <TestResult {...{ bank, learner, session }} />
+    </>
   );
 }

@@ -6,9 +6,7 @@ import { counted } from "../figures.ts";
 import { Trouble } from "../parts/notice.tsx";
 import { Card, Heading, type PageProps } from "../parts/page.tsx";
 import { href } from "../place.ts";
-import { useAction } from "../use-action.ts";
-import { usePoll } from "../use-poll.ts";
-import { forgetBank } from "../use-stored.ts";
+import { forgetBank, useAction, usePoll } from "../hooks.ts";
 
 export function SettingsPage({ bank }: PageProps): VNode {
   const { data: status, error, reload } = usePoll(() => bank.status(), []);

@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import { Itemwise } from "../../client/index.ts";
 import { Brand } from "../parts/icons.tsx";
 import { Trouble } from "../parts/notice.tsx";
-import { useAction } from "../use-action.ts";
+import { useAction } from "../hooks.ts";
 
 /** `reason` says why the last key was refused. */
 export function SignIn({ onKey, reason }: { onKey: (key: string) => void; reason?: string }): VNode {

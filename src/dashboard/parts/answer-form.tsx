@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import type { Item } from "../../client/index.ts";
-import { rightOptions } from "../right-options.ts";
+import { rightOptions } from "../item-draft.ts";
 import type { Outcome } from "../sitting.ts";
 import { Wording } from "./options.tsx";
 import { Text } from "./text.tsx";

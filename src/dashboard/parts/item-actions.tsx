@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import type { BankClient, ItemView } from "../../client/index.ts";
 import type { FlagKind } from "../../records/flag-kinds.ts";
 import { useCanWrite } from "../access.ts";
-import { useAction } from "../use-action.ts";
+import { useAction } from "../hooks.ts";
 import type { Edits } from "../use-edits.ts";
 import { Trouble } from "./notice.tsx";
 import { flagName, flagTone } from "./tags.tsx";

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { ItemView } from "../../client/index.ts";
 import { changesOf, draftOf, type Draft } from "../item-draft.ts";
-import { useAction } from "../use-action.ts";
+import { useAction } from "../hooks.ts";
 import type { Edits } from "../use-edits.ts";
 import { Trouble } from "./notice.tsx";
 import { Wording } from "./options.tsx";

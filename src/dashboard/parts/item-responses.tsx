@@ -4,12 +4,10 @@ import type { BankClient, ItemView, LearnerResponse, Receipt, VoidReceipt } from
 import { scoreOf } from "../../records/outcome.ts";
 import { useCanWrite } from "../access.ts";
 import { counted } from "../figures.ts";
-import { firstOf } from "../first-of.ts";
+import { firstOf } from "./paging.tsx";
 import { href } from "../place.ts";
-import { useAction } from "../use-action.ts";
-import { usePoll } from "../use-poll.ts";
-import { Confirm } from "./confirm.tsx";
-import { Empty, Trouble } from "./notice.tsx";
+import { useAction, usePoll } from "../hooks.ts";
+import { Confirm, Empty, Trouble } from "./notice.tsx";
 import { Card } from "./page.tsx";
 
 const MOST_SHOWN = 50;

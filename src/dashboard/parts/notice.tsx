@@ -1,4 +1,6 @@
 import type { ComponentChildren, VNode } from "preact";
+import { useState } from "preact/hooks";
+import { useAction } from "../hooks.ts";
 
 export function Trouble({ error }: { error?: Error }): VNode | null {
   if (!error) return null;
@@ -12,4 +14,21 @@ export function Trouble({ error }: { error?: Error }): VNode | null {
 /** Stands where there is nothing to show yet, and says what would change that. */
 export function Empty({ children }: { children: ComponentChildren }): VNode {
   return <p class="empty">{children}</p>;
+}
+
+/** A button that asks first. It stays in its place as Cancel, so a second click on the same spot does no harm. */
+export function Confirm({ label, sure, work }: { label: string; sure: string; work: () => Promise<void> }): VNode {
+  const [asking, setAsking] = useState(false);
+  const action = useAction();
+  return (
+    <div class="row">
+      <button onClick={() => setAsking(!asking)}>{asking ? "Cancel" : label}</button>
+      {asking && (
+        <button class="danger" onClick={() => action.run(work)}>
+          {sure}
+        </button>
+      )}
+      <Trouble error={action.error} />
+    </div>
+  );
 }

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { sum } from "../../maths/statistics.ts";
 import type { Item, ItemView } from "../../client/index.ts";
 import { count, percent, signed } from "../figures.ts";
-import { rightOptions } from "../right-options.ts";
+import { rightOptions } from "../item-draft.ts";
 import { Text } from "./text.tsx";
 
 export function Wording({ item }: { item: Pick<Item, "passage" | "stem"> }): VNode {

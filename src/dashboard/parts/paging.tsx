@@ -44,6 +44,28 @@ export function SearchBox({ words, hint }: { words: string; hint: string }): VNo
   );
 }
 
+interface FilterProps {
+  label: string;
+  /** What the choice of no filter is called. */
+  all: string;
+  choices: (readonly [value: string, text: string])[];
+  chosen: string | undefined;
+  onChoose: (value: string) => void;
+}
+
+export function FilterSelect({ label, all, choices, chosen = "", onChoose }: FilterProps): VNode {
+  return (
+    <select aria-label={label} value={chosen} onChange={(event) => onChoose(event.currentTarget.value)}>
+      <option value="">{all}</option>
+      {choices.map(([value, text]) => (
+        <option key={value} value={value}>
+          {text}
+        </option>
+      ))}
+    </select>
+  );
+}
+
 export function Pager({ offset, total, noun }: { offset: number; total?: number; noun: string }): VNode | null {
   if (total === undefined) return null;
   const step = (label: string, to: number, possible: boolean): VNode => (
@@ -69,4 +91,11 @@ export function Pager({ offset, total, noun }: { offset: number; total?: number;
       {paged && step("Next", offset + PAGE, offset + PAGE < total)}
     </div>
   );
+}
+
+/** The start of a list, without reading the pages after it. */
+export async function firstOf<Entry>(entries: AsyncIterable<Entry>, most: number): Promise<Entry[]> {
+  const first: Entry[] = [];
+  for await (const entry of entries) if (first.push(entry) === most) break;
+  return first;
 }

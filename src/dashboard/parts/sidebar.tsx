@@ -3,7 +3,6 @@ import { naturalOrder } from "../../records/text.ts";
 import { useAccess } from "../access.ts";
 import { href } from "../place.ts";
 import { Brand, Icon } from "./icons.tsx";
-import { ThemePicker } from "./theme.tsx";
 
 const LINKS = {
   overview: "Overview",
@@ -73,5 +72,29 @@ export function Sidebar({ bank, page = "overview", live, setLive, signOut }: Pro
         <button onClick={() => signOut()}>Sign out</button>
       </footer>
     </aside>
+  );
+}
+
+const STORED = "itemwise.theme";
+
+function applyTheme(): void {
+  document.documentElement.style.colorScheme = localStorage.getItem(STORED) ?? "";
+}
+applyTheme();
+
+function ThemePicker(): VNode {
+  const choose = (scheme: string): void => {
+    localStorage.setItem(STORED, scheme);
+    applyTheme();
+  };
+  return (
+    <label class="setting">
+      Theme
+      <select value={localStorage.getItem(STORED) ?? ""} onChange={(event) => choose(event.currentTarget.value)}>
+        <option value="">System</option>
+        <option value="light">Light</option>
+        <option value="dark">Dark</option>
+      </select>
+    </label>
   );
 }

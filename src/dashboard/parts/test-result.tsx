@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import type { BankClient, SessionView } from "../../client/index.ts";
 import { counted, margin, percent, signed } from "../figures.ts";
 import { href } from "../place.ts";
-import { usePoll } from "../use-poll.ts";
+import { usePoll } from "../hooks.ts";
 import { Trouble } from "./notice.tsx";
 import { Card, Tile } from "./page.tsx";
 

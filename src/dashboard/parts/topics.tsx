@@ -7,6 +7,7 @@ import { occupied, TopicStrip } from "../charts/scale-map.tsx";
 import { count, counted, share } from "../figures.ts";
 import { href } from "../place.ts";
 import { Card } from "./page.tsx";
+import { FilterSelect } from "./paging.tsx";
 
 const ROWS = 200;
 
@@ -14,14 +15,13 @@ export function TopicPicker(props: { overview?: Overview; topic?: string; onTopi
   const { overview, topic = "", onTopic } = props;
   const names = new Set([...(overview?.topics.map((each) => each.topic) ?? []), ...(topic ? [topic] : [])]);
   return (
-    <select aria-label="Topic" value={topic} onChange={(event) => onTopic(event.currentTarget.value)}>
-      <option value="">All topics</option>
-      {[...names].sort(naturalOrder).map((name) => (
-        <option key={name} value={name}>
-          {name}
-        </option>
-      ))}
-    </select>
+    <FilterSelect
+      label="Topic"
+      all="All topics"
+      choices={[...names].sort(naturalOrder).map((name) => [name, name])}
+      chosen={topic}
+      onChoose={onTopic}
+    />
   );
 }
 

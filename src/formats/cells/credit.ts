@@ -1,3 +1,4 @@
+import type { OutcomeFields } from "../../records/outcome.ts";
 import { canonicalAnswer, isSameAnswer } from "../../records/typed-answer.ts";
 import { smallNumber } from "./number.ts";
 
@@ -41,4 +42,10 @@ export function sameAnswer(answer: string, key: string): boolean {
         .sort(),
     );
   return parts(answer) === parts(key);
+}
+
+/** Marks as a learning platform reports them. Bonus marks count as full marks, and a penalty is the floor of its own scale. */
+export function marksOutOf(marks: number, max: number, min = 0): OutcomeFields {
+  const floor = Math.min(marks, min);
+  return { marks: Math.min(marks, max), max_marks: max, ...(floor < 0 && { min_marks: floor }) };
 }

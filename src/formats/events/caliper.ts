@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { instant } from "../cells/date.ts";
 import { isoDuration } from "../cells/duration.ts";
-import { marksOutOf } from "../cells/marks.ts";
+import { marksOutOf } from "../cells/credit.ts";
 import { isObject } from "../files/json.ts";
 import { quoted, RecordFault } from "../files/reading.ts";
 import { answered, convert, NO_RESULT, number, parsed, text, type Converted, type EventReader } from "./convert.ts";

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { smallNumber } from "../cells/number.ts";
-import { defined } from "../files/defined.ts";
+import { defined } from "../files/plain-values.ts";
 import { RecordFault } from "../files/reading.ts";
 import { countSkipped, type Skipped } from "../files/summary.ts";
 import type { Account } from "./account.ts";

@@ -1,8 +1,8 @@
 import * as z from "zod";
 import { instant } from "../cells/date.ts";
 import { isoDuration } from "../cells/duration.ts";
-import { marksOutOf } from "../cells/marks.ts";
-import { canonicalJson } from "../files/canonical-json.ts";
+import { marksOutOf } from "../cells/credit.ts";
+import { canonicalJson } from "../files/plain-values.ts";
 import { quoted, RecordFault } from "../files/reading.ts";
 import { textOfMaybeHtml } from "../questions/markup.ts";
 import { hash53 } from "../../records/hash.ts";

@@ -4,9 +4,8 @@ import { jsonResponses, jsonTable } from "../tables/json-table.ts";
 import { layoutOf, readTable } from "../tables/layout.ts";
 import type { Contents } from "./contents.ts";
 import { jsonRecords, type JsonObject, type RecordBatch } from "./json.ts";
-import { atLeast, peek } from "./peek.ts";
+import { atLeast, decode, peek, unpack, whole, type Source } from "./source.ts";
 import type { Reading } from "./reading.ts";
-import { decode, unpack, whole, type Source } from "./source.ts";
 import { textFormat } from "./text-format.ts";
 
 type Wanted = Contents["kind"] | undefined;

@@ -1,6 +1,6 @@
 import { InputError } from "../../records/input-error.ts";
 import type { ReadOptions } from "./options.ts";
-import { canonicalJson } from "./canonical-json.ts";
+import { canonicalJson } from "./plain-values.ts";
 import { countSkipped, oneLine, type ReadSummary } from "./summary.ts";
 
 /** A fault in one record. `Reading.locate` adds the file and the line. */

@@ -1,5 +1,5 @@
 import type { Reading } from "../files/reading.ts";
-import { optionLetter, type Option } from "./options.ts";
+import { optionLetter, type Option } from "./naming.ts";
 import type { Question } from "./question.ts";
 
 const OPTION = /^([A-Z])[.)]\s*(.*)$/is;

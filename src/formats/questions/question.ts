@@ -1,11 +1,10 @@
 import { smallNumber } from "../cells/number.ts";
-import { defined } from "../files/defined.ts";
+import { defined } from "../files/plain-values.ts";
 import type { ItemList } from "../files/item-list.ts";
-import { textId } from "../files/text-id.ts";
+import { lettered, textId } from "./naming.ts";
 import type { Reading } from "../files/reading.ts";
 import { countSkipped } from "../files/summary.ts";
 import type { Item } from "../../records/item.ts";
-import { lettered } from "./options.ts";
 
 /** An answer that an author lists, and the share of the marks that it earns. */
 export interface Weighted {

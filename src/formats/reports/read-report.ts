@@ -1,8 +1,7 @@
-import { sameAnswer, truth } from "../cells/credit.ts";
-import { marksOutOf } from "../cells/marks.ts";
+import { marksOutOf, sameAnswer, truth } from "../cells/credit.ts";
 import { isMissing, recoded } from "../cells/missing.ts";
 import type { FileResponse, ResponseContents } from "../files/contents.ts";
-import { defined } from "../files/defined.ts";
+import { defined } from "../files/plain-values.ts";
 import { quoted, type Reading } from "../files/reading.ts";
 import { listed } from "../files/summary.ts";
 import { LIMITS } from "../../records/limits.ts";

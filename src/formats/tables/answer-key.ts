@@ -1,5 +1,5 @@
 import { quoted, RecordFault } from "../files/reading.ts";
-import type { Option } from "../questions/options.ts";
+import type { Option } from "../questions/naming.ts";
 
 type Lookup = (options: Option[], answer: string) => Option | undefined;
 

@@ -4,7 +4,7 @@ import type { Reading } from "../files/reading.ts";
 import { LIMITS } from "../../records/limits.ts";
 import { findHeader, HEADER_ROWS, openTable } from "./header.ts";
 import type { RowBatch, Table } from "./table.ts";
-import { unreadLayout } from "./unread-layouts.ts";
+import { unreadLayout } from "../files/text-format.ts";
 
 const DELIMITERS = [",", ";", "\t", "|"];
 /** Quoting can double an item's size. */

@@ -1,7 +1,7 @@
 import { isCredit } from "../cells/credit.ts";
 import { unguard } from "../cells/guard.ts";
 import { isMissing } from "../cells/missing.ts";
-import { peek } from "../files/peek.ts";
+import { peek } from "../files/source.ts";
 import type { Reading } from "../files/reading.ts";
 import { isKnownName, ITEM_NAMES, nameKey, nameKeys } from "./names.ts";
 import { isBlank, type Row, type RowBatch, type Table } from "./table.ts";

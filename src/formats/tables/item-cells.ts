@@ -1,5 +1,5 @@
 import { isMissing } from "../cells/missing.ts";
-import { defined } from "../files/defined.ts";
+import { defined } from "../files/plain-values.ts";
 import { isObject } from "../files/json.ts";
 import { quoted, RecordFault } from "../files/reading.ts";
 import { optionalNumber } from "./credit-cell.ts";

@@ -3,7 +3,7 @@ import { smallNumber } from "../cells/number.ts";
 import { isObject } from "../files/json.ts";
 
 import type { Item } from "../../records/item.ts";
-import { lettered, optionLetter, type Option } from "../questions/options.ts";
+import { lettered, optionLetter, type Option } from "../questions/naming.ts";
 import { answerKeyReader } from "./answer-key.ts";
 import { listOf } from "./item-cells.ts";
 import { isBlank, optionalText, textOf, type Row, type Table } from "./table.ts";

@@ -1,5 +1,5 @@
 import { smallNumber } from "../cells/number.ts";
-import { defined } from "../files/defined.ts";
+import { defined } from "../files/plain-values.ts";
 import { RecordFault, type Reading } from "../files/reading.ts";
 import { parametersSchema, type Item } from "../../records/item.ts";
 import { headerKeys, type Columns } from "./columns.ts";

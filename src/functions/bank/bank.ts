@@ -26,9 +26,8 @@ import { changeItems, removeItems, undoItems } from "./item-edits.ts";
 import { ItemStore, type StoredItem } from "./item-store.ts";
 import { LiveBank, type BankFacts } from "./live-bank.ts";
 import type { StreamLink } from "./stream-link.ts";
-import { deltaAsleep, type DeltaRequest, type ShardDelta } from "./publisher.ts";
+import { deltaAsleep, StoredTable, type DeltaRequest, type ShardDelta } from "./publisher.ts";
 import { BANK_MIGRATIONS } from "./schema.ts";
-import { StoredTable } from "./stored-table.ts";
 import { browserOf } from "./browse/browse.ts";
 
 /** A page ends early once it holds this many characters, as items with traces are large. */

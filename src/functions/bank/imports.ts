@@ -1,6 +1,6 @@
 import type { ImportView } from "../../api/imports.ts";
 import type { ItemPatch } from "../../api/items.ts";
-import { canonicalJson } from "../../formats/files/canonical-json.ts";
+import { canonicalJson } from "../../formats/files/plain-values.ts";
 import { hash53 } from "../../records/hash.ts";
 import type { Item } from "../../records/item.ts";
 import { Problem } from "../../api/problem.ts";

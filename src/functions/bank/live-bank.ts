@@ -18,9 +18,8 @@ import { itemView } from "./item-view.ts";
 import { Checkpoints } from "./checkpoints.ts";
 import { specOf } from "../../engine/listing.ts";
 import { StreamLink } from "./stream-link.ts";
-import { Publisher, SHARD_LEASE_MS, type Delta, type DeltaRequest, type ShardDelta } from "./publisher.ts";
+import { Publisher, SHARD_LEASE_MS, StoredTable, type Delta, type DeltaRequest, type ShardDelta } from "./publisher.ts";
 import { Refits } from "./refits.ts";
-import { StoredTable } from "./stored-table.ts";
 
 export interface BankFacts {
   name: string;

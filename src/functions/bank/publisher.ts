@@ -1,10 +1,10 @@
+import manifest from "../../../package.json" with { type: "json" };
 import type { BankModel } from "../../calibration/bank-model.ts";
 import type { Hyperparameters } from "../../calibration/hyperparameters.ts";
 import { ROW_WIDTH } from "../../calibration/item-table.ts";
 import type { Settings } from "../../records/settings.ts";
 import type { ItemStore } from "./item-store.ts";
 import type { PackedListings } from "./listing-pages.ts";
-import type { StoredTable } from "./stored-table.ts";
 
 /** How long a shard may serve learners without asking. Meanwhile the bank must tell it of any change that cannot wait. */
 export const SHARD_LEASE_MS = 30_000;
@@ -135,4 +135,49 @@ export function deltaAsleep(
     listed: moved,
     listings: items.pages.packed(moved),
   };
+}
+
+type Head = Pick<Delta, "values" | "blankRow" | "size"> & { writer: string };
+
+const STORED_PAGE_ITEMS = 1000;
+const STORED_PAGE_LENGTH = STORED_PAGE_ITEMS * ROW_WIDTH;
+/** A smaller bank wakes about as fast as this could be read. */
+const LEAST_ITEMS = 5000;
+/** It is derived, so what another version wrote is ignored, and needs no migration. */
+const WRITER = `${manifest.version} ${ROW_WIDTH}`;
+
+/** A large bank's item table as it lately stood. A shard can start from it while the bank itself is asleep. */
+export class StoredTable {
+  constructor(private readonly storage: DurableObjectStorage) {}
+
+  /** Writes the pages in which an item has `moved` since the last call. */
+  save(head: Omit<Head, "writer">, rows: Float32Array, moved: (item: number) => boolean): void {
+    const { size } = head;
+    if (size < LEAST_ITEMS) return;
+    const whole = this.storage.kv.get<Head>("table")?.writer !== WRITER;
+    for (let item = 0; item < size; item++) {
+      if (!whole && !moved(item)) continue;
+      const page = Math.floor(item / STORED_PAGE_ITEMS);
+      const part = rows.subarray(
+        page * STORED_PAGE_LENGTH,
+        Math.min((page + 1) * STORED_PAGE_LENGTH, size * ROW_WIDTH),
+      );
+      this.storage.sql.exec("INSERT OR REPLACE INTO derived_rows VALUES (?, ?)", page, part);
+      item = (page + 1) * STORED_PAGE_ITEMS - 1;
+    }
+    this.storage.kv.put("table", { ...head, writer: WRITER });
+  }
+
+  /** The rows from item `from` to before `to`, which are ends of pages. Undefined unless it holds `size` items. */
+  read(size: number, from: number, to: number): Pick<Delta, "values" | "blankRow" | "rows"> | undefined {
+    const head = this.storage.kv.get<Head>("table");
+    if (head?.writer !== WRITER || head.size !== size || from % STORED_PAGE_ITEMS !== 0) return undefined;
+    const rows = new Float32Array((to - from) * ROW_WIDTH);
+    const query = "SELECT page, rows FROM derived_rows WHERE page >= ? AND page < ?";
+    const pages = this.storage.sql
+      .exec(query, from / STORED_PAGE_ITEMS, to / STORED_PAGE_ITEMS)
+      .raw<[number, ArrayBuffer]>();
+    for (const [page, bytes] of pages) rows.set(new Float32Array(bytes), page * STORED_PAGE_LENGTH - from * ROW_WIDTH);
+    return { values: head.values, blankRow: head.blankRow, rows };
+  }
 }

@@ -4,8 +4,7 @@ import type { Env } from "../env.ts";
 import { giveWay } from "../turns.ts";
 import { logUnlessGone, Problem } from "../../api/problem.ts";
 import { armAlarm, Facts, FACTS_TABLE, migrate, wipe } from "../storage.ts";
-import { waitAfter } from "./back-off.ts";
-import { Deliveries, DELIVERIES_TABLE, type DueMessage, type Message } from "./deliveries.ts";
+import { Deliveries, DELIVERIES_TABLE, waitAfter, type DueMessage, type Message } from "./deliveries.ts";
 import { send } from "./send.ts";
 
 interface Receiver {

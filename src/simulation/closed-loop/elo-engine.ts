@@ -5,8 +5,7 @@ import type { Random } from "../../maths/random.ts";
 import { type Layout, ItemIndex } from "../../selection/item-index.ts";
 import type { Engine } from "./engine.ts";
 import type { Scenario } from "./scenario.ts";
-import { seededRandom } from "./seeded-random.ts";
-import type { Answer, World } from "./world.ts";
+import { seededRandom, type Answer, type World } from "./world.ts";
 
 /** Elo's step after n responses is k / (1 + decay·n). */
 export interface Schedule {

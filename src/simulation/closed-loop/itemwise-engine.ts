@@ -4,8 +4,7 @@ import type { Random } from "../../maths/random.ts";
 import { LocalTutor } from "../local-tutor.ts";
 import type { Engine } from "./engine.ts";
 import type { Scenario } from "./scenario.ts";
-import { seededRandom } from "./seeded-random.ts";
-import type { Answer, World } from "./world.ts";
+import { seededRandom, type Answer, type World } from "./world.ts";
 
 /** The product's own model and selection. With `atRandom`, it is offered one random item at a time. */
 export class ItemwiseEngine implements Engine {

@@ -1,7 +1,13 @@
 import { withDefaults } from "../../records/default-settings.ts";
 import type { SelectionSettings } from "../../selection/selection.ts";
-import type { TrueItem } from "./world.ts";
 import type { WorldName } from "./world-names.ts";
+
+export interface TrueItem {
+  a: number;
+  b: number;
+  c: number;
+  topics: readonly number[];
+}
 
 /** What a closed-loop run is made of. The same scenario always gives the same result. */
 export interface Scenario {

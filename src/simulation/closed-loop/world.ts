@@ -1,17 +1,9 @@
-import { randomNormal } from "d3-random";
-import type { Belief } from "../../maths/gaussian.ts";
+import { randomLcg, randomNormal } from "d3-random";
 import { probability } from "../../irt/curve.ts";
-import { mean, sd } from "../../maths/statistics.ts";
+import type { Belief } from "../../maths/gaussian.ts";
 import type { Random } from "../../maths/random.ts";
-import type { Scenario } from "./scenario.ts";
-import { seededRandom } from "./seeded-random.ts";
-
-export interface TrueItem {
-  a: number;
-  b: number;
-  c: number;
-  topics: readonly number[];
-}
+import { mean, sd } from "../../maths/statistics.ts";
+import type { Scenario, TrueItem } from "./scenario.ts";
 
 interface TrueLearner {
   ability: number;
@@ -127,4 +119,14 @@ export class World {
     }
     return this.learners[id];
   }
+}
+
+/** A stream of its own for each seed and purpose, so that drawing more for one purpose changes no other. */
+export function seededRandom(seed: number, purpose: string): Random {
+  let hash = seed;
+  for (let i = 0; i < purpose.length; i++) {
+    hash = Math.imul(hash ^ purpose.charCodeAt(i), 0x85ebca6b);
+    hash ^= hash >>> 15;
+  }
+  return randomLcg(hash >>> 0);
 }

@@ -2,7 +2,7 @@ import { randomNormal } from "d3-random";
 import { logistic } from "../../maths/logistic.ts";
 import { mean, sum } from "../../maths/statistics.ts";
 import { shuffled } from "../../maths/random.ts";
-import { seededRandom } from "../closed-loop/seeded-random.ts";
+import { seededRandom } from "../closed-loop/world.ts";
 import type { DesignName } from "./design-names.ts";
 
 export interface DesignRow {

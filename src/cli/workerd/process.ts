@@ -1,4 +1,4 @@
-import { spawn, type ChildProcess, type IOType } from "node:child_process";
+import { spawn, spawnSync, type ChildProcess, type IOType } from "node:child_process";
 import type { Writable } from "node:stream";
 
 /** Leaves a watcher on descriptor 4, and only then becomes the program. A line dismisses the watcher; without one it kills. */
@@ -17,4 +17,13 @@ export function spawnTethered(
   const child = spawn("/bin/sh", ["-c", WATCHED, "itemwise", program, ...args], { env, stdio: [...stdio, "pipe"] });
   const tether = (child.stdio[4] as Writable).on("error", () => {});
   return child.once("exit", () => tether.end("\n"));
+}
+
+/** Enough for thousands of banks in use at once. */
+const AMPLE = 65_536;
+
+/** The limit on open files that workerd will inherit, unless it is ample. Node has already raised it as far as it may. */
+export function lowFileLimit(): number | undefined {
+  const limit = parseInt(spawnSync("/bin/sh", ["-c", "ulimit -n"], { encoding: "utf8" }).stdout);
+  return limit < AMPLE ? limit : undefined;
 }

@@ -1,8 +1,21 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
-import { numberOption } from "../number-option.ts";
+import { addConnectOptions, addServeOptions, numberOption, type ServeOptions } from "../options.ts";
 import { addMapping } from "../read-options.ts";
 import type { StreamOptions } from "../run/stream.ts";
-import { addConnectOptions } from "../server-options.ts";
+
+export function addServe(program: Command): void {
+  addServeOptions(
+    program.command("demo").description("serve, with a sample bank that a simulated class answers live"),
+  ).action(async (options: ServeOptions) => (await import("../run/demo.ts")).runDemo(options));
+  addServeOptions(program.command("serve").description("run the service on this machine")).action(
+    async (options: ServeOptions) => {
+      const { startLocalServer } = await import("../local-server.ts");
+      await (
+        await startLocalServer(options)
+      ).ended;
+    },
+  );
+}
 
 function topicName(name: string): string {
   if (!/^[\w.-]{1,200}$/.test(name))

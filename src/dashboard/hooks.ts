@@ -65,3 +65,47 @@ export function usePoll<Data>(
   const { data, error } = state;
   return { data, error, stale: state.asked !== asked, reload: () => setReloads((count) => count + 1) };
 }
+
+export interface Action {
+  busy: boolean;
+  error?: Error;
+  /** Ignored while earlier work is under way. Buttons are not disabled meanwhile, as that would drop the focus. */
+  run: (work: () => Promise<unknown>) => void;
+}
+
+export function useAction(): Action {
+  const [state, setState] = useState<Omit<Action, "run">>({ busy: false });
+  const running = useRef(false);
+  const finish = (error?: Error): void => {
+    running.current = false;
+    setState({ busy: false, error });
+  };
+  return {
+    ...state,
+    run(work) {
+      if (running.current) return;
+      running.current = true;
+      setState({ busy: true });
+      work().then(() => finish(), finish);
+    },
+  };
+}
+
+const prefixOf = (bank: string): string => `itemwise.${JSON.stringify(bank)}.`;
+
+/** State that belongs to a bank, and that this tab keeps over a reload. */
+export function useStored<Value>(bank: string, name: string): [Value | undefined, (value?: Value) => void] {
+  const key = prefixOf(bank) + name;
+  const [value, setValue] = useState<Value | undefined>(
+    () => (JSON.parse(sessionStorage.getItem(key) ?? "null") as Value) ?? undefined,
+  );
+  const store = (next?: Value): void => {
+    setValue(next);
+    sessionStorage.setItem(key, JSON.stringify(next ?? null));
+  };
+  return [value, store];
+}
+
+export function forgetBank(bank: string): void {
+  for (const key of Object.keys(sessionStorage)) if (key.startsWith(prefixOf(bank))) sessionStorage.removeItem(key);
+}

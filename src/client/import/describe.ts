@@ -1,3 +1,4 @@
+import type { Undone } from "../../api/imports.ts";
 import { listed, oneLine } from "../../formats/files/summary.ts";
 import { counted, grouped } from "../../records/text.ts";
 import type { ImportPlan } from "./plan.ts";
@@ -19,4 +20,16 @@ export function describePlan(plan: ImportPlan): string[] {
     ...(plan.choices.replace && renamed.length > 0 ? [`Learners who are renamed: ${listed(renamed)}.`] : []),
     ...(changed.length > 0 ? [`Items that change: ${listed(changed)}.`] : []),
   ].map(oneLine);
+}
+
+/** What undoing an import did, for people. */
+export function describeUndone({ id, file = id, items: { restored, removed, kept } }: Undone): string {
+  return [
+    `The import of ${file} is undone.`,
+    restored > 0 && `Put back ${counted(restored, "item")}.`,
+    removed > 0 && `Removed ${counted(removed, "item")}.`,
+    kept > 0 && `Kept ${counted(kept, "item")} with other responses or later edits.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
 }

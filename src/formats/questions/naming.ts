@@ -12,3 +12,17 @@ export function textId({ passage, stem, options }: Omit<Item, "id">): string {
   const text = JSON.stringify([plain(passage), plain(stem), options?.map((option) => plain(option.text)).sort()]);
   return `q-${hash53(text).toString(36)}`;
 }
+
+export interface Option {
+  key: string;
+  text: string;
+}
+
+export function optionLetter(index: number): string {
+  return String.fromCharCode(65 + index);
+}
+
+/** Options keyed A, B, C and so on. */
+export function lettered(texts: string[]): Option[] {
+  return texts.map((text, index) => ({ key: optionLetter(index), text }));
+}
