@@ -5,9 +5,7 @@ import { pickFresh } from "./fresh-items.ts";
 import type { SelectionContext } from "./selection.ts";
 import { begin, isClosed, isPending, progressOf, type Session, type SessionItem } from "./session.ts";
 import { maxItems, stopReason } from "./stopping.ts";
-
-/** However alike the candidates have been, the next may differ, and their answers must be able to show it. */
-const NARROWEST_PRIOR = 0.5;
+import { NARROWEST_PRIOR } from "./tuning.ts";
 
 /**
  * The items that a test taker should see now: first those that wait for an answer, then fresh ones. With none, the

@@ -1,11 +1,9 @@
 import { clamp } from "../maths/clamp.ts";
 import { scatter } from "../maths/random.ts";
+import { CREDIT_TESTS } from "./tuning.ts";
 
 const BEGUN = -1;
 const ENDED = -2;
-
-/** An item that has lain idle can make up for at most this many finished tests. */
-const CREDIT_TESTS = 100;
 
 /**
  * A shard's account of how often items appear in tests. Each serve books an item for the next 1/cap tests, so after t

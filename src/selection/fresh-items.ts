@@ -1,6 +1,6 @@
 import { type Block, Blocks } from "./blocks.ts";
 import { countItems, type Filters } from "./filters.ts";
-import { isNew, KNOWN_ABILITY_SD } from "./new-items.ts";
+import { isNew } from "./new-items.ts";
 import { fitTo, InformationDraw, informationLayout } from "./policies/information.ts";
 import type { Scope } from "./pool.ts";
 import { ANY_TOPIC, topicsByNeed } from "./quotas.ts";
@@ -8,13 +8,7 @@ import { type DoneReason, RECENT_LIMIT, type SelectionContext } from "./selectio
 import { pin, type Session, type SessionItem } from "./session.ts";
 import type { Allowed } from "./item-index.ts";
 import { maxItems, minItems } from "./stopping.ts";
-
-/** A new item is tried out on learners within this many logits, plus its own sd, of its difficulty. */
-const NEAR = 1;
-/** An item at its cap must give a test that has had its share at least this much of its peak information. */
-const LEAST_FIT = 0.3;
-/** How far from the score toward the cut a test for a decision aims. Halfway shortens tests with a far cut by a tenth. */
-const TOWARD_CUT = 0.5;
+import { KNOWN_ABILITY_SD, LEAST_FIT, PRETEST_REACH, TOWARD_CUT } from "./tuning.ts";
 
 type Wanted = (block: Block) => boolean;
 
@@ -85,7 +79,7 @@ export function pickFresh(
           mayRepeat,
         );
       const block = measured(longest);
-      if (block) return pinned((tryNew && toMeasure(NEAR, Math.min(longest, newRoom), false)) || block, true);
+      if (block) return pinned((tryNew && toMeasure(PRETEST_REACH, Math.min(longest, newRoom), false)) || block, true);
       const filler = toMeasure(Infinity, longest, true);
       if (filler && !(pool.sets.any && measured(Infinity))) return pinned(filler, false);
     }

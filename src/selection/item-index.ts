@@ -111,9 +111,9 @@ export class ItemIndex {
       if (present === 0) continue;
       let total = 0;
       for (let left = present; left !== 0; left &= left - 1) total += this.weigh(lowestBit(left), column, weights);
-      let mark = total * random();
+      let draw = total * random();
       let left = present;
-      while ((left & (left - 1)) !== 0 && (mark -= this.weigh(lowestBit(left), column, weights)) >= 0) left &= left - 1;
+      while ((left & (left - 1)) !== 0 && (draw -= this.weigh(lowestBit(left), column, weights)) >= 0) left &= left - 1;
       return lowestBit(left);
     }
     return -1;

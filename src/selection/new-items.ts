@@ -1,17 +1,7 @@
 import type { ItemTable } from "../calibration/item-table.ts";
+import { MOST_VARIANCE, NEW_ITEM_SD } from "./tuning.ts";
 
-/** An item is new while its difficulty's sd is above this, unless its success rate is measured: about its first 30 responses. */
-export const NEW_ITEM_SD = 0.42;
-
-/** An item with an sd up to this, such as a fixed one, is an anchor: answers to it hold the bank's scale in place. */
-export const ANCHOR_SD = 0.2688;
-
-/** A learner whose ability has an sd below this tells a new item nearly as much as one known exactly. */
-export const KNOWN_ABILITY_SD = 0.7;
-
-/** After n responses, a typical item's variance is about 6/n. */
-const MOST_VARIANCE = 12;
-
+/** An easy or flat item's difficulty may never be precise, so it also stops being new once its success rate is measured. */
 export function isNew(table: ItemTable, item: number): boolean {
   return table.difficultySd(item) > NEW_ITEM_SD && !table.measured(item);
 }

@@ -11,15 +11,15 @@ import { pickForTarget } from "./policies/target-success.ts";
 import type { Scope } from "./pool.ts";
 import { type Choice, RECENT_LIMIT, type SelectionContext } from "./selection.ts";
 import type { Allowed } from "./item-index.ts";
-
-const SHORTEST_WINDOW = 20;
-/** How many of the latest items keep the rest of their group away. */
-const GROUP_WINDOW = 5;
-const WEAK_TOPICS_TRIED = 3;
-/** An easy or a missed item may come back after this many others. Easy ones do when the rest are this far below the target. */
-const [EASY_WINDOW, TOO_HARD] = [5, 0.05];
-/** In a course, missed items take at most this share of the picks. */
-const MISSED_SHARE = 0.25;
+import {
+  EASY_WINDOW,
+  GROUP_WINDOW,
+  MISSED_SHARE,
+  SHORTEST_WINDOW,
+  TOO_HARD,
+  TOPIC_DRAW_WIDTH,
+  WEAK_TOPICS_TRIED,
+} from "./tuning.ts";
 
 /** The next items for practice. A set that is begun goes on to its end. There are none only if the filters leave none. */
 export function nextInPractice(context: SelectionContext, filters: Filters, course?: Course): Choice[] {
@@ -135,7 +135,7 @@ function weakestTopics({ learner, values, request, random }: SelectionContext): 
   return (request.topics?.length ? request.topics : learnerTopics(learner))
     .map((topic) => {
       const { mean, sd } = topicAbility(learner, topic, values);
-      return { topic, draw: mean + 0.5 * sd * normal() };
+      return { topic, draw: mean + TOPIC_DRAW_WIDTH * sd * normal() };
     })
     .filter(({ draw }) => draw < overall.mean)
     .sort((one, other) => one.draw - other.draw)

@@ -3,22 +3,13 @@ import type { ScoredItem } from "../irt/eap.ts";
 import type { Belief } from "../maths/gaussian.ts";
 import { clamp } from "../maths/clamp.ts";
 import type { DoneReason, SelectionSettings } from "./selection.ts";
+import { CUT_ALTERNATIVES } from "./tuning.ts";
 
 /** No test is longer than this, whatever its stopping rule. */
 export const LONGEST_TEST = 1000;
 /** A candidate who is at the cut is never clearly on one side, so a cut alone needs a limit. */
 const LONGEST_CUT_TEST = 50;
 const DEFAULT_CONFIDENCE = 0.95;
-
-/**
- * The distances from the cut, in logits, that the answers are weighed for. Any weights that add up to 1 hold the
- * confidence. The far one ends a test soon for a clear candidate, and the near one lets a long test settle a close one.
- */
-const ALTERNATIVES = [
-  { distance: 0.5, weight: 0.25 },
-  { distance: 1, weight: 0.5 },
-  { distance: 2, weight: 0.25 },
-];
 
 type Stop = SelectionSettings["stop"];
 
@@ -59,7 +50,7 @@ export function stopReason(stop: Stop, { scored, length, ability }: Progress): D
 function evidenceFor(side: 1 | -1, cut: number, scored: readonly ScoredItem[]): number {
   const atCut = logLikelihood(scored, cut);
   let ratio = 0;
-  for (const { distance, weight } of ALTERNATIVES)
+  for (const { distance, weight } of CUT_ALTERNATIVES)
     ratio += weight * Math.exp(logLikelihood(scored, cut + side * distance) - atCut);
   return ratio;
 }

@@ -5,12 +5,10 @@ import { information, peakGap, probability } from "../../irt/curve.ts";
 import { clamp } from "../../maths/clamp.ts";
 import { mean } from "../../maths/statistics.ts";
 import type { Random } from "../../maths/random.ts";
-import { isNew, NEW_ITEM_SD, varianceGain } from "../new-items.ts";
+import { isNew, varianceGain } from "../new-items.ts";
 import type { Scope } from "../pool.ts";
 import type { Allowed, Layout } from "../item-index.ts";
-
-/** Ability is drawn with this share of its sd. A draw at full width makes tests longer, and buys only variety. */
-const DRAW_WIDTH = 0.25;
+import { NEW_ITEM_SD, PRETEST_SPREAD, TEST_DRAW_WIDTH } from "../tuning.ts";
 
 /** Measured items lie in rows by their peak information, each row's ceiling a fixed ratio below the last. */
 const MEASURED_ROWS = 26;
@@ -21,7 +19,8 @@ const CEILINGS = Array.from({ length: MEASURED_ROWS }, (_, row) =>
 );
 /** New items follow, in rows by their sd, so that the least known are never hidden behind the rest. */
 const NEW_ROWS = 4;
-const NEW_SPREAD = 0.3;
+/** In the logarithm of the sd. */
+const NEW_ROW_STEP = 0.32;
 const PER_ROW = 4;
 
 function peakInformation(table: ItemTable, item: number): number {
@@ -41,7 +40,8 @@ export const informationLayout: Layout = {
   row(table, item) {
     if (isNew(table, item)) {
       return (
-        MEASURED_ROWS + clamp(Math.floor(Math.log(table.difficultySd(item) / NEW_ITEM_SD) / 0.32), 0, NEW_ROWS - 1)
+        MEASURED_ROWS +
+        clamp(Math.floor(Math.log(table.difficultySd(item) / NEW_ITEM_SD) / NEW_ROW_STEP), 0, NEW_ROWS - 1)
       );
     }
     const peak = peakInformation(table, item);
@@ -74,7 +74,7 @@ export class InformationDraw {
     private readonly weighing: Weighing,
   ) {
     this.normal = randomNormal.source(random)();
-    this.ability = belief.mean + DRAW_WIDTH * belief.sd * this.normal();
+    this.ability = belief.mean + TEST_DRAW_WIDTH * belief.sd * this.normal();
     this.variance = belief.sd ** 2;
   }
 
@@ -104,7 +104,7 @@ export class InformationDraw {
     for (const { items, index } of scopes) {
       if (!index) for (const item of items) if (isNew(table, item) && allowed(item)) found.push(item);
       for (let row = MEASURED_ROWS; index && row < MEASURED_ROWS + NEW_ROWS; row++) {
-        index.nearest(row, this.ability + NEW_SPREAD * this.normal(), PER_ROW, allowed, this.random, found);
+        index.nearest(row, this.ability + PRETEST_SPREAD * this.normal(), PER_ROW, allowed, this.random, found);
       }
     }
     this.best = -1;
@@ -113,7 +113,7 @@ export class InformationDraw {
       const sd = table.difficultySd(item);
       const gap = this.ability - table.difficulty(item);
       if (Math.abs(gap) > reach + sd) continue;
-      const p = probability(table.discrimination(item), 0, gap + DRAW_WIDTH * sd * this.normal());
+      const p = probability(table.discrimination(item), 0, gap + TEST_DRAW_WIDTH * sd * this.normal());
       this.weigh(item, varianceGain(table, item, p, this.variance));
     }
     return this.best;

@@ -1,28 +1,26 @@
 import { clamp } from "../../maths/clamp.ts";
 import type { Random } from "../../maths/random.ts";
+import { TARGET_PRICE } from "../tuning.ts";
 
 /** A possible pick: its chance of success, and how good a pick it is. */
 export interface Option {
   p: number;
-  worth: number;
+  utility: number;
 }
 
-/** The most worth that is given up to move the expected success by one. Past that, the target is out of reach. */
-const PRICE = 120;
-
-/** Draws from the mixture of two options that is worth most, of those with expected success within `slack` of target. */
+/** Draws from the mixture of two options with the highest utility, of those with expected success within `slack` of target. */
 export function mixToTarget<T extends Option>(options: readonly T[], target: number, slack: number, random: Random): T {
-  let one = options.reduce((best, option) => (option.worth > best.worth ? option : best));
+  let one = options.reduce((best, option) => (option.utility > best.utility ? option : best));
   const goal = clamp(one.p, target - slack, target + slack);
-  // Walk along the upper hull of (p, worth), from its peak toward the goal.
+  // Walk along the upper hull of (p, utility), from its peak toward the goal.
   while (one.p !== goal) {
     const direction = Math.sign(goal - one.p);
     let next: T | undefined;
-    let leastLoss = PRICE;
+    let leastLoss = TARGET_PRICE;
     for (const other of options) {
       const progress = (other.p - one.p) * direction;
-      if (!(progress > 0 && one.worth - other.worth < leastLoss * progress)) continue;
-      leastLoss = (one.worth - other.worth) / progress;
+      if (!(progress > 0 && one.utility - other.utility < leastLoss * progress)) continue;
+      leastLoss = (one.utility - other.utility) / progress;
       next = other;
     }
     if (next === undefined) break;

@@ -2,9 +2,18 @@ import { abilityOn, MEMORY_WIDTH, overallAbility } from "../../calibration/learn
 import { averagedSlope } from "../../irt/curve.ts";
 import { clamp } from "../../maths/clamp.ts";
 import { logit } from "../../maths/logistic.ts";
-import { isNew, KNOWN_ABILITY_SD, NEW_ITEM_SD } from "../new-items.ts";
+import { isNew } from "../new-items.ts";
 import type { SelectionContext } from "../selection.ts";
 import type { Allowed, Layout, ItemIndex } from "../item-index.ts";
+import {
+  AMPLE_ANCHORS,
+  EASIER_SPREAD,
+  HARDER_SPREAD,
+  KNOWN_ABILITY_SD,
+  MANY_NEW,
+  NEW_ITEM_SD,
+  UNCERTAINTY_POWER,
+} from "../tuning.ts";
 
 /** Rows hold items by the sd of their difficulty, widest first. The first NEW_ROWS hold the new ones. */
 const ROWS = 14;
@@ -15,12 +24,9 @@ const ANCHOR_BITS = -1 << (NEW_ROWS + 2);
 const ALL_BITS = (1 << ROWS) - 1;
 const NEW_BITS = (1 << NEW_ROWS) - 1;
 /** Among items of one difficulty, the least measured are by far the likeliest to be drawn. */
-const ROW_WEIGHTS = Array.from({ length: ROWS }, (_, row) => ROW_RATIO ** (-8 * row));
+const ROW_WEIGHTS = Array.from({ length: ROWS }, (_, row) => ROW_RATIO ** (-UNCERTAINTY_POWER * row));
 const EVEN_WEIGHTS = ROW_WEIGHTS.map(() => 1);
 
-/** Half of the draws are easier than the target and half harder. Those reach further, as hard items are seldom needed. */
-const EASIER_SPREAD = 0.6;
-const HARDER_SPREAD = 1.5;
 const UNSEEN = new Float64Array(MEMORY_WIDTH);
 
 export const targetLayout: Layout = {
@@ -58,8 +64,8 @@ export function shortlist(
     if ((ANCHOR_BITS >> row) & 1) anchors += index.counts[row];
   }
   // A few new items wait for learners who are well known. Where many are new, nobody can wait.
-  const chance = Math.max(ability.sd <= KNOWN_ABILITY_SD ? settings.max_new_share : 0, (3 * fresh) / all);
-  const onlyAnchors = linking && random() < (10 * anchors) / all;
+  const chance = Math.max(ability.sd <= KNOWN_ABILITY_SD ? settings.max_new_share : 0, fresh / all / MANY_NEW);
+  const onlyAnchors = linking && random() < anchors / all / AMPLE_ANCHORS;
   const withNew = !onlyAnchors && fresh > 0 && random() < chance;
   let open = ALL_BITS;
   let centre = ability.mean - logit(settings.target_success);

@@ -6,33 +6,28 @@ import { learnerResponses, overallAbility, predict } from "../../calibration/lea
 import { clamp } from "../../maths/clamp.ts";
 import { logistic, logit } from "../../maths/logistic.ts";
 import { mean } from "../../maths/statistics.ts";
-import { ANCHOR_SD, isNew, varianceGain } from "../new-items.ts";
+import { isNew, varianceGain } from "../new-items.ts";
 import type { Scope } from "../pool.ts";
 import type { Choice, SelectionContext } from "../selection.ts";
 import type { Allowed } from "../item-index.ts";
 import { mixToTarget, type Option } from "./mixture.ts";
 import { shortlist } from "./shortlist.ts";
-
-/** The length of the shortlist. Several topics share it, two at a time. */
-const SHORTLIST = 8;
-const TOPICS_AT_ONCE = 2;
-/** Anchors have nothing to gain from an answer, so this share of picks is kept for them. */
-const LINKING_SHARE = 0.25;
-/** Ability and difficulty are drawn with this share of their sds. The gain does the rest of the exploring. */
-const DRAW_WIDTH = 0.3;
-/** Worth is measured in squared logits of distance from the target. These convert to that unit. */
-const GAIN_WEIGHT = 100;
-const RISK_WEIGHT = 1.5;
-const REPEAT_COST = 2;
-/** An item of a set brings the others, so the mean chance on up to this many of them stands for its own. */
-const STEPS_WEIGHED = 20;
-/** How far expected success may be from the target. */
-const SLACK = 0.003;
-/** A newcomer has further to go where items are new: even odds find the level of both sooner. */
-const PLACEMENT_SLACK = 0.3;
-const PLACEMENT_ANSWERS = 10;
-const LEAN = 0.9;
-const MOST_LEAN = 0.4;
+import {
+  ANCHOR_SD,
+  GAIN_WEIGHT,
+  LINKING_SHARE,
+  MOST_TARGET_SHIFT,
+  PLACEMENT_ANSWERS,
+  PLACEMENT_SLACK,
+  PRACTICE_DRAW_WIDTH,
+  REPEAT_COST,
+  RISK_WEIGHT,
+  SHORTLIST,
+  SHRINKAGE_UNDONE,
+  SLACK,
+  STEPS_WEIGHED,
+  TOPICS_AT_ONCE,
+} from "../tuning.ts";
 
 interface ItemOption extends Option {
   item: number;
@@ -40,7 +35,7 @@ interface ItemOption extends Option {
 }
 
 /**
- * Picks an item for practice. Thompson draws of ability and difficulty give each shortlisted item a worth: its nearness
+ * Picks an item for practice. Thompson draws of ability and difficulty give each shortlisted item a utility: its nearness
  * to the target, plus what its answer would teach the bank. The pick is then made between an easier and a harder item,
  * with the odds that put the expected success on target.
  */
@@ -65,22 +60,22 @@ export function pickForTarget(
   if (anchors.length > 0) found = anchors;
 
   const ability = overallAbility(learner, values);
-  const target = leaningTarget(settings.target_success, ability, values);
-  const aim = logit(target) + DRAW_WIDTH * ability.sd * normal();
+  const target = unshrunkTarget(settings.target_success, ability, values);
+  const aim = logit(target) + PRACTICE_DRAW_WIDTH * ability.sd * normal();
   const chanceOn = (item: number): number => predict(learner, memoryOf(item), item, table, values, now);
   let topGain = 1e-12;
   const options = found.map((item): ItemOption => {
     const steps = pool.sets.of(item)?.slice(0, STEPS_WEIGHED);
     const p = clamp(steps ? mean(steps.map(chanceOn)) : chanceOn(item), 1e-9, 1 - 1e-9);
     const sd = table.difficultySd(item);
-    const miss = logit(p) - aim + (sd > 0 ? DRAW_WIDTH * sd * normal() : 0);
+    const miss = logit(p) - aim + (sd > 0 ? PRACTICE_DRAW_WIDTH * sd * normal() : 0);
     const gain = anchors.length > 0 ? 0 : varianceGain(table, item, p, ability.sd ** 2);
     topGain = Math.max(topGain, gain);
     // The last term breaks ties between identical items.
-    return { item, p, gain, worth: -miss * miss - (recent.includes(item) ? REPEAT_COST : 0) + 1e-9 * random() };
+    return { item, p, gain, utility: -miss * miss - (recent.includes(item) ? REPEAT_COST : 0) + 1e-9 * random() };
   });
-  // Gains fall as 1/n². Under the root they fade more slowly, so a well measured bank still evens out its errors.
-  for (const option of options) option.worth += (GAIN_WEIGHT * option.gain) / Math.sqrt(topGain);
+  // Gains fall as 1/n². Divided by the root of the largest, they fade more slowly, so a well measured bank still evens out its errors.
+  for (const option of options) option.utility += (GAIN_WEIGHT * option.gain) / Math.sqrt(topGain);
   if (request.risk) favourRisk(options, table, request.risk);
   const placing = learnerResponses(learner) < PLACEMENT_ANSWERS && found.some((item) => isNew(table, item));
   const { item } = mixToTarget(options, target, placing ? PLACEMENT_SLACK : SLACK, random);
@@ -92,21 +87,21 @@ export function pickForTarget(
  * A belief is shrunk toward the average newcomer's, by the share of its variance that is left. Aiming by it alone
  * would keep weak learners below the target and strong ones above, so the aim undoes most of that shrinkage.
  */
-function leaningTarget(
+function unshrunkTarget(
   target: number,
   ability: Belief,
   { learnerMean, learnerSd, origin, unit }: Hyperparameters,
 ): number {
   const left = Math.min(0.3, ((ability.sd * unit) / learnerSd) ** 2);
   const shrinkage = ((ability.mean - (learnerMean - origin) / unit) * left) / (1 - left);
-  return logistic(logit(target) - clamp(LEAN * shrinkage, -MOST_LEAN, MOST_LEAN));
+  return logistic(logit(target) - clamp(SHRINKAGE_UNDONE * shrinkage, -MOST_TARGET_SHIFT, MOST_TARGET_SHIFT));
 }
 
-/** Adds worth by the rank of each item's sd of efficiency. An item with too few timed answers counts as middling. */
+/** Adds utility by the rank of each item's sd of efficiency. An item with too few timed answers counts as middling. */
 function favourRisk(options: readonly ItemOption[], table: ItemTable, risk: "low" | "high"): void {
   const ranked = options
     .filter(({ item }) => table.efficiencySd(item) > 0)
     .sort((one, other) => table.efficiencySd(one.item) - table.efficiencySd(other.item));
   const weight = risk === "high" ? RISK_WEIGHT : -RISK_WEIGHT;
-  ranked.forEach((option, rank) => (option.worth += weight * ((2 * rank + 1) / ranked.length - 1)));
+  ranked.forEach((option, rank) => (option.utility += weight * ((2 * rank + 1) / ranked.length - 1)));
 }
