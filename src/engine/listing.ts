@@ -31,6 +31,19 @@ export interface Listing {
   prediction?: Belief;
 }
 
+export interface StoredItem {
+  /** The item's number: its place in every table, for life. */
+  item: number;
+  listing: Listing;
+  /** Everything submitted but the traces. */
+  content: Item;
+}
+
+export interface ItemChange extends StoredItem {
+  created: boolean;
+  keyCorrected: boolean;
+}
+
 export const UNSUBMITTED: Listing = {
   submitted: false,
   revision: 0,

@@ -57,9 +57,3 @@ export function numberRepeats(
     return batch;
   };
 }
-
-/** The n of an id `#n@at` that `numberRepeats` gave. Such a response is already stored if n are stored at that time. */
-export function repeatNumber({ id, at }: Pick<LearnerResponse, "id" | "at">): number | undefined {
-  const n = at === undefined ? undefined : /^#(\d+)@/.exec(id ?? "")?.[1];
-  return n === undefined ? undefined : Number(n);
-}

@@ -6,6 +6,7 @@ import type { ItemPage, ItemPatch, ItemsSaved, ItemView } from "../../api/items.
 import type { ItemContent } from "../../api/next.ts";
 import type { EstimatePage, LaneStates, Standing } from "../../api/stream.ts";
 import type { ItemHistory, Overview, SearchPage, SearchQuery } from "../../api/browse.ts";
+import { savedCounts } from "../../engine/item-registry.ts";
 import { scaleOf, withDefaults } from "../../records/default-settings.ts";
 import type { AnswerKey } from "../../records/grading.ts";
 import type { Item } from "../../records/item.ts";
@@ -23,7 +24,7 @@ import { destroyColdStart } from "./cold-start/cold-start.ts";
 import { checkDailyTokens } from "./cold-start/token-ceiling.ts";
 import { configure } from "./configure.ts";
 import { changeItems, removeItems, undoItems } from "./item-edits.ts";
-import { ItemStore, type StoredItem } from "./item-store.ts";
+import { ItemStore } from "./item-store.ts";
 import { LiveBank, type BankFacts } from "./live-bank.ts";
 import type { StreamLink } from "./stream-link.ts";
 import { deltaAsleep, StoredTable, type DeltaRequest, type ShardDelta } from "./publisher.ts";
@@ -98,9 +99,7 @@ export class Bank extends DurableObject<Env> {
   }
 
   async saveItems(items: Item[], importId?: string): Promise<ItemsSaved> {
-    const changes = await changeItems(await this.live(), items, importId);
-    const created = changes.filter((change) => change.created).length;
-    return { created, updated: changes.length - created, unchanged: items.length - changes.length };
+    return savedCounts(items.length, await changeItems(await this.live(), items, importId));
   }
 
   /** Submits items as events describe them, as far as there is room, and never over one that was submitted. */
@@ -116,14 +115,14 @@ export class Bank extends DurableObject<Env> {
 
   async patchItem(id: string, patch: ItemPatch): Promise<ItemView> {
     const bank = await this.live();
-    await changeItems(bank, [{ ...patch, id: found(bank, id).content.id }]);
+    await changeItems(bank, [{ ...patch, id: bank.items.get(id).content.id }]);
     return this.item(id);
   }
 
   /** The first step of removing an item. Gives its number. */
   async retire(id: string): Promise<number> {
     const bank = await this.live();
-    const { item } = found(bank, id);
+    const { item } = bank.items.get(id);
     await changeItems(bank, [{ id, retired: true }]);
     return item;
   }
@@ -156,7 +155,7 @@ export class Bank extends DurableObject<Env> {
 
   async item(id: string): Promise<ItemView> {
     const bank = await this.live();
-    const stored = found(bank, id);
+    const stored = bank.items.get(id);
     return { ...bank.view(stored), traces: bank.traces(stored.item) };
   }
 
@@ -183,7 +182,7 @@ export class Bank extends DurableObject<Env> {
 
   async history(id: string): Promise<ItemHistory> {
     const bank = await this.live();
-    return browserOf(bank, this.ctx.storage.sql).history(found(bank, id));
+    return browserOf(bank, this.ctx.storage.sql).history(bank.items.get(id));
   }
 
   async revoke(key: string): Promise<void> {
@@ -321,10 +320,4 @@ export class Bank extends DurableObject<Env> {
     });
     return bank;
   }
-}
-
-function found(bank: LiveBank, id: string): StoredItem {
-  const stored = bank.items.find(id);
-  if (!stored) throw new Problem(404, `There is no item ${JSON.stringify(id)} in this bank.`);
-  return stored;
 }

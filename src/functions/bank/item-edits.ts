@@ -1,7 +1,7 @@
 /** Changing a live bank's items. Each returns once its shards can no longer answer from the items as they were. */
 import type { Undone } from "../../api/imports.ts";
 import type { ItemPatch } from "../../api/items.ts";
-import type { ItemChange } from "./item-store.ts";
+import type { ItemChange } from "../../engine/listing.ts";
 import type { LiveBank } from "./live-bank.ts";
 
 /** An import's items can be large, so they are taken back this many at a time. */

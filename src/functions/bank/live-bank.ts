@@ -12,11 +12,12 @@ import type { Shard, ShardStatus } from "../shard/shard.ts";
 import { singleFlight } from "../../pacing.ts";
 import { Facts } from "../storage.ts";
 import { ColdStart } from "./cold-start/cold-start.ts";
+import { contentFlags, ratingsOf, scoringView } from "./cold-start/job-view.ts";
 import { Imports } from "./imports.ts";
-import { ItemStore, type StoredItem } from "./item-store.ts";
-import { itemView } from "./item-view.ts";
+import { ItemStore } from "./item-store.ts";
+import { itemView } from "../../engine/item-view.ts";
 import { Checkpoints } from "./checkpoints.ts";
-import { specOf } from "../../engine/listing.ts";
+import { specOf, type StoredItem } from "../../engine/listing.ts";
 import { StreamLink } from "./stream-link.ts";
 import { Publisher, SHARD_LEASE_MS, StoredTable, type Delta, type DeltaRequest, type ShardDelta } from "./publisher.ts";
 import { Refits } from "./refits.ts";
@@ -100,8 +101,14 @@ export class LiveBank {
   }
 
   view(stored: StoredItem): ItemView {
-    const { item, listing } = stored;
-    return itemView(stored, this.items.answerKey(item, listing.revision), this.model, this.coldStart.jobs.get(item));
+    const { item, listing, content } = stored;
+    const [known, job] = [this.model.describe(item), this.coldStart.jobs.get(item)];
+    return itemView(stored, this.items.answerKey(item, listing.revision), known, {
+      ratings: ratingsOf(content, job),
+      scoring: scoringView(job),
+      flags: contentFlags(job, known),
+      validated: job?.validated === true,
+    });
   }
 
   /** Those that were supplied, or else those that scoring bought. */

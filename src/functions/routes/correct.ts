@@ -4,9 +4,9 @@
  */
 import type { Undone } from "../../api/imports.ts";
 import type { Merged } from "../../api/learners.ts";
-import { responseNameSchema, type VoidReceipt } from "../../api/responses.ts";
+import type { VoidReceipt } from "../../api/responses.ts";
 import type { Call } from "../http/route.ts";
-import { check } from "../../api/validate.ts";
+import { addVoidVerdicts, readNames } from "../../api/reading.ts";
 import { bankOf, shardsOf, type Remote } from "../objects.ts";
 import { Problem } from "../../api/problem.ts";
 import type { Searched } from "../shard/retracting.ts";
@@ -15,22 +15,11 @@ import { scatter, shardFor } from "./sharding.ts";
 
 type AnyCall = Call<unknown, unknown>;
 
-const UNKNOWN = "The bank has no response with this learner, item and id.";
-
 export async function voidResponses({ env, bank }: AnyCall, batch: unknown[]): Promise<VoidReceipt> {
-  const receipt: VoidReceipt = { voided: 0, duplicates: 0, rejected: [] };
-  const names = batch.map((given, index) => {
-    const { data, fault } = check(responseNameSchema, given);
-    if (fault !== undefined) receipt.rejected.push({ index, detail: fault });
-    return data;
-  });
-  await scatter(env, bank, names, async (shard, part, positions) => {
-    for (const [index, verdict] of (await shard.void(part)).entries()) {
-      if (verdict === "unknown") receipt.rejected.push({ index: positions[index], detail: UNKNOWN });
-      else receipt[verdict === "voided" ? "voided" : "duplicates"]++;
-    }
-  });
-  receipt.rejected.sort((a, b) => a.index - b.index);
+  const { names, receipt } = readNames(batch);
+  await scatter(env, bank, names, async (shard, part, positions) =>
+    addVoidVerdicts(receipt, await shard.void(part), positions),
+  );
   return receipt;
 }
 

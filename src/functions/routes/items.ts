@@ -5,20 +5,11 @@ import { pageQuerySchema } from "../../api/page.ts";
 import { itemSchema } from "../../records/item.ts";
 import { batchSchema, oneOrMany } from "../http/batch.ts";
 import { route } from "../http/route.ts";
-import { noSuchField, validate } from "../../api/validate.ts";
+import { readItems, readPatch } from "../../api/reading.ts";
 import { bankOf } from "../objects.ts";
-import { Problem } from "../../api/problem.ts";
 import { removeItem } from "./correct.ts";
 
 const path = "/v1/banks/{bank}/items";
-
-const MOST_IGNORED = 20;
-
-/** Fields that will not be stored. An item that was read back may be sent again with its estimates. */
-function strayFields(item: object): string[] {
-  const { shape } = "submitted" in item ? itemViewSchema : itemSchema;
-  return Object.keys(item).filter((field) => !Object.hasOwn(shape, field));
-}
 
 export const itemRoutes = [
   route({
@@ -33,12 +24,8 @@ export const itemRoutes = [
       ignored: z.array(z.string()).optional().describe("Fields that were sent, but that items do not have"),
     }),
     async handle({ env, bank, body, query }) {
-      const items = body.map((item, index) => validate(itemSchema, item, body.length > 1 ? [index] : []));
-      const ignored = [...new Set((body as object[]).flatMap(strayFields))].slice(0, MOST_IGNORED);
-      return {
-        ...(await bankOf(env, bank.uid).saveItems(items, query.import)),
-        ignored: ignored.length > 0 ? ignored : undefined,
-      };
+      const { items, ignored } = readItems(body);
+      return { ...(await bankOf(env, bank.uid).saveItems(items, query.import)), ignored };
     },
   }),
   route({
@@ -67,11 +54,7 @@ export const itemRoutes = [
     body: z.looseObject({}),
     documentedBody: itemPatchSchema,
     reply: itemViewSchema,
-    handle({ env, bank, params, body }) {
-      const [stray] = strayFields(body);
-      if (stray !== undefined) throw new Problem(422, `${noSuchField(stray, Object.keys(itemPatchSchema.shape))}.`);
-      return bankOf(env, bank.uid).patchItem(params.id, validate(itemPatchSchema, body));
-    },
+    handle: ({ env, bank, params, body }) => bankOf(env, bank.uid).patchItem(params.id, readPatch(body)),
   }),
   route({
     method: "delete",

@@ -1,12 +1,13 @@
 import * as z from "zod";
 import { nextReplySchema, nextRequestSchema, type NextReply, type NextRequest } from "../../api/next.ts";
+import { ignoredFields, readTurn } from "../../api/reading.ts";
 import { countResponses } from "../http/metrics.ts";
 import { route } from "../http/route.ts";
 import type { TokenClaims } from "../http/token.ts";
 import { validate } from "../../api/validate.ts";
 import { Problem } from "../../api/problem.ts";
 import { routingFor, shardFor } from "./sharding.ts";
-import { ignoredFields, refusalOf } from "./take-responses.ts";
+import { tokenRefusal } from "./take-responses.ts";
 
 /** A token's request, held to its learner, its session and one item of Itemwise's choosing. */
 function confine(request: NextRequest, { learner, session }: TokenClaims): NextRequest {
@@ -56,17 +57,9 @@ export const nextRoute = route({
   async handle({ env, bank, caller, body: sent }) {
     const body = validate(nextRequestSchema, sent);
     const token = caller.scope === "learner";
-    const { response: given, learner = given?.learner, ...request } = token ? confine(body, caller) : body;
-    if (learner === undefined) throw new Problem(422, "learner: it is missing. Say whose next item this is.");
-    const response = given && { learner, ...given };
-    if (response) {
-      if (request.session !== undefined) response.session ??= request.session;
-      const refusal = refusalOf(response, caller);
-      if (refusal) throw new Problem(refusal.status, `response: ${refusal.detail}`);
-      if (response.learner !== learner)
-        throw new Problem(422, "response.learner: it is not the learner who is asking. Leave it out.");
-      request.session ??= response.session;
-    }
+    const { learner, request, response } = token
+      ? readTurn(confine(body, caller), (response) => tokenRefusal(response, caller))
+      : readTurn(body);
     const reply = await shardFor(env, bank, learner).next(routingFor(bank, caller), learner, request, response);
     if (reply.response) countResponses(reply.response.duplicate ? "duplicate" : "accepted");
     if (response) reply.ignored = ignoredFields([(sent as NextRequest).response]);

@@ -1,12 +1,10 @@
+import { Problem } from "../../api/problem.ts";
+import { addVerdicts, readResponses, type Refusal } from "../../api/reading.ts";
 import type { Receipt, ResponseCheck } from "../../api/responses.ts";
-import { outcomeFault } from "../../records/outcome.ts";
-import { responseSchema, type LearnerResponse } from "../../records/response.ts";
-import type { Caller } from "../http/caller.ts";
+import type { LearnerResponse } from "../../records/response.ts";
 import { countResponses } from "../http/metrics.ts";
 import type { Call } from "../http/route.ts";
-import { check } from "../../api/validate.ts";
-import { Problem } from "../../api/problem.ts";
-import type { Refusal } from "../shard/intake.ts";
+import type { TokenClaims } from "../http/token.ts";
 import type { Sending } from "../shard/shard.ts";
 import { routingFor, scatter } from "./sharding.ts";
 
@@ -22,35 +20,16 @@ const TOKEN_FIELDS = new Set([
   "hints",
   "attempt",
 ]);
-const FIELDS = new Set(Object.keys(responseSchema.shape));
-const MOST_IGNORED = 20;
 
-/** The names in these responses, as they were sent, that are no field of a response. Undefined if there are none. */
-export function ignoredFields(responses: unknown[]): string[] | undefined {
-  const ignored = new Set<string>();
-  for (const response of responses) {
-    if (typeof response !== "object" || Array.isArray(response)) continue;
-    for (const name in response) if (!FIELDS.has(name) && ignored.size < MOST_IGNORED) ignored.add(name.slice(0, 100));
-  }
-  return ignored.size > 0 ? [...ignored] : undefined;
-}
-
-/** Why this caller cannot have this well-formed response recorded, if there is a reason. */
-export function refusalOf(response: LearnerResponse, caller: Caller): Refusal | undefined {
-  if (caller.scope === "learner") {
-    const field = Object.keys(response).find((name) => !TOKEN_FIELDS.has(name));
-    if (field)
-      return { status: 403, detail: `${field}: a learner token can only send an answer, which Itemwise grades.` };
-    if (response.learner !== caller.learner)
-      return { status: 403, detail: "learner: this token is for another learner." };
-    if (response.session !== undefined && response.session !== caller.session)
-      return { status: 403, detail: "session: this token is not for that session." };
-  }
-  if (response.void) return { status: 422, detail: "void: this response no longer counts. Leave it out." };
-  if (response.id === undefined && response.at === undefined)
-    return { status: 422, detail: "id: a response needs an id or an at, so that sending it again cannot count twice." };
-  const fault = outcomeFault(response);
-  return fault === undefined ? undefined : { status: 422, detail: fault };
+/** Why a learner token cannot send this response, if there is a reason. */
+export function tokenRefusal(response: LearnerResponse, token: TokenClaims): Refusal | undefined {
+  const field = Object.keys(response).find((name) => !TOKEN_FIELDS.has(name));
+  if (field)
+    return { status: 403, detail: `${field}: a learner token can only send an answer, which Itemwise grades.` };
+  if (response.learner !== token.learner) return { status: 403, detail: "learner: this token is for another learner." };
+  if (response.session !== undefined && response.session !== token.session)
+    return { status: 403, detail: "session: this token is not for that session." };
+  return undefined;
 }
 
 /** Records a batch. A bad response is named in the receipt, and the others are taken all the same. */
@@ -59,33 +38,19 @@ export async function takeResponses(
   batch: unknown[],
   sending: Sending = {},
 ): Promise<Receipt> {
-  const receipt: Receipt = {
-    accepted: 0,
-    duplicates: 0,
-    replaced: sending.replace ? 0 : undefined,
-    rejected: [],
-    ignored: ignoredFields(batch),
-  };
   const token = caller.scope === "learner";
   if (token && (sending.replace || sending.importId !== undefined))
     throw new Problem(403, "A learner token cannot replace or import responses. That needs a write key.");
-  const responses = batch.map((given, index) => {
-    const { data, fault } = check(responseSchema, token ? { learner: caller.learner, ...(given as object) } : given);
-    if (data && token) data.session ??= caller.session;
-    const detail = data ? refusalOf(data, caller)?.detail : fault;
-    if (detail === undefined) return data;
-    receipt.rejected.push({ index, detail });
-    return undefined;
-  });
-  await scatter(env, bank, responses, async (shard, part, positions) => {
-    for (const [index, verdict] of (await shard.respond(routingFor(bank, caller), part, sending)).entries()) {
-      if (typeof verdict === "number") receipt.accepted++;
-      else if (verdict === "duplicate") receipt.duplicates++;
-      else if (verdict === "replaced") receipt.replaced!++;
-      else receipt.rejected.push({ index: positions[index], detail: verdict.detail });
-    }
-  });
-  receipt.rejected.sort((a, b) => a.index - b.index);
+  const { responses, receipt } = token
+    ? readResponses(
+        batch.map((given) => ({ learner: caller.learner, ...(given as object) })),
+        false,
+        (response) => tokenRefusal(Object.assign(response, { session: response.session ?? caller.session }), caller),
+      )
+    : readResponses(batch, sending.replace);
+  await scatter(env, bank, responses, async (shard, part, positions) =>
+    addVerdicts(receipt, await shard.respond(routingFor(bank, caller), part, sending), positions),
+  );
   countResponses("accepted", receipt.accepted);
   countResponses("duplicate", receipt.duplicates);
   countResponses("rejected", receipt.rejected.length);
@@ -98,12 +63,9 @@ export async function checkResponses(
   batch: unknown[],
   replace: boolean,
 ): Promise<ResponseCheck[]> {
+  const { responses, receipt } = readResponses(batch);
   const checks: ResponseCheck[] = [];
-  const responses = batch.map((given, index) => {
-    const { data, fault } = check(responseSchema, given);
-    checks[index] = { status: "refused", detail: data ? refusalOf(data, caller)?.detail : fault };
-    return checks[index].detail === undefined ? data : undefined;
-  });
+  for (const { index, detail } of receipt.rejected) checks[index] = { status: "refused", detail };
   await scatter(env, bank, responses, async (shard, part, positions) => {
     for (const [index, found] of (await shard.check(routingFor(bank, caller), part, replace)).entries())
       checks[positions[index]] = found;

@@ -1,10 +1,11 @@
 import { newLearner } from "../../calibration/learner.ts";
 import { Problem, wrongKey, wrongToken } from "../../api/problem.ts";
 import { Throttle } from "../throttle.ts";
-import type { Catalogue } from "./catalogue.ts";
+import type { Catalogue } from "../../engine/catalogue.ts";
+import type { LeasedCatalogue } from "./catalogue.ts";
 import type { Erasures } from "./erasures.ts";
 import type { LearnerStore } from "./learner-store.ts";
-import type { StoredLearner } from "./stored-learner.ts";
+import type { StoredLearner } from "../../engine/stored-learner.ts";
 
 /** How the edge sends a learner's request. What it knew of the bank and the key may be minutes old. */
 export interface Routing {
@@ -23,7 +24,7 @@ const TOKEN_CALLS = { burst: 60, intervalMs: 1000 };
 export class Admission {
   private readonly calls = new Throttle(TOKEN_CALLS.burst, TOKEN_CALLS.intervalMs);
 
-  admit({ key, token }: Routing, { revoked }: Catalogue, erasures: Erasures): void {
+  admit({ key, token }: Routing, { revoked }: LeasedCatalogue, erasures: Erasures): void {
     if (key !== undefined && revoked.includes(key)) throw token ? wrongToken() : wrongKey();
     if (!token) return;
     if (token.issued <= (erasures.erasedAt(token.learner) ?? -1)) throw wrongToken();

@@ -1,7 +1,8 @@
+import type { CohortStore } from "../../engine/stores.ts";
 import { LIMITS } from "../../records/limits.ts";
 
-/** Which classes each learner is in. Erasure finds these rows by their serial number. */
-export class Cohorts {
+/** A shard's table of cohorts. Erasure finds these rows by their serial number. */
+export class Cohorts implements CohortStore {
   constructor(private readonly sql: SqlStorage) {}
 
   of(serial: number): string[] {
@@ -12,7 +13,6 @@ export class Cohorts {
     return Array.from(rows, ({ cohort }) => cohort);
   }
 
-  /** Adds a learner to a cohort, unless they are in too many already. */
   enrol(serial: number, cohort: string): void {
     const insert =
       "INSERT OR IGNORE INTO cohorts SELECT ?1, ?2 WHERE (SELECT count(*) FROM cohorts WHERE serial = ?1) < ?3";

@@ -1,7 +1,7 @@
 import { hash53 } from "../../records/hash.ts";
 import { learnerTables } from "../backup/tables.ts";
 import { Facts } from "../storage.ts";
-import type { Log } from "./log.ts";
+import type { SqlLog } from "./log.ts";
 
 /** No test has this name. */
 const ANY_TEST = "";
@@ -37,7 +37,7 @@ export class Erasures {
     return { serial, sequence, hashes, idHash: hash53(id), at: Date.now() };
   }
 
-  apply({ serial, sequence, hashes, idHash, at }: Erasure, log: Log): void {
+  apply({ serial, sequence, hashes, idHash, at }: Erasure, log: SqlLog): void {
     const { sql } = this;
     sql.exec("INSERT OR REPLACE INTO erased_ids VALUES (?, ?)", idHash, at);
     for (const hash of hashes) sql.exec("INSERT OR IGNORE INTO erased_keys VALUES (?)", hash);
@@ -50,7 +50,7 @@ export class Erasures {
   }
 
   /** In a shard that has just been restored, applies the erasures that came while its backup was being taken. */
-  catchUp(log: Log): void {
+  catchUp(log: SqlLog): void {
     const { sql } = this;
     const late = sql.exec<{ erasure: string }>("SELECT erasure FROM late_erasures").toArray();
     if (late.length === 0) return;

@@ -1,5 +1,5 @@
 import type { LearnerStore } from "./learner-store.ts";
-import type { Log } from "./log.ts";
+import type { Log } from "../../engine/log.ts";
 
 /** What one request of an import added: the log's entries and the learners' serial numbers after one and up to another. */
 export type ImportedBatch = {

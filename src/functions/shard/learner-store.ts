@@ -1,24 +1,55 @@
 import type { Hyperparameters } from "../../calibration/hyperparameters.ts";
 import type { Learner } from "../../calibration/learner.ts";
 import type { Belief } from "../../maths/gaussian.ts";
-import { awaits } from "../../selection/session.ts";
+import { concatenate } from "../../maths/vectors.ts";
 import { Cache } from "../cache.ts";
 import { Erasures, type Erasure } from "./erasures.ts";
-import { History } from "./history.ts";
-import { StoredLearner, type Test } from "./stored-learner.ts";
+import { Learners, TRANSIENT } from "../../engine/learners.ts";
+import { History, HISTORY_WIDTH, type BucketStore } from "../../engine/history.ts";
+import { StoredLearner, type Test } from "../../engine/stored-learner.ts";
 
 type Row = { serial: number; id: string; state: ArrayBuffer; test: string | null; voided: number };
 
 /** What a learner costs in memory besides their history, and what each topic that they have met does. */
 const [LEARNER_BYTES, TOPIC_BYTES] = [2000, 400];
-/** Serial numbers start at 1. */
-const TRANSIENT = 0;
+/** A bucket of a history is stored in parts of this many numbers. */
+const PART_LENGTH = 256 * HISTORY_WIDTH;
+
+/** One learner's rows of the history table. */
+class Buckets implements BucketStore {
+  constructor(
+    private readonly sql: SqlStorage,
+    private readonly serial: number,
+  ) {}
+
+  read(bucket: number): Float64Array {
+    const query = "SELECT entries FROM history WHERE serial = ? AND bucket = ? ORDER BY part";
+    const parts = this.sql.exec<{ entries: ArrayBuffer }>(query, this.serial, bucket).toArray();
+    return concatenate(parts.map((part) => new Float64Array(part.entries)));
+  }
+
+  write(bucket: number, entries: Float64Array, kept: number): void {
+    for (let part = Math.floor(kept / PART_LENGTH); part * PART_LENGTH < entries.length; part++) {
+      const slice = entries.subarray(part * PART_LENGTH, (part + 1) * PART_LENGTH);
+      this.sql.exec("INSERT OR REPLACE INTO history VALUES (?, ?, ?, ?)", this.serial, bucket, part, slice);
+    }
+  }
+
+  delete(bucket?: number): void {
+    if (bucket === undefined) this.sql.exec("DELETE FROM history WHERE serial = ?", this.serial);
+    else this.sql.exec("DELETE FROM history WHERE serial = ? AND bucket = ?", this.serial, bucket);
+  }
+
+  grew(bytes: number): void {
+    Cache.grew(bytes);
+  }
+}
 
 /**
  * A shard's learners. An id stands in one row only; everything else knows a learner by serial number.
  * Changes are made in memory, noted with `touch`, and written by `save` in the caller's transaction.
  */
-export class LearnerStore {
+export class LearnerStore extends Learners {
   /** The highest serial number so far. */
   serials: number;
   private readonly touched = new Map<string, StoredLearner>();
@@ -32,6 +63,7 @@ export class LearnerStore {
     readonly erasures: Erasures,
     private readonly values: () => Hyperparameters,
   ) {
+    super();
     this.serials = sql.exec<{ last: number }>("SELECT coalesce(max(serial), 0) AS last FROM learners").one().last;
   }
 
@@ -48,13 +80,8 @@ export class LearnerStore {
 
   create(id: string, beliefs: Learner): StoredLearner {
     const serial = ++this.serials;
-    const learner = new StoredLearner(serial, id, beliefs, new History(this.sql, serial, Cache.grew), false);
+    const learner = new StoredLearner(serial, id, beliefs, new History(new Buckets(this.sql, serial)), false);
     return this.touch(this.cache.set(id, learner));
-  }
-
-  /** A learner for one request, of whom nothing is stored. */
-  transient(id: string, beliefs: Learner): StoredLearner {
-    return new StoredLearner(TRANSIENT, id, beliefs, new History(this.sql, TRANSIENT, Cache.grew), false);
   }
 
   touch(learner: StoredLearner): StoredLearner {
@@ -133,47 +160,8 @@ export class LearnerStore {
     return new Map(this.sql.exec(query, JSON.stringify([...new Set(serials)])).raw<[number, string]>());
   }
 
-  testNames(learner: StoredLearner): string[] {
-    const earlier = this.sql
-      .exec<{ name: string }>("SELECT name FROM tests WHERE serial = ?", learner.serial)
-      .toArray();
-    return [...earlier, ...(learner.test ? [learner.test] : [])].map(({ name }) => name);
-  }
-
-  test(learner: StoredLearner, name = learner.test?.name): Test | undefined {
-    if (name === learner.test?.name) return learner.test;
-    const [row] = this.sql.exec<{ json: string }>(
-      "SELECT json FROM tests WHERE serial = ? AND name = ?",
-      learner.serial,
-      name,
-    );
-    return row && (JSON.parse(row.json) as Test);
-  }
-
-  /** Keeps a change to one of a learner's tests. */
-  saveTest(learner: StoredLearner, test: Test): void {
-    if (test === learner.test) this.touch(learner);
-    else
-      this.sql.exec("INSERT OR REPLACE INTO tests VALUES (?, ?, ?)", learner.serial, test.name, JSON.stringify(test));
-  }
-
-  /** The test that an answer with no `session` belongs to: the latest. If only another awaits it, that one is resumed. */
-  testAwaiting(learner: StoredLearner, item: number): Test | undefined {
-    if (!learner.test || awaits(learner.test, item)) return learner.test;
-    const query = "SELECT json FROM tests WHERE serial = ? AND json ->> '$.end' IS NULL";
-    const unfinished = this.sql.exec<{ json: string }>(query, learner.serial).toArray();
-    const other = unfinished.map(({ json }) => JSON.parse(json) as Test).find((test) => awaits(test, item));
-    if (other) this.resumeTest(learner, other);
-    return learner.test;
-  }
-
-  /** Makes a test the learner's latest. */
-  resumeTest(learner: StoredLearner, test: Test): void {
-    const previous = learner.test;
-    if (previous === test) return;
-    this.touch(learner).test = test;
-    this.sql.exec("DELETE FROM tests WHERE serial = ? AND name = ?", learner.serial, test.name);
-    if (previous) this.saveTest(learner, previous);
+  hadErased(id: string, key: number): boolean {
+    return this.erasures.hadResponse(id, key);
   }
 
   /** Begins to forget a learner. `Erasures.apply` must finish it, in the same transaction. */
@@ -187,6 +175,31 @@ export class LearnerStore {
     );
   }
 
+  protected earlierTestNames(serial: number): string[] {
+    return [...this.sql.exec("SELECT name FROM tests WHERE serial = ?", serial).raw<[string]>()].flat();
+  }
+
+  protected earlierTest(serial: number, name: string | undefined): Test | undefined {
+    return this.earlierTests("serial = ? AND name = ?", serial, name ?? null)[0];
+  }
+
+  protected unfinishedTests(serial: number): Test[] {
+    return this.earlierTests("serial = ? AND json ->> '$.end' IS NULL", serial);
+  }
+
+  protected putEarlierTest(serial: number, test: Test): void {
+    this.sql.exec("INSERT OR REPLACE INTO tests VALUES (?, ?, ?)", serial, test.name, JSON.stringify(test));
+  }
+
+  protected deleteEarlierTest(serial: number, name: string): void {
+    this.sql.exec("DELETE FROM tests WHERE serial = ? AND name = ?", serial, name);
+  }
+
+  private earlierTests(condition: string, ...values: SqlStorageValue[]): Test[] {
+    const rows = this.sql.exec<{ json: string }>(`SELECT json FROM tests WHERE ${condition}`, ...values);
+    return Array.from(rows, ({ json }) => JSON.parse(json) as Test);
+  }
+
   private read(condition: string, ...values: SqlStorageValue[]): StoredLearner[] {
     const voided = "SELECT count(*) FROM versions WHERE owner = serial AND void = 1";
     const rows = this.sql.exec<Row>(`SELECT *, (${voided}) AS voided FROM learners ${condition}`, ...values).toArray();
@@ -195,7 +208,7 @@ export class LearnerStore {
         serial,
         id,
         new Float64Array(state),
-        new History(this.sql, serial, Cache.grew),
+        new History(new Buckets(this.sql, serial)),
         this.values(),
       );
       learner.history.voided = voided;

@@ -5,15 +5,15 @@ import { SHARD_LEASE_MS } from "../bank/publisher.ts";
 import { Cache } from "../cache.ts";
 import type { Remote } from "../objects.ts";
 import { singleFlight } from "../../pacing.ts";
-import { Catalogue, fromRevisionKey } from "./catalogue.ts";
-import { keyHistory, type KeyHistories } from "./marking.ts";
+import { fromRevisionKey, LeasedCatalogue } from "./catalogue.ts";
+import { keyHistory, type KeyHistories } from "../../engine/marking.ts";
 
 /** After this long, a shard asks the bank how the estimates have moved. */
 const FRESH_MS = 500;
 
 /** Keeps a shard's catalogue fresh, and fetches from the bank what the catalogue does not hold. */
 export class Lease {
-  readonly catalogue: Catalogue;
+  readonly catalogue: LeasedCatalogue;
   private askedAt = 0;
   private renewedAt = 0;
   private needed = 0;
@@ -25,7 +25,7 @@ export class Lease {
     /** A stub breaks for good once its object fails, so each call takes a new one. */
     private readonly bank: () => Remote<Bank>,
   ) {
-    this.catalogue = Catalogue.of(uid);
+    this.catalogue = LeasedCatalogue.of(uid);
   }
 
   /** Whether the catalogue has every change of items, settings and keys. The bank tells a lease's holder of those. */

@@ -8,11 +8,11 @@ import { concatenate } from "../../maths/vectors.ts";
 import { hash53 } from "../../records/hash.ts";
 import { LIMITS } from "../../records/limits.ts";
 import { Problem } from "../../api/problem.ts";
-import type { Catalogue } from "./catalogue.ts";
-import { identify } from "./history.ts";
-import { NOT_COUNTED, type LogRecord } from "./log.ts";
-import type { KeyHistories } from "./marking.ts";
-import type { StoredLearner, Test } from "./stored-learner.ts";
+import type { Catalogue } from "../../engine/catalogue.ts";
+import { identify } from "../../engine/history.ts";
+import { NOT_COUNTED, type LogRecord } from "../../engine/log.ts";
+import type { KeyHistories } from "../../engine/marking.ts";
+import type { StoredLearner, Test } from "../../engine/stored-learner.ts";
 import type { Stores } from "./stores.ts";
 
 interface HandedResponse {

@@ -3,10 +3,10 @@ import { NO_KEY, optionsChosen, type AnswerKey } from "../../records/grading.ts"
 import { scoreOf } from "../../records/outcome.ts";
 import type { LearnerResponse } from "../../records/response.ts";
 import type { Lease } from "./lease.ts";
-import type { LogRecord } from "./log.ts";
-import { underPresentKey } from "./marking.ts";
+import type { LogRecord } from "../../engine/log.ts";
+import { underPresentKey } from "../../engine/marking.ts";
 import type { Stores } from "./stores.ts";
-import type { StoredResponse } from "./versions.ts";
+import type { StoredResponse } from "../../engine/versions.ts";
 
 /** Part of a list, and where the rest starts. */
 export interface ShardPage<Entry> {

@@ -1,15 +1,12 @@
 /** A shard's part in voiding responses, undoing an import and removing an item. Call each in a transaction. */
-import type { ResponseName } from "../../api/responses.ts";
 import { evidenceItem, EVIDENCE_WIDTH } from "../../calibration/evidence.ts";
-import type { Catalogue } from "./catalogue.ts";
-import { keysOf, outcomeKey } from "./history.ts";
+import { outcomeKey } from "../../engine/history.ts";
 import type { ImportedBatch } from "./imported.ts";
-import { isAmendment } from "./log.ts";
-import type { KeyHistories } from "./marking.ts";
+import { isAmendment } from "../../engine/log.ts";
+import type { KeyHistories } from "../../engine/marking.ts";
+import { voidCounting } from "../../engine/changes.ts";
 import type { Stores } from "./stores.ts";
-import type { StoredResponse, Version, Wanted } from "./versions.ts";
-
-export type VoidVerdict = "voided" | "duplicate" | "unknown";
+import type { StoredResponse, Version, Wanted } from "../../engine/versions.ts";
 
 /** What a stretch of the log gave, and where the next starts if there is one. */
 export interface Searched<Found> {
@@ -19,17 +16,6 @@ export interface Searched<Found> {
 
 /** One call reads about this much of the log, so that learners' requests get in between. */
 const STEP_ENTRIES = 20_000;
-
-export function voidNamed(stores: Stores, { numbers }: Catalogue, names: ResponseName[]): VoidVerdict[] {
-  const origins = names.map(({ learner, item: itemId, id, at }) => {
-    const item = numbers.get(itemId);
-    if (item === undefined) return undefined;
-    return stores.learners.find(learner)?.history.originOf(keysOf(id, at === undefined ? NaN : Date.parse(at), item));
-  });
-  const named = stores.versions.at([...new Set(origins)].filter((origin) => origin !== undefined));
-  const voided = new Set(voidCounting(stores, named).map(({ origin }) => origin));
-  return origins.map((origin) => (origin === undefined ? "unknown" : voided.delete(origin) ? "voided" : "duplicate"));
-}
 
 /** Voids the responses that have one of these ids, whoever gave them. It finds each id, and whether it counted until now. */
 export function voidByIds(stores: Stores, ids: string[], after: number): Searched<[id: string, counted: boolean]> {
@@ -95,12 +81,6 @@ function cancelledEdits(
     const same = first.answer === record.answer && (record.graded_by_key || outcomeKey(first) === outcomeKey(record));
     return same ? since.filter(({ entry }) => imported.importOf(entry) === undefined) : [];
   });
-}
-
-function voidCounting({ corrections }: Stores, responses: StoredResponse[]): StoredResponse[] {
-  const counting = responses.filter(({ version }) => !version.state);
-  corrections.void(counting);
-  return counting;
 }
 
 function search({ versions, log }: Stores, after: number, wanted: Wanted): Searched<StoredResponse> {

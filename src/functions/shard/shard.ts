@@ -1,6 +1,4 @@
 import { DurableObject } from "cloudflare:workers";
-import type { SweepSums } from "../../calibration/refit/plan.ts";
-import { newLearner } from "../../calibration/learner.ts";
 import type {
   LearnerHistory,
   LearnerQuery,
@@ -9,33 +7,37 @@ import type {
   LearnerView,
   Pair,
 } from "../../api/learners.ts";
-import type { SessionSummary, SessionView } from "../../api/sessions.ts";
 import type { NextReply, NextRequest } from "../../api/next.ts";
+import { bankGone, logUnlessGone, Problem } from "../../api/problem.ts";
+import type { Verdict, VoidVerdict } from "../../api/reading.ts";
 import type { ResponseCheck, ResponseName } from "../../api/responses.ts";
+import type { SessionSummary, SessionView } from "../../api/sessions.ts";
+import { newLearner } from "../../calibration/learner.ts";
+import type { SweepSums } from "../../calibration/refit/plan.ts";
+import { setCohorts, startLearners, voidNamed } from "../../engine/changes.ts";
+import { takeTurn, unknownItems } from "../../engine/turn.ts";
+import { Intake, revisionsFor } from "../../engine/intake.ts";
+import { learnerHistory, learnerView, predictions, sessionView } from "../../engine/views.ts";
+import { singleFlight } from "../../pacing.ts";
 import type { LearnerResponse } from "../../records/response.ts";
 import { runArchiveStep, type ArchiveStep } from "../backup/archive.ts";
 import type { Env } from "../env.ts";
-import { giveWay } from "../turns.ts";
-import { singleFlight } from "../../pacing.ts";
 import { bankOf } from "../objects.ts";
-import { bankGone, logUnlessGone, Problem } from "../../api/problem.ts";
 import { stayAwake } from "../stay-awake.ts";
+import { giveWay } from "../turns.ts";
 import { Admission, newcomer, type Routing } from "./admission.ts";
 import { revisionKey } from "./catalogue.ts";
-import { checkTopics, choose, masteredOf, unknownCandidates } from "./choose.ts";
 import { evidenceOn, type ItemEvidence } from "./evidence-on.ts";
-import { Intake, revisionsFor, type IntakeOptions, type Verdict } from "./intake.ts";
 import { Lease } from "./lease.ts";
+import { learnersIn, sessionsIn } from "./lists.ts";
 import type { Outbox } from "./log.ts";
 import { adopt, handOver, release, type Handover } from "./merging.ts";
 import { Notifier } from "./notifier.ts";
 import { responsesIn, type ResponseFilter, type ShardPage } from "./read-back.ts";
 import { Refitting, type Passed, type Stretch } from "./refitting.ts";
-import { sessionsIn, sessionView } from "./results.ts";
 import * as retracting from "./retracting.ts";
 import { SHARD_MIGRATIONS } from "./schema.ts";
 import { Stores } from "./stores.ts";
-import { learnerHistory, learnersIn, learnerView, predictions } from "./views.ts";
 
 export interface ShardStatus {
   head: number;
@@ -84,7 +86,11 @@ export class Shard extends DurableObject<Env> {
   ): Promise<Verdict[]> {
     await this.prepare(routing, responses, undefined, importId);
     const options = { servedOnly: Boolean(routing.token), now: routing.token && Date.now(), replace };
-    return this.commit(({ imported }) => imported.during(importId, () => this.take(responses, options)));
+    return this.commit((stores) =>
+      stores.imported.during(importId, () =>
+        new Intake(this.catalogue, stores, this.notifier.sums, responses, options).run(),
+      ),
+    );
   }
 
   async check(routing: Routing, responses: LearnerResponse[], replace: boolean): Promise<ResponseCheck[]> {
@@ -103,31 +109,18 @@ export class Shard extends DurableObject<Env> {
     const { catalogue } = this;
     const token = Boolean(routing.token);
     await this.prepare(routing, response ? [response] : [], request);
-    if (token && catalogue.settings.mode === "assessment" && request.topics)
-      throw new Problem(403, "topics: a learner token cannot choose the topics of a test.");
-    checkTopics(request, catalogue);
-    const now = request.at === undefined ? Date.now() : Date.parse(request.at);
-    const reply = this.commit(({ learners, exposure }) => {
-      const answeredAt = response?.at === undefined ? now : Date.parse(response.at);
-      const mastered = (): string[] =>
-        response ? masteredOf(response.item, learners.find(id), catalogue, answeredAt) : [];
-      const before = mastered();
-      const [verdict] = response ? this.take([response], { servedOnly: token, now }) : [];
-      if (typeof verdict === "object") return new Problem(verdict.status, `response: ${verdict.detail}`);
-      const arrival = { token: routing.token, session: request.session, replayed: verdict === "duplicate" };
-      const learner = learners.find(id) ?? newcomer(id, arrival, learners, catalogue);
-      if (learner instanceof Problem) return learner;
-      const standIns = catalogue.settings.mode === "practice" ? unknownCandidates(request, catalogue) : [];
-      const chosen = catalogue.withStandIns(standIns, () =>
-        choose(request, learner, learners, catalogue, exposure, token, now),
-      );
-      if (response && catalogue.settings.mode === "practice")
-        chosen.mastered = mastered().filter((topic) => !before.includes(topic));
-      if (response)
-        chosen.response =
-          verdict === "duplicate" ? { duplicate: true } : { duplicate: false, score: verdict as number };
-      return chosen;
-    });
+    const reply = this.commit((stores) =>
+      takeTurn(catalogue, stores, this.notifier.sums, {
+        learner: id,
+        request,
+        response,
+        token,
+        now: Date.now(),
+        random: Math.random,
+        newcomer: (replayed) =>
+          newcomer(id, { token: routing.token, session: request.session, replayed }, stores.learners, catalogue),
+      }),
+    );
     if (reply instanceof Problem) throw reply;
     if (request.content || token) {
       const contents = await Promise.all(
@@ -140,17 +133,11 @@ export class Shard extends DurableObject<Env> {
     return reply;
   }
 
-  /** Gives new learners a starting belief, and says how many were new. */
   async start(routing: Routing, starts: LearnerStart[], importId?: string): Promise<number> {
     await this.prepare(routing, []);
-    return this.commit(({ learners, imported }) => {
-      const before = learners.size;
-      imported.during(importId, () => {
-        for (const { learner, ability } of starts)
-          if (!learners.find(learner)) learners.create(learner, newLearner(this.catalogue.values, ability));
-      });
-      return learners.size - before;
-    });
+    return this.commit((stores) =>
+      stores.imported.during(importId, () => startLearners(stores, this.catalogue, starts)),
+    );
   }
 
   async learner(routing: Routing, id: string, at = Date.now()): Promise<LearnerView | undefined> {
@@ -172,17 +159,16 @@ export class Shard extends DurableObject<Env> {
     for (const { head } = this.stores.log; this.stores.transcripts.through < head; await giveWay())
       this.transact(({ transcripts }) => transcripts.extend(SORTED_AT_ONCE, head));
     const learner = this.stores.learners.find(id);
-    return learner && learnerHistory(learner, this.stores, this.catalogue);
+    if (!learner) return undefined;
+    const { learners } = this.stores.transcripts.read(learner.serial - 1, 1, this.stores.log.head);
+    return learnerHistory(learner, learners.get(learner.serial)?.entries ?? new Float64Array(0), this.catalogue);
   }
 
-  /** Sets a learner's cohorts. A class can be listed before anyone has answered, so a learner who is new is stored. */
   async enrol(routing: Routing, id: string, names: string[]): Promise<LearnerView> {
     await this.prepare(routing, []);
-    return this.commit((stores) => {
-      const learner = stores.learners.find(id) ?? stores.learners.create(id, newLearner(this.catalogue.values));
-      stores.cohorts.replace(learner.serial, names);
-      return learnerView(learner, stores, this.catalogue, Date.now());
-    });
+    return this.commit((stores) =>
+      learnerView(setCohorts(stores, this.catalogue, id, names), stores, this.catalogue, Date.now()),
+    );
   }
 
   cohorts(limit: number): [cohort: string, learners: number][] {
@@ -222,7 +208,7 @@ export class Shard extends DurableObject<Env> {
     at: number,
   ): Promise<ShardPage<LearnerSummary>> {
     await this.refresh();
-    return learnersIn(this.stores, this.catalogue, after, limit, query, at);
+    return learnersIn(this.stores.learners, this.catalogue, after, limit, query, at);
   }
 
   async responses(after: number, limit: number, filter: ResponseFilter): Promise<ShardPage<LearnerResponse>> {
@@ -232,8 +218,8 @@ export class Shard extends DurableObject<Env> {
 
   // These are the shard's steps of a correction.
 
-  void(names: ResponseName[]): Promise<retracting.VoidVerdict[]> {
-    return this.correct((stores) => retracting.voidNamed(stores, this.catalogue, names));
+  void(names: ResponseName[]): Promise<VoidVerdict[]> {
+    return this.correct((stores) => voidNamed(stores, this.catalogue, names));
   }
 
   voidByIds(ids: string[], after: number): Promise<retracting.Searched<[string, boolean]>> {
@@ -365,18 +351,6 @@ export class Shard extends DurableObject<Env> {
     }
   }
 
-  private take(responses: LearnerResponse[], options: IntakeOptions): Verdict[] {
-    const { learners, cohorts } = this.stores;
-    const verdicts = new Intake(this.catalogue, this.stores, this.notifier.sums, responses, options).run();
-    const enrolled = new Map<string, string>();
-    for (const [index, { learner, cohort }] of responses.entries()) {
-      if (cohort === undefined || typeof verdicts[index] !== "number" || enrolled.get(learner) === cohort) continue;
-      cohorts.enrol(learners.find(learner)!.serial, cohort);
-      enrolled.set(learner, cohort);
-    }
-    return verdicts;
-  }
-
   private async refresh(): Promise<void> {
     if (!this.lease.fresh) await this.renew();
   }
@@ -405,17 +379,8 @@ export class Shard extends DurableObject<Env> {
     this.stayAwake(catalogue.size);
     if (this.full && responses.length > 0)
       throw new Problem(507, "This learner's shard is full. Export the bank into a new one with more shards.");
-    const unknown = new Map<string, string | undefined>();
-    for (const { item, topic } of responses)
-      if (catalogue.lacks(item, topic)) unknown.set(item, unknown.get(item) ?? topic);
-    // A test's record holds its items by number, so they take room before they are answered.
-    if (request && catalogue.settings.mode === "assessment")
-      for (const id of unknownCandidates(request, catalogue)) unknown.set(id, unknown.get(id));
-    if (unknown.size > 0 && !routing.token)
-      await lease.register(
-        Array.from(unknown, ([id, topic]) => ({ id, topic })),
-        importId,
-      );
+    const unknown = routing.token ? [] : unknownItems(catalogue, responses, request);
+    if (unknown.length > 0) await lease.register(unknown, importId);
     for (let needed = this.keysFor(responses); !lease.hasKeys(needed); needed = this.keysFor(responses))
       await lease.fetchKeys(needed);
     if (routing.shards !== catalogue.settings.shards)

@@ -1,25 +1,26 @@
 import type { Hyperparameters } from "../../calibration/hyperparameters.ts";
+import type { LearnerStores } from "../../engine/stores.ts";
 import { Exposure } from "../../selection/exposure.ts";
 import { Frozen } from "../backup/frozen.ts";
 import { Cache } from "../cache.ts";
-import { migrate } from "../storage.ts";
+import { Facts, migrate } from "../storage.ts";
 import { Cohorts } from "./cohorts.ts";
-import { Corrections } from "./corrections.ts";
+import { Corrections, type Counts } from "../../engine/corrections.ts";
 import { Erasures, type Erasure } from "./erasures.ts";
 import { Imported } from "./imported.ts";
 import { LearnerStore } from "./learner-store.ts";
-import { Log } from "./log.ts";
-import { Regrading } from "./regrading.ts";
+import { SqlLog } from "./log.ts";
+import { Regrading, type Progress } from "../../engine/regrading.ts";
 import { SHARD_MIGRATIONS } from "./schema.ts";
 import { Transcripts } from "./transcripts.ts";
-import { Versions } from "./versions.ts";
+import { SqlVersions } from "./versions.ts";
 
 /** A shard's storage, and the state that is kept in memory beside it. After a failed transaction it must be opened anew. */
-export class Stores {
-  readonly log: Log;
+export class Stores implements LearnerStores {
+  readonly log: SqlLog;
   readonly erasures: Erasures;
   readonly learners: LearnerStore;
-  readonly versions: Versions;
+  readonly versions: SqlVersions;
   readonly corrections: Corrections;
   readonly imported: Imported;
   readonly regrading: Regrading;
@@ -33,15 +34,20 @@ export class Stores {
   ) {
     const { sql } = storage;
     migrate(storage, SHARD_MIGRATIONS);
-    this.log = new Log(sql);
+    this.log = new SqlLog(sql);
     this.erasures = new Erasures(sql);
     storage.transactionSync(() => this.erasures.catchUp(this.log));
     this.learners = new LearnerStore(sql, this.erasures, values);
     this.transcripts = new Transcripts(sql, this.log, this.learners);
-    this.versions = new Versions(sql, this.log);
-    this.corrections = new Corrections(sql, this.log, this.learners, this.versions);
+    this.versions = new SqlVersions(sql, this.log);
+    const facts = new Facts<{ corrections: Counts; regrading: Progress }>(sql);
+    this.corrections = new Corrections(this.log, this.learners, this.versions, facts.get("corrections"), (counts) =>
+      facts.set("corrections", counts),
+    );
     this.imported = new Imported(sql, this.log, this.learners);
-    this.regrading = new Regrading(sql, this.log, this.versions, this.corrections);
+    this.regrading = new Regrading(this.log, this.versions, this.corrections, facts.get("regrading"), (progress) =>
+      facts.set("regrading", progress),
+    );
     this.cohorts = new Cohorts(sql);
     this.exposure = new Exposure(sql.exec("SELECT key, value FROM exposure").raw<[number, number]>());
   }

@@ -10,7 +10,7 @@ import {
 } from "../../calibration/refit/transcript.ts";
 import { concatenate } from "../../maths/vectors.ts";
 import type { LearnerStore } from "./learner-store.ts";
-import { isAmendment, recordOf, type Log } from "./log.ts";
+import { isAmendment, recordOf, type Log } from "../../engine/log.ts";
 
 type About = Omit<Transcript, "entries">;
 type Part = { serial: number; about: string | null; entries: ArrayBuffer };

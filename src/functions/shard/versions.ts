@@ -1,91 +1,13 @@
-import { EVIDENCE_WIDTH, evidenceItem, evidenceView } from "../../calibration/evidence.ts";
-import { isAmendment, recordOf, type Log, type LogChunk, type LogEntry, type LogRecord } from "./log.ts";
+import type { Log } from "../../engine/log.ts";
+import { standingVersion, Versions, type StoredResponse, type Version } from "../../engine/versions.ts";
 
-/** One outcome that a response has had, by its place in the log. A `void` one is still listed, and a `gone` one is not. */
-export interface Version {
-  entry: number;
-  state?: "void" | "gone";
-}
-
-/** A response as it stands. */
-export interface StoredResponse {
-  /** Where it was first logged. It keeps that place among its learner's responses. */
-  origin: number;
-  owner: number;
-  item: number;
-  /** Oldest first. */
-  versions: Version[];
-  /** The latest version that is not gone, and what the log has there. The record is null if the learner was erased. */
-  version: Version;
-  record: LogRecord | null;
-  /** With the key revision that it was marked under. */
-  evidence: Float64Array;
-}
-
-/** Which responses a scan wants. */
-export interface Wanted {
-  items?: { has(item: number): boolean };
-  owner?: number;
-  ids?: Set<string>;
-}
-
-export function standingVersion(versions: Version[]): Version | undefined {
-  return versions.findLast(({ state }) => state !== "gone");
-}
-
-/** The versions of the responses that have been corrected. Any other response has one, which is where it was logged. */
-export class Versions {
+/** A shard's table of the responses that have been corrected. */
+export class SqlVersions extends Versions {
   constructor(
     private readonly sql: SqlStorage,
-    private readonly log: Log,
-  ) {}
-
-  /** The responses that were first logged at these places, but those that are gone. */
-  at(origins: number[]): StoredResponse[] {
-    const known = this.of(origins);
-    return this.read(origins.map((origin) => [origin, known.get(origin) ?? [{ entry: origin }]]));
-  }
-
-  /** The wanted responses that were first logged in about `entries` after `after`, and the `last` place that it read. */
-  scan(
-    after: number,
-    entries: number,
-    { items, owner, ids }: Wanted = {},
-    until = this.log.head,
-  ): { responses: StoredResponse[]; last: number } {
-    const chunks = after < until ? this.log.read(after, entries, until) : [];
-    const found: StoredResponse[] = [];
-    for (const chunk of chunks) {
-      if (ids && !chunk.mayHold(ids)) continue;
-      let records: LogEntry[] | undefined;
-      for (let index = 0; index < chunk.owners.length; index++) {
-        const origin = chunk.last - chunk.owners.length + index + 1;
-        if (origin <= after || (owner !== undefined && chunk.owners[index] !== owner)) continue;
-        if (items && !items.has(evidenceItem(chunk.evidence, index * EVIDENCE_WIDTH))) continue;
-        const record = (records ??= chunk.records())[index];
-        if (isAmendment(record) || (ids && !ids.has(record?.id as string))) continue;
-        found.push(responseAt(chunk, index, record, origin, [{ entry: origin }]));
-      }
-    }
-    const corrected = this.of(found.map(({ origin }) => origin));
-    const standing = new Map(this.read([...corrected]).map((response) => [response.origin, response]));
-    const responses = this.withoutOldRegrades(found).flatMap((response) =>
-      corrected.has(response.origin) ? (standing.get(response.origin) ?? []) : response,
-    );
-    return { responses, last: chunks.at(-1)?.last ?? Math.max(after, until) };
-  }
-
-  /** Responses as they would stand with these versions. */
-  read(responses: [origin: number, versions: Version[]][]): StoredResponse[] {
-    const byEntry = new Map<number, (typeof responses)[number]>();
-    for (const response of responses) {
-      const version = standingVersion(response[1]);
-      if (version) byEntry.set(version.entry, response);
-    }
-    const found = this.log
-      .each([...byEntry.keys()])
-      .map(([place, entry, chunk, index]) => responseAt(chunk, index, entry, ...byEntry.get(place)!));
-    return [...found].sort((one, other) => one.origin - other.origin);
+    log: Log,
+  ) {
+    super(log);
   }
 
   save(origin: number, owner: number, versions: Version[]): void {
@@ -100,7 +22,6 @@ export class Versions {
     return Array.from(this.sql.exec(query, owner).raw<[number]>(), ([entry]) => entry);
   }
 
-  /** The versions of those of these responses that have been corrected. */
   of(origins: number[]): Map<number, Version[]> {
     const query = "SELECT origin, json FROM versions WHERE origin IN (SELECT value FROM json_each(?))";
     const rows = this.sql.exec(query, JSON.stringify(origins)).raw<[number, string]>();
@@ -108,26 +29,11 @@ export class Versions {
   }
 
   /** Format 1 logged a regraded answer with no record, as it does an erased one, but under a learner who has an id. */
-  private withoutOldRegrades(responses: StoredResponse[]): StoredResponse[] {
+  protected override genuine(responses: StoredResponse[]): StoredResponse[] {
     const owners = new Set(responses.flatMap(({ record, owner }) => (record ? [] : owner)));
     if (owners.size === 0) return responses;
     const query = "SELECT serial FROM learners WHERE serial IN (SELECT value FROM json_each(?)) AND +id IS NOT NULL";
     const named = new Set([...this.sql.exec(query, JSON.stringify([...owners])).raw()].flat());
     return responses.filter(({ record, owner }) => record || !named.has(owner));
   }
-}
-
-const view = evidenceView();
-
-function responseAt(
-  { evidence: rows, owners }: LogChunk,
-  index: number,
-  entry: LogEntry,
-  origin: number,
-  versions: Version[],
-): StoredResponse {
-  const evidence = rows.slice(index * EVIDENCE_WIDTH, (index + 1) * EVIDENCE_WIDTH);
-  if (isAmendment(entry)) view.seek(evidence).keyRevision = entry.keyRevision;
-  const [item, version] = [evidenceItem(evidence, 0), standingVersion(versions)!];
-  return { origin, owner: owners[index], item, versions, version, record: recordOf(entry), evidence };
 }

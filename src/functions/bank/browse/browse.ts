@@ -1,5 +1,5 @@
 import type { ItemHistory, Overview, SearchPage, SearchQuery } from "../../../api/browse.ts";
-import type { StoredItem } from "../item-store.ts";
+import type { StoredItem } from "../../../engine/listing.ts";
 import type { LiveBank } from "../live-bank.ts";
 import { Histories } from "./histories.ts";
 import { StatusIndex } from "./status-index.ts";

@@ -4,8 +4,7 @@ import { sum } from "../../../maths/statistics.ts";
 import { Replay } from "../../../calibration/review/replay.ts";
 import type { ItemHistory } from "../../../api/browse.ts";
 import { singleFlight } from "../../../pacing.ts";
-import type { StoredItem } from "../item-store.ts";
-import { specOf } from "../../../engine/listing.ts";
+import { specOf, type StoredItem } from "../../../engine/listing.ts";
 import type { LiveBank } from "../live-bank.ts";
 
 const MOST_KEPT = 32;

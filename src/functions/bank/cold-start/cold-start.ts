@@ -8,7 +8,7 @@ import { scorerOf, webhookOf } from "../../objects.ts";
 import { logUnlessGone } from "../../../api/problem.ts";
 import { singleFlight } from "../../../pacing.ts";
 import { Facts } from "../../storage.ts";
-import type { StoredItem } from "../item-store.ts";
+import type { StoredItem } from "../../../engine/listing.ts";
 import type { LiveBank } from "../live-bank.ts";
 import { Announcer } from "./announcer.ts";
 import { Events, type WebhookFacts } from "./events.ts";

@@ -15,7 +15,7 @@ import { hash53 } from "../../../records/hash.ts";
 import type { Item, Trace } from "../../../records/item.ts";
 import type { Submission } from "../../inference/protocol.ts";
 import { Problem } from "../../../api/problem.ts";
-import type { StoredItem } from "../item-store.ts";
+import type { StoredItem } from "../../../engine/listing.ts";
 import { specOf } from "../../../engine/listing.ts";
 import type { ColdStart } from "./cold-start.ts";
 import { ratingsOf } from "./job-view.ts";

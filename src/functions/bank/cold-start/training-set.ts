@@ -7,7 +7,7 @@ import type { Exemplar } from "../../../coldstart/traces/rating-prompt.ts";
 import type { Skill } from "../../../coldstart/views/predictor.ts";
 import { hash53 } from "../../../records/hash.ts";
 import { Facts } from "../../storage.ts";
-import type { StoredItem } from "../item-store.ts";
+import type { StoredItem } from "../../../engine/listing.ts";
 import type { ColdStart } from "./cold-start.ts";
 
 /** A label counts for as much as this many responses when items are chosen. */

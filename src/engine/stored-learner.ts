@@ -1,9 +1,9 @@
-import type { Hyperparameters } from "../../calibration/hyperparameters.ts";
-import { isCurrentFormat, packLearner, unpackLearner, type Learner } from "../../calibration/learner.ts";
-import type { LearnerState } from "../../engine/engine.ts";
-import { concatenate } from "../../maths/vectors.ts";
-import { LIMITS } from "../../records/limits.ts";
-import type { Session, SessionItem } from "../../selection/session.ts";
+import type { Hyperparameters } from "../calibration/hyperparameters.ts";
+import { isCurrentFormat, packLearner, unpackLearner, type Learner } from "../calibration/learner.ts";
+import type { LearnerState } from "./engine.ts";
+import { concatenate } from "../maths/vectors.ts";
+import { LIMITS } from "../records/limits.ts";
+import type { Session, SessionItem } from "../selection/session.ts";
 import type { History } from "./history.ts";
 
 /**
@@ -17,7 +17,7 @@ export interface Test extends Session {
 
 const HEADER = 5;
 
-/** All that a shard keeps of one learner. */
+/** All that a host keeps of one learner. */
 export class StoredLearner implements LearnerState {
   /** The items answered last, oldest first. */
   recent: number[] = [];
@@ -66,16 +66,16 @@ export class StoredLearner implements LearnerState {
     return learner;
   }
 
-  /** Five counts, then the beliefs, the recent items, the open items and the history's tail. */
-  encode(): Float64Array {
+  /** Five counts, then the beliefs, the recent items, the open items and the history's tail, or the `whole` history. */
+  encode(whole = false): Float64Array {
     const { recent, open, history } = this;
     const packed = packLearner(this.beliefs);
     return concatenate([
-      [packed.length, recent.length, open.length, history.count, history.buckets],
+      [packed.length, recent.length, open.length, history.count, whole ? 0 : history.buckets],
       packed,
       recent,
       open,
-      history.tail,
+      whole ? history.all() : history.tail,
     ]);
   }
 

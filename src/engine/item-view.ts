@@ -1,19 +1,22 @@
-import type { BankModel } from "../../calibration/bank-model.ts";
-import { levelOf } from "../../calibration/level.ts";
-import type { Job } from "../../coldstart/scoring/job.ts";
-import type { ItemView } from "../../api/items.ts";
-import type { AnswerKey } from "../../records/grading.ts";
-import { contentFlags, ratingsOf, scoringView } from "./cold-start/job-view.ts";
-import type { StoredItem } from "./item-store.ts";
+import type { ItemView } from "../api/items.ts";
+import type { ItemDescription } from "../calibration/bank-model.ts";
+import { levelOf } from "../calibration/level.ts";
+import type { AnswerKey } from "../records/grading.ts";
+import type { StoredItem } from "./listing.ts";
+
+/** What a host has made of an item's content. */
+export interface ContentFindings extends Pick<ItemView, "ratings" | "scoring" | "flags"> {
+  /** Whether its predictor was tested on the bank's own items. */
+  validated: boolean;
+}
 
 /** An item as the API shows it. */
 export function itemView(
-  { item, listing, content }: StoredItem,
+  { listing, content }: StoredItem,
   key: AnswerKey,
-  model: BankModel,
-  job?: Job,
+  known: ItemDescription,
+  findings: ContentFindings,
 ): ItemView {
-  const known = model.describe(item);
   const source = listing.parameters ? "parameters" : listing.prediction ? "predictor" : "default";
   const flags: ItemView["flags"] = known.flags.map(({ kind, detail, option }) => ({
     kind,
@@ -25,10 +28,10 @@ export function itemView(
       kind: "mis_keyed",
       detail: "The key is none of the item's options, so every choice is marked wrong.",
     });
-  flags.push(...contentFlags(job, known).filter(({ kind }) => !flags.some((flag) => flag.kind === kind)));
+  flags.push(...findings.flags.filter(({ kind }) => !flags.some((flag) => flag.kind === kind)));
   return {
     ...content,
-    ratings: ratingsOf(content, job),
+    ratings: findings.ratings,
     submitted: listing.submitted,
     difficulty: known.difficulty,
     discrimination: known.discrimination,
@@ -37,8 +40,8 @@ export function itemView(
     level: source === "default" && known.responses === 0 ? null : levelOf(known.difficulty.mean),
     time_ms: known.timeMs,
     apme: known.apme,
-    prior: { ...known.prior, source, validated: source === "predictor" && job?.validated === true },
-    scoring: scoringView(job),
+    prior: { ...known.prior, source, validated: source === "predictor" && findings.validated },
+    scoring: findings.scoring,
     choices: key.options.flatMap(({ key, slot }) => {
       const chosen = known.options[slot];
       return chosen ? { key, count: chosen.count, mean_ability: chosen.meanAbility } : [];

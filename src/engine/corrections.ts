@@ -1,15 +1,14 @@
-import { evidenceView } from "../../calibration/evidence.ts";
-import { concatenate } from "../../maths/vectors.ts";
-import { correctAnswer } from "../../selection/session.ts";
-import { Facts } from "../storage.ts";
+import { evidenceView } from "../calibration/evidence.ts";
+import { concatenate } from "../maths/vectors.ts";
+import { correctAnswer } from "../selection/session.ts";
 import { outcomeKey, VOID } from "./history.ts";
-import type { LearnerStore } from "./learner-store.ts";
+import type { Learners } from "./learners.ts";
 import { NOT_COUNTED, type Amendment, type Log, type LogRecord } from "./log.ts";
 import { underPresentKey, type KeyHistories } from "./marking.ts";
 import type { StoredLearner } from "./stored-learner.ts";
 import { standingVersion, type StoredResponse, type Version, type Versions } from "./versions.ts";
 
-interface Counts {
+export interface Counts {
   /** The log's entries that amend a response, and are none themselves. */
   amendments: number;
   /** The responses that are void or gone. */
@@ -26,18 +25,13 @@ const view = evidenceView();
  * methods in a transaction. The bank sees the count of amendments grow, and refits.
  */
 export class Corrections {
-  readonly counts: Counts;
-  private readonly facts: Facts<{ corrections: Counts }>;
-
   constructor(
-    sql: SqlStorage,
     private readonly log: Log,
-    private readonly learners: LearnerStore,
+    private readonly learners: Learners,
     private readonly versions: Versions,
-  ) {
-    this.facts = new Facts(sql);
-    this.counts = this.facts.get("corrections") ?? { amendments: 0, withdrawn: 0 };
-  }
+    readonly counts: Counts = { amendments: 0, withdrawn: 0 },
+    private readonly save?: (counts: Counts) => void,
+  ) {}
 
   /** How many of the log's responses count. */
   get responses(): number {
@@ -54,7 +48,8 @@ export class Corrections {
         return { owner, evidence, amendment: { amends: origin, keyRevision, response: record ?? undefined } };
       }),
     );
-    const added = Map.groupBy(replacements.keys(), (index) => replacements[index].origin);
+    const added = new Map<number, number[]>();
+    for (const [index, { origin }] of replacements.entries()) added.set(origin, [...(added.get(origin) ?? []), index]);
     const known = this.versions.of([...added.keys()]);
     const changes = Array.from(added, ([origin, indexes]) => {
       const { owner, evidence } = replacements[indexes[0]];
@@ -136,7 +131,7 @@ export class Corrections {
       if (after === "gone") history.remove(item, origin);
       else history.setOutcome(item, origin, after === "void" ? VOID : outcomeKey(records.get(origin)!));
     }
-    this.facts.set("corrections", this.counts);
+    this.save?.(this.counts);
     return standing;
   }
 
@@ -160,7 +155,7 @@ export class Corrections {
         view.seek(evidence, index * row.evidence.length).keyRevision = NOT_COUNTED;
     this.log.append({ evidence, owners: rows.map(({ owner }) => owner), records: rows.map((row) => row.amendment) });
     this.counts.amendments += rows.length;
-    this.facts.set("corrections", this.counts);
+    this.save?.(this.counts);
   }
 
   private rescoreTests(responses: StoredResponse[], keys: KeyHistories): void {

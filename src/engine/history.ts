@@ -1,8 +1,7 @@
-import { MEMORY_WIDTH } from "../../calibration/learner.ts";
-import { repeatNumber } from "../../formats/number-repeats.ts";
-import { concatenate } from "../../maths/vectors.ts";
-import { hash53 } from "../../records/hash.ts";
-import { scoreOf } from "../../records/outcome.ts";
+import { MEMORY_WIDTH } from "../calibration/learner.ts";
+import { concatenate } from "../maths/vectors.ts";
+import { hash53 } from "../records/hash.ts";
+import { scoreOf } from "../records/outcome.ts";
 import type { LogRecord } from "./log.ts";
 
 /** What identifies a response among one learner's. A key is 0 where the response has no such field. */
@@ -44,11 +43,28 @@ export function identify(response: LogRecord, item: number, at: number): Identit
   return { item, idKey, atKey, outcome: outcomeKey(response), nth: repeatNumber(response) };
 }
 
+/** The n of an id `#n@at` that an import gave (see `numberRepeats`). Such a response is already stored if n are stored at that time. */
+function repeatNumber({ id, at }: Pick<LogRecord, "id" | "at">): number | undefined {
+  const n = at === undefined ? undefined : /^#(\d+)@/.exec(id ?? "")?.[1];
+  return n === undefined ? undefined : Number(n);
+}
+
+/** Where a host keeps one learner's buckets. */
+export interface BucketStore {
+  read(bucket: number): Float64Array;
+  /** The first `kept` numbers are as they were. */
+  write(bucket: number, entries: Float64Array, kept: number): void;
+  /** Deletes one bucket, or all. */
+  delete(bucket?: number): void;
+  /** Told how many more bytes are held in memory. */
+  grew(bytes: number): void;
+}
+
 const [ITEM, ID_KEY, AT_KEY, OUTCOME, SEQUENCE, MEMORY] = [0, 1, 2, 3, 4, 5];
 const WIDTH = MEMORY + MEMORY_WIDTH;
+export { WIDTH as HISTORY_WIDTH };
 const TAIL_ENTRIES = 16;
 const BUCKET_ENTRIES = 64;
-const PART_LENGTH = 256 * WIDTH;
 
 /**
  * One learner's responses, as far as finding duplicates and remembering items need them. The newest ride in the
@@ -65,12 +81,8 @@ export class History {
   private readonly loaded = new Map<number, Float64Array>();
   private changed: Set<number> | undefined;
 
-  constructor(
-    private readonly sql: SqlStorage,
-    private readonly serial: number,
-    /** Told the size of each bucket that is taken into memory. */
-    private readonly onLoad: (bytes: number) => void,
-  ) {}
+  /** Without a store, the buckets are only in memory. */
+  constructor(private readonly store?: BucketStore) {}
 
   /** A response with an id matches by it, and one without by its time. */
   match({ item, idKey, atKey, outcome, nth = Infinity }: Identity): Match {
@@ -183,7 +195,7 @@ export class History {
     this.tail = withoutRemoved(this.tail);
     for (const bucket of buckets) {
       const entries = this.bucket(bucket);
-      this.sql.exec("DELETE FROM history WHERE serial = ? AND bucket = ?", this.serial, bucket);
+      this.store?.delete(bucket);
       this.loaded.set(bucket, NONE);
       this.loadedBytes -= entries.byteLength;
       this.extend(bucket, withoutRemoved(entries));
@@ -196,25 +208,23 @@ export class History {
     const entries = concatenate([old, added]);
     this.loaded.set(bucket, entries);
     this.weigh(8 * added.length);
-    for (let part = Math.floor(old.length / PART_LENGTH); part * PART_LENGTH < entries.length; part++) {
-      const slice = entries.subarray(part * PART_LENGTH, (part + 1) * PART_LENGTH);
-      this.sql.exec("INSERT OR REPLACE INTO history VALUES (?, ?, ?, ?)", this.serial, bucket, part, slice);
-    }
+    this.store?.write(bucket, entries, old.length);
   }
 
   private weigh(bytes: number): void {
     this.loadedBytes += bytes;
-    this.onLoad(bytes);
+    this.store?.grew(bytes);
   }
 
-  private all(): Float64Array {
+  /** Every entry. Those of one item are in the order that they came. */
+  all(): Float64Array {
     const buckets = Array.from({ length: this.buckets }, (_, bucket) => this.bucket(bucket));
     const entries = concatenate([...buckets, this.tail]);
     return this.changed ? Float64Array.from(withoutRemoved(entries)) : entries;
   }
 
   private drop(): void {
-    if (this.buckets > 0) this.sql.exec("DELETE FROM history WHERE serial = ?", this.serial);
+    if (this.buckets > 0) this.store?.delete();
   }
 
   private bucketNumber(item: number): number {
@@ -228,9 +238,7 @@ export class History {
   private bucket(bucket: number): Float64Array {
     let entries = this.loaded.get(bucket);
     if (!entries) {
-      const query = "SELECT entries FROM history WHERE serial = ? AND bucket = ? ORDER BY part";
-      const parts = this.sql.exec<{ entries: ArrayBuffer }>(query, this.serial, bucket).toArray();
-      entries = concatenate(parts.map((part) => new Float64Array(part.entries)));
+      entries = this.store!.read(bucket);
       this.loaded.set(bucket, entries);
       this.weigh(entries.byteLength);
     }

@@ -1,27 +1,20 @@
-import { EVIDENCE_WIDTH, evidenceView } from "../../calibration/evidence.ts";
-import { aidOf, newLearner } from "../../calibration/learner.ts";
-import { respond } from "../../engine/engine.ts";
-import type { ResponseCheck } from "../../api/responses.ts";
-import { grade, hasKey, optionsChosen, type AnswerKey } from "../../records/grading.ts";
-import { LIMITS } from "../../records/limits.ts";
-import { modulatedMarks, scoreOf } from "../../records/outcome.ts";
-import type { LearnerResponse } from "../../records/response.ts";
-import { recordAnswer } from "../../selection/session.ts";
-import { revisionKey, type Catalogue } from "./catalogue.ts";
+import { EVIDENCE_WIDTH, evidenceView } from "../calibration/evidence.ts";
+import { aidOf, newLearner } from "../calibration/learner.ts";
+import { respond } from "./engine.ts";
+import type { Refusal, Verdict } from "../api/reading.ts";
+import type { ResponseCheck } from "../api/responses.ts";
+import { grade, hasKey, optionsChosen, type AnswerKey } from "../records/grading.ts";
+import { LIMITS } from "../records/limits.ts";
+import { modulatedMarks, scoreOf } from "../records/outcome.ts";
+import type { LearnerResponse } from "../records/response.ts";
+import { recordAnswer } from "../selection/session.ts";
+import type { Catalogue } from "./catalogue.ts";
 import type { Replacement } from "./corrections.ts";
 import { identify, type Identity } from "./history.ts";
-import type { LearnerStore } from "./learner-store.ts";
+import type { Learners } from "./learners.ts";
 import type { Log, LogRecord } from "./log.ts";
 import type { StoredLearner } from "./stored-learner.ts";
-import type { Stores } from "./stores.ts";
-
-export interface Refusal {
-  status: 403 | 409 | 422;
-  detail: string;
-}
-
-/** The score of a response that was accepted, or else why it was not. */
-export type Verdict = number | "duplicate" | "replaced" | Refusal;
+import type { LearnerStores } from "./stores.ts";
 
 export interface IntakeOptions {
   /** Takes only answers to items that the learner was served and has not answered. */
@@ -43,18 +36,18 @@ interface Admitted {
   replaces?: number;
 }
 
-/** Takes one batch of responses into a shard: drops duplicates, grades, updates learners, and appends to the log. */
+/** Takes one batch of responses: drops duplicates, grades, updates learners, and appends to the log. */
 export class Intake {
   private readonly evidence: Float64Array;
   private readonly owners: number[] = [];
   private readonly records: LogRecord[] = [];
   private readonly replacing: [LearnerResponse, Admitted][] = [];
-  private readonly learners: LearnerStore;
+  private readonly learners: Learners;
   private readonly log: Log;
 
   constructor(
     private readonly catalogue: Catalogue,
-    private readonly stores: Stores,
+    private readonly stores: LearnerStores,
     private readonly sums: Float64Array,
     private readonly responses: LearnerResponse[],
     private readonly options: IntakeOptions,
@@ -63,11 +56,12 @@ export class Intake {
     this.evidence = new Float64Array(responses.length * EVIDENCE_WIDTH);
   }
 
-  /** Call it in a transaction, with every item registered and `keysFor` fetched. */
+  /** Call it in a transaction, with every item registered and the keys of `revisionsFor` at hand. */
   run(): Verdict[] {
     const verdicts = this.responses.map((response) => this.take(response));
     this.log.append({ evidence: this.evidence, owners: this.owners, records: this.records });
     if (this.replacing.length > 0) this.stores.corrections.replace(this.replacements());
+    this.enrol(verdicts);
     return verdicts;
   }
 
@@ -107,8 +101,7 @@ export class Intake {
         : { ...marked, identity, at, learner, replaces: learner!.history.originOf(identity) };
     }
     if (match === "conflict") return conflict(response);
-    if (match !== "none" || learners.erasures.hadResponse(response.learner, identity.idKey || identity.atKey))
-      return "duplicate";
+    if (match !== "none" || learners.hadErased(response.learner, identity.idKey || identity.atKey)) return "duplicate";
     if (options.servedOnly && !this.mayAnswer(learner, item)) return NOT_SERVED;
     if (learner && learner.history.count >= LIMITS.responsesPerLearner)
       return {
@@ -169,6 +162,15 @@ export class Intake {
     return score;
   }
 
+  private enrol(verdicts: Verdict[]): void {
+    let enrolled: Map<string, string> | undefined;
+    for (const [index, { learner, cohort }] of this.responses.entries()) {
+      if (cohort === undefined || typeof verdicts[index] !== "number" || enrolled?.get(learner) === cohort) continue;
+      this.stores.cohorts.enrol(this.learners.find(learner)!.serial, cohort);
+      (enrolled ??= new Map()).set(learner, cohort);
+    }
+  }
+
   /** The outcome is wholly the new one. The id, the date and the test stay, as does what the new response leaves out. */
   private replacements(): Replacement[] {
     const origins = new Set(this.replacing.map(([, { replaces }]) => replaces!));
@@ -199,7 +201,7 @@ export class Intake {
     const given = scoreOf(response);
     if (answer === undefined) return { score: given! };
     const [served, current] = revisionsFor(this.catalogue, item, learner).map((revision): AnswerKey =>
-      this.catalogue.answerKeys.get(revisionKey(item, revision))!,
+      this.catalogue.answerKey(item, revision),
     );
     const { options } = served.options.length > 0 ? served : current;
     const chosen = optionsChosen(options, answer);

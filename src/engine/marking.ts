@@ -1,6 +1,6 @@
-import { evidenceView } from "../../calibration/evidence.ts";
-import { grade, hasKey, keyCorrected, keyMoved, NO_KEY, optionsChosen, type AnswerKey } from "../../records/grading.ts";
-import { modulatedMarks, scoreOf } from "../../records/outcome.ts";
+import { evidenceView } from "../calibration/evidence.ts";
+import { grade, hasKey, keyCorrected, keyMoved, NO_KEY, optionsChosen, type AnswerKey } from "../records/grading.ts";
+import { modulatedMarks, scoreOf } from "../records/outcome.ts";
 import type { LogRecord } from "./log.ts";
 import type { StoredResponse } from "./versions.ts";
 

@@ -1,14 +1,13 @@
-import { evidenceView } from "../../calibration/evidence.ts";
-import { Facts } from "../storage.ts";
+import { evidenceView } from "../calibration/evidence.ts";
 import type { Corrections } from "./corrections.ts";
 import type { Log } from "./log.ts";
 import type { KeyHistories } from "./marking.ts";
-import type { Versions } from "./versions.ts";
+import type { StoredResponse, Versions } from "./versions.ts";
 
 /** Key revisions by item. */
 type Revisions = Record<number, number>;
 
-interface Progress {
+export interface Progress {
   done: Revisions;
   /** Those that format 1 regraded. The fold has had their evidence, so going through them again is for the refit alone. */
   folded?: Revisions;
@@ -23,18 +22,13 @@ const STEP_ENTRIES = 4000;
  * for each response that counts under the new key. Each step is saved with its place.
  */
 export class Regrading {
-  private readonly facts: Facts<{ regrading: Progress }>;
-  private readonly progress: Progress;
-
   constructor(
-    sql: SqlStorage,
     private readonly log: Log,
     private readonly versions: Versions,
     private readonly corrections: Corrections,
-  ) {
-    this.facts = new Facts(sql);
-    this.progress = this.facts.get("regrading") ?? { done: {} };
-  }
+    readonly progress: Progress = { done: {} },
+    private readonly save?: (progress: Progress) => void,
+  ) {}
 
   /** The items that the next step regrades. Empty when there is nothing to do. */
   due(corrected: Map<number, number>): number[] {
@@ -53,13 +47,18 @@ export class Regrading {
     const { responses, last } = this.versions.scan(pass.after, STEP_ENTRIES, { items }, pass.until);
     const view = evidenceView();
     const outdated = responses.filter(({ item, evidence }) => view.seek(evidence).keyRevision < revisions[item]);
-    for (const [fresh, part] of Map.groupBy(outdated, ({ item }) => progress.folded?.[item] !== revisions[item]))
-      this.corrections.regrade(part, keys, fresh);
+    const isFresh = ({ item }: StoredResponse): boolean => progress.folded?.[item] !== revisions[item];
+    for (const fresh of [true, false])
+      this.corrections.regrade(
+        outdated.filter((response) => isFresh(response) === fresh),
+        keys,
+        fresh,
+      );
     pass.after = last;
     if (last >= pass.until) {
       Object.assign(progress.done, pass.revisions);
       delete progress.pass;
     }
-    this.facts.set("regrading", progress);
+    this.save?.(progress);
   }
 }
