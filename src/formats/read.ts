@@ -67,13 +67,30 @@ export function readAny(name: string, source: Source, options: ReadOptions = {})
   return read(source, undefined, new Reading(options, newSummary(name)));
 }
 
-/** Streams a file's responses, each of them valid. */
+/** A statement may be voided by the file's last, so all are held until `voids` is complete. */
+async function* withoutVoided(
+  batches: AsyncIterable<FileResponse[]>,
+  voids: string[],
+  reading: Reading,
+): typeof batches {
+  const held: FileResponse[][] = [];
+  for await (const batch of batches) held.push(batch);
+  const voided = new Set<string | undefined>(voids);
+  for (const batch of held) {
+    const kept = batch.filter(({ id }) => !voided.has(id));
+    for (const { id, line } of batch) if (voided.has(id)) reading.skip("an answer that the file voids", line);
+    reading.summary.read -= batch.length - kept.length;
+    if (kept.length > 0) yield kept;
+  }
+}
+
+/** Streams a file's responses, each of them valid, without those that it voids. */
 export function readResponses(name: string, source: Source, options: ReadOptions = {}): ResponseFile {
   const reading = new Reading(options, newSummary(name));
   async function* batches(): AsyncIterable<FileResponse[]> {
     const file = await read(source, "responses", reading);
     if (file.kind !== "responses") throw reading.fault(`holds ${file.kind}, but responses are needed here.`);
-    yield* file.batches;
+    yield* file.voids ? withoutVoided(file.batches, file.voids, reading) : file.batches;
   }
   return { batches: batches(), summary: reading.summary };
 }

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { fromCaliper } from "../../src/formats/events/caliper.ts";
 import { fromXapi } from "../../src/formats/events/xapi.ts";
+import { blobSource, readResponses } from "../../src/formats/read.ts";
 import { scoreOf } from "../../src/records/outcome.ts";
 import { lines, read } from "./reading.ts";
 
@@ -15,6 +16,16 @@ describe("xAPI", () => {
     ...fields,
   });
   const only = (fields: object) => fromXapi([statement(fields)]).responses[0];
+
+  test.each(["before", "after"])("a file read without a bank leaves out an answer voided %s it", async (place) => {
+    const voiding = statement({ id: "v", verb: verb("voided"), object: { objectType: "StatementRef", id: "e1" } });
+    const answers = [statement(), statement({ id: "e2" })];
+    const text = JSON.stringify(place === "before" ? [voiding, ...answers] : [...answers, voiding]);
+    const { batches, summary } = readResponses("file", blobSource(new Blob([text])));
+    const ids = [];
+    for await (const batch of batches) ids.push(...batch.map(({ id }) => id));
+    expect([ids, summary.read]).toEqual([["e2"], 1]);
+  });
 
   test("an answer with success and no score is read, with its item", () => {
     const definition = {
@@ -134,6 +145,14 @@ describe("Caliper", () => {
       endedAtTime: "2024-03-05T10:00:08.000Z",
     },
     generated: { scoreGiven: 3, maxScore: 4 },
+  });
+
+  test("a grade with a misspelt type is refused, and the type is named", () => {
+    const events = [{ ...grade("g1", "AssessmentItem"), type: "gradeEvent" }, grade("g2", "AssesmentItem")];
+    expect(fromCaliper(events).rejected.map(({ detail }) => detail)).toEqual([
+      expect.stringContaining('"gradeEvent"'),
+      expect.stringContaining('"AssesmentItem"'),
+    ]);
   });
   const response = {
     id: "attempt-1",

@@ -11,6 +11,7 @@ describe("a learner-by-item matrix", () => {
     lines("id,group,q1,q2,comment", "ann,x,1,0,fine", "bo,y,,1,late"),
     lines("Course:,Maths,Date:,May", "id,q1,q2,q1_rt,q2_rt", "ann,1,0,3000,2000", "bo,,1,,900"),
     lines("pupil,q1,q2", "KEY,A,C", "ann,a,B", "bo,,C"),
+    lines("pupil,q1,q2,Teacher", "KEY,A,C,see the book", "ann,a,B,late", "bo,,C,checked"),
     lines("pupil,q1,q2", "Max marks,2,5", "ann,2,0", "bo,,5"),
     lines('{"student": "ann", "q1": true, "q2": false}', '{"student": "bo", "q2": 1}'),
   ])("is read as one response a cell: %#", async (file) => {

@@ -24,7 +24,7 @@ const gradeSchema = z.object({
   generated: z.preprocess(expanded, z.object({ scoreGiven: number, maxScore: number })).nullish(),
 });
 
-const kindSchema = z.object({ type: z.string(), object: z.unknown().optional() });
+const kindSchema = z.object({ type: z.string(), object: z.unknown().optional(), generated: z.unknown().optional() });
 
 /** Open edX keeps an attempt's learner and problem among its extensions, wraps the score, and calls a problem an Assessment. */
 function fromOpenEdx(event: unknown): unknown {
@@ -43,13 +43,17 @@ function fromOpenEdx(event: unknown): unknown {
 
 export const readCaliperEvent: EventReader = (given) => {
   const event = fromOpenEdx(given);
-  const { type, object } = parsed(kindSchema, event);
+  const { type, object, generated: score } = parsed(kindSchema, event);
+  if (type !== "GradeEvent" && isObject(score) && "scoreGiven" in score)
+    throw new RecordFault(`type is ${quoted(type)}, but an event with a score must be a GradeEvent.`);
   // An AssessmentItemEvent carries the answer but never its score, which follows in a GradeEvent.
   if (type === "AssessmentItemEvent") return "an item event, which has no score: only a GradeEvent does";
   if (type !== "GradeEvent") return "not an answer to a question";
   const kind = isObject(object) && isObject(object.assignable) ? object.assignable.type : undefined;
   if (kind === undefined) return "a grade that does not say whether it is for an item or a whole assessment";
-  if (kind !== "AssessmentItem") return "about a whole assessment or assignment";
+  if (typeof kind !== "string" || !/item/i.test(kind)) return "about a whole assessment or assignment";
+  if (kind !== "AssessmentItem")
+    throw new RecordFault(`object.assignable.type is ${quoted(kind)}, but a question's must be AssessmentItem.`);
 
   const { eventTime, object: attempt, generated } = parsed(gradeSchema, event);
   const max = generated?.maxScore ?? attempt.assignable.maxScore;

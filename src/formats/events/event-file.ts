@@ -43,5 +43,5 @@ export function readEvents(
       yield records.flatMap((record, index) => responseIn(record, lines[index]));
     for (const item of described.values()) items.push(item);
   }
-  return { kind: "responses", batches: batches(), items, voids };
+  return { kind: "responses", batches: batches(), items, voids: standard === "xAPI" ? voids : undefined };
 }

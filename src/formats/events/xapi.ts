@@ -57,7 +57,7 @@ const answerSchema = z.object({
 });
 type Answer = z.infer<typeof answerSchema>;
 
-export const VOIDING = "a voiding statement, which only a bank acts on";
+export const VOIDING = "a statement that voids another";
 
 // Not "completed" or "passed": H5P and others send those beside "answered", for the same answer.
 const ANSWERING = /[/#](?:answered|evaluated|responded)\/?$/i;
