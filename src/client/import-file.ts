@@ -1,3 +1,4 @@
+import type { Receipt } from "../api/responses.ts";
 import { hash53 } from "../records/hash.ts";
 import { numberRepeats } from "../formats/number-repeats.ts";
 import type { Contents, FileResponse } from "../formats/read.ts";
@@ -31,7 +32,8 @@ export interface ImportResult {
 /**
  * Sends a file's records to a bank. `open` makes the bank; it is called only once the file has given a record, so that a
  * wrong file leaves nothing behind. Importing again adds only what is new. `plan` is what `planImport` gave for this file,
- * and `name` is how the bank's list of imports shows it.
+ * and `name` is how the bank's list of imports shows it. The first `stored` responses are not sent, as a plan made a moment
+ * ago has found them in the bank.
  */
 export async function importFile(
   file: Contents,
@@ -42,7 +44,7 @@ export async function importFile(
     choices: {},
     questions: [],
   },
-  { name, number = numberRepeats() }: { name?: string; number?: Numbering } = {},
+  { name, stored = 0, number = numberRepeats() }: { name?: string; stored?: number; number?: Numbering } = {},
 ): Promise<ImportResult> {
   if (plan.questions.length > 0) throw new InputError(plan.questions[0].text);
   const result: ImportResult = { kind: file.kind, accepted: 0, duplicates: 0, rejected: 0, rejections: [] };
@@ -56,7 +58,7 @@ export async function importFile(
     if (plan.choices.replace) for (const { from, to } of plan.renamed ?? []) await bank.merge(to, from);
     return bank;
   };
-  const sending = { open: begin, importId, replace: plan.choices.replace, result, onProgress };
+  const sending = { open: begin, importId, replace: plan.choices.replace, stored, result, onProgress };
   if (file.kind === "responses")
     await importResponses(
       outgoingResponses(file.batches, plan, number),
@@ -74,6 +76,7 @@ interface Sending {
   open: () => Promise<BankClient>;
   importId: string;
   replace?: boolean;
+  stored: number;
   result: ImportResult;
   onProgress: (records: number) => void;
 }
@@ -114,14 +117,17 @@ async function importList(
 async function importResponses(
   batches: AsyncIterable<FileResponse[]>,
   described: () => Item[],
-  { open, importId, replace, result, onProgress }: Sending,
+  { open, importId, replace, stored, result, onProgress }: Sending,
 ): Promise<void> {
   // By hash, as an id cut from the file's text would keep its whole chunk in memory.
   const named = new Set<number>();
   let bank: BankClient | undefined;
   const send = async (batch: FileResponse[]): Promise<void> => {
     bank ??= await open();
-    const receipt = await bank.respond(batch.map(withoutPlace), { importId, replace });
+    const isStored = result.accepted + result.duplicates + result.rejected + batch.length <= stored;
+    const receipt: Receipt = isStored
+      ? { accepted: 0, duplicates: batch.length, rejected: [] }
+      : await bank.respond(batch.map(withoutPlace), { importId, replace });
     result.accepted += receipt.accepted + (receipt.replaced ?? 0);
     result.duplicates += receipt.duplicates;
     result.rejected += receipt.rejected.length;

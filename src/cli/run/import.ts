@@ -88,6 +88,7 @@ async function send(file: AnyFile, plan: ImportPlan, bank: BankClient, { mode }:
   let sent = 0;
   const result = await importFile(file, open, (records) => bar.update((sent = records)), plan, {
     name: file.summary.file,
+    stored: plan.choices.replace ? 0 : plan.leading_duplicates,
     number: newNumbering(),
   })
     .finally(() => bar.stop())

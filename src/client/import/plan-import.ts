@@ -65,6 +65,7 @@ export async function planImport(
     duplicates: 0,
     replaced: 0,
     rejected: 0,
+    leading_duplicates: 0,
     rejections: [],
     new_items: 0,
     matched,

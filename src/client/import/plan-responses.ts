@@ -63,6 +63,7 @@ export class ResponseTally {
       const response = batch[index];
       const { status, detail } =
         stored.status === "new" || stored.status === "repeat" ? this.inFile(response, stored) : stored;
+      if (stored.status === "duplicate" && plan.leading_duplicates === plan.records) plan.leading_duplicates++;
       if (++plan.records <= MOST_SEARCHED && target.responses > 0) {
         this.sheets.add(response);
         if (stored.status !== "new") this.known.add(response.learner);

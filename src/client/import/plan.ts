@@ -52,6 +52,8 @@ export interface ImportPlan {
   duplicates: number;
   replaced: number;
   rejected: number;
+  /** How many responses at the start of the file the bank already has. */
+  leading_duplicates: number;
   /** The first few of the rejected. */
   rejections: Rejection[];
   /** How many items the bank would gain. */
