@@ -50,24 +50,36 @@ class Graph {
 const joined = (arrays: ArrayLike<number>[]): Float32Array =>
   Float32Array.from(arrays.flatMap((array) => Array.from(array)));
 
-/** Each sentence's weighted sum of rows, from an int8 table with a scale for each row and a last row of zeros. */
-function sentenceSums(graph: Graph, rows: string, network: Network): string {
-  const features = network.table.length / WIDTH;
-  const table = new Int8Array((features + 1) * WIDTH);
-  const scales = new Float32Array(features + 1);
-  for (let row = 0; row < features; row++) {
-    const values = network.table.subarray(row * WIDTH, (row + 1) * WIDTH);
-    scales[row] = Math.max(1e-9, ...values.map(Math.abs)) / 127;
-    table.set(
-      values.map((value) => Math.round(value / scales[row])),
-      row * WIDTH,
-    );
+/**
+ * The networks' tables side by side, with a last row of zeros. The file holds them in int8, with a scale for each row
+ * of each network, and the runtime multiplies that out once, as it loads.
+ */
+function featureTable(graph: Graph, networks: Network[]): string {
+  const rows = networks[0].table.length / WIDTH + 1;
+  const table = new Int8Array(rows * networks.length * WIDTH);
+  const scales = new Float32Array(rows * networks.length);
+  for (let row = 0; row < rows - 1; row++) {
+    networks.forEach((network, index) => {
+      const at = row * networks.length + index;
+      const values = network.table.subarray(row * WIDTH, (row + 1) * WIDTH);
+      scales[at] = Math.max(1e-9, ...values.map(Math.abs)) / 127;
+      table.set(
+        values.map((value) => Math.round(value / scales[at])),
+        at * WIDTH,
+      );
+    });
   }
-  const scale = graph.op("Mul", [graph.op("Gather", [graph.constant(scales, [scales.length, 1]), rows]), "weights"]);
-  const gathered = graph.op("Gather", [graph.constant(table, [scales.length, WIDTH]), rows]);
-  const weighted = graph.op("Mul", [graph.op("Cast", [gathered], { to: FLOAT }), scale]);
-  // A sentence's sum is the running total at its end, less that at the end of the sentence before.
-  const running = graph.op("CumSum", [weighted, graph.constant(new BigInt64Array(1), [])]);
+  const scaled = graph.op("Mul", [
+    graph.op("Cast", [graph.constant(table, [scales.length, WIDTH])], { to: FLOAT }),
+    graph.constant(scales, [scales.length, 1]),
+  ]);
+  return graph.op("Reshape", [scaled, graph.integers(rows, -1)]);
+}
+
+/** Each sentence's weighted sum of rows: the running total of the blocks at its end, less that at the end before. */
+function sentenceSums(graph: Graph, rows: string, table: string): string {
+  const blocks = graph.op("Flatten", [graph.op("MatMul", ["weights", graph.op("Gather", [table, rows])])]);
+  const running = graph.op("CumSum", [blocks, graph.constant(new BigInt64Array(1), [])]);
   const totals = graph.op("Gather", [running, "ends"]);
   const earlier = graph.op("Slice", [totals, graph.integers(0), graph.integers(-1)]);
   return graph.op("Sub", [totals, graph.op("Pad", [earlier, graph.integers(1, 0, 0, 0)])]);
@@ -105,7 +117,11 @@ export function toOnnx(keys: number[], networks: Network[]): Uint8Array {
     values_int64s: keys.map((_, row) => row),
     default_int64: keys.length,
   });
-  const each = networks.map((network) => episodeScores(graph, sentenceSums(graph, rows, network), network));
+  const sums = sentenceSums(graph, rows, featureTable(graph, networks));
+  const each = networks.map((network, at) => {
+    const columns = [at * WIDTH, (at + 1) * WIDTH, 1].map((value) => graph.integers(value));
+    return episodeScores(graph, graph.op("Slice", [sums, ...columns]), network);
+  });
   const scores = graph.op("Sum", each);
   graph.op("Cast", [graph.op("ArgMax", [scores], { axis: 1, keepdims: 0 })], { to: INT32 }, "episode");
   return onnx.ModelProto.encode({
@@ -117,8 +133,8 @@ export function toOnnx(keys: number[], networks: Network[]): Uint8Array {
       node: graph.node,
       initializer: graph.initializer,
       input: [
-        port("keys", INT32, ["features"]),
-        port("weights", FLOAT, ["features", 1]),
+        port("keys", INT32, ["blocks", "block"]),
+        port("weights", FLOAT, ["blocks", 1, "block"]),
         port("ends", INT32, ["sentences"]),
       ],
       output: [port("episode", INT32, ["sentences"])],

@@ -7,7 +7,7 @@ import { refersToPicture } from "./picture.ts";
 import type { Process } from "./process.ts";
 import { solverAnswer, type SolverAnswer } from "./solver-answer.ts";
 import { keyText, structureFeatures } from "./structure.ts";
-import { isNumber, overlap, SURFACE_WIDTH, surfaceFeatures, tokenize } from "./surface.ts";
+import { countTokens, isNumber, overlap, SURFACE_WIDTH, surfaceFeatures, tokenize } from "./surface.ts";
 import { VOCABULARY_WIDTH, vocabularyFeatures } from "./vocabulary.ts";
 import { WORD_BUCKETS, wordSet } from "./words.ts";
 
@@ -59,8 +59,8 @@ function traceFeatures(item: Item, given: ReadonlySet<string>, trace: LabelledTr
     if (part === "think") think += own.length;
     for (const token of own) tokens.push(token);
   }
-  const distinct = new Set(tokens);
-  const workedOut = [...distinct].filter((token) => isNumber(token) && !given.has(token)).length;
+  const distinct = countTokens(tokens);
+  const workedOut = [...distinct.keys()].filter((token) => isNumber(token) && !given.has(token)).length;
   const hedges = trace.sentences.reduce((sum, { text }) => sum + (text.match(HEDGES)?.length ?? 0), 0);
   const solution = trace.sentences.flatMap(({ text, part }) => (part === "answer" && !trace.truncated ? text : []));
   return {
@@ -71,7 +71,7 @@ function traceFeatures(item: Item, given: ReadonlySet<string>, trace: LabelledTr
     effort,
     sequence: episodes.join(""),
     style: rounded([
-      ...surfaceFeatures(tokens),
+      ...surfaceFeatures(distinct),
       ...vocabularyFeatures(distinct),
       ...[distinct.size, workedOut, hedges].map(Math.log1p),
     ]),
@@ -87,7 +87,7 @@ function readability(item: Item, question: string[], options: string[][]): numbe
   const distractors = others.length > 0 ? others : [[]];
   const echoes = distractors.map((tokens) => overlap(question, tokens));
   return [
-    ...[question, options.flat(), key].flatMap(surfaceFeatures),
+    ...[question, options.flat(), key].map(countTokens).flatMap(surfaceFeatures),
     Math.sign(options.length),
     mean(echoes),
     overlap(question, key) - Math.max(...echoes),
@@ -107,7 +107,7 @@ export function itemFeatures(item: Item, traces: readonly LabelledTrace[], embed
     version: FEATURES_VERSION,
     structure: rounded(structureFeatures(item)),
     readability: rounded(readability(item, question, options)),
-    vocabulary: rounded([question, options.flat(), tokenize(keyText(item))].flatMap(vocabularyFeatures)),
+    vocabulary: rounded([question, options.flat(), tokenize(keyText(item))].map(countTokens).flatMap(vocabularyFeatures)),
     words: wordSet(all),
     option_words: wordSet(choices),
     topics: packSet(new Set(item.topics?.map((topic) => hashWord(topic) % WORD_BUCKETS))),

@@ -3,7 +3,7 @@ import * as z from "zod";
 
 function toBase64(bytes: Uint8Array): string {
   let text = "";
-  for (let at = 0; at < bytes.length; at += 8192) text += String.fromCharCode(...bytes.subarray(at, at + 8192));
+  for (let at = 0; at < bytes.length; at += 8192) text += Reflect.apply(String.fromCharCode, null, bytes.subarray(at, at + 8192));
   return btoa(text);
 }
 
@@ -15,7 +15,8 @@ export function pack(values: ArrayLike<number>): Packed {
   let largest = 0;
   for (let at = 0; at < values.length; at++) largest = Math.max(largest, Math.abs(values[at]));
   const step = largest / 32767;
-  const wholes = Int16Array.from(values, (value) => (step > 0 ? Math.round(value / step) : 0));
+  const wholes = new Int16Array(values.length);
+  for (let at = 0; at < values.length && step > 0; at++) wholes[at] = Math.round(values[at] / step);
   return { step, data: toBase64(new Uint8Array(wholes.buffer)) };
 }
 
@@ -36,12 +37,12 @@ export function packedLength({ data }: Packed): number {
 export function packSet(members: Iterable<number>): string {
   const gaps: number[] = [];
   let last = 0;
-  for (const member of Uint32Array.from(members).sort()) {
+  for (const member of new Uint32Array([...members]).sort()) {
     for (; member - last >= 255; last += 255) gaps.push(255);
     gaps.push(member - last);
     last = member;
   }
-  return toBase64(Uint8Array.from(gaps));
+  return toBase64(new Uint8Array(gaps));
 }
 
 export function unpackSet(packed: string): number[] {

@@ -37,12 +37,14 @@ export function episodeShares(process: Process): number[] {
   return process.effort.map((tokens) => tokens / total);
 }
 
+const ZERO = "0".charCodeAt(0);
+
 export function transitions({ sequence }: Process, variant: TransitionVariant = "count"): number[] {
   const steps = variant === "trigram-dedup" ? sequence.replace(/(.)\1+/g, "$1") : sequence;
   const order = variant.startsWith("trigram") ? 3 : 2;
   const counts = Array<number>(EPISODES.length ** order).fill(0);
   for (let at = 0, run = 0; at < steps.length; at++) {
-    run = (run * EPISODES.length + Number(steps[at])) % counts.length;
+    run = (run * EPISODES.length + steps.charCodeAt(at) - ZERO) % counts.length;
     if (at >= order - 1) counts[run]++;
   }
   if (variant === "ratio") return counts.map((count) => count / Math.max(1, steps.length - 1));

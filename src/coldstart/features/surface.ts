@@ -22,42 +22,53 @@ export function tokenHash(token: string): number {
   return mix(point < 0 ? 1 : 2, Math.min(4, point < 0 ? token.length : point));
 }
 
+/** How often each token occurs, in the order of first occurrence. */
+export type TokenCounts = ReadonlyMap<string, { count: number }>;
+
+export function countTokens(tokens: readonly string[]): TokenCounts {
+  const counts = new Map<string, { count: number }>();
+  for (const token of tokens) {
+    const found = counts.get(token);
+    if (found) found.count++;
+    else counts.set(token, { count: 1 });
+  }
+  return counts;
+}
+
 export const SURFACE_WIDTH = 14;
 /** Where the log of the count of characters stands among them. */
 export const LOG_CHARACTERS = 1;
 
 /** How a text looks: its size, the length of its words and sentences, its punctuation and its mathematics. */
-export function surfaceFeatures(tokens: readonly string[]): number[] {
-  const distinct = new Set<string>();
-  const variables = new Set<string>();
-  let [characters, words, common, letters, long, veryLong] = [0, 0, 0, 0, 0, 0];
-  let [stops, commas, asides, numbers, operators, fractions] = [0, 0, 0, 0, 0, 0];
-  for (const token of tokens) {
-    characters += token.length;
+export function surfaceFeatures(tokens: TokenCounts): number[] {
+  let [characters, words, distinct, common, letters, long, veryLong] = [0, 0, 0, 0, 0, 0, 0];
+  let [stops, commas, asides, numbers, operators, variables, fractions] = [0, 0, 0, 0, 0, 0, 0];
+  tokens.forEach(({ count }, token) => {
+    characters += count * token.length;
     if (isNumber(token)) {
-      numbers++;
-      if (token.includes(".")) fractions++;
+      numbers += count;
+      if (token.includes(".")) fractions += count;
     } else if (isWord(token)) {
-      words++;
-      distinct.add(token);
+      words += count;
+      distinct++;
       // Names are long without being hard, so only lower-case words count towards vocabulary.
-      if (token !== token.toLowerCase()) continue;
-      common++;
-      letters += token.length;
-      if (token.length >= 7) long++;
-      if (token.length >= 10) veryLong++;
-      if (token.length === 1 && token !== "a") variables.add(token);
-    } else if (token === ",") commas++;
-    else if (".?!。".includes(token)) stops++;
-    else if (";:—(".includes(token)) asides++;
+      if (token !== token.toLowerCase()) return;
+      common += count;
+      letters += count * token.length;
+      if (token.length >= 7) long += count;
+      if (token.length >= 10) veryLong += count;
+      if (token.length === 1 && token !== "a") variables++;
+    } else if (token === ",") commas += count;
+    else if (".?!。".includes(token)) stops += count;
+    else if (";:—(".includes(token)) asides += count;
     else if ("-+=^/<>\\−×÷≤≥".includes(token[0])) {
-      operators++;
-      if (token.endsWith("frac")) fractions++;
+      operators += count;
+      if (token.endsWith("frac")) fractions += count;
     }
-  }
+  });
   return [
-    ...[words, characters, commas, asides, numbers, operators, variables.size, fractions].map(Math.log1p),
-    ...[long, veryLong, distinct.size, common].map((count) => count / (words + 1)),
+    ...[words, characters, commas, asides, numbers, operators, variables, fractions].map(Math.log1p),
+    ...[long, veryLong, distinct, common].map((count) => count / (words + 1)),
     letters / (common + 1),
     Math.log((words + 1) / (stops + 1)),
   ];

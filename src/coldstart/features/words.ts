@@ -13,15 +13,23 @@ export interface Bag {
   values: number[];
 }
 
+const used = new Uint8Array(WORD_BUCKETS);
+
 /** Which words and pairs of words a text uses, packed. */
 export function wordSet(tokens: readonly string[]): string {
-  const buckets = new Set<number>();
-  for (let at = 0, previous = 0; at < tokens.length && buckets.size < MOST_WORDS; at++) {
+  const buckets: number[] = [];
+  const add = (hash: number): void => {
+    const bucket = hash % WORD_BUCKETS;
+    if (used[bucket] === 0) buckets.push(bucket);
+    used[bucket] = 1;
+  };
+  for (let at = 0, previous = 0; at < tokens.length && buckets.length < MOST_WORDS; at++) {
     const hash = tokenHash(tokens[at]);
-    buckets.add(hash % WORD_BUCKETS);
-    if (at > 0) buckets.add(mix(previous, hash) % WORD_BUCKETS);
+    add(hash);
+    if (at > 0) add(mix(previous, hash));
     previous = hash;
   }
+  for (const bucket of buckets) used[bucket] = 0;
   return packSet(buckets);
 }
 

@@ -29,27 +29,33 @@ const MOST_SOLVERS = 64;
 /** "Qwen/Qwen3-32B" and "qwen3-32b" are one model. */
 export const modelName = (model: string): string => model.slice(model.lastIndexOf("/") + 1).toLowerCase();
 
+/** Nearly every count of transitions is small, and logarithms would be most of the cost of a trace's vector. */
+const SMALL_LOGS = Float64Array.from({ length: 64 }, (_, count) => Math.log1p(count));
+const logCount = (count: number): number => (count < SMALL_LOGS.length ? SMALL_LOGS[count] : Math.log1p(count));
+
 /** The paper's 83 with counts on a log scale, then the trace's style and its agreement with the key. */
 function traceVector(trace: TraceFeatures): Float32Array {
-  return new Float32Array([
-    ...[...lengths(trace), ...trace.effort].map(Math.log1p),
-    ...episodeShares(trace),
-    ...transitions(trace).map(Math.log1p),
-    ...trace.style,
-    Number(trace.correct === false),
-    Number(!trace.answered),
-  ]);
+  const vector = new Float32Array(TRACE_COLUMNS.agreement[1]);
+  let column = 0;
+  for (const count of lengths(trace)) vector[column++] = logCount(count);
+  for (const count of trace.effort) vector[column++] = logCount(count);
+  for (const share of episodeShares(trace)) vector[column++] = share;
+  for (const count of transitions(trace)) vector[column++] = logCount(count);
+  for (const value of trace.style) vector[column++] = value;
+  vector[column++] = Number(trace.correct === false);
+  vector[column] = Number(!trace.answered);
+  return vector;
 }
 
 export function fitSolvers(traces: readonly TraceFeatures[]): Solver[] {
-  const found = new Map<string, { model: string; profile: string | null; own: TraceFeatures[] }>();
+  const found = new Map<string, { model: string; profile: string | null; own: Float32Array[] }>();
   for (const trace of traces) {
     if (trace.truncated) continue;
-    const model = modelName(trace.model);
+    const [model, vector] = [modelName(trace.model), traceVector(trace)];
     for (const profile of [null, trace.profile]) {
       const key = JSON.stringify([model, profile]);
       if (!found.has(key)) found.set(key, { model, profile, own: [] });
-      found.get(key)!.own.push(trace);
+      found.get(key)!.own.push(vector);
     }
   }
   return [...found.values()]
@@ -60,7 +66,7 @@ export function fitSolvers(traces: readonly TraceFeatures[]): Solver[] {
       model,
       profile,
       traces: own.length,
-      scaling: fitScaling(own.map(traceVector)),
+      scaling: fitScaling(own),
     }));
 }
 

@@ -5,7 +5,7 @@ import { dealFolds, heldOutSets } from "../example.ts";
 import { boundedSchema } from "../scaling.ts";
 import { entry, invert, multiply, rowStart } from "../symmetric.ts";
 import { GROUPS, RATED_GROUPS, type GroupName, type Reading } from "./groups.ts";
-import { kernelOf, type Kernel } from "./kernel.ts";
+import type { GroupKernel, Kernel } from "./kernel.ts";
 import { INTERCEPT, learnShares, noiseOf, type Problem, type Shares } from "./shares.ts";
 import { termSchema, termValue, type Term } from "./term.ts";
 
@@ -22,7 +22,7 @@ export interface HeldOut {
 }
 
 export interface FitRequest extends Problem {
-  groups: readonly GroupName[];
+  groups: readonly GroupKernel[];
   /** Which items are held out together: a group always, and a stretch to measure what a new one costs. */
   examples: readonly { group?: string; stretch: string }[];
   /** The same item with fewer traces. */
@@ -93,11 +93,7 @@ function stretchVarianceOf(request: FitRequest, solution: Solution): number {
 }
 
 export function fitGroups(request: FitRequest): GroupsFit {
-  const { readings, targets, examples } = request;
-  const used = request.groups.flatMap((name) => {
-    const kernel = kernelOf(name, readings);
-    return kernel ? { name, kernel } : [];
-  });
+  const { readings, targets, examples, groups: used } = request;
   const kernels = used.map(({ kernel }) => kernel);
   const everyone = readings.map((_, item) => item);
   const whole = solve(request, kernels, learnShares(request, kernels, everyone));

@@ -1,9 +1,9 @@
-/** How alike items are in the eyes of one feature group. Rows are made when asked for, and no matrix is kept. */
+/** How alike items are in the eyes of one feature group. */
 import { dot } from "../../../maths/vectors.ts";
 import { pack, rounded } from "../../features/packing.ts";
 import { meanBag, WORD_BUCKETS } from "../../features/words.ts";
 import { fitScaling, standardise } from "../scaling.ts";
-import { fourDots, type Rows } from "../symmetric.ts";
+import { entry, fourDots, rowStart, type Rows } from "../symmetric.ts";
 import { GROUPS, type ColumnGroup, type GroupName, type Reading, type WordGroup } from "./groups.ts";
 import { closeness, type TermBody } from "./term.ts";
 
@@ -11,7 +11,7 @@ export interface Kernel {
   /** The variance over the training items of a function drawn from this kernel. */
   spread: number;
   /** The item's likeness to each of the first `count` training items. The array is reused by the next call. */
-  row(reading: Reading, count: number): Float64Array;
+  row(reading: Reading, count: number): ArrayLike<number>;
   /** The function Σ coefficients[j] · k(item, training item j). It holds until the next call. */
   expansion(coefficients: Float64Array): (reading: Reading) => number;
   /** The same function, in a form that can be stored. */
@@ -150,9 +150,47 @@ function columnKernel(group: ColumnGroup, readings: readonly Reading[]): Kernel 
   };
 }
 
-/** Undefined where the group cannot tell the items apart. */
-export function kernelOf(name: GroupName, readings: readonly Reading[]): Kernel | undefined {
-  const group = GROUPS[name];
-  const kernel = group.form === "words" ? wordKernel(group, readings) : columnKernel(group, readings);
-  return kernel && kernel.spread > 1e-3 ? kernel : undefined;
+/** Up to this many items, every group's Gram matrix is kept, in 12 MB. Beyond it, rows are made again when needed. */
+const GRAM_KEPT_UP_TO = 640;
+
+/** The same kernel, with each pair of training items compared only once. */
+function withGramMatrix(kernel: Kernel, readings: readonly Reading[]): Kernel {
+  const gram = new Float32Array(rowStart(readings.length));
+  readings.forEach((reading, item) => {
+    const row = kernel.row(reading, item + 1);
+    for (let other = 0, at = rowStart(item); other <= item; other++) gram[at++] = row[other];
+  });
+  const positions = new Map(readings.map((reading, item) => [reading, item]));
+  return {
+    ...kernel,
+    row(reading, count) {
+      const item = positions.get(reading) ?? -1;
+      return count <= item + 1 ? gram.subarray(rowStart(item)) : kernel.row(reading, count);
+    },
+    expansion(coefficients) {
+      const ofOthers = kernel.expansion(coefficients);
+      return (reading) => {
+        const item = positions.get(reading);
+        if (item === undefined) return ofOthers(reading);
+        let sum = 0;
+        for (let other = 0; other < coefficients.length; other++) sum += coefficients[other] * gram[entry(item, other)];
+        return sum;
+      };
+    },
+  };
+}
+
+export interface GroupKernel {
+  name: GroupName;
+  kernel: Kernel;
+}
+
+/** A kernel for each of the groups that can tell the items apart. */
+export function kernelsOf(names: readonly GroupName[], readings: readonly Reading[]): GroupKernel[] {
+  return names.flatMap((name) => {
+    const group = GROUPS[name];
+    const kernel = group.form === "words" ? wordKernel(group, readings) : columnKernel(group, readings);
+    if (!kernel || !(kernel.spread > 1e-3)) return [];
+    return { name, kernel: readings.length <= GRAM_KEPT_UP_TO ? withGramMatrix(kernel, readings) : kernel };
+  });
 }

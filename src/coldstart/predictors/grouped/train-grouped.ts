@@ -8,6 +8,7 @@ import { usableTraces } from "../solvers.ts";
 import { beatsMean, canValidate, errorSd, LEAST_ITEMS, type Case } from "../validation.ts";
 import { fitGroups, type FitRequest, type GroupsFit, type HeldOut } from "./fit.ts";
 import { GROUPS, readingOf, type GroupName, type Reading } from "./groups.ts";
+import { kernelsOf, type GroupKernel } from "./kernel.ts";
 
 type Frame = Pick<PredictorOf<"grouped">, "scale" | "baseline" | "range" | "solvers" | "raters">;
 type Fits = Pick<PredictorOf<"grouped">, "text" | "traced" | "conditions">;
@@ -65,8 +66,17 @@ export function trainGrouped(
     ? countsToTry(readings, fewerTraces).filter((count) => canValidate(withTraces(count).map((item) => cases[item])))
     : [];
 
-  const text = run(withTraces(0), { groups: groups.filter((name) => !GROUPS[name].traced) });
+  const textGroups = groups.filter((name) => !GROUPS[name].traced);
+  const textKernels = kernelsOf(textGroups, readings);
+  const text = run(withTraces(0), { groups: textKernels });
   const members = withTraces(1);
+  const tracedKernels = (): GroupKernel[] => {
+    const own = members.map((item) => readings[item]);
+    return [
+      ...(members.length === cases.length ? textKernels : kernelsOf(textGroups, own)),
+      ...kernelsOf(groups.filter((name) => GROUPS[name].traced), own),
+    ];
+  };
   // Each item starts from a different trace, so that a count stands for any of its solvers.
   const lesserReadings = (member: number): Reading[] => {
     const { features, traces } = readings[members[member]];
@@ -74,7 +84,7 @@ export function trainGrouped(
       traces.slice(0, count).map((_, at) => traces[(member + at) % traces.length]);
     return counts.filter((count) => count < traces.length).map((count) => readingOf(frame, features, first(count)));
   };
-  const traced = counts.length > 0 ? run(members, { groups, lesserReadings }) : undefined;
+  const traced = counts.length > 0 ? run(members, { groups: tracedKernels(), lesserReadings }) : undefined;
   const tracedHeldOut = new Map(traced?.heldOut.map((heldOut, member) => [members[member], heldOut]));
 
   const conditions: Condition[] = [];
