@@ -2,7 +2,7 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { mean, sd } from "../src/maths/statistics.ts";
-import { loadFeatures } from "../src/cli/predictors/load-features.ts";
+import { loadFeatures } from "../src/cli/predictors/load.ts";
 import { packagePath } from "../src/cli/package-path.ts";
 import { readItemFile } from "../src/cli/read-file.ts";
 import { FEATURES_VERSION } from "../src/coldstart/features/item-features.ts";

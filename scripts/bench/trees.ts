@@ -6,13 +6,13 @@ import { execFileSync } from "node:child_process";
 import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { randomLcg, randomNormal } from "d3-random";
-import { loadExamples } from "../../src/cli/predictors/load-examples.ts";
+import { loadExamples } from "../../src/cli/predictors/load.ts";
 import { packagePath } from "../../src/cli/package-path.ts";
 import { table } from "../../src/cli/table.ts";
 import { metricsOf } from "../../src/coldstart/predictors/metrics.ts";
 import { learnerOutput } from "../../src/coldstart/predictors/paper/learner.ts";
 import { fitRecipe, recipeRow } from "../../src/coldstart/predictors/paper/recipe.ts";
-import { boost, BOOSTING } from "../../src/coldstart/predictors/trees/boost.ts";
+import { boost, BOOSTING } from "../../src/coldstart/predictors/trees/ensembles.ts";
 import { cpuTime } from "./support/cpu-time.ts";
 
 interface Row {

@@ -13,7 +13,7 @@ import { table, type Cell } from "../../src/cli/table.ts";
 import type { WorkerdOptions } from "../../src/cli/workerd/start.ts";
 import { Itemwise } from "../../src/client/index.ts";
 import { LIMITS } from "../../src/records/limits.ts";
-import { MINILM_NAMES } from "../../src/inference/minilm-names.ts";
+import { MINILM_NAMES } from "../../src/inference/minilm.ts";
 import { Classroom, unlabelled } from "../evaluate/cold-start/classroom.ts";
 import { startMetered, type MeteredWorker } from "./support/metered-worker.ts";
 import { allScored, atRest } from "./support/served.ts";

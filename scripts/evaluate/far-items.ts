@@ -4,7 +4,7 @@
  */
 import { join } from "node:path";
 import { randomLcg, randomNormal } from "d3-random";
-import { loadFeatures } from "../../src/cli/predictors/load-features.ts";
+import { loadFeatures } from "../../src/cli/predictors/load.ts";
 import { readItemFile } from "../../src/cli/read-file.ts";
 import { table, type Cell } from "../../src/cli/table.ts";
 import { itemFeatures, type ItemFeatures } from "../../src/coldstart/features/item-features.ts";
@@ -37,7 +37,7 @@ function cover(cases: Case[]): number[] {
     mean(beliefs.map((belief) => belief.sd)),
   ];
   const commands = predictAll(
-    trainPredictor(known, { fewerTraces: false }).model,
+    trainPredictor(known, { fewerTraces: false, fileOrder: true }).model,
     rest.map(({ features }) => features),
   );
   const targets = known.map(({ target }) => target);
@@ -81,6 +81,11 @@ for (const wording of ["templates", "topics", "numbers", "steps", "nothing"] as 
     `course: ${wording}`,
     "easiest third, in no order",
     runs(true, (place) => place < 40),
+  );
+  report(
+    `course: ${wording}`,
+    "every other item, in order",
+    runs(false, (place) => place % 2 === 0),
   );
   report(
     `course: ${wording}`,

@@ -7,7 +7,7 @@ import { parseArgs } from "node:util";
 import { loadLabeller, loadOrt } from "../../src/cli/load-models.ts";
 import { table } from "../../src/cli/table.ts";
 import { EPISODES } from "../../src/coldstart/episodes/episode.ts";
-import { createLabeller } from "../../src/inference/create-labeller.ts";
+import { createLabeller } from "../../src/inference/labeller.ts";
 import { agreement, verdicts, type Verdict } from "../labeller/agreement.ts";
 import { thinkArm, trainingTraces, type CorpusTrace } from "../labeller/corpus.ts";
 import { fit } from "../labeller/fit.ts";

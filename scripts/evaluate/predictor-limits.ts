@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { randomLcg } from "d3-random";
 import { mean } from "../../src/maths/statistics.ts";
 import { shuffled } from "../../src/maths/random.ts";
-import { loadFolded } from "../../src/cli/predictors/load-examples.ts";
+import { loadFolded } from "../../src/cli/predictors/load.ts";
 import { table, type Cell } from "../../src/cli/table.ts";
 import { splits, type Folded } from "../../src/coldstart/evaluation/cross-validate.ts";
 import { guessesOf } from "../../src/coldstart/evaluation/methods.ts";

@@ -1,9 +1,9 @@
 /** Five-fold accuracy against trace tokens on SAT Math. Usage: npx tsx scripts/evaluate/predictor-tokens.ts DATA */
 import { join } from "node:path";
-import { loadFolded } from "../../src/cli/predictors/load-examples.ts";
+import { loadFolded } from "../../src/cli/predictors/load.ts";
 import { table } from "../../src/cli/table.ts";
 import { groupedMethod, paperMethod } from "../../src/coldstart/evaluation/methods.ts";
-import { runTrial } from "../../src/coldstart/evaluation/trial.ts";
+import { runTrial } from "../../src/coldstart/evaluation/cross-validate.ts";
 import type { TraceFeatures } from "../../src/coldstart/features/item-features.ts";
 
 const path = join(process.argv[2] ?? "DATA", "items/sat-math.jsonl.gz");

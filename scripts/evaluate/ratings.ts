@@ -1,9 +1,8 @@
 /** What ratings add on the SAT sets, on day one and after training: npx tsx scripts/evaluate/ratings.ts DATA */
 import { randomLcg } from "d3-random";
 import { table, type Cell } from "../../src/cli/table.ts";
-import type { Folded } from "../../src/coldstart/evaluation/cross-validate.ts";
+import { runTrial, type Folded, type TrialResult } from "../../src/coldstart/evaluation/cross-validate.ts";
 import { groupedMethod } from "../../src/coldstart/evaluation/methods.ts";
-import { runTrial, type TrialResult } from "../../src/coldstart/evaluation/trial.ts";
 import type { ItemFeatures } from "../../src/coldstart/features/item-features.ts";
 import { fixedShuffle } from "../../src/coldstart/predictors/example.ts";
 import { predictAll } from "../../src/coldstart/predictors/predict.ts";

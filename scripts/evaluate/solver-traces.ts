@@ -10,12 +10,12 @@ import { table, type Cell } from "../../src/cli/table.ts";
 import type { LabelledTrace } from "../../src/coldstart/episodes/episode.ts";
 import { labelTrace } from "../../src/coldstart/episodes/label-trace.ts";
 import { itemFeatures, type ItemFeatures } from "../../src/coldstart/features/item-features.ts";
-import { consensusAgainstKey } from "../../src/coldstart/features/solver-consensus.ts";
+import { consensusAgainstKey } from "../../src/coldstart/features/solver-answer.ts";
 import type { Predictors } from "../../src/coldstart/priors/predictors.ts";
 import { priorFor } from "../../src/coldstart/priors/prior.ts";
 import { retrain } from "../../src/coldstart/priors/retrain.ts";
 import { nextRequest } from "../../src/coldstart/scoring/next-request.ts";
-import { PROFILES } from "../../src/coldstart/traces/profiles.ts";
+import { PROFILES } from "../../src/coldstart/traces/prompts.ts";
 import type { Item } from "../../src/records/item.ts";
 import { Classroom } from "./cold-start/classroom.ts";
 
@@ -29,7 +29,7 @@ function bought(predictors: Predictors, all: ItemFeatures, item: number): ItemFe
   const first = (count: number): ItemFeatures => ({ ...all, traces: all.traces.slice(0, count) });
   const solvers = PROFILES.slice(0, all.traces.length).map((profile) => ({ model: "", profile }));
   let count = 0;
-  while (nextRequest(predictors, first(count), item, { solvers, raters: [], ratingPrice: 1 })) count++;
+  while (nextRequest(predictors, first(count), item, { solvers, raters: [], ratingCost: 1 })) count++;
   return first(count);
 }
 

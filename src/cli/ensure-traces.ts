@@ -1,12 +1,11 @@
-import { PROFILES } from "../coldstart/traces/profiles.ts";
-import { questionText, type Question } from "../coldstart/traces/question-text.ts";
+import { PROFILES, questionText, type Question } from "../coldstart/traces/prompts.ts";
 import { counted } from "../records/text.ts";
 import { InputError } from "../records/input-error.ts";
 import type { Item, Rating, Trace } from "../records/item.ts";
 import { LIMITS } from "../records/limits.ts";
 import { askAll, type Answers } from "../inference/reasoner/ask-all.ts";
 import { REASONER_DEFAULTS } from "../inference/reasoner/defaults.ts";
-import { ReasonerError } from "../inference/reasoner/reasoner-error.ts";
+import { ReasonerError } from "../inference/reasoner/errors.ts";
 import { Reasoner, type CachedTrace, type TraceCache } from "../inference/reasoner/reasoner.ts";
 import { TokenBudget } from "../inference/reasoner/token-budget.ts";
 import { diskCache } from "./disk-cache.ts";

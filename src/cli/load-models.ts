@@ -1,8 +1,8 @@
 import { readFile } from "node:fs/promises";
 import { setFlagsFromString } from "node:v8";
-import type { Embedder } from "../coldstart/embedder.ts";
+import type { Embedder, Encode, Tokenize } from "../inference/embedder.ts";
 import type { Labeller } from "../coldstart/episodes/episode.ts";
-import { createLabeller } from "../inference/create-labeller.ts";
+import { createLabeller } from "../inference/labeller.ts";
 import { MINILM } from "../inference/minilm.ts";
 import type { Ort } from "../inference/ort.ts";
 import { sha256 } from "../inference/sha256.ts";
@@ -23,10 +23,14 @@ export async function loadLabeller(): Promise<Labeller> {
   return createLabeller(await loadOrt(), await readFile(packagePath("models/labeller.onnx")));
 }
 
-async function openEmbedder(files: MiniLmFiles): Promise<Embedder> {
-  const { createEmbedder } = await import("../inference/create-embedder.ts");
-  const tokenizer = JSON.parse(await readFile(files.tokenizer, "utf8")) as object;
-  return createEmbedder(await loadOrt(), await readFile(files.model), tokenizer);
+async function loadTokenizer(files: MiniLmFiles): Promise<Tokenize> {
+  const { createTokenizer } = await import("../inference/embedder.ts");
+  return createTokenizer(JSON.parse(await readFile(files.tokenizer, "utf8")) as object);
+}
+
+async function loadEncoder(files: MiniLmFiles): Promise<Encode> {
+  const { createEncoder } = await import("../inference/embedder.ts");
+  return createEncoder(await loadOrt(), await readFile(files.model));
 }
 
 /** MiniLM, where it can be had. */
@@ -35,16 +39,21 @@ export async function loadEmbedder(): Promise<Embedder | undefined> {
   return files && cachedEmbedder(files);
 }
 
-/** Embeddings are kept on disk, and the model is loaded only for a text that is new. */
+/**
+ * Embeddings are kept on disk by the tokens that the model reads, which the items of one long passage share. The model
+ * is loaded only for tokens that are new.
+ */
 export function cachedEmbedder(files: MiniLmFiles): Embedder {
-  const cache = diskCache(`embeddings-${MINILM.revision.slice(0, 8)}-${MINILM.tokens}`);
-  let model: Promise<Embedder> | undefined;
+  const cache = diskCache(`vectors-${MINILM.revision.slice(0, 8)}-${MINILM.tokens}`);
+  let tokenizer: Promise<Tokenize> | undefined;
+  let encoder: Promise<Encode> | undefined;
   return {
     async embed(text) {
-      const key = await sha256(text);
+      const tokens = (await (tokenizer ??= loadTokenizer(files)))(text);
+      const key = await sha256(tokens.join());
       const kept = await cache.get(key);
       if (kept?.length === MINILM.dimensions * 4) return new Float32Array(Uint8Array.from(kept).buffer);
-      const vector = await (await (model ??= openEmbedder(files))).embed(text);
+      const vector = await (await (encoder ??= loadEncoder(files)))(tokens);
       // Where the cache cannot be written, as in a read-only container, only time is lost.
       await cache.put(key, new Uint8Array(vector.buffer)).catch(() => {});
       return vector;

@@ -1,9 +1,7 @@
 import { existsSync } from "node:fs";
 import { mkdir, readFile, rm, symlink } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
-import { downloadMiniLm } from "../inference/download-minilm.ts";
-import { MINILM_NAMES } from "../inference/minilm-names.ts";
-import { MINILM } from "../inference/minilm.ts";
+import { downloadMiniLm, MINILM, MINILM_NAMES } from "../inference/minilm.ts";
 import { sha256 } from "../inference/sha256.ts";
 import { InputError } from "../records/input-error.ts";
 import { diskCache } from "./disk-cache.ts";

@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
-import { PROFILES, type Profile } from "../coldstart/traces/profiles.ts";
+import { PROFILES, type Profile } from "../coldstart/traces/prompts.ts";
 import { REASONER_DEFAULTS, REASONER_LIMITS } from "../inference/reasoner/defaults.ts";
 import { numberOption } from "./options.ts";
 

@@ -1,4 +1,4 @@
-import type { Fault } from "../coldstart/traces/fault.ts";
+import type { Fault } from "../coldstart/traces/requests.ts";
 import { configuredReasoner, type ReasonerConfiguration } from "../inference/reasoner/configuration.ts";
 import type { ReasonerOptions } from "./reasoner-options.ts";
 

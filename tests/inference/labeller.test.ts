@@ -1,9 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { loadLabeller } from "../../src/cli/load-models.ts";
-import { EPISODES } from "../../src/coldstart/episodes/episode.ts";
+import { EPISODES, trajectory } from "../../src/coldstart/episodes/episode.ts";
 import { labelTrace } from "../../src/coldstart/episodes/label-trace.ts";
-import { trajectory } from "../../src/coldstart/episodes/trajectory.ts";
 import { LIMITS } from "../../src/records/limits.ts";
 import { EPISODES_WANTED, SOLUTION, STEM, THINKING, THOUGHT, TRACE } from "../support/worked-trace.ts";
 

@@ -1,8 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { parseTrace } from "../../src/coldstart/traces/parse-trace.ts";
-import { PROFILES, type Solver } from "../../src/coldstart/traces/profiles.ts";
-import type { Question } from "../../src/coldstart/traces/question-text.ts";
+import { PROFILES, type Question, type Solver } from "../../src/coldstart/traces/prompts.ts";
 import { configuredReasoner } from "../../src/inference/reasoner/configuration.ts";
 import { openAiEndpoint } from "../../src/inference/reasoner/endpoint.ts";
 import { Reasoner, type CachedTrace, type ReasonerSettings } from "../../src/inference/reasoner/reasoner.ts";

@@ -1,8 +1,8 @@
 import labellerFile from "../../models/labeller.onnx";
 import { labelTrace } from "../../src/coldstart/episodes/label-trace.ts";
 import { ort, wasmMemoryBytes } from "../../src/functions/inference/onnx-runtime.ts";
-import { createEmbedder } from "../../src/inference/create-embedder.ts";
-import { createLabeller } from "../../src/inference/create-labeller.ts";
+import { createEmbedder } from "../../src/inference/embedder.ts";
+import { createLabeller } from "../../src/inference/labeller.ts";
 import { configuredReasoner } from "../../src/inference/reasoner/configuration.ts";
 import { Reasoner } from "../../src/inference/reasoner/reasoner.ts";
 

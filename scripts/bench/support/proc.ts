@@ -1,10 +1,15 @@
 /** What Linux says of other processes. */
 import { readFileSync } from "node:fs";
 
-export function cpuSeconds(pid: number): number {
+function statSeconds(pid: number, userField: number): number {
   const fields = readFileSync(`/proc/${pid}/stat`, "utf8").split(") ")[1].split(" ");
-  return (Number(fields[11]) + Number(fields[12])) / 100;
+  return (Number(fields[userField]) + Number(fields[userField + 1])) / 100;
 }
+
+export const cpuSeconds = (pid: number): number => statSeconds(pid, 11);
+
+/** Of this process's children that have ended, with all their threads. */
+export const childCpuSeconds = (): number => statSeconds(process.pid, 13);
 
 /** The most memory that a process has held, or what it holds now apart from mapped files. */
 export function mebibytes(pid: number, field: "VmHWM" | "RssAnon"): number {

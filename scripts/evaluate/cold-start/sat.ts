@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
-import { loadFeatures } from "../../../src/cli/predictors/load-features.ts";
+import { loadFeatures } from "../../../src/cli/predictors/load.ts";
 import { readItemFile } from "../../../src/cli/read-file.ts";
 import type { Folded } from "../../../src/coldstart/evaluation/cross-validate.ts";
 import { levelSchema, type Item } from "../../../src/records/item.ts";

@@ -1,6 +1,5 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
-import { ABLATIONS, type Ablation } from "../../coldstart/evaluation/ablation-names.ts";
-import { LEARNERS } from "../../coldstart/predictors/paper/learner-names.ts";
+import { ABLATIONS, LEARNERS, type Ablation } from "../../coldstart/choices.ts";
 import { numberOption } from "../options.ts";
 import { addReadOptions } from "../read-options.ts";
 import { addReasonerOptions, requestOptions } from "../reasoner-options.ts";

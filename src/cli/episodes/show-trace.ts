@@ -1,6 +1,5 @@
 import { styleText } from "node:util";
-import type { Episode, LabelledSentence } from "../../coldstart/episodes/episode.ts";
-import { trajectory } from "../../coldstart/episodes/trajectory.ts";
+import { trajectory, type Episode, type LabelledSentence } from "../../coldstart/episodes/episode.ts";
 import { printable } from "../table.ts";
 
 const COLOURS = {

@@ -1,11 +1,10 @@
 /** The slow work of the predictor commands, as tasks that any thread can do. */
 import { labelTrace } from "../../coldstart/episodes/label-trace.ts";
 import type { Labeller } from "../../coldstart/episodes/episode.ts";
-import type { Folded, ScoredInFold } from "../../coldstart/evaluation/cross-validate.ts";
+import { scoreFold, type Folded, type ScoredInFold } from "../../coldstart/evaluation/cross-validate.ts";
 import { itemFeatures, type ItemFeatures } from "../../coldstart/features/item-features.ts";
-import { scoreFold } from "../../coldstart/evaluation/trial.ts";
 import { trialsFor, type TrialOptions } from "../../coldstart/evaluation/trials.ts";
-import { questionText } from "../../coldstart/traces/question-text.ts";
+import { questionText } from "../../coldstart/traces/prompts.ts";
 import type { Item } from "../../records/item.ts";
 import { cachedEmbedder, loadLabeller } from "../load-models.ts";
 import type { MiniLmFiles } from "../minilm-files.ts";

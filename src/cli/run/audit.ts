@@ -4,7 +4,7 @@ import { assignFolds } from "../../coldstart/evaluation/cross-validate.ts";
 import { structureFeatures } from "../../coldstart/features/structure.ts";
 import { LEAST_ITEMS } from "../../coldstart/predictors/validation.ts";
 import { InputError } from "../../records/input-error.ts";
-import { readRated } from "../predictors/load-examples.ts";
+import { readRated } from "../predictors/load.ts";
 import { progress } from "../progress.ts";
 import { nameOf, type ReadOptions } from "../read-file.ts";
 import { table } from "../table.ts";

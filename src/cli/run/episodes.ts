@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import type { LabelledSentence, Labeller } from "../../coldstart/episodes/episode.ts";
 import { labelTrace } from "../../coldstart/episodes/label-trace.ts";
-import { questionText } from "../../coldstart/traces/question-text.ts";
+import { questionText } from "../../coldstart/traces/prompts.ts";
 import { describeSummary } from "../../formats/files/summary.ts";
 import { InputError } from "../../records/input-error.ts";
 import type { ItemFile } from "../../formats/read.ts";

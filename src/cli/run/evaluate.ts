@@ -1,9 +1,8 @@
-import type { Ablation } from "../../coldstart/evaluation/ablation-names.ts";
-import { foldsOf } from "../../coldstart/evaluation/cross-validate.ts";
-import { trialResult, type TrialResult } from "../../coldstart/evaluation/trial.ts";
+import type { Ablation } from "../../coldstart/choices.ts";
+import { foldsOf, trialResult, type TrialResult } from "../../coldstart/evaluation/cross-validate.ts";
 import { trialsFor } from "../../coldstart/evaluation/trials.ts";
 import { counted } from "../../records/text.ts";
-import { loadFolded, type ExampleOptions } from "../predictors/load-examples.ts";
+import { loadFolded, type ExampleOptions } from "../predictors/load.ts";
 import { inThreads } from "../predictors/in-threads.ts";
 import { digestOf } from "../predictors/result-cache.ts";
 import { table } from "../table.ts";

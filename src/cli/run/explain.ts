@@ -3,7 +3,7 @@ import { explain } from "../../coldstart/evaluation/explain.ts";
 import type { Importance } from "../../coldstart/evaluation/importance.ts";
 import { levelContrasts } from "../../coldstart/evaluation/level-contrasts.ts";
 import { InputError } from "../../records/input-error.ts";
-import { loadFolded, type ExampleOptions } from "../predictors/load-examples.ts";
+import { loadFolded, type ExampleOptions } from "../predictors/load.ts";
 import { progress } from "../progress.ts";
 import { nameOf } from "../read-file.ts";
 import { table } from "../table.ts";

@@ -1,12 +1,11 @@
-import { consensusAgainstKey } from "../../coldstart/features/solver-consensus.ts";
+import { consensusAgainstKey } from "../../coldstart/features/solver-answer.ts";
 import { predictAll } from "../../coldstart/predictors/predict.ts";
 import { STARTER } from "../../coldstart/predictors/starter.ts";
 import { WARNINGS } from "../../coldstart/predictors/warnings.ts";
 import { csvText } from "../../formats/write.ts";
 import { ensureTraces } from "../ensure-traces.ts";
-import { loadFeatures } from "../predictors/load-features.ts";
+import { loadFeatures, readModel } from "../predictors/load.ts";
 import { prepareOutputs, writeOutput } from "../output-file.ts";
-import { readModel } from "../predictors/read-model.ts";
 import { describeSummary, readItemFile, type ReadOptions } from "../read-file.ts";
 import type { ReasonerOptions } from "../reasoner-options.ts";
 import { printable, table } from "../table.ts";

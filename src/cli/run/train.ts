@@ -4,7 +4,7 @@ import type { Predictor } from "../../coldstart/predictors/model.ts";
 import { trainPredictor } from "../../coldstart/predictors/train.ts";
 import { LEAST_GROUPS, LEAST_ITEMS } from "../../coldstart/predictors/validation.ts";
 import { counted } from "../../records/text.ts";
-import { loadExamples, type ExampleOptions } from "../predictors/load-examples.ts";
+import { loadExamples, type ExampleOptions } from "../predictors/load.ts";
 import { resultCache } from "../predictors/result-cache.ts";
 import { prepareOutputs, writeOutput } from "../output-file.ts";
 import { nameOf } from "../read-file.ts";
@@ -59,7 +59,7 @@ export async function runTrain(path: string, options: TrainCommandOptions): Prom
   const { out, predictor: kind, learner, maxItems } = options;
   const print = await prepareOutputs([path], [out], options.json);
   const { scale, examples } = await loadExamples(path, options);
-  const settings = { scale, kind, learner, maxItems, source: basename(nameOf(path)) };
+  const settings = { scale, kind, learner, maxItems, fileOrder: true, source: basename(nameOf(path)) };
   const kept = (await resultCache<Predictor>("models"))([examples, settings]);
   let model = await kept.get();
   if (!model) await kept.put((model = trainPredictor(examples, settings).model));

@@ -1,6 +1,6 @@
 import type { Trace } from "../../records/item.ts";
 import { parseTrace } from "../traces/parse-trace.ts";
-import { questionText, type Question } from "../traces/question-text.ts";
+import { questionText, type Question } from "../traces/prompts.ts";
 import type { LabelledTrace, Labeller, Sentence } from "./episode.ts";
 import { splitSentences } from "./split-sentences.ts";
 

@@ -4,7 +4,7 @@ import { normalCdf } from "../../maths/gaussian.ts";
 import { shuffled, type Random } from "../../maths/random.ts";
 import { STRUCTURE_NAMES } from "../features/structure.ts";
 import { metricsOf, type Metrics } from "../predictors/metrics.ts";
-import { forest } from "../predictors/trees/forest.ts";
+import { forest } from "../predictors/trees/ensembles.ts";
 import { sumOfTrees } from "../predictors/trees/tree.ts";
 import { splits } from "./cross-validate.ts";
 

@@ -3,13 +3,12 @@ import { mean } from "../../maths/statistics.ts";
 import { shuffled, type Random } from "../../maths/random.ts";
 import { conditionFor, levelOf } from "../predictors/conditions.ts";
 import type { Example } from "../predictors/example.ts";
-import { circumstancesOf, readingOf } from "../predictors/grouped/groups.ts";
+import { availableIn, inputOf } from "../predictors/grouped/groups.ts";
 import { groupedScore } from "../predictors/grouped/score.ts";
 import { metricsOf, type Metrics } from "../predictors/metrics.ts";
 import type { PredictorOf } from "../predictors/model.ts";
 import { learnerOutput } from "../predictors/paper/learner.ts";
-import { columnsOf, recipeRow, type Recipe } from "../predictors/paper/recipe.ts";
-import { groupShapley } from "../predictors/paper/shapley.ts";
+import { columnsOf, groupShapley, recipeRow, type Recipe } from "../predictors/paper/recipe.ts";
 import { predict } from "../predictors/predict.ts";
 import { usableTraces } from "../predictors/solvers.ts";
 import type { Guess } from "./cross-validate.ts";
@@ -35,9 +34,9 @@ const REPEATS = 5;
 
 export function groupedProbes(model: PredictorOf<"grouped">, test: readonly Example[]): Probe[] {
   const scores = test.map(({ features }) => {
-    const reading = readingOf(model, features, usableTraces(model.solvers, features.traces));
-    const condition = conditionFor(model, circumstancesOf(reading));
-    return condition ? groupedScore(model, condition, reading) : { effects: {}, meanAt: () => model.baseline.mean };
+    const input = inputOf(model, features, usableTraces(model.solvers, features.traces));
+    const condition = conditionFor(model, availableIn(input));
+    return condition ? groupedScore(model, condition, input) : { effects: {}, meanAt: () => model.baseline.mean };
   });
   return test.map(({ features, target }, item) => ({
     target,

@@ -7,10 +7,9 @@ import type { Predictor } from "../predictors/model.ts";
 import { PAPER_GROUPS } from "../predictors/paper/recipe.ts";
 import { STARTER } from "../predictors/starter.ts";
 import type { TrainOptions } from "../predictors/train.ts";
-import type { Ablation } from "./ablation-names.ts";
-import type { Method } from "./cross-validate.ts";
+import type { Ablation } from "../choices.ts";
+import type { Method, Trial } from "./cross-validate.ts";
 import { groupedMethod, guessesOf, lengthMethod, meanMethod, paperMethod } from "./methods.ts";
-import type { Trial } from "./trial.ts";
 
 export interface TrialOptions extends Pick<TrainOptions, "kind" | "learner" | "maxItems"> {
   scale: Predictor["scale"];

@@ -107,7 +107,9 @@ export function itemFeatures(item: Item, traces: readonly LabelledTrace[], embed
     version: FEATURES_VERSION,
     structure: rounded(structureFeatures(item)),
     readability: rounded(readability(item, question, options)),
-    vocabulary: rounded([question, options.flat(), tokenize(keyText(item))].map(countTokens).flatMap(vocabularyFeatures)),
+    vocabulary: rounded(
+      [question, options.flat(), tokenize(keyText(item))].map(countTokens).flatMap(vocabularyFeatures),
+    ),
     words: wordSet(all),
     option_words: wordSet(choices),
     topics: packSet(new Set(item.topics?.map((topic) => hashWord(topic) % WORD_BUCKETS))),

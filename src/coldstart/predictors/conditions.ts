@@ -1,10 +1,8 @@
+import type { Available } from "./grouped/groups.ts";
 import type { Condition, Predictor } from "./model.ts";
 
-/** What an item has for a predictor to read, beside its text. */
-export type Circumstances = Pick<Condition, "traces" | "embedding" | "rated">;
-
 /** The validated condition that an item meets: the one with the most traces that it has, and all else that it can. */
-export function conditionFor({ conditions }: Pick<Predictor, "conditions">, has: Circumstances): Condition | undefined {
+export function conditionFor({ conditions }: Pick<Predictor, "conditions">, has: Available): Condition | undefined {
   const embedding = has.embedding && conditions.some((condition) => condition.embedding);
   const rated = has.rated && conditions.some((condition) => condition.rated);
   return conditions.findLast((one) => one.embedding === embedding && one.rated === rated && one.traces <= has.traces);

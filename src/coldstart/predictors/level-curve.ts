@@ -1,7 +1,8 @@
-/** Levels stop at easy and at hard, so a linear score is bent into the expected level, P(≥ medium) + P(≥ hard). */
+/** Levels stop at easy and at hard, so a linear score is turned into the expected level, P(≥ medium) + P(≥ hard). */
 import * as z from "zod";
 import { logistic, logit } from "../../maths/logistic.ts";
 import { mean } from "../../maths/statistics.ts";
+import { RIDGE } from "../tuning.ts";
 import { boundedSchema } from "./scaling.ts";
 
 /** The two probabilities, each σ(intercept + slope·score). Null leaves the score as it is. */
@@ -10,9 +11,6 @@ export const curveSchema = z
   .length(2)
   .nullable();
 export type Curve = z.infer<typeof curveSchema>;
-
-/** With fewer items on either side of a level, the curve's own error outweighs its gain. */
-const LEAST_EACH_SIDE = 40;
 
 /** Logistic regression on one score by Newton's method, with a slight ridge on the slope in case the sides separate. */
 function fitStep(scores: readonly number[], outcomes: number[]): NonNullable<Curve>[number] {
@@ -38,11 +36,11 @@ function fitStep(scores: readonly number[], outcomes: number[]): NonNullable<Cur
 export function fitCurve(scores: readonly number[], levels: readonly number[]): Curve {
   const outcomes = [1, 2].map((level) => levels.map((own) => Number(own >= level)));
   const enough = (reached: number[]): boolean =>
-    (0.5 - Math.abs(mean(reached) - 0.5)) * levels.length >= LEAST_EACH_SIDE;
+    (0.5 - Math.abs(mean(reached) - 0.5)) * levels.length >= RIDGE.leastEachSide;
   const curve = outcomes.every(enough) ? outcomes.map((reached) => fitStep(scores, reached)) : null;
   return curve?.every(({ slope }) => slope > 0) ? curve : null;
 }
 
-export function bend(curve: Curve, score: number): number {
+export function expectedLevel(curve: Curve, score: number): number {
   return curve ? curve.reduce((sum, { intercept, slope }) => sum + logistic(intercept + slope * score), 0) : score;
 }

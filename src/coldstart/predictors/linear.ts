@@ -3,9 +3,8 @@ import * as z from "zod";
 import { dot } from "../../maths/vectors.ts";
 import { weightedMean } from "../../maths/statistics.ts";
 import { rounded } from "../features/packing.ts";
-import type { Design } from "./design.ts";
+import { softmax, type Design } from "./design.ts";
 import { fitScaling, scalingSchema, standardise, vectorSchema } from "./scaling.ts";
-import { softmax } from "./softmax.ts";
 
 /** Each output's weights, with its intercept last. */
 export const linearSchema = z
@@ -19,7 +18,7 @@ export function linearScores({ scaling, weights }: Linear, row: ArrayLike<number
 }
 
 /** The largest eigenvalue of XᵀWX, by power iteration. */
-function largestCurvature(rows: Float64Array[], weights: Float64Array): number {
+function largestEigenvalue(rows: Float64Array[], weights: Float64Array): number {
   let direction = rows[0].map((_, at) => 1 + Math.sin(at));
   let size = 0;
   for (let step = 0; step < 12; step++) {
@@ -44,8 +43,8 @@ export function fitLinear({ rows, targets, weights }: Design, penalty: number): 
   const width = scaling.mean.length;
   const scored = rows.map((row) => Float64Array.of(...standardise(row, scaling), 1));
   const classes = targets.length > 1;
-  const curvature = (classes ? 0.55 : 1.1) * largestCurvature(scored, weights) + penalty;
-  const root = Math.sqrt(curvature / penalty);
+  const lipschitz = (classes ? 0.55 : 1.1) * largestEigenvalue(scored, weights) + penalty;
+  const root = Math.sqrt(lipschitz / penalty);
   let current = targets.map((column) =>
     new Float64Array(width + 1).fill(classes ? 0 : weightedMean(column, weights), width),
   );
@@ -59,7 +58,7 @@ export function fitLinear({ rows, targets, weights }: Design, penalty: number): 
         addMultiple(sum, row, weights[item] * (scores[output] - targets[output][item])),
       );
     });
-    const next = ahead.map((own, output) => own.map((value, at) => value - gradients[output][at] / curvature));
+    const next = ahead.map((own, output) => own.map((value, at) => value - gradients[output][at] / lipschitz));
     const last = current;
     ahead = next.map((own, output) =>
       own.map((value, at) => value + ((root - 1) / (root + 1)) * (value - last[output][at])),

@@ -4,6 +4,7 @@ import { clamp } from "../../maths/clamp.ts";
 import { correlation, mean, sd, sum } from "../../maths/statistics.ts";
 import { dot } from "../../maths/vectors.ts";
 import type { ItemFeatures } from "../features/item-features.ts";
+import { RATINGS } from "../tuning.ts";
 import { boundedSchema } from "./scaling.ts";
 
 const MOST_RATERS = 64;
@@ -32,12 +33,6 @@ export interface Rated {
 
 /** A scale needs this many ratings, and a trained predictor this many. */
 const [LEAST_RATINGS, LEAST_TO_LEARN] = [3, 10];
-/** Before any is measured, a rater is taken to follow difficulty as closely as a trace's effort does in the starter. */
-const ASSUMED_CORRELATION = 0.3;
-/** That assumption counts for as much as this many measured items. */
-const ASSUMED_ITEMS = 25;
-/** Raters read the same text, so they are taken to correlate this much with each other. */
-const AGREEMENT = 0.5;
 
 function measureRaters(items: readonly Rated[]): Omit<RaterScale, "weight">[] {
   const given = new Map<string, { value: number; target?: number }[]>();
@@ -81,8 +76,8 @@ export function learnRaters(examples: readonly Required<Rated>[]): RaterScale[] 
 /** For the starter. A rater's weight is the assumed correlation, which gives way to that seen on items with a target. */
 export function assumeRaters(items: readonly Rated[]): RaterScale[] {
   return measureRaters(items).map((rater) => {
-    const pooled = ASSUMED_ITEMS * ASSUMED_CORRELATION + rater.items * rater.correlation;
-    return { ...rater, weight: Math.max(0, pooled / (ASSUMED_ITEMS + rater.items)) };
+    const pooled = RATINGS.assumedItems * RATINGS.assumedCorrelation + rater.items * rater.correlation;
+    return { ...rater, weight: Math.max(0, pooled / (RATINGS.assumedItems + rater.items)) };
   });
 }
 
@@ -97,7 +92,7 @@ export function ratingScores(
   });
 }
 
-export interface RatingReading {
+export interface RatingScores {
   /** One z-score for each rater, and 0 for one that is missing or is not read. */
   scores: number[];
   /** The expected difficulty in sds, given k equally correlated ratings: Σ w·z / (1 + (k − 1)·ρ). */
@@ -107,7 +102,7 @@ export interface RatingReading {
 }
 
 /** Undefined for an item with no rating that is read. */
-export function readRatings(raters: readonly RaterScale[], features: Rated["features"]): RatingReading | undefined {
+export function readRatings(raters: readonly RaterScale[], features: Rated["features"]): RatingScores | undefined {
   const found = ratingScores(raters, features);
   const weights = raters.map(({ weight }, at) => (found[at] === undefined ? 0 : weight));
   if (sum(weights) === 0) return undefined;
@@ -116,7 +111,7 @@ export function readRatings(raters: readonly RaterScale[], features: Rated["feat
   const opinions = sum(weights) ** 2 / dot(weights, weights);
   return {
     scores,
-    consensus: dot(weights, scores) / (1 + (opinions - 1) * AGREEMENT),
+    consensus: dot(weights, scores) / (1 + (opinions - 1) * RATINGS.agreement),
     wellRated: 2 * Math.max(...weights) >= Math.max(...raters.map(({ weight }) => weight)),
   };
 }

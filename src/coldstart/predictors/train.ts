@@ -3,18 +3,17 @@ import { InputError } from "../../records/input-error.ts";
 import { FEATURES_VERSION } from "../features/item-features.ts";
 import { conditionFor, levelOf } from "./conditions.ts";
 import type { Example } from "./example.ts";
-import { circumstancesOf, GROUP_NAMES, readingOf } from "./grouped/groups.ts";
+import { availableIn, GROUP_NAMES, inputOf } from "./grouped/groups.ts";
 import { trainGrouped } from "./grouped/train-grouped.ts";
 import { metricsOf } from "./metrics.ts";
 import { MODEL_FORMAT, MODEL_VERSION, type Predictor, type PredictorOf, type TrainedPredictor } from "./model.ts";
 import { fitRecipe, type RecipeOptions } from "./paper/recipe.ts";
 import { learnRaters } from "./raters.ts";
-import { fitFamiliarity } from "./reach/familiarity.ts";
-import { fitSignScales, signsOf } from "./reach/shift.ts";
-import { fitStretches } from "./reach/stretches.ts";
-import { drawSample } from "./sample.ts";
+import { fitFamiliarity } from "./extrapolation/familiarity.ts";
+import { fitSignScales, signsOf } from "./extrapolation/shift.ts";
+import { fitStretches, followsFileOrder } from "./extrapolation/stretches.ts";
+import { beatsMean, canValidate, drawSample, errorSd, type WeightedExample } from "./validation.ts";
 import { fitSolvers, usableTraces } from "./solvers.ts";
-import { beatsMean, canValidate, errorSd, type Case } from "./validation.ts";
 
 /** The default cap on the sample, which suits a Worker. Time grows with its cube, and memory with its square. */
 const SAMPLE_CAP = 1000;
@@ -29,6 +28,8 @@ export interface TrainOptions extends RecipeOptions {
   source?: string;
   /** False skips validating on fewer traces than the examples have, and such items are then judged by text alone. */
   fewerTraces?: boolean;
+  /** The examples are in the order of a file, which may be that of a course. `predictAll` then continues the course. */
+  fileOrder?: boolean;
 }
 
 export interface Training {
@@ -81,7 +82,7 @@ export function trainPredictor(examples: readonly Example[], options: TrainOptio
   const baseline = { mean: centre, sd: range[0] < range[1] ? errorSd(cases, means) : 1 };
   const solvers = fitSolvers(cases.flatMap(({ features }) => features.traces));
   const raters = learnRaters(cases);
-  const usable = ({ features }: Case): Case["features"] => ({
+  const usable = ({ features }: WeightedExample): WeightedExample["features"] => ({
     ...features,
     traces: usableTraces(solvers, features.traces),
   });
@@ -125,9 +126,8 @@ export function trainPredictor(examples: readonly Example[], options: TrainOptio
     ...one,
     weight: one.precision,
     mean: predictions[at],
-    sd: (
-      conditionFor(body, circumstancesOf(readingOf({ solvers, raters }, one.features, usable(one).traces))) ?? baseline
-    ).sd,
+    sd: (conditionFor(body, availableIn(inputOf({ solvers, raters }, one.features, usable(one).traces))) ?? baseline)
+      .sd,
     level: fits && scale === "levels" ? (levels[at] ?? levelOf(cuts, predictions[at])) : undefined,
   }));
   const outOfFold = Array.from<unknown, Training["outOfFold"][number]>({ length: examples.length }, () => undefined);
@@ -136,6 +136,9 @@ export function trainPredictor(examples: readonly Example[], options: TrainOptio
     signs: signsOf({ solvers, raters }, features, fits && predictions[at]),
     target,
   }));
+  const skill = { skilled: fits !== undefined, ...metricsOf(scored) };
+  const course = options.fileOrder && scale === "numbers" && followsFileOrder(cases, skill.r2);
+  const stretches = fitStretches(course ? cases.map((one) => ({ ...one, position: one.index })) : cases);
   const model: TrainedPredictor = {
     format: MODEL_FORMAT,
     version: MODEL_VERSION,
@@ -145,11 +148,11 @@ export function trainPredictor(examples: readonly Example[], options: TrainOptio
     baseline,
     range,
     cuts,
-    skill: { skilled: fits !== undefined, ...metricsOf(scored) },
+    skill,
     ...body,
     solvers,
     raters,
-    reach: { ...fitStretches(cases), signs: fitSignScales(signs) },
+    reach: { ...stretches, signs: fitSignScales(signs) },
     familiarity: fitFamiliarity(
       solvers,
       cases.map(({ features }) => features),

@@ -12,6 +12,8 @@ export const WARNINGS = {
   picture: "The item refers to a picture that the solver cannot see, so the sd is wider. Describe it in the text.",
   unfamiliar:
     "The item, its topic or the items that came with it are unlike those that the model was trained on, so the sd is wider. Train on items of its kind.",
+  course_trend:
+    "Difficulty rose or fell along the training file in a way that the text does not show. These items are taken to continue that course, so the sd is wider. If they do not, shuffle the training file.",
 } as const;
 
 export type Warning = keyof typeof WARNINGS;

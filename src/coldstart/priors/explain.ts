@@ -1,7 +1,6 @@
 import type { Belief } from "../../maths/gaussian.ts";
 import type { Explanation } from "../views/explanation.ts";
-import { EPISODES, type Episode, type LabelledTrace } from "../episodes/episode.ts";
-import { trajectory } from "../episodes/trajectory.ts";
+import { EPISODES, trajectory, type Episode, type LabelledTrace } from "../episodes/episode.ts";
 import { episodeShares, meanVector } from "../features/process.ts";
 import { HELP } from "./help.ts";
 import type { ItemRecord, Predictors } from "./predictors.ts";

@@ -1,12 +1,12 @@
 import type { Belief } from "../../maths/gaussian.ts";
 import type { ItemFeatures } from "../features/item-features.ts";
 import { predictorSchema, type Predictor, type TrainedPredictor } from "../predictors/model.ts";
-import type { Prediction } from "../predictors/predict-near.ts";
+import type { Prediction } from "../predictors/predict.ts";
 import type { RaterScale } from "../predictors/raters.ts";
-import type { Shift } from "../predictors/reach/widen.ts";
+import type { Shift } from "../predictors/extrapolation/widen.ts";
 import { STARTER } from "../predictors/starter.ts";
-import { assumedLink, type Link, type Signal } from "./link.ts";
-import { assumedLabelLink, OUTSIDE_CORRELATION, type Label, type LabelKind } from "./label.ts";
+import { LINK } from "../tuning.ts";
+import { assumedLabelLink, assumedLink, type Label, type LabelKind, type Link, type Signal } from "./link.ts";
 
 /** All that is kept of an item to predict it again, or to learn from it. */
 export interface ItemRecord {
@@ -61,7 +61,7 @@ export function outsideModel(uploaded: Predictor | null, raters: RaterScale[] = 
 /** The starter's predictions are already shrunk for use on any subject, so they are not shrunk again. */
 export function assumedLinks({ uploaded }: Pick<Predictors, "uploaded">): Learned["links"] {
   return {
-    outside: assumedLink(uploaded ? OUTSIDE_CORRELATION : 1),
+    outside: assumedLink(uploaded ? LINK.correlation : 1),
     level: assumedLabelLink("level"),
     number: assumedLabelLink("number"),
     facility: assumedLabelLink("facility"),

@@ -1,15 +1,15 @@
 import type { Belief } from "../../maths/gaussian.ts";
 import type { ItemScoring } from "../../api/scoring.ts";
 import { isReadable, type ItemFeatures } from "../features/item-features.ts";
-import { predict } from "../predictors/predict.ts";
-import { predictNear, type Prediction } from "../predictors/predict-near.ts";
-import { widen } from "../predictors/reach/widen.ts";
+import { predict, predictNear, type Prediction } from "../predictors/predict.ts";
+import { widen } from "../predictors/extrapolation/widen.ts";
+import { EXTRAPOLATION } from "../tuning.ts";
 import type { HelpCode } from "./help.ts";
 import { throughLink } from "./link.ts";
 import { assumedLinks, outsideModel, signalOf, type ItemRecord, type Predictors } from "./predictors.ts";
 
 /** An item's prior on the bank's scale, or null where nothing is informative, and what it rests on. */
-export interface Verdict {
+export interface PriorEstimate {
   prior: Belief | null;
   validated: boolean;
   from: ItemScoring["from"];
@@ -18,8 +18,8 @@ export interface Verdict {
 
 type Contributions = Prediction["contributions"];
 
-interface Opinion extends Belief {
-  from: Verdict["from"][number];
+interface SourcePrior extends Belief {
+  from: PriorEstimate["from"][number];
   validated: boolean;
   /** In logits. */
   contributions: Contributions;
@@ -29,16 +29,12 @@ interface Opinion extends Belief {
 
 /** The sd of difficulties about zero in a bank that has measured nothing. */
 const UNMEASURED_SD = 1.2;
-/** A prior is not widened past this, in logits, where it already says next to nothing. */
-const WIDEST_SD = 2.5;
-/** Where nothing is informative, the bank's own prior stands unless it would be widened by more than this factor. */
-const WORTH_WIDENING = 1.25;
 
 const scaled = (contributions: Contributions, factor: number): Contributions =>
   contributions.map(({ group, effect }) => ({ group, effect: factor * effect }));
 
 /** The bank's own predictor where it can read the item, and otherwise the outside one. */
-function fromContent(predictors: Predictors, { features }: ItemRecord, item: number): [Opinion | null, HelpCode[]] {
+function fromContent(predictors: Predictors, { features }: ItemRecord, item: number): [SourcePrior | null, HelpCode[]] {
   const { learned, bank, uploaded } = predictors;
   const own = learned?.own && { ...learned.own, prediction: predictNear(learned.own.model, features) };
   if (own && own.prediction.level !== null) {
@@ -61,7 +57,7 @@ function fromContent(predictors: Predictors, { features }: ItemRecord, item: num
   return [{ ...throughLink(link, signal, bank), from, validated: link.validated, contributions }, help];
 }
 
-function fromLabel(predictors: Predictors, { rating }: ItemRecord): Opinion | null {
+function fromLabel(predictors: Predictors, { rating }: ItemRecord): SourcePrior | null {
   const link = rating && (predictors.learned?.links ?? assumedLinks(predictors))[rating.kind];
   if (!link) return null;
   const belief = throughLink(link, { value: rating.value, noise: 0 }, predictors.bank);
@@ -71,22 +67,27 @@ function fromLabel(predictors: Predictors, { rating }: ItemRecord): Opinion | nu
 }
 
 /** All that a bank has learned, its mean and sd included, holds only as far as its measured items reach. */
-function withinReach(
+function widenIfFar(
   { learned }: Predictors,
   features: ItemFeatures,
   item: number,
-  opinion: Opinion,
-): Opinion & { far: boolean } {
+  source: SourcePrior,
+): SourcePrior & { far: boolean } {
   const model = learned?.own?.model ?? learned?.reach?.model;
-  if (!model || !isReadable(features) || learned?.reach?.trained.includes(item)) return { ...opinion, far: false };
-  const { mean, stretchVariance } = opinion;
+  if (!model || !isReadable(features) || learned?.reach?.trained.includes(item)) return { ...source, far: false };
+  const { mean, stretchVariance } = source;
   const { sd, far } = widen(
     model,
     features,
-    { mean, sd: opinion.sd, stretchVariance, predicted: stretchVariance !== undefined },
+    { mean, sd: source.sd, stretchVariance, predicted: stretchVariance !== undefined },
     { shift: learned?.reach?.shift, position: item, unknownSd: Math.hypot(UNMEASURED_SD, mean) },
   );
-  return { ...opinion, sd: Math.min(sd, Math.max(opinion.sd, WIDEST_SD)), validated: opinion.validated && !far, far };
+  return {
+    ...source,
+    sd: Math.min(sd, Math.max(source.sd, EXTRAPOLATION.widestSd)),
+    validated: source.validated && !far,
+    far,
+  };
 }
 
 /**
@@ -97,27 +98,27 @@ export function priorFor(
   predictors: Predictors,
   record: ItemRecord,
   item: number,
-): Verdict & { contributions: Contributions } {
+): PriorEstimate & { contributions: Contributions } {
   const { bank } = predictors;
   const [content, help] = fromContent(predictors, record, item);
   const label = fromLabel(predictors, record);
   if (record.rating && !label) help.push("idle_rating");
-  const given = [content, label].filter((opinion) => opinion !== null);
-  const uninformed: Opinion = { ...bank, from: "bank", validated: false, contributions: [] };
-  const opinions = (given.length > 0 ? given : [uninformed]).map((one) =>
-    withinReach(predictors, record.features, item, one),
+  const given = [content, label].filter((source) => source !== null);
+  const uninformed: SourcePrior = { ...bank, from: "bank", validated: false, contributions: [] };
+  const sources = (given.length > 0 ? given : [uninformed]).map((one) =>
+    widenIfFar(predictors, record.features, item, one),
   );
-  if (opinions.some(({ far }) => far) && !help.includes("unfamiliar")) help.push("unfamiliar");
-  if (given.length === 0 && opinions[0].sd <= WORTH_WIDENING * bank.sd)
+  if (sources.some(({ far }) => far) && !help.includes("unfamiliar")) help.push("unfamiliar");
+  if (given.length === 0 && sources[0].sd <= EXTRAPOLATION.worthWidening * bank.sd)
     return { prior: null, validated: false, from: [], help, contributions: [] };
-  const gains = opinions.map(({ sd }) => Math.max((bank.sd / sd) ** 2 - 1, 0.01));
+  const gains = sources.map(({ sd }) => Math.max((bank.sd / sd) ** 2 - 1, 0.01));
   const shares = gains.map((gain) => gain / gains.reduce((sum, other) => sum + other));
-  const best = opinions.reduce((first, second) => (second.sd < first.sd ? second : first));
+  const best = sources.reduce((first, second) => (second.sd < first.sd ? second : first));
   return {
-    prior: { mean: opinions.reduce((sum, { mean }, at) => sum + shares[at] * mean, 0), sd: best.sd },
+    prior: { mean: sources.reduce((sum, { mean }, at) => sum + shares[at] * mean, 0), sd: best.sd },
     validated: best.validated,
-    from: opinions.map(({ from }) => from),
+    from: sources.map(({ from }) => from),
     help,
-    contributions: opinions.flatMap(({ contributions }, at) => scaled(contributions, shares[at])),
+    contributions: sources.flatMap(({ contributions }, at) => scaled(contributions, shares[at])),
   };
 }

@@ -4,15 +4,14 @@ import type { PredictorView, Skill, TrainingView } from "../views/predictor.ts";
 import { isReadable } from "../features/item-features.ts";
 import type { Example } from "../predictors/example.ts";
 import type { Predictor } from "../predictors/model.ts";
-import { predict } from "../predictors/predict.ts";
-import { informedMean, predictNear } from "../predictors/predict-near.ts";
+import { informedMean, predict, predictNear } from "../predictors/predict.ts";
 import { assumeRaters } from "../predictors/raters.ts";
-import { shiftOf } from "../predictors/reach/widen.ts";
+import { shiftOf } from "../predictors/extrapolation/widen.ts";
 import { trainPredictor, type Training } from "../predictors/train.ts";
 import { canValidate, LEAST_GROUPS, LEAST_ITEMS } from "../predictors/validation.ts";
-import { fitLink, throughLink, type Signal } from "./link.ts";
+import { SKILL } from "../tuning.ts";
+import { assumedLabelLink, fitLink, LABEL_KINDS, throughLink, type Signal } from "./link.ts";
 import { assumedLinks, outsideModel, signalOf, type ItemRecord, type Learned } from "./predictors.ts";
-import { assumedLabelLink, LABEL_KINDS } from "./label.ts";
 import { skillOf } from "./skill.ts";
 
 /**
@@ -38,10 +37,6 @@ interface Case extends TrainingItem {
   signal: Signal | undefined;
 }
 
-/** The share of the bank's variance that no predictor is expected to explain. */
-const UNEXPLAINED = 0.5;
-/** A predictor must take this share off the bank's variance. Less is worth no response, and may be a quirk of the evidence. */
-const LEAST_GAIN = 0.1;
 /** Fewer items hardly move the bank's mean and sd, so no prior needs widening on their account. */
 const LEAST_TO_SPAN = 10;
 
@@ -82,12 +77,12 @@ function exampleOf({ item, record: { features, group }, target, rated }: Case, b
   };
 }
 
-const trustIn = (target: Belief, bank: Belief): number => 1 / (1 + (target.sd / bank.sd) ** 2 / UNEXPLAINED);
+const trustIn = (target: Belief, bank: Belief): number => 1 / (1 + (target.sd / bank.sd) ** 2 / SKILL.unexplained);
 
 const varianceOf = ({ points }: Skill, own: Learned["own"]): number =>
   mean(points.map(({ predicted }) => predicted.sd ** 2)) + (own?.ratingVariance ?? 0);
 
-function reachOf(
+function trainingRangeOf(
   { model }: Training,
   items: readonly TrainingItem[],
   cases: Case[],
@@ -149,7 +144,7 @@ export function retrain(items: readonly TrainingItem[], uploaded: Predictor | nu
   const tested = cases.filter(({ item }) => own?.heldOut[item]);
   const ownSkill = skillOn(tested, ({ item }) => own!.heldOut[item], bank);
   const rival = skillOn(tested, (one) => linked(one) ?? bank, bank);
-  const narrows = ownSkill !== null && varianceOf(ownSkill, own) < (1 - LEAST_GAIN) * bank.sd ** 2;
+  const narrows = ownSkill !== null && varianceOf(ownSkill, own) < (1 - SKILL.leastBankGain) * bank.sd ** 2;
   const promoted = narrows && ownSkill.rmse < rival!.rmse;
 
   const outsideKind = uploaded ? "uploaded" : "starter";
@@ -166,7 +161,7 @@ export function retrain(items: readonly TrainingItem[], uploaded: Predictor | nu
     learned: {
       links,
       raters,
-      reach: training && reachOf(training, items, cases, promoted),
+      reach: training && trainingRangeOf(training, items, cases, promoted),
       own: promoted ? own : undefined,
     },
     report: {

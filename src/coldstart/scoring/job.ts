@@ -8,11 +8,10 @@
 import { backOff } from "../../pacing.ts";
 import type { Belief } from "../../maths/gaussian.ts";
 import type { Rating } from "../../records/item.ts";
-import type { SolverConsensus } from "../features/solver-consensus.ts";
-import type { Verdict } from "../priors/prior.ts";
-import { SLOW_ATTEMPTS, type Fault } from "../traces/fault.ts";
-import type { Solver } from "../traces/profiles.ts";
-import { raterName, type Rater } from "../traces/rating-prompt.ts";
+import type { SolverConsensus } from "../features/solver-answer.ts";
+import type { PriorEstimate } from "../priors/prior.ts";
+import { SLOW_ATTEMPTS, type Fault } from "../traces/requests.ts";
+import { raterName, type Rater, type Solver } from "../traces/prompts.ts";
 
 /** What an item can teach the predictor, beside its responses. It is stored, so the numbers stay. */
 export const enum Teaches {
@@ -26,7 +25,7 @@ export const enum Teaches {
 }
 
 /** What the inference Worker made of an item. */
-export interface Reading extends Verdict {
+export interface Assessment extends PriorEstimate {
   traces: number;
   picture: boolean;
   consensus?: SolverConsensus;
@@ -42,12 +41,12 @@ type Stage =
   | { state: "failed"; due: number | null }
   | { state: "scored"; due: null };
 
-/** With the latest reading of the item. The prior itself is in the item's listing. */
+/** With the latest assessment of the item. The prior itself is in the item's listing. */
 export type Job = Stage &
-  Partial<Omit<Reading, "prior">> & {
+  Partial<Omit<Assessment, "prior">> & {
     item: number;
     teaches: Teaches;
-    /** Rises when the job starts over, so that a reading of older content is dropped. */
+    /** Rises when the job starts over, so that an assessment of older content is dropped. */
     edition: number;
     /** Hashes of all that scoring reads but the traces, and of what a solver sees. */
     digest: number;
@@ -56,7 +55,7 @@ export type Job = Stage &
     /** Attempts at the next request that have failed, and how many of those ran out of time. */
     failures: number;
     timeouts?: number;
-    /** The ratings that were bought, and the names of all raters that were asked. */
+    /** The ratings that the reasoner gave, and the names of all raters that were asked. */
     ratings?: Rating[];
     asked?: string[];
     detail?: string;
@@ -74,10 +73,10 @@ export interface Failure {
 export type JobEvent =
   /** The item was saved with something new to read. */
   | { type: "submitted"; digest: number; question: number }
-  | { type: "read"; edition: number; reading: Omit<Reading, "prior">; teaches: Teaches }
+  | { type: "read"; edition: number; assessment: Omit<Assessment, "prior">; teaches: Teaches }
   | { type: "unreadable"; edition: number; detail: string }
   /** The item has a new prior. `forecast` is set, if only to null, while nobody has answered it. */
-  | { type: "predicted"; verdict: Omit<Verdict, "prior">; forecast?: Belief | null }
+  | { type: "predicted"; estimate: Omit<PriorEstimate, "prior">; forecast?: Belief | null }
   | { type: "charged"; tokens: number }
   | { type: "traced" }
   /** `value` is undefined if the reply held no rating. */
@@ -164,8 +163,8 @@ function refused(job: Job, { fault, detail, retryAfterMs = 0 }: Failure, now: nu
   return { job: { ...tried, state: "failed", ...sequel }, news: job.state === "failed" ? undefined : "item.failed" };
 }
 
-/** Whether a reading of this edition is still wanted. */
-export const awaitsReading = (job: Job, edition: number): job is Job & { state: "queued" } =>
+/** Whether an assessment of this edition is still wanted. */
+export const awaitsAssessment = (job: Job, edition: number): job is Job & { state: "queued" } =>
   job.state === "queued" && job.edition === edition;
 
 /** The job after the event. An event that has been overtaken gives back the same job. */
@@ -173,15 +172,15 @@ export function advance(job: Job, event: JobEvent, now: number): Transition {
   switch (event.type) {
     case "submitted": {
       const { digest, question } = event;
-      const bought = question === job.question ? {} : { ratings: undefined, asked: undefined };
-      return { job: requeued({ ...job, ...bought, digest, question, consensus: undefined }, now) };
+      const forgotten = question === job.question ? {} : { ratings: undefined, asked: undefined };
+      return { job: requeued({ ...job, ...forgotten, digest, question, consensus: undefined }, now) };
     }
     case "read": {
-      if (!awaitsReading(job, event.edition)) return { job };
-      const { solver, consensus } = event.reading;
+      if (!awaitsAssessment(job, event.edition)) return { job };
+      const { solver, consensus } = event.assessment;
       const read = {
         ...job,
-        ...event.reading,
+        ...event.assessment,
         consensus,
         teaches: event.teaches,
         scoredAt: new Date(now).toISOString(),
@@ -189,11 +188,11 @@ export function advance(job: Job, event: JobEvent, now: number): Transition {
       return solver ? { job: { ...read, state: "solving", solver } } : ended(read);
     }
     case "unreadable":
-      if (!awaitsReading(job, event.edition)) return { job };
+      if (!awaitsAssessment(job, event.edition)) return { job };
       return { job: { ...job, state: "failed", due: null, detail: `${event.detail}.` }, news: "item.failed" };
     case "predicted": {
       const forecast = event.forecast === undefined ? job.forecast : (event.forecast ?? undefined);
-      return { job: { ...job, ...event.verdict, forecast } };
+      return { job: { ...job, ...event.estimate, forecast } };
     }
     case "charged":
       return { job: { ...job, tokens: job.tokens + event.tokens } };

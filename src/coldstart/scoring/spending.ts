@@ -12,8 +12,8 @@ export interface Spending {
   paid?: Partial<Record<"trace" | "rating", { tokens: number; count: number }>>;
 }
 
-/** Until both have been bought, a rating is taken to cost this share of a trace. */
-const ASSUMED_RATING_PRICE = 0.5;
+/** Until both have been paid for, a rating is taken to cost this share of a trace. */
+const ASSUMED_RATING_COST = 0.5;
 
 /** The account as it stands at `now`, which may be on a later day. */
 export function spendingAt(stored: Spending | undefined, now: number): Spending {
@@ -21,19 +21,19 @@ export function spendingAt(stored: Spending | undefined, now: number): Spending 
   return { total: 0, ...stored, day, today: stored?.day === day ? stored.today : 0 };
 }
 
-/** `bought` is left out for a request that failed. */
-export function charge(spending: Spending, tokens: number, bought?: "trace" | "rating"): Spending {
+/** `answered` is left out for a request that failed. */
+export function charge(spending: Spending, tokens: number, answered?: "trace" | "rating"): Spending {
   const charged = { ...spending, today: spending.today + tokens, total: spending.total + tokens };
-  if (!bought) return charged;
-  const before = spending.paid?.[bought] ?? { tokens: 0, count: 0 };
+  if (!answered) return charged;
+  const before = spending.paid?.[answered] ?? { tokens: 0, count: 0 };
   return {
     ...charged,
-    paid: { ...spending.paid, [bought]: { tokens: before.tokens + tokens, count: before.count + 1 } },
+    paid: { ...spending.paid, [answered]: { tokens: before.tokens + tokens, count: before.count + 1 } },
   };
 }
 
 /** A rating's mean cost as a share of a trace's. */
-export function ratingPrice({ paid: { trace, rating } = {} }: Spending): number {
-  if (!trace?.tokens || !rating) return ASSUMED_RATING_PRICE;
+export function ratingCost({ paid: { trace, rating } = {} }: Spending): number {
+  if (!trace?.tokens || !rating) return ASSUMED_RATING_COST;
   return clamp(rating.tokens / rating.count / (trace.tokens / trace.count), 0.01, 100);
 }

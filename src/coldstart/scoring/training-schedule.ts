@@ -1,8 +1,9 @@
 /** When a bank retrains its predictor: once there is enough that is new, and that has stopped arriving. */
 import type { Belief } from "../../maths/gaussian.ts";
+import { RETRAINING } from "../tuning.ts";
 
 /** What a bank has to train on. */
-export interface Outlook {
+export interface TrainingStatus {
   /** Grows with what there is to learn from. */
   material: number;
   /** How many items have been read, answered or not. */
@@ -13,52 +14,47 @@ export interface Outlook {
   busy: boolean;
 }
 
-/** The outlook at the last training. One that an older version stored has no count of items. */
-export type Trained = Pick<Outlook, "material" | "bank"> & { items?: number };
+/** The trainingStatus at the last training. One that an older version stored has no count of items. */
+export type Trained = Pick<TrainingStatus, "material" | "bank"> & { items?: number };
 
 /** What the schedule remembers between looks. */
-export interface Watch {
+export interface ScheduleState {
   material: number;
   changedAt: number;
   /** Since when a training has been wanted. */
   wantedAt?: number;
 }
 
-/** About three labelled items, or ten that were answered once. */
-const LEAST_MATERIAL = 6;
-const SMALL_GROWTH = 0.03;
-const LARGE_GROWTH = 0.25;
-/** New items may lie beyond the training items as a whole, which only a training finds out. */
-const LEAST_NEW_ITEMS = 10;
-/** Priors are in logits, so they are made again when the bank's mean or sd has moved this far. */
-const SCALE_TOLERANCE = 0.1;
 /** A log that is still arriving may be sorted, so its first part can mislead. It counts as whole after this pause. */
-export const STILL_MS = 1500;
+export const QUIET_MS = 1500;
 /** Under traffic that never pauses, a large change waits this long, and a small one ten times as long. */
-export const PATIENCE_MS = 60_000;
+export const LONGEST_DELAY_MS = 60_000;
 
-function changeSince(last: Trained | undefined, { material, items, bank }: Outlook): "none" | "small" | "large" {
-  if (!last) return material < LEAST_MATERIAL ? "none" : "large";
-  const growth = Math.abs(material - last.material) / Math.max(last.material, LEAST_MATERIAL);
+function changeSince(last: Trained | undefined, { material, items, bank }: TrainingStatus): "none" | "small" | "large" {
+  if (!last) return material < RETRAINING.leastMaterial ? "none" : "large";
+  const growth = Math.abs(material - last.material) / Math.max(last.material, RETRAINING.leastMaterial);
   const drift = Math.max(Math.abs(bank.mean - last.bank.mean), Math.abs(bank.sd - last.bank.sd));
-  if (growth >= LARGE_GROWTH || drift >= SCALE_TOLERANCE) return "large";
+  if (growth >= RETRAINING.largeGrowth || drift >= RETRAINING.scaleTolerance) return "large";
   const newItems = items - (last.items ?? 0);
-  return growth >= SMALL_GROWTH || newItems >= Math.max(LEAST_NEW_ITEMS, SMALL_GROWTH * items) ? "small" : "none";
+  return growth >= RETRAINING.smallGrowth ||
+    newItems >= Math.max(RETRAINING.leastNewItems, RETRAINING.smallGrowth * items)
+    ? "small"
+    : "none";
 }
 
 /** `soon` is waiting only for a pause. */
 export function trainingDue(
-  before: Watch,
+  before: ScheduleState,
   last: Trained | undefined,
-  outlook: Outlook,
+  trainingStatus: TrainingStatus,
   now: number,
-): { due: "now" | "soon" | "no"; watch: Watch } {
-  const { material, busy } = outlook;
+): { due: "now" | "soon" | "no"; schedule: ScheduleState } {
+  const { material, busy } = trainingStatus;
   const changedAt = material === before.material ? before.changedAt : now;
-  const change = changeSince(last, outlook);
-  if (change === "none") return { due: "no", watch: { material, changedAt } };
+  const change = changeSince(last, trainingStatus);
+  if (change === "none") return { due: "no", schedule: { material, changedAt } };
   const wantedAt = before.wantedAt ?? now;
-  const still = !busy && now - changedAt >= STILL_MS;
-  const overdue = now - wantedAt >= (change === "large" ? 1 : 10) * PATIENCE_MS;
-  return { due: still || overdue ? "now" : "soon", watch: { material, changedAt, wantedAt } };
+  const still = !busy && now - changedAt >= QUIET_MS;
+  const overdue = now - wantedAt >= (change === "large" ? 1 : 10) * LONGEST_DELAY_MS;
+  return { due: still || overdue ? "now" : "soon", schedule: { material, changedAt, wantedAt } };
 }

@@ -21,7 +21,7 @@ import { letSleep, stayAwake } from "../stay-awake.ts";
 import { Facts, migrate } from "../storage.ts";
 import { answerCall, type ColdStartCall } from "./cold-start/calls.ts";
 import { destroyColdStart } from "./cold-start/cold-start.ts";
-import { checkDailyTokens } from "./cold-start/token-ceiling.ts";
+import { checkDailyTokens } from "./cold-start/reasoner-requests.ts";
 import { configure } from "./configure.ts";
 import { changeItems, removeItems, undoItems } from "./item-edits.ts";
 import { ItemStore } from "./item-store.ts";

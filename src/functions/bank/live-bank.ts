@@ -114,7 +114,7 @@ export class LiveBank {
   /** Those that were supplied, or else those that scoring bought. */
   traces(item: number): Trace[] | undefined {
     const supplied = this.items.traces(item);
-    return supplied?.length ? supplied : (this.coldStart.jobs.bought(item) ?? supplied);
+    return supplied?.length ? supplied : (this.coldStart.jobs.generated(item) ?? supplied);
   }
 
   statuses(): Promise<ShardStatus[]> {

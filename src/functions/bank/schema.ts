@@ -1,6 +1,6 @@
 import { learningOfFormat1, statesOfFormat1 } from "../../calibration/codec/format-1.ts";
 import { FACTS_TABLE, type Migration } from "../storage.ts";
-import { COLD_START_TABLES } from "./cold-start/tables.ts";
+import { COLD_START_TABLES } from "./cold-start/jobs.ts";
 
 export const BANK_MIGRATIONS: Migration[] = [
   `${FACTS_TABLE}${COLD_START_TABLES}

@@ -1,12 +1,11 @@
-import type { Offer } from "../../coldstart/scoring/next-request.ts";
-import { PROFILES } from "../../coldstart/traces/profiles.ts";
-import { raterName } from "../../coldstart/traces/rating-prompt.ts";
+import type { Candidates } from "../../coldstart/scoring/next-request.ts";
+import { PROFILES, raterName } from "../../coldstart/traces/prompts.ts";
 import { configuredReasoner, type ReasonerConfiguration } from "../../inference/reasoner/configuration.ts";
 import { Connection } from "../../inference/reasoner/connection.ts";
 import type { ChatRequest } from "../../inference/reasoner/endpoint.ts";
-import type { ReasonerError } from "../../inference/reasoner/reasoner-error.ts";
+import type { ReasonerError } from "../../inference/reasoner/errors.ts";
 import type { InferenceEnv } from "./env.ts";
-import type { Reply, Wish } from "./protocol.ts";
+import type { Reply, RequestPermit } from "./protocol.ts";
 
 const MOST_TRACES = 8;
 let reasoner: ReasonerConfiguration | undefined;
@@ -15,12 +14,15 @@ let connection: Connection | undefined;
 export const reasonerOf = (env: InferenceEnv): typeof reasoner => (reasoner ??= configuredReasoner(env, env.AI));
 
 /** Another model tells more than another profile, so solvers come in that order. */
-export function offerFor({ models, ratings }: ReasonerConfiguration, { asked, guided, ratingPrice }: Wish): Offer {
+export function candidatesFor(
+  { models, ratings }: ReasonerConfiguration,
+  { asked, guided, ratingCost }: RequestPermit,
+): Candidates {
   const raters = (guided ? [true, false] : [false]).flatMap((guided) => models.map((model) => ({ model, guided })));
   return {
     solvers: PROFILES.flatMap((profile) => models.map((model) => ({ model, profile }))).slice(0, MOST_TRACES),
     raters: ratings ? raters.filter((rater) => !asked.includes(raterName(rater))) : [],
-    ratingPrice,
+    ratingCost,
   };
 }
 

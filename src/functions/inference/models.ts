@@ -1,9 +1,8 @@
 import labellerBytes from "../../../models/labeller.onnx";
-import type { Embedder } from "../../coldstart/embedder.ts";
+import { createEmbedder, type Embedder } from "../../inference/embedder.ts";
 import type { Labeller } from "../../coldstart/episodes/episode.ts";
-import { createEmbedder } from "../../inference/create-embedder.ts";
-import { createLabeller } from "../../inference/create-labeller.ts";
-import { MINILM_NAMES } from "../../inference/minilm-names.ts";
+import { createLabeller } from "../../inference/labeller.ts";
+import { MINILM_NAMES } from "../../inference/minilm.ts";
 import type { InferenceEnv } from "./env.ts";
 import { ort } from "./onnx-runtime.ts";
 

@@ -1,33 +1,33 @@
 /** What the API Worker asks of the inference Worker and of the training Worker. Neither stores anything. */
 import type { Belief } from "../../maths/gaussian.ts";
 import type { ItemRecord, Predictors } from "../../coldstart/priors/predictors.ts";
-import type { Verdict } from "../../coldstart/priors/prior.ts";
+import type { PriorEstimate } from "../../coldstart/priors/prior.ts";
 import type { TrainingItem } from "../../coldstart/priors/retrain.ts";
 import type { Explanation } from "../../coldstart/views/explanation.ts";
 import type { PredictorView, TrainingView } from "../../coldstart/views/predictor.ts";
 import type { BankScoring } from "../../api/scoring.ts";
 import type { Item, Trace } from "../../records/item.ts";
-import type { Failure, Reading } from "../../coldstart/scoring/job.ts";
+import type { Failure, Assessment } from "../../coldstart/scoring/job.ts";
 import type { ChatRequest } from "../../inference/reasoner/endpoint.ts";
 
 /** A value as JSON. The API Worker stores and passes on the large ones without ever parsing them. */
 export type Json<Value> = string & { of?: Value };
 
-/** What a bank is ready to buy for an item. */
-export interface Wish {
+/** What a bank allows the reasoner to be asked about an item. */
+export interface RequestPermit {
   /** The names of the raters that it need not ask. */
   asked: string[];
   /** Whether it has measured items to show a rater. */
   guided: boolean;
-  ratingPrice: number;
+  ratingCost: number;
 }
 
 export interface Submission {
   item: number;
-  /** With its traces and ratings, supplied or bought. */
+  /** With its traces and ratings, supplied or generated. */
   content: Item;
-  /** Left out if nothing is to be bought. */
-  wish?: Wish;
+  /** Left out if nothing is to be asked for. */
+  permit?: RequestPermit;
 }
 
 export type Reply = { tokens: number } & ({ trace: Trace } | Failure);
@@ -50,10 +50,10 @@ export interface InferenceCalls {
     request: Submission[],
     reply: {
       inference: NonNullable<BankScoring["inference"]>;
-      results: ({ reading: Reading; record: Json<ItemRecord> } | { detail: string })[];
+      results: ({ assessment: Assessment; record: Json<ItemRecord> } | { detail: string })[];
     },
   ];
-  predict: [request: { item: number; record: Json<ItemRecord> }[], reply: Verdict[]];
+  predict: [request: { item: number; record: Json<ItemRecord> }[], reply: PriorEstimate[]];
   explain: [request: { item: number; content: Item; prior: Belief }, reply: Explanation];
   ask: [request: ChatRequest, reply: Reply];
 }

@@ -1,5 +1,5 @@
 import { backOff } from "../../pacing.ts";
-import type { Order, Ticket } from "../bank/cold-start/purchases.ts";
+import type { OutgoingRequest, SentRequest } from "../bank/cold-start/reasoner-requests.ts";
 import type { Reply } from "../inference/protocol.ts";
 import { logUnlessGone } from "../../api/problem.ts";
 import type { ScorerContext } from "./context.ts";
@@ -16,11 +16,11 @@ export class ReplyFetcher {
   fault: string | undefined;
   pausedUntil = 0;
   private pauses = 0;
-  private readonly underWay = new Map<number, Ticket>();
+  private readonly underWay = new Map<number, SentRequest>();
 
   constructor(
     private readonly context: ScorerContext,
-    private readonly onReceipt: () => void,
+    private readonly onReply: () => void,
   ) {}
 
   get busy(): boolean {
@@ -28,29 +28,29 @@ export class ReplyFetcher {
   }
 
   /** Starts as many requests as there is room for. */
-  async order(): Promise<void> {
+  async start(): Promise<void> {
     const room = MOST_AT_ONCE - this.underWay.size;
     if (room === 0 || Date.now() < this.pausedUntil) return;
-    for (const order of await this.context.bank("order", room, [...this.underWay.values()])) {
-      this.underWay.set(order.ticket.item, order.ticket);
-      this.fetch(order).catch(logUnlessGone);
+    for (const request of await this.context.bank("startRequests", room, [...this.underWay.values()])) {
+      this.underWay.set(request.info.item, request.info);
+      this.fetch(request).catch(logUnlessGone);
     }
   }
 
-  private async fetch({ ticket, request }: Order): Promise<void> {
+  private async fetch({ info, request }: OutgoingRequest): Promise<void> {
     try {
       const reply = await this.context
         .infer("ask", request)
         .catch(({ message }: Error): Reply => ({ tokens: 0, fault: "busy", detail: message }));
-      this.heed(reply);
-      await this.context.bank("receive", ticket, reply);
+      this.backOffIfBusy(reply);
+      await this.context.bank("receive", info, reply);
     } finally {
-      this.underWay.delete(ticket.item);
+      this.underWay.delete(info.item);
     }
-    this.onReceipt();
+    this.onReply();
   }
 
-  private heed(reply: Reply): void {
+  private backOffIfBusy(reply: Reply): void {
     this.fault = "fault" in reply && reply.fault !== "item" ? reply.detail : undefined;
     if (!("fault" in reply)) this.pauses = 0;
     else if (reply.fault === "busy") {

@@ -1,6 +1,6 @@
 import type { Belief } from "../../maths/gaussian.ts";
 import { FEATURES_VERSION } from "../../coldstart/features/item-features.ts";
-import type { Claim } from "../bank/cold-start/readings.ts";
+import type { QueuedItem } from "../bank/cold-start/scoring-queue.ts";
 import { giveWay } from "../turns.ts";
 import type { ScorerContext } from "./context.ts";
 
@@ -18,17 +18,17 @@ export class Reader {
   /** Does one batch. False when there was nothing to do. */
   async step(): Promise<boolean> {
     await this.upgrade();
-    const { claims, bank, most, gently } = await this.context.bank("claim", this.crashes > 0);
-    if (gently) await giveWay();
-    if (claims.length > 0) await this.read(claims, bank);
+    const { queued, bank, most, throttled } = await this.context.bank("nextBatch", this.crashes > 0);
+    if (throttled) await giveWay();
+    if (queued.length > 0) await this.read(queued, bank);
     else if (!(await this.refresh(bank, most))) return false;
-    if (gently) await giveWay(PAUSE_TURNS);
+    if (throttled) await giveWay(PAUSE_TURNS);
     return true;
   }
 
-  private async read(claims: Claim[], bank: Belief): Promise<void> {
+  private async read(queued: QueuedItem[], bank: Belief): Promise<void> {
     const { context } = this;
-    const { inference, results } = await context.infer("read", claims, bank).catch(async (error: Error) => {
+    const { inference, results } = await context.infer("read", queued, bank).catch(async (error: Error) => {
       // If the Worker cannot answer this either, the fault is no item's.
       await context.infer("status", null);
       if (++this.crashes <= MOST_CRASHES) throw error;
@@ -39,13 +39,13 @@ export class Reader {
     if (inference && JSON.stringify(inference) !== JSON.stringify(store.facts.get("inference")))
       store.facts.set("inference", inference);
     const outcomes = results.map((result, at) => {
-      const { item, edition } = claims[at];
+      const { item, edition } = queued[at];
       if ("detail" in result) return { item, edition, ...result };
       store.putRecord({ item, record: result.record });
-      return { item, edition, reading: result.reading };
+      return { item, edition, assessment: result.assessment };
     });
     await giveWay();
-    await context.bank("settle", outcomes);
+    await context.bank("saveAssessments", outcomes);
   }
 
   private async refresh(bank: Belief, most: number): Promise<boolean> {
@@ -54,10 +54,10 @@ export class Reader {
     if (typeof first !== "number") return false;
     const records = context.store.records(first, most);
     if (records.length > 0) {
-      const verdicts = await context.infer("predict", records, bank);
+      const estimates = await context.infer("predict", records, bank);
       await context.bank(
         "refresh",
-        verdicts.map((verdict, at) => ({ ...verdict, item: records[at].item })),
+        estimates.map((estimate, at) => ({ ...estimate, item: records[at].item })),
       );
     }
     // Newer models have begun a refresh of their own.

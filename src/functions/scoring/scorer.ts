@@ -7,10 +7,9 @@ import { isProblem, logUnlessGone } from "../../api/problem.ts";
 import { armAlarm, migrate, wipe } from "../storage.ts";
 import { ReplyFetcher } from "./fetcher.ts";
 import { BackgroundTask } from "./background-task.ts";
-import { predictorView } from "./predictor-view.ts";
+import { predictorView, Trainer } from "./trainer.ts";
 import { Reader } from "./reader.ts";
 import { SCORER_MIGRATIONS, ScorerStore } from "./store.ts";
-import { Trainer } from "./trainer.ts";
 import { ScorerContext } from "./context.ts";
 
 const TICK_MS = 1000;
@@ -19,7 +18,7 @@ const LONGEST_TRAINING_WAIT_MS = 3_600_000;
 
 /**
  * Drives one bank's scoring jobs and retraining. Work runs in the background, as a trace may take minutes; the alarm
- * ticks while any is left, and so takes it up again after a crash. A job stays due in the bank until it is settled.
+ * ticks while any is left, and so takes it up again after a crash. A job stays due in the bank until its result is saved.
  */
 export class Scorer extends DurableObject<Env> {
   private readonly context = new ScorerContext(this.ctx.storage.sql, this.env, this.ctx.id.name!);
@@ -32,9 +31,9 @@ export class Scorer extends DurableObject<Env> {
   private readonly reading: BackgroundTask = new BackgroundTask(async () => {
     while (await this.reader.step()) this.fetching.start();
   }, LONGEST_WAIT_MS);
-  private readonly fetching: BackgroundTask = new BackgroundTask(() => this.fetcher.order(), LONGEST_WAIT_MS);
+  private readonly fetching: BackgroundTask = new BackgroundTask(() => this.fetcher.start(), LONGEST_WAIT_MS);
   private readonly training = new BackgroundTask(async () => {
-    await this.trainer.train(await this.context.bank("outlook"));
+    await this.trainer.train(await this.context.bank("trainingStatus"));
     this.reading.start();
   }, LONGEST_TRAINING_WAIT_MS);
 
@@ -66,7 +65,7 @@ export class Scorer extends DurableObject<Env> {
 
   async predictor(): Promise<PredictorView> {
     const trackRecord = await this.context.bank("trackRecord");
-    const due = this.trainer.due(await this.context.bank("outlook")) !== "no";
+    const due = this.trainer.due(await this.context.bank("trainingStatus")) !== "no";
     return predictorView(this.context.store, trackRecord, this.training.running || due);
   }
 
@@ -108,16 +107,16 @@ export class Scorer extends DurableObject<Env> {
   /** Starts whatever is due, and says when to look again. */
   private async tick(): Promise<number> {
     const { reading, fetching, training, fetcher } = this;
-    const agenda = await this.context.bank("agenda");
-    const unread = agenda.queued || typeof this.context.store.facts.get("refreshFrom") === "number";
-    const due = training.running ? "no" : this.trainer.due(agenda);
+    const pendingWork = await this.context.bank("pendingWork");
+    const unread = pendingWork.queued || typeof this.context.store.facts.get("refreshFrom") === "number";
+    const due = training.running ? "no" : this.trainer.due(pendingWork);
     if (unread) reading.start();
-    if (agenda.purchaseDue <= Date.now()) fetching.start();
+    if (pendingWork.requestDue <= Date.now()) fetching.start();
     if (due === "now") training.start();
-    if (!agenda.resting || fetcher.busy || reading.running || fetching.running || training.running) return 0;
+    if (!pendingWork.idle || fetcher.busy || reading.running || fetching.running || training.running) return 0;
     return Math.min(
       unread ? reading.resumesAt : Infinity,
-      Math.max(agenda.purchaseDue, fetcher.pausedUntil, fetching.resumesAt),
+      Math.max(pendingWork.requestDue, fetcher.pausedUntil, fetching.resumesAt),
       due === "no" ? Infinity : training.resumesAt,
     );
   }

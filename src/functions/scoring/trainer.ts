@@ -1,8 +1,10 @@
+import { trainingDue, type TrainingStatus, type ScheduleState } from "../../coldstart/scoring/training-schedule.ts";
+import type { PredictorView } from "../../coldstart/views/predictor.ts";
 import type { Belief } from "../../maths/gaussian.ts";
-import { trainingDue, type Outlook, type Watch } from "../../coldstart/scoring/training-schedule.ts";
+import type { CallResult } from "../bank/cold-start/calls.ts";
 import type { TrainingReport } from "../inference/protocol.ts";
-import { callWorker } from "./call-worker.ts";
-import type { ScorerContext } from "./context.ts";
+import { callWorker, type ScorerContext } from "./context.ts";
+import type { ScorerStore } from "./store.ts";
 
 /** This keeps the training Worker within its memory. */
 const MOST_CHARACTERS = 10_000_000;
@@ -10,19 +12,19 @@ const PAGE_ITEMS = 20;
 
 /** Retrains the bank's predictor in the training Worker, whenever there is enough that is new. */
 export class Trainer {
-  private watch: Watch = { material: 0, changedAt: 0 };
+  private schedule: ScheduleState = { material: 0, changedAt: 0 };
 
   constructor(private readonly context: ScorerContext) {}
 
-  due(outlook: Outlook): "now" | "soon" | "no" {
+  due(trainingStatus: TrainingStatus): "now" | "soon" | "no" {
     const last = this.context.store.facts.get("trainedOn");
     if (last === null) return "now";
-    const { due, watch } = trainingDue(this.watch, last, outlook, Date.now());
-    this.watch = watch;
+    const { due, schedule } = trainingDue(this.schedule, last, trainingStatus, Date.now());
+    this.schedule = schedule;
     return due;
   }
 
-  async train({ material, items, bank }: Outlook): Promise<void> {
+  async train({ material, items, bank }: TrainingStatus): Promise<void> {
     const { context } = this;
     const stamp = context.store.facts.get("stamp");
     const pages = this.sample(bank);
@@ -41,7 +43,7 @@ export class Trainer {
     store.setText("report", JSON.stringify({ ...(JSON.parse(report) as TrainingReport), finishedAt }));
     store.setText("learned", learned);
     store.facts.set("trainedOn", { material, items, bank });
-    this.watch.wantedAt = undefined;
+    this.schedule.wantedAt = undefined;
     store.restamp();
   }
 
@@ -62,4 +64,29 @@ export class Trainer {
     }
     yield "]";
   }
+}
+
+/** The mean of p(1 − p), where abilities and difficulties are both N(0, 1). */
+const RESPONSE_PRECISION = 0.18;
+
+/** A prior is worth the responses that would add as much precision to the bank's own prior. */
+export function predictorView(
+  store: ScorerStore,
+  { skill, bank }: CallResult<"trackRecord">,
+  training: boolean,
+): PredictorView {
+  const report = JSON.parse(store.text("report")) as (TrainingReport & { finishedAt: string }) | null;
+  const uploaded = store.has("uploaded");
+  const refreshing = typeof store.facts.get("refreshFrom") === "number";
+  const variance = report?.priorVariance;
+  return {
+    kind: report ? report.kind : uploaded ? "uploaded" : "starter",
+    validated: report?.validated ?? false,
+    uploaded,
+    state: training ? "training" : refreshing ? "refreshing" : "idle",
+    training: report && { ...report.training, finished_at: report.finishedAt },
+    worth_responses: variance ? Math.max(0, 1 / variance - 1 / bank.sd ** 2) / RESPONSE_PRECISION : null,
+    held_out: report?.held_out ?? null,
+    before_responses: skill,
+  };
 }

@@ -2,7 +2,7 @@
 import { WorkerEntrypoint } from "cloudflare:workers";
 import { predictorSchema } from "../../coldstart/predictors/model.ts";
 import { priorVariance, retrain } from "../../coldstart/priors/retrain.ts";
-import { door } from "../inference/door.ts";
+import { requireSecret } from "../inference/env.ts";
 import type { Sample, TrainingReport } from "../inference/protocol.ts";
 
 /** Replies with two lines: a `TrainingReport`, and what was `Learned`. */
@@ -19,4 +19,4 @@ export class Training extends WorkerEntrypoint {
   }
 }
 
-export default door(answer);
+export default requireSecret(answer);

@@ -1,5 +1,5 @@
-import type { Question } from "../../coldstart/traces/question-text.ts";
-import { ReasonerError } from "./reasoner-error.ts";
+import type { Question } from "../../coldstart/traces/prompts.ts";
+import { ReasonerError } from "./errors.ts";
 
 export interface Answers<Answer> {
   /** For each question, what was got, in the order of those who were asked. */

@@ -1,12 +1,10 @@
-import { estimatedTokens, reservedTokens } from "../../coldstart/traces/estimated-tokens.ts";
+import { estimatedTokens, reservedTokens } from "../../coldstart/traces/requests.ts";
 import { parseTrace } from "../../coldstart/traces/parse-trace.ts";
 import type { Trace } from "../../records/item.ts";
 import { LIMITS } from "../../records/limits.ts";
-import { Completion } from "./completion.ts";
+import { Completion, readReply } from "./completion.ts";
 import type { ChatRequest, Endpoint } from "./endpoint.ts";
-import { readReply } from "./read-reply.ts";
-import { ReasonerError } from "./reasoner-error.ts";
-import { sizeRefusal } from "./refusal.ts";
+import { ReasonerError, sizeRefusal } from "./errors.ts";
 import { watchdog, type Watch } from "./watchdog.ts";
 
 export interface Reply {

@@ -1,13 +1,12 @@
 /** Has one model solve and rate one item, with no cache and no second attempt, and says what came of it. */
 import { solverAnswer } from "../../coldstart/features/solver-answer.ts";
-import type { Fault } from "../../coldstart/traces/fault.ts";
+import type { Fault } from "../../coldstart/traces/requests.ts";
 import { parseTrace } from "../../coldstart/traces/parse-trace.ts";
-import { ratingIn, ratingPrompt } from "../../coldstart/traces/rating-prompt.ts";
-import { solverPrompt } from "../../coldstart/traces/solver-prompt.ts";
+import { ratingIn, ratingPrompt, solverPrompt } from "../../coldstart/traces/prompts.ts";
 import type { Item, Trace } from "../../records/item.ts";
 import type { ReasonerConfiguration } from "./configuration.ts";
 import { Connection, type Reply } from "./connection.ts";
-import { ReasonerError } from "./reasoner-error.ts";
+import { ReasonerError } from "./errors.ts";
 
 export interface Check {
   name: "reply" | "limit" | "trace" | "answer" | "usage" | "rating";

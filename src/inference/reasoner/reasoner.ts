@@ -1,17 +1,13 @@
 import { backOff } from "../../pacing.ts";
 import type { Random } from "../../maths/random.ts";
-import { reservedTokens } from "../../coldstart/traces/estimated-tokens.ts";
-import { SLOW_ATTEMPTS } from "../../coldstart/traces/fault.ts";
-import type { Solver } from "../../coldstart/traces/profiles.ts";
-import type { Question } from "../../coldstart/traces/question-text.ts";
-import { ratingIn, ratingPrompt } from "../../coldstart/traces/rating-prompt.ts";
-import { solverPrompt } from "../../coldstart/traces/solver-prompt.ts";
+import { reservedTokens, SLOW_ATTEMPTS } from "../../coldstart/traces/requests.ts";
+import { ratingIn, ratingPrompt, solverPrompt, type Question, type Solver } from "../../coldstart/traces/prompts.ts";
 import type { Trace } from "../../records/item.ts";
 import { sha256 } from "../sha256.ts";
 import { Connection, type Reply } from "./connection.ts";
 import { REASONER_DEFAULTS } from "./defaults.ts";
 import type { ChatRequest, Endpoint } from "./endpoint.ts";
-import type { ReasonerError } from "./reasoner-error.ts";
+import type { ReasonerError } from "./errors.ts";
 import { TokenBudget } from "./token-budget.ts";
 
 export interface CachedTrace {

@@ -1,4 +1,4 @@
-import { ReasonerError } from "./reasoner-error.ts";
+import { ReasonerError } from "./errors.ts";
 
 /** A limit on tokens that holds under concurrency: a request starts only once the most that it can cost is set aside. */
 export class TokenBudget {

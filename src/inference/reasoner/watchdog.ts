@@ -1,4 +1,4 @@
-import { estimatedTokens } from "../../coldstart/traces/estimated-tokens.ts";
+import { estimatedTokens } from "../../coldstart/traces/requests.ts";
 
 export interface Watch {
   /** Aborts when the request is given up. */

@@ -6,8 +6,7 @@ import { assignFolds, holdOut } from "../../../src/coldstart/evaluation/cross-va
 import { trialsFor } from "../../../src/coldstart/evaluation/trials.ts";
 import { itemFeatures } from "../../../src/coldstart/features/item-features.ts";
 import { learnerOutput } from "../../../src/coldstart/predictors/paper/learner.ts";
-import { fitRecipe, recipeRow } from "../../../src/coldstart/predictors/paper/recipe.ts";
-import { groupShapley } from "../../../src/coldstart/predictors/paper/shapley.ts";
+import { fitRecipe, groupShapley, recipeRow } from "../../../src/coldstart/predictors/paper/recipe.ts";
 import { solved, syntheticExamples } from "../../support/synthetic-items.ts";
 
 test("named folds are kept, and a group is never split", () => {

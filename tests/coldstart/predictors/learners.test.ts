@@ -6,7 +6,7 @@ import { metricsOf } from "../../../src/coldstart/predictors/metrics.ts";
 import { chooseCandidate, fitLearner, learnerOutput } from "../../../src/coldstart/predictors/paper/learner.ts";
 import { standardise } from "../../../src/coldstart/predictors/scaling.ts";
 import { entry, invert } from "../../../src/coldstart/predictors/symmetric.ts";
-import { boost, BOOSTING } from "../../../src/coldstart/predictors/trees/boost.ts";
+import { boost, BOOSTING } from "../../../src/coldstart/predictors/trees/ensembles.ts";
 import { sumOfTrees } from "../../../src/coldstart/predictors/trees/tree.ts";
 
 const normal = randomNormal.source(randomLcg(1))();

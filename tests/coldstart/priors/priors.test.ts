@@ -1,9 +1,8 @@
 import { expect, test } from "vitest";
 import { mean } from "../../../src/maths/statistics.ts";
 import { itemFeatures } from "../../../src/coldstart/features/item-features.ts";
-import { assumedLink, fitLink, throughLink } from "../../../src/coldstart/priors/link.ts";
+import { assumedLink, fitLink, labelOf, throughLink } from "../../../src/coldstart/priors/link.ts";
 import { priorFor } from "../../../src/coldstart/priors/prior.ts";
-import { labelOf } from "../../../src/coldstart/priors/label.ts";
 import { retrain } from "../../../src/coldstart/priors/retrain.ts";
 import { wordedItems } from "../../support/worded-items.ts";
 

@@ -5,25 +5,25 @@ import type { Predictor } from "../../../src/coldstart/predictors/model.ts";
 import { STARTER } from "../../../src/coldstart/predictors/starter.ts";
 import { advance, isRater, newJob, type Job, type JobEvent } from "../../../src/coldstart/scoring/job.ts";
 import { nextRequest } from "../../../src/coldstart/scoring/next-request.ts";
-import { trainingDue, type Watch } from "../../../src/coldstart/scoring/training-schedule.ts";
-import { PROFILES } from "../../../src/coldstart/traces/profiles.ts";
+import { trainingDue, type ScheduleState } from "../../../src/coldstart/scoring/training-schedule.ts";
+import { PROFILES } from "../../../src/coldstart/traces/prompts.ts";
 
 const solver = { model: "m", profile: "direct" } as const;
 const rater = { model: "m", guided: false };
 
 describe("a job", () => {
-  const reading = { validated: false, from: [], help: [], traces: 0, picture: false };
+  const assessment = { validated: false, from: [], help: [], traces: 0, picture: false };
   const read = (edition: number, asked?: typeof solver | typeof rater): JobEvent => ({
     type: "read",
     edition,
     teaches: 1,
-    reading: { ...reading, solver: asked },
+    assessment: { ...assessment, solver: asked },
   });
   const submitted = (question = 1): JobEvent => ({ type: "submitted", digest: question, question });
   const refusal = (fault: "busy" | "slow" | "item" | "setup"): JobEvent => ({ type: "refused", fault, detail: "No" });
   const after = (...events: JobEvent[]) => events.reduce((job, event) => advance(job, event, 0).job, newJob(0, 0));
 
-  test("drops the reading of an item that has changed meanwhile", () => {
+  test("drops the assessment of an item that has changed meanwhile", () => {
     expect(after(submitted(), submitted(2), read(1)).state).toBe("queued");
     expect(after(submitted(), submitted(2), read(2)).state).toBe("scored");
   });
@@ -80,18 +80,18 @@ describe("tokens", () => {
   });
   const trace = { truncated: false, sentences: [{ text: "Because.", part: "answer", episode: "answer" } as const] };
 
-  function bought(uploaded: Predictor | null, item = 0, ratingPrice = 0.5) {
+  function bought(uploaded: Predictor | null, item = 0, ratingCost = 0.5) {
     const order: string[] = [];
     for (;;) {
       const rated = order.includes("rating");
       const traces = order.filter((kind) => kind === "trace").map(() => trace);
       const features = itemFeatures({ id: "q", stem: "Why?", ratings: rated ? [{ by: "m", value: 1 }] : [] }, traces);
-      const offer = {
+      const candidates = {
         solvers: PROFILES.map((profile) => ({ model: "m", profile })),
         raters: rated ? [] : [rater],
-        ratingPrice,
+        ratingCost,
       };
-      const next = nextRequest({ uploaded, learned: null, bank: { mean: 0, sd: 1 } }, features, item, offer);
+      const next = nextRequest({ uploaded, learned: null, bank: { mean: 0, sd: 1 } }, features, item, candidates);
       if (!next) return order.join(" ");
       order.push(isRater(next) ? "rating" : "trace");
     }
@@ -112,12 +112,17 @@ describe("tokens", () => {
 
 test("training waits until a log has stopped arriving, or has gone on for a minute", () => {
   const firstTraining = (stopsAt: number) => {
-    let watch: Watch = { material: 0, changedAt: 0 };
+    let schedule: ScheduleState = { material: 0, changedAt: 0 };
     for (let second = 1; ; second++) {
-      const outlook = { material: 50 * Math.min(second, stopsAt), items: 100, bank: { mean: 0, sd: 1 }, busy: false };
-      const look = trainingDue(watch, undefined, outlook, 1e9 + 1000 * second);
+      const trainingStatus = {
+        material: 50 * Math.min(second, stopsAt),
+        items: 100,
+        bank: { mean: 0, sd: 1 },
+        busy: false,
+      };
+      const look = trainingDue(schedule, undefined, trainingStatus, 1e9 + 1000 * second);
       if (look.due === "now") return second;
-      watch = look.watch;
+      schedule = look.schedule;
     }
   };
   expect([firstTraining(20), firstTraining(Infinity)]).toEqual([22, 61]);

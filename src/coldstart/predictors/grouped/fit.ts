@@ -4,9 +4,15 @@ import { mean, weightedMean } from "../../../maths/statistics.ts";
 import { dealFolds, heldOutSets } from "../example.ts";
 import { boundedSchema } from "../scaling.ts";
 import { entry, invert, multiply, rowStart } from "../symmetric.ts";
-import { GROUPS, RATED_GROUPS, type GroupName, type Reading } from "./groups.ts";
+import { GROUPS, RATED_GROUPS, type GroupName, type Input } from "./groups.ts";
 import type { GroupKernel, Kernel } from "./kernel.ts";
-import { INTERCEPT, learnShares, noiseOf, type Problem, type Shares } from "./shares.ts";
+import {
+  INTERCEPT,
+  fitVarianceComponents,
+  noiseOf,
+  type Problem,
+  type VarianceComponents,
+} from "./variance-components.ts";
 import { termSchema, termValue, type Term } from "./term.ts";
 
 /** Predicts a standardised target as `intercept` plus its terms. */
@@ -15,7 +21,7 @@ export type Fit = z.infer<typeof fitSchema>;
 
 /** An item's prediction by a model that saw neither it nor its group. */
 export interface HeldOut {
-  /** From each of the item's `lesserReadings`, and last from all that it has: with its ratings, and without. */
+  /** From each of the item's `withFewerTraces`, and last from all that it has: with its ratings, and without. */
   predictions: { rated: number; unrated: number }[];
   /** How much of each is owed to the embedding. */
   embedding: number;
@@ -26,7 +32,7 @@ export interface FitRequest extends Problem {
   /** Which items are held out together: a group always, and a stretch to measure what a new one costs. */
   examples: readonly { group?: string; stretch: string }[];
   /** The same item with fewer traces. */
-  lesserReadings?: (item: number) => Reading[];
+  withFewerTraces?: (item: number) => Input[];
 }
 
 export interface GroupsFit {
@@ -40,23 +46,23 @@ export interface GroupsFit {
 const NESTED_UP_TO = 250;
 const FOLDS = 5;
 
-interface Solution extends Shares {
+interface Solution extends VarianceComponents {
   inverse: Float64Array;
   alpha: Float64Array;
 }
 
-function solve(problem: Problem, kernels: readonly Kernel[], shares: Shares): Solution {
-  const inverse = new Float64Array(rowStart(problem.readings.length)).fill(INTERCEPT);
-  problem.readings.forEach((reading, item) => {
+function solve(problem: Problem, kernels: readonly Kernel[], shares: VarianceComponents): Solution {
+  const inverse = new Float64Array(rowStart(problem.inputs.length)).fill(INTERCEPT);
+  problem.inputs.forEach((input, item) => {
     const start = rowStart(item);
     kernels.forEach((kernel, group) => {
-      const row = kernel.row(reading, item + 1);
+      const row = kernel.row(input, item + 1);
       const scale = shares.groups[group] / kernel.spread;
       for (let other = 0; other <= item; other++) inverse[start + other] += scale * row[other];
     });
     inverse[start + item] += noiseOf(problem, shares.noise, item);
   });
-  invert(inverse, problem.readings.length);
+  invert(inverse, problem.inputs.length);
   return { ...shares, inverse, alpha: multiply(inverse, problem.targets) };
 }
 
@@ -93,47 +99,47 @@ function stretchVarianceOf(request: FitRequest, solution: Solution): number {
 }
 
 export function fitGroups(request: FitRequest): GroupsFit {
-  const { readings, targets, examples, groups: used } = request;
+  const { inputs, targets, examples, groups: used } = request;
   const kernels = used.map(({ kernel }) => kernel);
-  const everyone = readings.map((_, item) => item);
-  const whole = solve(request, kernels, learnShares(request, kernels, everyone));
+  const everyone = inputs.map((_, item) => item);
+  const whole = solve(request, kernels, fitVarianceComponents(request, kernels, everyone));
 
-  const heldOut = Array<HeldOut>(readings.length);
+  const heldOut = Array<HeldOut>(inputs.length);
   const holdOut = (solution: Solution, set: number[]): void => {
     const residuals = residualsWithout(solution, set);
     const alpha = alphaWithout(solution, set, residuals);
     const expansions = kernels.map((kernel) => kernel.expansion(alpha));
-    const part = (reading: Reading, counts: (name: GroupName) => boolean): number =>
+    const part = (input: Input, counts: (name: GroupName) => boolean): number =>
       used.reduce((sum, { name, kernel }, group) => {
         if (!counts(name)) return sum;
-        return sum + (solution.groups[group] / kernel.spread) * expansions[group](reading);
+        return sum + (solution.groups[group] / kernel.spread) * expansions[group](input);
       }, 0);
-    const traced = (reading: Reading): number => part(reading, (name) => GROUPS[name].traced);
-    const rated = (reading: Reading): number => part(reading, (name) => RATED_GROUPS.includes(name));
-    const withAndWithoutRatings = (reading: Reading, predicted: number): HeldOut["predictions"][number] => ({
+    const traced = (input: Input): number => part(input, (name) => GROUPS[name].traced);
+    const rated = (input: Input): number => part(input, (name) => RATED_GROUPS.includes(name));
+    const withAndWithoutRatings = (input: Input, predicted: number): HeldOut["predictions"][number] => ({
       rated: predicted,
-      unrated: reading.ratings ? predicted - rated(reading) + rated({ ...reading, ratings: undefined }) : predicted,
+      unrated: input.ratings ? predicted - rated(input) + rated({ ...input, ratings: undefined }) : predicted,
     });
     set.forEach((item, at) => {
       const predicted = targets[item] - residuals[at];
-      const lesser = request.lesserReadings?.(item) ?? [];
-      const untraced = lesser.length > 0 ? predicted - traced(readings[item]) : 0;
+      const reduced = request.withFewerTraces?.(item) ?? [];
+      const untraced = reduced.length > 0 ? predicted - traced(inputs[item]) : 0;
       heldOut[item] = {
         predictions: [
-          ...lesser.map((reading) => withAndWithoutRatings(reading, untraced + traced(reading))),
-          withAndWithoutRatings(readings[item], predicted),
+          ...reduced.map((input) => withAndWithoutRatings(input, untraced + traced(input))),
+          withAndWithoutRatings(inputs[item], predicted),
         ],
-        embedding: part(readings[item], (name) => name === "embedding"),
+        embedding: part(inputs[item], (name) => name === "embedding"),
       };
     });
   };
   const sets = heldOutSets(examples);
-  if (readings.length > NESTED_UP_TO) for (const set of sets) holdOut(whole, set);
+  if (inputs.length > NESTED_UP_TO) for (const set of sets) holdOut(whole, set);
   else {
     const folds = dealFolds(examples, FOLDS);
     for (const fold of new Set(folds)) {
       const others = everyone.filter((item) => folds[item] !== fold);
-      const solution = solve(request, kernels, learnShares(request, kernels, others));
+      const solution = solve(request, kernels, fitVarianceComponents(request, kernels, others));
       for (const set of sets) if (folds[set[0]] === fold) holdOut(solution, set);
     }
   }
@@ -147,7 +153,7 @@ export function fitGroups(request: FitRequest): GroupsFit {
       centre: 0,
       body: kernel.body(whole.alpha.map((a) => (a * share) / kernel.spread)),
     };
-    term.centre = mean(readings.map((reading) => termValue(term, reading)));
+    term.centre = mean(inputs.map((input) => termValue(term, input)));
     intercept += term.centre;
     return term;
   });

@@ -4,35 +4,42 @@ import { unpack } from "../../features/packing.ts";
 import { meanVector } from "../../features/process.ts";
 import { STRUCTURE_NAMES } from "../../features/structure.ts";
 import { VOCABULARY_WIDTH } from "../../features/vocabulary.ts";
-import type { Circumstances } from "../conditions.ts";
-import { readRatings, type RaterScale, type RatingReading } from "../raters.ts";
+import { RATINGS } from "../../tuning.ts";
+import { readRatings, type RaterScale, type RatingScores } from "../raters.ts";
 import { TRACE_COLUMNS, traceScores, type Solver } from "../solvers.ts";
 
 /** An item with the traces that a prediction reads, the mean of their z-scores, and its ratings. */
-export interface Reading {
+export interface Input {
   features: ItemFeatures;
   traces: readonly TraceFeatures[];
   scores?: Float32Array;
-  ratings?: RatingReading;
+  ratings?: RatingScores;
 }
 
-export function readingOf(
+export function inputOf(
   { solvers, raters }: { solvers: readonly Solver[]; raters: readonly RaterScale[] },
   features: ItemFeatures,
   traces: readonly TraceFeatures[],
-): Reading {
+): Input {
   const scores = traces.length > 0 ? meanVector(traces.map((trace) => traceScores(solvers, trace))) : undefined;
   return { features, traces, scores, ratings: readRatings(raters, features) };
 }
 
-export function circumstancesOf({ features, traces, ratings }: Reading): Circumstances {
+/** What an item has for a predictor to read, beside its text. */
+export interface Available {
+  traces: number;
+  embedding: boolean;
+  rated: boolean;
+}
+
+export function availableIn({ features, traces, ratings }: Input): Available {
   return { traces: traces.length, embedding: features.embedding !== undefined, rated: ratings?.wellRated ?? false };
 }
 
 export interface WordGroup {
   form: "words";
   traced: boolean;
-  read(reading: Reading): string[];
+  read(input: Input): string[];
 }
 
 /** A `curved` group lets its columns act together and level off, through a Gaussian kernel. */
@@ -41,7 +48,7 @@ export interface ColumnGroup {
   traced: boolean;
   /** Undefined where it depends on the model. */
   width?: number;
-  read(reading: Reading): ArrayLike<number> | undefined;
+  read(input: Input): ArrayLike<number> | undefined;
 }
 
 function traceColumns(name: keyof typeof TRACE_COLUMNS): ColumnGroup & { width: number } {
@@ -51,16 +58,13 @@ function traceColumns(name: keyof typeof TRACE_COLUMNS): ColumnGroup & { width: 
 
 const [length, style] = [traceColumns("length"), traceColumns("style")];
 
-/** The raters' consensus fills this many of the interactions' columns, so that it counts about as much as style does. */
-const CONSENSUS_COLUMNS = 16;
-
-function interactingColumns(reading: Reading): number[] | undefined {
-  const { features, scores, ratings } = reading;
+function interactingColumns(input: Input): number[] | undefined {
+  const { features, scores, ratings } = input;
   if (!scores) return undefined;
-  const consensus = Array<number>(CONSENSUS_COLUMNS).fill(ratings?.consensus ?? 0);
+  const consensus = Array<number>(RATINGS.consensusColumns).fill(ratings?.consensus ?? 0);
   return features.readability.concat(
-    Array.from(length.read(reading)!),
-    Array.from(style.read(reading)!),
+    Array.from(length.read(input)!),
+    Array.from(style.read(input)!),
     features.vocabulary,
     consensus,
   );

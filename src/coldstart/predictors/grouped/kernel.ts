@@ -4,16 +4,16 @@ import { pack, rounded } from "../../features/packing.ts";
 import { meanBag, WORD_BUCKETS } from "../../features/words.ts";
 import { fitScaling, standardise } from "../scaling.ts";
 import { entry, fourDots, rowStart, type Rows } from "../symmetric.ts";
-import { GROUPS, type ColumnGroup, type GroupName, type Reading, type WordGroup } from "./groups.ts";
-import { closeness, type TermBody } from "./term.ts";
+import { GROUPS, type ColumnGroup, type GroupName, type Input, type WordGroup } from "./groups.ts";
+import { gaussianKernel, type TermBody } from "./term.ts";
 
 export interface Kernel {
   /** The variance over the training items of a function drawn from this kernel. */
   spread: number;
   /** The item's likeness to each of the first `count` training items. The array is reused by the next call. */
-  row(reading: Reading, count: number): ArrayLike<number>;
+  row(input: Input, count: number): ArrayLike<number>;
   /** The function Σ coefficients[j] · k(item, training item j). It holds until the next call. */
-  expansion(coefficients: Float64Array): (reading: Reading) => number;
+  expansion(coefficients: Float64Array): (input: Input) => number;
   /** The same function, in a form that can be stored. */
   body(coefficients: Float64Array): TermBody;
 }
@@ -36,24 +36,24 @@ function addUsers(
 }
 
 /** An index from each word to the items that use it, so that a row costs only the words that two items share. */
-function wordKernel(group: WordGroup, readings: readonly Reading[]): Kernel {
+function wordKernel(group: WordGroup, inputs: readonly Input[]): Kernel {
   const starts = new Int32Array(WORD_BUCKETS + 1);
-  for (const reading of readings) for (const bucket of meanBag(group.read(reading)).buckets) starts[bucket + 1]++;
+  for (const input of inputs) for (const bucket of meanBag(group.read(input)).buckets) starts[bucket + 1]++;
   for (let bucket = 0; bucket < WORD_BUCKETS; bucket++) starts[bucket + 1] += starts[bucket];
   // An entry is an item's position above the low 16 bits, which hold its value.
   const entries = new Int32Array(starts[WORD_BUCKETS]);
   const next = starts.slice();
   const centre = new Float64Array(WORD_BUCKETS);
   let squares = 0;
-  readings.forEach((reading, item) => {
-    const { buckets, values } = meanBag(group.read(reading));
+  inputs.forEach((input, item) => {
+    const { buckets, values } = meanBag(group.read(input));
     buckets.forEach((bucket, at) => {
       entries[next[bucket]++] = (item << 16) | Math.round(values[at] * UNIT);
-      centre[bucket] += values[at] / readings.length;
-      squares += values[at] ** 2 / readings.length;
+      centre[bucket] += values[at] / inputs.length;
+      squares += values[at] ** 2 / inputs.length;
     });
   });
-  const out = new Float64Array(readings.length);
+  const out = new Float64Array(inputs.length);
   const weightOf = (bucket: number, coefficients: Float64Array): number => {
     let sum = 0;
     for (let at = starts[bucket]; at < starts[bucket + 1]; at++)
@@ -66,8 +66,8 @@ function wordKernel(group: WordGroup, readings: readonly Reading[]): Kernel {
   let expansions = 0;
   return {
     spread: squares - dot(centre, centre),
-    row(reading, count) {
-      const { buckets, values } = meanBag(group.read(reading));
+    row(input, count) {
+      const { buckets, values } = meanBag(group.read(input));
       out.fill(0);
       for (let word = 0; word < buckets.length; word++) {
         addUsers(entries, starts[buckets[word]], starts[buckets[word] + 1], count << 16, values[word] / UNIT, out);
@@ -76,8 +76,8 @@ function wordKernel(group: WordGroup, readings: readonly Reading[]): Kernel {
     },
     expansion(coefficients) {
       const current = ++expansions;
-      return (reading) => {
-        const { buckets, values } = meanBag(group.read(reading));
+      return (input) => {
+        const { buckets, values } = meanBag(group.read(input));
         let sum = 0;
         for (let word = 0; word < buckets.length; word++) {
           const bucket = buckets[word];
@@ -95,8 +95,8 @@ function wordKernel(group: WordGroup, readings: readonly Reading[]): Kernel {
   };
 }
 
-function columnKernel(group: ColumnGroup, readings: readonly Reading[]): Kernel | undefined {
-  const raw = readings.map((reading) => group.read(reading));
+function columnKernel(group: ColumnGroup, inputs: readonly Input[]): Kernel | undefined {
+  const raw = inputs.map((input) => group.read(input));
   const width = raw.find(Boolean)?.length;
   if (!width) return undefined;
   const scaling = fitScaling(raw.filter((row): row is ArrayLike<number> => row?.length === width));
@@ -115,12 +115,13 @@ function columnKernel(group: ColumnGroup, readings: readonly Reading[]): Kernel 
   const out = new Float64Array(raw.length);
   const curved = group.form === "curved";
 
-  function row(reading: Reading, count: number): Float64Array {
-    const scores = scoresOf(group.read(reading));
+  function row(input: Input, count: number): Float64Array {
+    const scores = scoresOf(group.read(input));
     for (let item = 0; item < count; item += 4) fourDots(scores, 0, points, item, 0, scores.length, out);
     if (!curved) return out;
     const own = dot(scores, scores);
-    for (let item = 0; item < count; item++) out[item] = closeness(own + squares[item] - 2 * out[item], scores.length);
+    for (let item = 0; item < count; item++)
+      out[item] = gaussianKernel(own + squares[item] - 2 * out[item], scores.length);
     return out;
   }
 
@@ -136,12 +137,12 @@ function columnKernel(group: ColumnGroup, readings: readonly Reading[]): Kernel 
   }
 
   return {
-    spread: curved ? 1 - closeness(2 * meanSquare, width) : meanSquare,
+    spread: curved ? 1 - gaussianKernel(2 * meanSquare, width) : meanSquare,
     row,
     expansion(coefficients) {
-      if (curved) return (reading) => dot(coefficients, row(reading, raw.length));
+      if (curved) return (input) => dot(coefficients, row(input, raw.length));
       let weights: Float64Array | undefined;
-      return (reading) => dot((weights ??= weightsOf(coefficients)), scoresOf(group.read(reading)));
+      return (input) => dot((weights ??= weightsOf(coefficients)), scoresOf(group.read(input)));
     },
     body: (coefficients) =>
       curved
@@ -154,24 +155,24 @@ function columnKernel(group: ColumnGroup, readings: readonly Reading[]): Kernel 
 const GRAM_KEPT_UP_TO = 640;
 
 /** The same kernel, with each pair of training items compared only once. */
-function withGramMatrix(kernel: Kernel, readings: readonly Reading[]): Kernel {
-  const gram = new Float32Array(rowStart(readings.length));
-  readings.forEach((reading, item) => {
-    const row = kernel.row(reading, item + 1);
+function withGramMatrix(kernel: Kernel, inputs: readonly Input[]): Kernel {
+  const gram = new Float32Array(rowStart(inputs.length));
+  inputs.forEach((input, item) => {
+    const row = kernel.row(input, item + 1);
     for (let other = 0, at = rowStart(item); other <= item; other++) gram[at++] = row[other];
   });
-  const positions = new Map(readings.map((reading, item) => [reading, item]));
+  const positions = new Map(inputs.map((input, item) => [input, item]));
   return {
     ...kernel,
-    row(reading, count) {
-      const item = positions.get(reading) ?? -1;
-      return count <= item + 1 ? gram.subarray(rowStart(item)) : kernel.row(reading, count);
+    row(input, count) {
+      const item = positions.get(input) ?? -1;
+      return count <= item + 1 ? gram.subarray(rowStart(item)) : kernel.row(input, count);
     },
     expansion(coefficients) {
       const ofOthers = kernel.expansion(coefficients);
-      return (reading) => {
-        const item = positions.get(reading);
-        if (item === undefined) return ofOthers(reading);
+      return (input) => {
+        const item = positions.get(input);
+        if (item === undefined) return ofOthers(input);
         let sum = 0;
         for (let other = 0; other < coefficients.length; other++) sum += coefficients[other] * gram[entry(item, other)];
         return sum;
@@ -186,11 +187,11 @@ export interface GroupKernel {
 }
 
 /** A kernel for each of the groups that can tell the items apart. */
-export function kernelsOf(names: readonly GroupName[], readings: readonly Reading[]): GroupKernel[] {
+export function kernelsOf(names: readonly GroupName[], inputs: readonly Input[]): GroupKernel[] {
   return names.flatMap((name) => {
     const group = GROUPS[name];
-    const kernel = group.form === "words" ? wordKernel(group, readings) : columnKernel(group, readings);
+    const kernel = group.form === "words" ? wordKernel(group, inputs) : columnKernel(group, inputs);
     if (!kernel || !(kernel.spread > 1e-3)) return [];
-    return { name, kernel: readings.length <= GRAM_KEPT_UP_TO ? withGramMatrix(kernel, readings) : kernel };
+    return { name, kernel: inputs.length <= GRAM_KEPT_UP_TO ? withGramMatrix(kernel, inputs) : kernel };
   });
 }

@@ -1,7 +1,7 @@
 import { clamp } from "../../../maths/clamp.ts";
-import { bend } from "../level-curve.ts";
+import { expectedLevel } from "../level-curve.ts";
 import type { Condition, PredictorOf } from "../model.ts";
-import type { Reading } from "./groups.ts";
+import type { Input } from "./groups.ts";
 import { termValue } from "./term.ts";
 
 export interface GroupedScore {
@@ -11,14 +11,14 @@ export interface GroupedScore {
   meanAt: (sum: number) => number;
 }
 
-export function groupedScore(model: PredictorOf<"grouped">, condition: Condition, reading: Reading): GroupedScore {
+export function groupedScore(model: PredictorOf<"grouped">, condition: Condition, input: Input): GroupedScore {
   const effects: Record<string, number> = {};
   let start = model.baseline.mean;
   for (const name of ["text", "traced"] as const) {
     const [fit, scale] = [model[name], model.baseline.sd * condition[name]];
     if (!fit || scale === 0) continue;
     start += scale * fit.intercept;
-    for (const term of fit.terms) effects[term.group] = (effects[term.group] ?? 0) + scale * termValue(term, reading);
+    for (const term of fit.terms) effects[term.group] = (effects[term.group] ?? 0) + scale * termValue(term, input);
   }
-  return { effects, meanAt: (sum) => clamp(bend(condition.curve, start + sum), ...model.range) };
+  return { effects, meanAt: (sum) => clamp(expectedLevel(condition.curve, start + sum), ...model.range) };
 }

@@ -4,7 +4,7 @@ import { dot } from "../../../maths/vectors.ts";
 import { packedLength, packedSchema, unpack, type Packed } from "../../features/packing.ts";
 import { meanBag, WORD_BUCKETS } from "../../features/words.ts";
 import { boundedSchema, scalingSchema, standardise, vectorSchema } from "../scaling.ts";
-import { GROUP_NAMES, GROUPS, type ColumnGroup, type Reading, type WordGroup } from "./groups.ts";
+import { GROUP_NAMES, GROUPS, type ColumnGroup, type Input, type WordGroup } from "./groups.ts";
 
 const bodySchema = z.discriminatedUnion("form", [
   z.object({ form: z.literal("words"), weights: packedSchema }),
@@ -33,7 +33,7 @@ export const termSchema = z
 export type Term = z.infer<typeof termSchema>;
 
 /** The Gaussian kernel, for z-scores whose squared distance is summed over `width` columns. */
-export const closeness = (squaredDistance: number, width: number): number => Math.exp(-squaredDistance / width);
+export const gaussianKernel = (squaredDistance: number, width: number): number => Math.exp(-squaredDistance / width);
 
 const unpacked = new WeakMap<Packed, Float32Array>();
 
@@ -43,13 +43,13 @@ function valuesOf(packed: Packed): Float32Array {
 }
 
 /** How far the group moves this item from the average item. Zero where the item lacks what the group reads. */
-export function termValue({ group, centre, body }: Term, reading: Reading): number {
+export function termValue({ group, centre, body }: Term, input: Input): number {
   if (body.form === "words") {
     const weights = valuesOf(body.weights);
-    const { buckets, values } = meanBag((GROUPS[group] as WordGroup).read(reading));
+    const { buckets, values } = meanBag((GROUPS[group] as WordGroup).read(input));
     return buckets.reduce((sum, bucket, at) => sum + weights[bucket] * values[at], -centre);
   }
-  const row = (GROUPS[group] as ColumnGroup).read(reading);
+  const row = (GROUPS[group] as ColumnGroup).read(input);
   // A curved term reads the first columns, as a model file may be older than the last ones.
   const width = body.scaling.mean.length;
   if (!row || (body.form === "curved" ? row.length < width : row.length !== width)) return 0;
@@ -59,6 +59,6 @@ export function termValue({ group, centre, body }: Term, reading: Reading): numb
   return body.weights.reduce((sum, weight, point) => {
     let distance = 0;
     for (let at = 0; at < scores.length; at++) distance += (scores[at] - points[point * scores.length + at]) ** 2;
-    return sum + weight * closeness(distance, scores.length);
+    return sum + weight * gaussianKernel(distance, scores.length);
   }, -centre);
 }

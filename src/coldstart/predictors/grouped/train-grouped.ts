@@ -1,29 +1,29 @@
 /** Fits the grouped ridge twice, on text alone and with traces, and validates it for each number of traces. */
 import { clamp } from "../../../maths/clamp.ts";
 import { weightedMean } from "../../../maths/statistics.ts";
-import { bend, fitCurve, type Curve } from "../level-curve.ts";
+import { expectedLevel, fitCurve, type Curve } from "../level-curve.ts";
 import type { Condition, PredictorOf } from "../model.ts";
-import { stretchesOf } from "../reach/stretches.ts";
+import { stretchesOf } from "../extrapolation/stretches.ts";
 import { usableTraces } from "../solvers.ts";
-import { beatsMean, canValidate, errorSd, LEAST_ITEMS, type Case } from "../validation.ts";
+import { beatsMean, canValidate, errorSd, LEAST_ITEMS, type WeightedExample } from "../validation.ts";
 import { fitGroups, type FitRequest, type GroupsFit, type HeldOut } from "./fit.ts";
-import { GROUPS, readingOf, type GroupName, type Reading } from "./groups.ts";
+import { GROUPS, inputOf, type GroupName, type Input } from "./groups.ts";
 import { kernelsOf, type GroupKernel } from "./kernel.ts";
 
-type Frame = Pick<PredictorOf<"grouped">, "scale" | "baseline" | "range" | "solvers" | "raters">;
+type Scales = Pick<PredictorOf<"grouped">, "scale" | "baseline" | "range" | "solvers" | "raters">;
 type Fits = Pick<PredictorOf<"grouped">, "text" | "traced" | "conditions">;
 
 const TRACE_COUNTS = [1, 2, 3, 4, 8, 16];
 
 /** The numbers of traces to validate, up to the most that enough items have. */
-function countsToTry(readings: readonly Reading[], every: boolean): number[] {
-  const most = readings.map(({ traces }) => traces.length).sort((a, b) => b - a)[LEAST_ITEMS - 1] ?? 0;
-  const least = Math.min(...readings.map(({ traces }) => traces.length || Infinity));
+function countsToTry(inputs: readonly Input[], every: boolean): number[] {
+  const most = inputs.map(({ traces }) => traces.length).sort((a, b) => b - a)[LEAST_ITEMS - 1] ?? 0;
+  const least = Math.min(...inputs.map(({ traces }) => traces.length || Infinity));
   return most === 0 ? [] : [...TRACE_COUNTS.filter((count) => count < most && (every || count >= least)), most];
 }
 
 /** The λ from 0 to 1 for which first + λ·(second − first) comes nearest the targets. */
-function blend(cases: readonly Case[], first: number[], second: number[]): number {
+function blend(cases: readonly WeightedExample[], first: number[], second: number[]): number {
   const precisions = cases.map(({ precision }) => precision);
   const gaps = first.map((value, at) => second[at] - value);
   const along = weightedMean(
@@ -43,17 +43,17 @@ function blend(cases: readonly Case[], first: number[], second: number[]): numbe
 
 /** Gives the fits, and each case's out-of-fold prediction from all that it has. */
 export function trainGrouped(
-  cases: readonly Case[],
-  frame: Frame,
+  cases: readonly WeightedExample[],
+  scales: Scales,
   groups: readonly GroupName[],
   fewerTraces: boolean,
 ): Fits & { predictions: number[] } {
-  const { scale, baseline, range, solvers } = frame;
+  const { scale, baseline, range, solvers } = scales;
   const stretches = stretchesOf(cases);
-  const readings = cases.map(({ features }) => readingOf(frame, features, usableTraces(solvers, features.traces)));
-  const run = (members: number[], rest: Pick<FitRequest, "groups" | "lesserReadings">): GroupsFit =>
+  const inputs = cases.map(({ features }) => inputOf(scales, features, usableTraces(solvers, features.traces)));
+  const run = (members: number[], rest: Pick<FitRequest, "groups" | "withFewerTraces">): GroupsFit =>
     fitGroups({
-      readings: members.map((item) => readings[item]),
+      inputs: members.map((item) => inputs[item]),
       examples: members.map((item) => ({ group: cases[item].group, stretch: stretches[item] })),
       targets: Float64Array.from(members, (item) => (cases[item].target - baseline.mean) / baseline.sd),
       weights: Float64Array.from(members, (item) => cases[item].weight),
@@ -61,37 +61,40 @@ export function trainGrouped(
       ...rest,
     });
   const withTraces = (count: number): number[] =>
-    [...cases.keys()].filter((item) => readings[item].traces.length >= count);
+    [...cases.keys()].filter((item) => inputs[item].traces.length >= count);
   const counts = groups.some((name) => GROUPS[name].traced)
-    ? countsToTry(readings, fewerTraces).filter((count) => canValidate(withTraces(count).map((item) => cases[item])))
+    ? countsToTry(inputs, fewerTraces).filter((count) => canValidate(withTraces(count).map((item) => cases[item])))
     : [];
 
   const textGroups = groups.filter((name) => !GROUPS[name].traced);
-  const textKernels = kernelsOf(textGroups, readings);
+  const textKernels = kernelsOf(textGroups, inputs);
   const text = run(withTraces(0), { groups: textKernels });
   const members = withTraces(1);
   const tracedKernels = (): GroupKernel[] => {
-    const own = members.map((item) => readings[item]);
+    const own = members.map((item) => inputs[item]);
     return [
       ...(members.length === cases.length ? textKernels : kernelsOf(textGroups, own)),
-      ...kernelsOf(groups.filter((name) => GROUPS[name].traced), own),
+      ...kernelsOf(
+        groups.filter((name) => GROUPS[name].traced),
+        own,
+      ),
     ];
   };
   // Each item starts from a different trace, so that a count stands for any of its solvers.
-  const lesserReadings = (member: number): Reading[] => {
-    const { features, traces } = readings[members[member]];
-    const first = (count: number): Reading["traces"] =>
+  const withFewerTraces = (member: number): Input[] => {
+    const { features, traces } = inputs[members[member]];
+    const first = (count: number): Input["traces"] =>
       traces.slice(0, count).map((_, at) => traces[(member + at) % traces.length]);
-    return counts.filter((count) => count < traces.length).map((count) => readingOf(frame, features, first(count)));
+    return counts.filter((count) => count < traces.length).map((count) => inputOf(scales, features, first(count)));
   };
-  const traced = counts.length > 0 ? run(members, { groups: tracedKernels(), lesserReadings }) : undefined;
+  const traced = counts.length > 0 ? run(members, { groups: tracedKernels(), withFewerTraces }) : undefined;
   const tracedHeldOut = new Map(traced?.heldOut.map((heldOut, member) => [members[member], heldOut]));
 
   const conditions: Condition[] = [];
   const predictions = cases.map(() => baseline.mean);
   const bounded = (scores: number[], curve: Curve = null): number[] =>
-    scores.map((score) => clamp(bend(curve, score), ...range));
-  const curveFor = (own: readonly Case[], scores: number[]): Curve =>
+    scores.map((score) => clamp(expectedLevel(curve, score), ...range));
+  const curveFor = (own: readonly WeightedExample[], scores: number[]): Curve =>
     scale === "levels"
       ? fitCurve(
           scores,

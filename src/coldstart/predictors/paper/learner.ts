@@ -1,13 +1,11 @@
 /** Epi2Diff's three learners, and its choice among them. */
 import { randomLcg } from "d3-random";
 import * as z from "zod";
-import type { Design } from "../design.ts";
+import { softmax, type Design } from "../design.ts";
 import { fitLinear, linearSchema, linearScores } from "../linear.ts";
-import { softmax } from "../softmax.ts";
-import { boost } from "../trees/boost.ts";
-import { forest } from "../trees/forest.ts";
+import { boost, forest } from "../trees/ensembles.ts";
 import { sumOfTrees, treeSchema } from "../trees/tree.ts";
-import type { LearnerName } from "./learner-names.ts";
+import type { LearnerName } from "../../choices.ts";
 
 export const learnerSchema = z.discriminatedUnion("name", [
   z.object({ name: z.literal("linear"), linear: linearSchema }),

@@ -1,10 +1,9 @@
 import type { Random } from "../../../maths/random.ts";
-import type { Binned } from "./bins.ts";
-import type { Tree } from "./tree.ts";
+import type { Binned, Tree } from "./tree.ts";
 
 export interface GrowOptions {
   depth: number;
-  /** The least sum of curvatures in a leaf. */
+  /** The least sum of hessians in a leaf. */
   leafWeight: number;
   /** The ridge penalty λ on a leaf's value. */
   penalty: number;
@@ -15,15 +14,15 @@ export interface GrowOptions {
 }
 
 /**
- * A row's pull and curvature are rounded to whole numbers and share one double, as pull × SHIFT + curvature. One
+ * A row's gradient and hessian are rounded to whole numbers and share one double, as gradient × SHIFT + hessian. One
  * addition then updates both, and a histogram less its sibling's is exact.
  */
 const SHIFT = 2 ** 25;
-const PULL_RANGE = 2 ** 26;
+const GRADIENT_RANGE = 2 ** 26;
 
 /** Grows histogram trees, for boosting and for forests. A split maximises Σ G²/(H + λ), and a leaf is G/(H + λ). */
 export class Grower {
-  /** Each row's value in the last tree grown, for rows with any curvature. */
+  /** Each row's value in the last tree grown, for rows with any hessian. */
   readonly fitted: Float64Array;
   private readonly order: Int32Array;
   private readonly spare: Int32Array;
@@ -32,8 +31,8 @@ export class Grower {
   private readonly features: Int32Array;
   private readonly tried: number;
   private readonly histograms: Float64Array[] = [];
-  private pullScale = 1;
-  private curvatureScale = 1;
+  private gradientScale = 1;
+  private hessianScale = 1;
 
   constructor(
     private readonly data: Binned,
@@ -45,20 +44,20 @@ export class Grower {
     this.tried = Math.min(options.sample?.features ?? Infinity, this.features.length);
   }
 
-  /** `pulls` are the loss's negative gradients and `curvatures` its second derivatives. Rows with none are left out. */
-  grow(pulls: Float64Array, curvatures: Float64Array): Tree {
-    let [pull, curvature, count, total] = [1e-300, 0, 0, 0];
-    for (let row = 0; row < pulls.length; row++) {
-      pull += Math.abs(pulls[row]);
-      curvature += curvatures[row];
+  /** `gradients` are the loss's first derivatives, negated, and `hessians` its second. Rows with none are left out. */
+  grow(gradients: Float64Array, hessians: Float64Array): Tree {
+    let [gradient, hessian, count, total] = [1e-300, 0, 0, 0];
+    for (let row = 0; row < gradients.length; row++) {
+      gradient += Math.abs(gradients[row]);
+      hessian += hessians[row];
     }
-    this.pullScale = PULL_RANGE / Math.max(pull, 1e-200);
-    this.curvatureScale = SHIFT / 2 / curvature;
-    for (let row = 0; row < pulls.length; row++) {
-      if (curvatures[row] === 0) continue;
+    this.gradientScale = GRADIENT_RANGE / Math.max(gradient, 1e-200);
+    this.hessianScale = SHIFT / 2 / hessian;
+    for (let row = 0; row < gradients.length; row++) {
+      if (hessians[row] === 0) continue;
       this.order[count++] = row;
       total += this.packed[row] =
-        Math.round(pulls[row] * this.pullScale) * SHIFT + Math.ceil(curvatures[row] * this.curvatureScale);
+        Math.round(gradients[row] * this.gradientScale) * SHIFT + Math.ceil(hessians[row] * this.hessianScale);
     }
     const tree: Tree = { feature: [], value: [], right: [] };
     this.branch(tree, 0, count, total, 0, undefined);
@@ -95,23 +94,23 @@ export class Grower {
 
   private bestSplit(sums: Float64Array, total: number): { feature: number; bin: number; left: number } | undefined {
     const { bins, edges } = this.data;
-    const penalty = this.options.penalty * this.curvatureScale;
-    const least = Math.max(1, this.options.leafWeight * this.curvatureScale) + penalty;
-    const pull = Math.floor(total / SHIFT);
-    const both = total - pull * SHIFT + 2 * penalty;
-    let best = ((pull * pull) / (both - penalty)) * (1 + 1e-9) + 1e-6;
+    const penalty = this.options.penalty * this.hessianScale;
+    const least = Math.max(1, this.options.leafWeight * this.hessianScale) + penalty;
+    const gradient = Math.floor(total / SHIFT);
+    const both = total - gradient * SHIFT + 2 * penalty;
+    let best = ((gradient * gradient) / (both - penalty)) * (1 + 1e-9) + 1e-6;
     let [bestFeature, bestBin, bestLeft] = [-1, 0, 0];
     for (let f = 0; f < this.tried; f++) {
       const start = f * bins;
       const end = start + edges[this.features[f]].length;
       for (let at = start, left = 0; at < end; at++) {
         left += sums[at];
-        const leftPull = Math.floor(left * (1 / SHIFT));
-        const leftWeight = left - leftPull * SHIFT + penalty;
-        const rightPull = pull - leftPull;
+        const leftGradient = Math.floor(left * (1 / SHIFT));
+        const leftWeight = left - leftGradient * SHIFT + penalty;
+        const rightGradient = gradient - leftGradient;
         const rightWeight = both - leftWeight;
         // The gain with its denominators multiplied out, as most candidates lose and division is slow.
-        const gain = leftPull * leftPull * rightWeight + rightPull * rightPull * leftWeight;
+        const gain = leftGradient * leftGradient * rightWeight + rightGradient * rightGradient * leftWeight;
         if (gain > best * leftWeight * rightWeight && leftWeight >= least && rightWeight >= least) {
           best = (gain / (leftWeight * rightWeight)) * (1 + 1e-12);
           bestFeature = this.features[f];
@@ -149,15 +148,15 @@ export class Grower {
 
   private branch(tree: Tree, from: number, to: number, total: number, depth: number, known?: Float64Array): void {
     const { sample, penalty, leafWeight, rate } = this.options;
-    const pull = Math.floor(total / SHIFT);
-    const weight = (total - pull * SHIFT) / this.curvatureScale;
+    const gradient = Math.floor(total / SHIFT);
+    const weight = (total - gradient * SHIFT) / this.hessianScale;
     const divisible = depth < this.options.depth && weight >= 2 * leafWeight;
     if (divisible && sample) this.drawFeatures(sample.random);
     const sums = divisible ? (known ?? this.histogram(from, to, 0)) : undefined;
     const split = sums && this.bestSplit(sums, total);
     const node = tree.right.push(0) - 1;
     if (!split) {
-      const value = (rate * pull) / this.pullScale / (weight + penalty);
+      const value = (rate * gradient) / this.gradientScale / (weight + penalty);
       tree.feature.push(-1);
       tree.value.push(value);
       for (let at = from; at < to; at++) this.fitted[this.order[at]] = value;

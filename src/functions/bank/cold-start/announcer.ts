@@ -1,7 +1,17 @@
-import { PATIENCE_MS } from "../../../coldstart/scoring/training-schedule.ts";
-import type { ColdStart } from "./cold-start.ts";
-import { contentFlags } from "./job-view.ts";
-import { isMeasured } from "./measured.ts";
+import { LONGEST_DELAY_MS } from "../../../coldstart/scoring/training-schedule.ts";
+import type { LiveBank } from "../live-bank.ts";
+import type { Jobs } from "./jobs.ts";
+import type { Events } from "./events.ts";
+import { contentFlags, isMeasured } from "./job-view.ts";
+
+/** The parts of a bank's cold start that this one uses. */
+interface Host {
+  bank: LiveBank;
+  jobs: Jobs;
+  events: Events;
+  /** Whether estimates are still moving, as while a log is being read. */
+  inFlux: boolean;
+}
 
 /** What has been said of an item under one key: "calibrated", and kinds of flag. */
 interface Announced {
@@ -25,7 +35,7 @@ export class Announcer {
   private readonly held = new Map<number, number>();
 
   constructor(
-    private readonly cold: ColdStart,
+    private readonly cold: Host,
     private readonly sql: SqlStorage,
   ) {}
 
@@ -80,6 +90,6 @@ export class Announcer {
 
   /** Under traffic that never pauses, a flag is told once it has lasted. */
   private mayTell(item: number): boolean {
-    return !this.cold.inFlux || Date.now() - (this.held.get(item) ?? Infinity) >= PATIENCE_MS;
+    return !this.cold.inFlux || Date.now() - (this.held.get(item) ?? Infinity) >= LONGEST_DELAY_MS;
   }
 }

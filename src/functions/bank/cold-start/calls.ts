@@ -5,22 +5,22 @@ import type { Env } from "../../env.ts";
 import type { Reply } from "../../inference/protocol.ts";
 import { bankOf } from "../../objects.ts";
 import type { ColdStart } from "./cold-start.ts";
-import type { Ticket } from "./purchases.ts";
-import type { ItemVerdict, Outcome } from "./readings.ts";
+import type { SentRequest } from "./reasoner-requests.ts";
+import type { ItemPrior, Outcome } from "./scoring-queue.ts";
 
 const CALLS = {
-  agenda: (cold: ColdStart) => cold.agenda(),
-  outlook: (cold: ColdStart) => cold.outlook(),
+  pendingWork: (cold: ColdStart) => cold.pendingWork(),
+  trainingStatus: (cold: ColdStart) => cold.trainingStatus(),
   progress: (cold: ColdStart) => cold.progress(),
 
-  claim: (cold: ColdStart, alone: boolean) => cold.readings.claim(alone),
-  settle: (cold: ColdStart, outcomes: Outcome[]) => cold.readings.settle(outcomes),
-  refresh: (cold: ColdStart, verdicts: ItemVerdict[]) => cold.readings.refresh(verdicts),
-  requeue: (cold: ColdStart, which: Rescore) => cold.readings.requeue(which),
-  subject: (cold: ColdStart, id: string) => cold.readings.subject(id),
+  nextBatch: (cold: ColdStart, alone: boolean) => cold.queue.nextBatch(alone),
+  saveAssessments: (cold: ColdStart, outcomes: Outcome[]) => cold.queue.saveAssessments(outcomes),
+  refresh: (cold: ColdStart, estimates: ItemPrior[]) => cold.queue.refresh(estimates),
+  requeue: (cold: ColdStart, which: Rescore) => cold.queue.requeue(which),
+  subject: (cold: ColdStart, id: string) => cold.queue.subject(id),
 
-  order: (cold: ColdStart, count: number, underWay: Ticket[]) => cold.purchases.order(count, underWay),
-  receive: (cold: ColdStart, ticket: Ticket, reply: Reply) => cold.purchases.receive(ticket, reply),
+  startRequests: (cold: ColdStart, count: number, underWay: SentRequest[]) => cold.requests.start(count, underWay),
+  receive: (cold: ColdStart, info: SentRequest, reply: Reply) => cold.requests.receive(info, reply),
 
   sample: (cold: ColdStart) => cold.trainingSet.sample(),
   measurements: (cold: ColdStart, items: number[]) => cold.trainingSet.measurements(items),

@@ -1,5 +1,4 @@
-import { advance, type Job, type JobEvent, type Transition } from "../../../coldstart/scoring/job.ts";
-import { STILL_MS, type Outlook } from "../../../coldstart/scoring/training-schedule.ts";
+import { QUIET_MS, type TrainingStatus } from "../../../coldstart/scoring/training-schedule.ts";
 import type { ItemPatch } from "../../../api/items.ts";
 import type { BankScoring } from "../../../api/scoring.ts";
 import type { NewWebhook, WebhookInfo } from "../../../api/webhooks.ts";
@@ -13,47 +12,46 @@ import type { LiveBank } from "../live-bank.ts";
 import { Announcer } from "./announcer.ts";
 import { Events, type WebhookFacts } from "./events.ts";
 import { Jobs } from "./jobs.ts";
-import { Purchases } from "./purchases.ts";
-import { Readings } from "./readings.ts";
-import { tokenCeiling } from "./token-ceiling.ts";
+import { ReasonerRequests, tokenCeiling } from "./reasoner-requests.ts";
+import { ScoringQueue } from "./scoring-queue.ts";
 import { TrainingSet } from "./training-set.ts";
 
 /** What the bank has for its scorer to do. */
-export interface Agenda extends Outlook {
+export interface PendingWork extends TrainingStatus {
   /** Whether items are waiting to be read. */
   queued: boolean;
   /** When a trace or a rating is next to be asked for. */
-  purchaseDue: number;
+  requestDue: number;
   /** Set when the bank has been still for a while. It then wakes the scorer at its next change. */
-  resting: boolean;
+  idle: boolean;
 }
 
-const REST_MS = 3000;
+const IDLE_MS = 3000;
 
 /**
  * Hosts a bank's scoring jobs and its webhook events. Both are stored with the items, so that one write saves all. The
- * scorer does the slow work and supplies the alarm: it calls in every second until the bank says that it is resting.
+ * scorer does the slow work and supplies the alarm: it calls in every second until the bank says that it is idle.
  */
 export class ColdStart {
   readonly jobs: Jobs;
   readonly events: Events;
   readonly announcer: Announcer;
-  readonly readings = new Readings(this);
-  readonly purchases: Purchases;
+  readonly queue = new ScoringQueue(this);
+  readonly requests: ReasonerRequests;
   readonly trainingSet: TrainingSet;
   readonly wake = singleFlight(async () => {
-    this.attended = true;
+    this.scorerAwake = true;
     this.changedAt = Date.now();
     await scorerOf(this.env, this.bank.uid)
       .wake()
       .catch((error: unknown) => {
-        this.attended = false;
+        this.scorerAwake = false;
         throw error;
       });
   });
   /** When a shard last renewed its lease, which it does only while it has learners. */
   servedAt = 0;
-  private attended = false;
+  private scorerAwake = false;
   private changedAt = 0;
 
   constructor(
@@ -61,57 +59,48 @@ export class ColdStart {
     sql: SqlStorage,
     private readonly env: Env,
   ) {
-    this.jobs = new Jobs(sql);
     this.events = new Events(bank, sql, env);
+    this.jobs = new Jobs(sql, (type, item) => this.events.emit(type, item));
     this.announcer = new Announcer(this, sql);
-    this.purchases = new Purchases(this, sql, tokenCeiling(env));
+    this.requests = new ReasonerRequests(this, sql, tokenCeiling(env));
     this.trainingSet = new TrainingSet(this, sql);
   }
 
   /** Whether estimates are still moving, as while a log is being read. */
   get inFlux(): boolean {
-    return this.refitting || Date.now() - this.changedAt < STILL_MS;
-  }
-
-  /** Puts a job through these events, stores it, and reports it. */
-  apply(before: Job, ...events: JobEvent[]): void {
-    const { job, news } = events.reduce<Transition>((last, event) => advance(last.job, event, Date.now()), {
-      job: before,
-    });
-    if (JSON.stringify(job) !== JSON.stringify(before)) this.jobs.put(job);
-    if (news) this.events.emit(news, job.item);
+    return this.refitting || Date.now() - this.changedAt < QUIET_MS;
   }
 
   /** Call it when estimates or settings have changed. */
   noteChange(): void {
     this.changedAt = Date.now();
-    if (!this.attended && (this.jobs.any || this.announcer.listening)) this.wake().catch(logUnlessGone);
+    if (!this.scorerAwake && (this.jobs.any || this.announcer.listening)) this.wake().catch(logUnlessGone);
   }
 
   /** Call it in the same turn as the items are saved. It settles once the scorer has set its alarm. */
   async submitted(changes: StoredItem[], patches: (ItemPatch & { id: string })[]): Promise<void> {
     const traced = new Map(patches.flatMap(({ id, traces }) => (traces === undefined ? [] : [[id, traces]])));
-    for (const change of changes) this.readings.submit(change, traced.get(change.content.id));
+    for (const change of changes) this.queue.submit(change, traced.get(change.content.id));
     if (this.jobs.any) await this.wake();
   }
 
-  async agenda(): Promise<Agenda> {
+  async pendingWork(): Promise<PendingWork> {
     const began = Date.now();
     if (this.announcer.listening) await this.announcer.review(this.inFlux ? "grown" : "every");
     await this.events.flush();
-    const resting = !this.refitting && began - this.changedAt > REST_MS;
-    this.attended = !resting;
-    return { ...this.outlook(), queued: this.queued, purchaseDue: this.purchases.nextDue(), resting };
+    const idle = !this.refitting && began - this.changedAt > IDLE_MS;
+    this.scorerAwake = !idle;
+    return { ...this.trainingStatus(), queued: this.queued, requestDue: this.requests.nextDue(), idle };
   }
 
-  outlook(): Outlook {
+  trainingStatus(): TrainingStatus {
     const { trainingSet } = this;
     const busy = this.queued || this.refitting;
     return { material: trainingSet.material(), items: trainingSet.size(), bank: trainingSet.spread(), busy };
   }
 
   progress(): Pick<BankScoring, "jobs" | "tokens"> {
-    return { jobs: this.jobs.counts(), tokens: this.purchases.tokens() };
+    return { jobs: this.jobs.counts(), tokens: this.requests.tokens() };
   }
 
   /** What happened before a bank's first listener is not announced to it. */

@@ -1,11 +1,20 @@
+import type { ItemView } from "../../../api/items.ts";
+import type { ItemScoring } from "../../../api/scoring.ts";
 import type { ItemDescription } from "../../../calibration/bank-model.ts";
 import { HELP } from "../../../coldstart/priors/help.ts";
 import type { Job } from "../../../coldstart/scoring/job.ts";
 import type { Item } from "../../../records/item.ts";
 import { LIMITS } from "../../../records/limits.ts";
-import type { ItemView } from "../../../api/items.ts";
-import type { ItemScoring } from "../../../api/scoring.ts";
-import { isMeasured } from "./measured.ts";
+
+/** The error, in logits, at which learners have measured an item. It takes about 60 responses. */
+const MEASURED_SD = 0.3;
+
+/** An easy or flat item may never reach that, so this many responses that have settled its success rate do as well. */
+const MEASURED_RESPONSES = 150;
+
+export function isMeasured({ evidence, measured, responses }: ItemDescription): boolean {
+  return (evidence !== null && evidence.sd <= MEASURED_SD) || (measured && responses >= MEASURED_RESPONSES);
+}
 
 const SKIPPED: ItemScoring = {
   state: "skipped",
@@ -23,10 +32,10 @@ export function scoringView(job: Job | undefined): ItemScoring {
   return { state, tokens, traces, from, detail, help: useful.map((code) => HELP[code]), scored_at: scoredAt };
 }
 
-/** Those that were supplied, and those that scoring bought from other raters. */
+/** Those that were supplied, and those that the reasoner gave as other raters. */
 export function ratingsOf({ ratings }: Item, job: Job | undefined): Item["ratings"] {
-  const bought = job?.ratings?.filter(({ by }) => !ratings?.some((supplied) => supplied.by === by)) ?? [];
-  return bought.length > 0 ? [...(ratings ?? []), ...bought].slice(0, LIMITS.ratings) : ratings;
+  const generated = job?.ratings?.filter(({ by }) => !ratings?.some((supplied) => supplied.by === by)) ?? [];
+  return generated.length > 0 ? [...(ratings ?? []), ...generated].slice(0, LIMITS.ratings) : ratings;
 }
 
 /** The flags that come from reading an item. Learners who have measured it overrule the solvers. */

@@ -1,18 +1,28 @@
-import type { Job, Teaches } from "../../../coldstart/scoring/job.ts";
 import { JOB_STATES, type BankScoring, type JobState } from "../../../api/scoring.ts";
+import { advance, type Job, type JobEvent, type Teaches, type Transition } from "../../../coldstart/scoring/job.ts";
 import type { Trace } from "../../../records/item.ts";
+
+export const COLD_START_TABLES = `
+  CREATE TABLE jobs (item INTEGER PRIMARY KEY, state TEXT NOT NULL, due INTEGER, teaches INTEGER NOT NULL, json TEXT NOT NULL);
+  CREATE INDEX jobs_due ON jobs (state, due);
+  CREATE TABLE bought_traces (item INTEGER PRIMARY KEY, json TEXT NOT NULL);
+  CREATE TABLE outbox (number INTEGER PRIMARY KEY, id TEXT NOT NULL, type TEXT NOT NULL, item TEXT NOT NULL, body TEXT NOT NULL);
+  CREATE TABLE announced (item INTEGER PRIMARY KEY, json TEXT NOT NULL);`;
 
 type JobRow = Pick<Job, "item" | "state" | "due" | "teaches"> & { json: string };
 
 const fromRow = ({ json, ...columns }: JobRow): Job => ({ ...(JSON.parse(json) as Job), ...columns }) as Job;
 
-/** A bank's scoring jobs and the traces that they bought. They are stored with the items, so one write saves both. */
+/** A bank's scoring jobs and the traces that the reasoner wrote for them. They are stored with the items, so one write saves both. */
 export class Jobs {
   /** False for a bank of bare ids, which then pays nothing for any of this. */
   any: boolean;
   private teaching: Teaches[] | undefined;
 
-  constructor(private readonly sql: SqlStorage) {
+  constructor(
+    private readonly sql: SqlStorage,
+    private readonly report: (type: NonNullable<Transition["news"]>, item: number) => void,
+  ) {
     this.any = sql.exec("SELECT 1 FROM jobs LIMIT 1").toArray().length > 0;
   }
 
@@ -30,7 +40,16 @@ export class Jobs {
     return this.any ? this.select("item = ?", item)[0] : undefined;
   }
 
-  put({ item, state, due, teaches, ...rest }: Job): void {
+  /** Puts a job through these events, stores it, and reports it. */
+  apply(before: Job, ...events: JobEvent[]): void {
+    const { job, news } = events.reduce<Transition>((last, event) => advance(last.job, event, Date.now()), {
+      job: before,
+    });
+    if (JSON.stringify(job) !== JSON.stringify(before)) this.put(job);
+    if (news) this.report(news, job.item);
+  }
+
+  private put({ item, state, due, teaches, ...rest }: Job): void {
     this.sql.exec(
       "INSERT OR REPLACE INTO jobs VALUES (?, ?, ?, ?, ?)",
       item,
@@ -74,13 +93,13 @@ export class Jobs {
     return Object.fromEntries(JOB_STATES.map((state) => [state, count(state)])) as BankScoring["jobs"];
   }
 
-  bought(item: number): Trace[] | undefined {
+  generated(item: number): Trace[] | undefined {
     if (!this.any) return undefined;
     const [row] = this.sql.exec<{ json: string }>("SELECT json FROM bought_traces WHERE item = ?", item);
     return row && (JSON.parse(row.json) as Trace[]);
   }
 
-  setBought(item: number, traces: Trace[]): void {
+  setGenerated(item: number, traces: Trace[]): void {
     if (traces.length === 0) this.sql.exec("DELETE FROM bought_traces WHERE item = ?", item);
     else this.sql.exec("INSERT OR REPLACE INTO bought_traces VALUES (?, ?)", item, JSON.stringify(traces));
   }

@@ -2,13 +2,19 @@ import type { Belief } from "../../../maths/gaussian.ts";
 import type { TrainingItem } from "../../../coldstart/priors/retrain.ts";
 import { skillOf } from "../../../coldstart/priors/skill.ts";
 import { Teaches } from "../../../coldstart/scoring/job.ts";
-import { questionText } from "../../../coldstart/traces/question-text.ts";
-import type { Exemplar } from "../../../coldstart/traces/rating-prompt.ts";
+import { questionText, type Exemplar } from "../../../coldstart/traces/prompts.ts";
 import type { Skill } from "../../../coldstart/views/predictor.ts";
 import { hash53 } from "../../../records/hash.ts";
 import { Facts } from "../../storage.ts";
 import type { StoredItem } from "../../../engine/listing.ts";
-import type { ColdStart } from "./cold-start.ts";
+import type { LiveBank } from "../live-bank.ts";
+import type { Jobs } from "./jobs.ts";
+
+/** The parts of a bank's cold start that this one uses. */
+interface Host {
+  bank: LiveBank;
+  jobs: Jobs;
+}
 
 /** A label counts for as much as this many responses when items are chosen. */
 const LABEL_RESPONSES = 8;
@@ -34,7 +40,7 @@ export class TrainingSet {
   private shown = { exemplars: [] as Exemplar[], at: 0 };
 
   constructor(
-    private readonly cold: ColdStart,
+    private readonly cold: Host,
     sql: SqlStorage,
   ) {
     this.facts = new Facts(sql);

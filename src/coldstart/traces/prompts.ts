@@ -1,8 +1,40 @@
-/** Asking a model how hard an item is, and reading its answer. */
+/** What a reasoning model is asked, as a solver or as a rater, and how its rating is read. */
 import { logistic } from "../../maths/logistic.ts";
-import type { Trace } from "../../records/item.ts";
+import type { Item, Trace } from "../../records/item.ts";
 import { parseTrace } from "./parse-trace.ts";
-import { questionText, type Question } from "./question-text.ts";
+
+export type Question = Pick<Item, "passage" | "stem" | "options">;
+
+/** What a learner sees of an item: its passage, stem and options, and never its key or label. */
+export function questionText({ passage, stem, options = [] }: Question): string {
+  const choices = options.map(({ key, text }) => `(${key}) ${text}`).join("\n");
+  return [passage, stem, choices].filter((part) => part?.trim()).join("\n\n");
+}
+
+/** Who the solver is asked to be. `direct` asks for no role. */
+export const PROFILES = ["direct", "weak", "medium", "strong"] as const;
+
+export type Profile = (typeof PROFILES)[number];
+
+/** Who writes a trace. */
+export interface Solver {
+  model: string;
+  profile: Profile;
+}
+
+const ROLES: Record<Profile, string> = {
+  direct: "",
+  weak: "Work as a weak student would: one with gaps in this subject, who is often unsure and sometimes slips. ",
+  medium: "Work as an average student would: one who knows the basics, but finds unfamiliar questions hard. ",
+  strong: "Work as a strong student would: one who has mastered this subject and reasons accurately. ",
+};
+
+/** The one message that a solver gets. There is no system message, as some reasoning models do worse with one. */
+export function solverPrompt(question: Question, profile: Profile): string {
+  const ending = question.options?.length ? "the label of the option that you choose" : "your final answer";
+  const task = `Solve this question step by step, and end with ${ending} in \\boxed{}.`;
+  return `${ROLES[profile]}${task}\n\n${questionText(question)}`;
+}
 
 /** A model that is asked for a rating. One that is `guided` is also shown some of the bank's measured items. */
 export interface Rater {

@@ -5,6 +5,7 @@ import { dot } from "../../../maths/vectors.ts";
 import type { ItemFeatures } from "../../features/item-features.ts";
 import { packSet, unpack, unpackSet } from "../../features/packing.ts";
 import { WORD_BUCKETS } from "../../features/words.ts";
+import { EXTRAPOLATION } from "../../tuning.ts";
 import { boundedSchema, fitScaling, scalingSchema, standardise } from "../scaling.ts";
 import { TRACE_COLUMNS, traceScores, usableTraces, type Solver } from "../solvers.ts";
 
@@ -22,14 +23,12 @@ type Check = z.infer<typeof checkSchema>;
 type WordCheck = z.infer<typeof wordCheckSchema>;
 
 const LEAST_ROWS = 10;
-/** Even among items from one template, this share of an item's words may be new. */
-const NEW_WORDS = 0.05;
 
 /** A new item lies further out than the items that set a limit, by more when those are few. */
 const allowance = (rows: number): number => 1 + 10 / rows;
 
 /** The mean squared z-score, which is about 1 for a training item. */
-function strangeness(row: ArrayLike<number>, scaling: NonNullable<Check>["scaling"]): number {
+function meanSquaredScore(row: ArrayLike<number>, scaling: NonNullable<Check>["scaling"]): number {
   const scores = standardise(row, scaling);
   return dot(scores, scores) / scores.length;
 }
@@ -38,7 +37,7 @@ function fitCheck(rows: ArrayLike<number>[]): Check {
   const alike = rows.filter((row) => row.length === rows[0].length);
   if (alike.length < LEAST_ROWS) return null;
   const scaling = fitScaling(alike);
-  const distances = alike.map((row) => strangeness(row, scaling));
+  const distances = alike.map((row) => meanSquaredScore(row, scaling));
   return { scaling, limit: Math.max(quantile(distances, 0.99), 1.25 * mean(distances)) * allowance(alike.length) };
 }
 
@@ -49,7 +48,10 @@ function fitWordCheck(items: readonly ItemFeatures[]): WordCheck {
   const users = new Int32Array(WORD_BUCKETS);
   for (const set of sets) for (const word of set) users[word]++;
   const shares = sets.map((set) => mean(set.map((word) => Number(users[word] === 1))));
-  return { seen: packSet(new Set(sets.flat())), limit: quantile(shares, 0.99) * allowance(sets.length) + NEW_WORDS };
+  return {
+    seen: packSet(new Set(sets.flat())),
+    limit: quantile(shares, 0.99) * allowance(sets.length) + EXTRAPOLATION.newWords,
+  };
 }
 
 /** The style of each trace among its solver's. It shows another solver at work under a known name. */
@@ -90,7 +92,7 @@ export function unfamiliarity(
   if (features.words === "") return { distance: 0, otherSubject: false };
   const distance = (check: Check, row?: ArrayLike<number>): number =>
     check && check.limit > 0 && row?.length === check.scaling.mean.length
-      ? strangeness(row, check.scaling) / check.limit
+      ? meanSquaredScore(row, check.scaling) / check.limit
       : 0;
   const own = styles(solvers, features).map((style) => distance(familiarity.style, style));
   const distances = [

@@ -3,6 +3,7 @@ import type { Belief } from "../../../maths/gaussian.ts";
 import { clamp } from "../../../maths/clamp.ts";
 import { mean } from "../../../maths/statistics.ts";
 import type { ItemFeatures } from "../../features/item-features.ts";
+import { EXTRAPOLATION } from "../../tuning.ts";
 import type { TrainedPredictor } from "../model.ts";
 import { unfamiliarity } from "./familiarity.ts";
 import { impliedShift, movesOf, shareIn, signsOf, type Move } from "./shift.ts";
@@ -36,15 +37,6 @@ export interface Surroundings {
   unknownSd?: number;
 }
 
-/** How much wider than the targets' own an sd is made where the validated one does not apply. */
-export const UNVALIDATED = 1.1;
-/** Distance and shift widen an sd by at most this many of the targets'. */
-const FARTHEST = 5;
-/** The share of odd items is reckoned as if so many ordinary ones had come too. */
-const CHANCE_ITEMS = 4;
-/** An sd that has grown by more than this factor is no longer the validated one. */
-const MATERIAL = 1.25;
-
 /** The moves in the items' signs, and what is left of the shift that those imply after what the model has predicted of it. */
 function labelShift(
   model: TrainedPredictor,
@@ -69,7 +61,7 @@ export function shiftOf(model: TrainedPredictor, items: readonly ItemFeatures[],
   const odd = items.filter((features) => unfamiliarity(model.familiarity, model.solvers, features).distance > 1);
   return {
     ...labelShift(model, items, predictions),
-    ifOdd: FARTHEST * (odd.length / (items.length + CHANCE_ITEMS)) ** 2,
+    ifOdd: EXTRAPOLATION.farthest * (odd.length / (items.length + EXTRAPOLATION.chanceItems)) ** 2,
   };
 }
 
@@ -78,7 +70,7 @@ function itemShift(model: TrainedPredictor, features: ItemFeatures, near: Near, 
   const prediction = near.predicted ? near.mean : undefined;
   const own = labelShift(model, [features], [prediction]).unpredicted;
   const shared = shift ? shift.unpredicted * shareIn(shift.moves, signsOf(model, features, prediction)) : 0;
-  return Math.min(Math.max(own, shared, odd ? (shift?.ifOdd ?? 0) : 0), FARTHEST);
+  return Math.min(Math.max(own, shared, odd ? (shift?.ifOdd ?? 0) : 0), EXTRAPOLATION.farthest);
 }
 
 /** The variance that a new topic, a later part of the course, or a shift in the items as a whole adds. */
@@ -120,12 +112,14 @@ export function widen(
   const oddSd = Math.max(
     near.sd,
     baseline.sd + unknownShare * (unknownSd - baseline.sd),
-    Math.min(distance - 1, FARTHEST) * baseline.sd,
+    Math.min(distance - 1, EXTRAPOLATION.farthest) * baseline.sd,
   );
   const sd = Math.max(
     Math.sqrt(near.sd ** 2 + addedVariance(model, features, near, { ...around, unknownSd, odd })),
-    odd ? UNVALIDATED * oddSd : 0,
+    odd ? EXTRAPOLATION.unvalidated * oddSd : 0,
   );
-  const widest = everyLevel ? Math.max(near.sd, UNVALIDATED * Math.max(overLevels, baseline.sd)) : Infinity;
-  return { sd: Math.min(sd, widest), far: odd || sd > MATERIAL * near.sd };
+  const widest = everyLevel
+    ? Math.max(near.sd, EXTRAPOLATION.unvalidated * Math.max(overLevels, baseline.sd))
+    : Infinity;
+  return { sd: Math.min(sd, widest), far: odd || sd > EXTRAPOLATION.materialWidening * near.sd };
 }

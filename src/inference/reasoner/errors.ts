@@ -1,6 +1,21 @@
 /** What an endpoint's refusal means. Servers agree on little but HTTP's statuses, so their words are read too. */
 import * as z from "zod";
-import type { Fault } from "../../coldstart/traces/fault.ts";
+import type { Fault } from "../../coldstart/traces/requests.ts";
+
+export class ReasonerError extends Error {
+  override readonly name = "ReasonerError";
+  /** Tokens that failed attempts used, by estimate. */
+  tokens = 0;
+
+  constructor(
+    readonly fault: Fault,
+    message: string,
+    /** How long the endpoint asked to be left alone. */
+    readonly retryAfterMs?: number,
+  ) {
+    super(message);
+  }
+}
 
 const MODERATED = /moderat|flagged|guardrail|content.?(?:policy|filter)/i;
 const TOO_MANY_TOKENS =

@@ -1,16 +1,45 @@
+/** What the predictor commands read: items as features and as examples, and a model file. */
+import type { LearnerName } from "../../coldstart/choices.ts";
 import { assignFolds, type Folded } from "../../coldstart/evaluation/cross-validate.ts";
+import type { ItemFeatures } from "../../coldstart/features/item-features.ts";
 import { fixedShuffle, type Example } from "../../coldstart/predictors/example.ts";
-import type { Predictor } from "../../coldstart/predictors/model.ts";
-import type { LearnerName } from "../../coldstart/predictors/paper/learner-names.ts";
+import { predictorSchema, type Predictor } from "../../coldstart/predictors/model.ts";
 import { modelName } from "../../coldstart/predictors/solvers.ts";
 import { targetsOf, type Targets } from "../../coldstart/predictors/targets.ts";
-import { counted } from "../../records/text.ts";
+import { questionText } from "../../coldstart/traces/prompts.ts";
+import { WHOLE_FILE_BYTES } from "../../formats/files/source.ts";
 import { InputError } from "../../records/input-error.ts";
-import type { Trace } from "../../records/item.ts";
+import type { Item, Trace } from "../../records/item.ts";
+import { counted } from "../../records/text.ts";
 import { ensureTraces } from "../ensure-traces.ts";
-import { loadFeatures } from "./load-features.ts";
+import { miniLmFiles } from "../minilm-files.ts";
+import { peekFile } from "../peek-file.ts";
 import { describeSummary, nameOf, readItemFile, type FileItem, type ReadOptions } from "../read-file.ts";
 import type { ReasonerOptions } from "../reasoner-options.ts";
+import { inThreads } from "./in-threads.ts";
+
+const EMBEDDING_MS = 40;
+const CHARACTERS_PER_MS = 3000;
+
+/** Each item's features, from the traces that it has. */
+export async function loadFeatures(items: readonly Item[], embed: boolean): Promise<ItemFeatures[]> {
+  const minilm = embed ? await miniLmFiles() : undefined;
+  // An item's id, label and ratings take no work, so changing them costs none.
+  const tasks = items.map(({ passage, stem, options, answer, also_accept, topics, traces = [] }) => {
+    const task = { id: "", passage, stem, options, answer, also_accept, topics, traces };
+    const characters = traces.reduce(
+      (sum, { text, reasoning = "" }) => sum + text.length + reasoning.length,
+      questionText(task).length,
+    );
+    return {
+      task,
+      key: [task, minilm !== undefined],
+      ms: characters / CHARACTERS_PER_MS + (minilm ? EMBEDDING_MS : 0),
+    };
+  });
+  const features = await inThreads({ name: "features", label: "Features", shared: { minilm }, tasks });
+  return features.map((one, at) => ({ ...one, ratings: items[at].ratings?.length ? items[at].ratings : undefined }));
+}
 
 export interface ExampleOptions extends ReadOptions, ReasonerOptions {
   onlyModels?: string[];
@@ -83,4 +112,19 @@ export async function loadFolded(
   if (moved > 0)
     console.error(`Gave ${counted(moved, "item")} another fold, so that groups stay whole and no fold stands alone.`);
   return { scale, examples: examples.map((example, at) => ({ ...example, fold: folds[at] })) };
+}
+
+/** A model file that `train` wrote. */
+export async function readModel(path: string): Promise<Predictor> {
+  const { start, reading } = await peekFile(path, WHOLE_FILE_BYTES);
+  const fault = (cause: string): Error => reading.fault(`this is not a model from \`itemwise train\`: ${cause}.`);
+  let json: unknown;
+  try {
+    json = JSON.parse(start);
+  } catch {
+    throw fault("it is not JSON");
+  }
+  const { data, error } = predictorSchema.safeParse(json);
+  if (data) return data;
+  throw fault([error.issues[0].path.join("."), error.issues[0].message].filter(Boolean).join(": "));
 }

@@ -3,6 +3,7 @@ import * as z from "zod";
 import { correlation, mean, sd } from "../../../maths/statistics.ts";
 import type { ItemFeatures } from "../../features/item-features.ts";
 import { packSet, unpackSet } from "../../features/packing.ts";
+import { EXTRAPOLATION } from "../../tuning.ts";
 import { heldOutSets, type Example } from "../example.ts";
 import { boundedSchema } from "../scaling.ts";
 
@@ -24,8 +25,6 @@ export const stretchesSchema = z.object({
 type Stretches = z.infer<typeof stretchesSchema>;
 
 const PERIODS = 5;
-/** The standard errors by which a trend must differ from zero. */
-const CLEAR = 3;
 
 const byTopics = (examples: readonly Example[]): number[][] =>
   heldOutSets(examples.map(({ features }) => ({ group: features.topics })));
@@ -48,7 +47,21 @@ function trend(examples: readonly Example[], sets: number[][]): number {
     });
   const [positions, targets] = [centred(({ position }) => position!), centred(({ target }) => target)];
   const r = correlation(positions, targets);
-  return Math.abs(r) * Math.sqrt(examples.length - sets.length) > CLEAR ? (r * sd(targets)) / sd(positions) : 0;
+  return Math.abs(r) * Math.sqrt(examples.length - sets.length) > EXTRAPOLATION.clearTrend
+    ? (r * sd(targets)) / sd(positions)
+    : 0;
+}
+
+/**
+ * Whether difficulty follows the order of a file in a way that the model, with this R², cannot see. The file is then
+ * likely the start of a course. One that is sorted by its targets says nothing about what comes next.
+ */
+export function followsFileOrder(examples: readonly { index: number; target: number }[], r2: number): boolean {
+  const targets = examples.toSorted((a, b) => a.index - b.index).map(({ target }) => target);
+  const steps = new Set(targets.slice(1).map((target, at) => Math.sign(target - targets[at])));
+  return (
+    steps.has(1) && steps.has(-1) && correlation([...targets.keys()], targets) ** 2 - r2 > EXTRAPOLATION.orderShare
+  );
 }
 
 export function fitStretches(examples: readonly Example[]): Stretches {
@@ -70,7 +83,7 @@ export function fitStretches(examples: readonly Example[]): Stretches {
   };
 }
 
-export interface Placing {
+export interface Placement {
   newTopic: boolean;
   /** Whether it lies outside every stretch that validation held out. */
   newStretch: boolean;
@@ -78,7 +91,11 @@ export interface Placing {
   trend?: number;
 }
 
-export function placeOf({ topics, topic_sets, order }: Stretches, features: ItemFeatures, position?: number): Placing {
+export function placeOf(
+  { topics, topic_sets, order }: Stretches,
+  features: ItemFeatures,
+  position?: number,
+): Placement {
   const seen = unpackSet(topics);
   const newTopic = unpackSet(features.topics).some((topic) => !seen.includes(topic));
   if (!order || position === undefined || (position >= order.first && position <= order.last))

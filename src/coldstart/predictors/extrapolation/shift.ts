@@ -6,6 +6,7 @@ import * as z from "zod";
 import { clamp } from "../../../maths/clamp.ts";
 import { correlation, mean, sd, weightedMean } from "../../../maths/statistics.ts";
 import type { ItemFeatures } from "../../features/item-features.ts";
+import { EXTRAPOLATION } from "../../tuning.ts";
 import { ratingScores, type RaterScale } from "../raters.ts";
 import { boundedSchema } from "../scaling.ts";
 import { TRACE_COLUMNS, traceScores, usableTraces, type Solver } from "../solvers.ts";
@@ -30,13 +31,6 @@ export const signScalesSchema = z
 type SignScales = z.infer<typeof signScalesSchema>;
 
 const LEAST_ITEMS = 10;
-/** A narrow range of targets hides a correlation, so a weaker one is taken to be this. */
-const LEAST_CORRELATION = 0.15;
-/** A shift counts for what is left of its square after so many squared standard errors. */
-const CHANCE = 6;
-/** The odds, before it is looked at, that an item is like those that it came with. */
-const SHARING_ODDS = 9;
-const CLEAR_MOVE = 3;
 
 export function signsOf(
   { solvers, raters }: { solvers: readonly Solver[]; raters: readonly RaterScale[] },
@@ -74,7 +68,9 @@ export function movesOf(scales: SignScales, items: readonly Signs[]): Move[] {
     const values = items.map((signs) => signs[scale.sign]!).filter(Number.isFinite);
     if (values.length === 0) return [];
     const moved = (mean(values) - scale.mean) / scale.sd;
-    const beyondChance = Math.sqrt(Math.max(0, moved ** 2 - CHANCE * (1 / values.length + 1 / scale.items)));
+    const beyondChance = Math.sqrt(
+      Math.max(0, moved ** 2 - EXTRAPOLATION.chanceErrors * (1 / values.length + 1 / scale.items)),
+    );
     return { ...scale, by: Math.sign(moved) * beyondChance };
   });
 }
@@ -88,7 +84,7 @@ export function impliedShift(moves: readonly Move[]): number {
   const correlations = moves.map(({ correlation: found, items }) => {
     // A correlation that is too high hides a shift, so it is taken one standard error low.
     const low = Math.abs(found) - (1 - found ** 2) / Math.sqrt(items);
-    return low > LEAST_CORRELATION ? Math.sign(found) * low : LEAST_CORRELATION;
+    return low > EXTRAPOLATION.leastCorrelation ? Math.sign(found) * low : EXTRAPOLATION.leastCorrelation;
   });
   const shifts = moves.map(({ by }, at) => by / correlations[at]);
   return (
@@ -110,6 +106,6 @@ export function shareIn(moves: readonly Move[], signs: Signs): number {
   if (!move) return 1;
   const score = (signs[move.sign]! - move.mean) / move.sd;
   // The moved items are spread out, so an item need only be nearer the training items than a clear move would put it.
-  const d = clamp(move.by, -CLEAR_MOVE, CLEAR_MOVE);
-  return Math.min(1, SHARING_ODDS * Math.exp(d * score - (d * d) / 2));
+  const d = clamp(move.by, -EXTRAPOLATION.clearMove, EXTRAPOLATION.clearMove);
+  return Math.min(1, EXTRAPOLATION.sharingOdds * Math.exp(d * score - (d * d) / 2));
 }

@@ -1,20 +1,21 @@
 /** Learns how much of the targets' variance each feature group carries, by maximising the marginal likelihood. */
 import { clamp } from "../../../maths/clamp.ts";
 import { dot } from "../../../maths/vectors.ts";
+import { RIDGE } from "../../tuning.ts";
 import { invert, multiply, rowStart, scratchFor } from "../symmetric.ts";
-import type { Reading } from "./groups.ts";
+import type { Input } from "./groups.ts";
 import type { Kernel } from "./kernel.ts";
 
 /** Training items, with targets of mean 0 and variance 1. */
 export interface Problem {
-  readings: readonly Reading[];
+  inputs: readonly Input[];
   targets: Float64Array;
   weights: Float64Array;
   /** Each target's known measurement variance. */
   variances: Float64Array;
 }
 
-export interface Shares {
+export interface VarianceComponents {
   groups: number[];
   noise: number;
 }
@@ -24,10 +25,6 @@ export const INTERCEPT = 1;
 /** The likelihood is summed over independent blocks, which keeps time and memory linear in the items. */
 const BLOCK = 550;
 const MOST_STEPS = 12;
-/** A weak prior that keeps every group in play while items are few: its degrees of freedom, and its total share. */
-const PRIOR_DEGREES = 1;
-const PRIOR_SHARE = 0.3;
-const PRIOR_NOISE = 0.3;
 const LEAST_NOISE = 0.005;
 
 /** A Gram matrix in 16 bits, as these are most of what training holds in memory. An entry is `step` times its value. */
@@ -39,7 +36,7 @@ interface Gram {
 function gramOf(problem: Problem, kernel: Kernel, members: number[], exact: Float64Array): Gram {
   let largest = 1e-9;
   members.forEach((item, i) => {
-    const row = kernel.row(problem.readings[item], item + 1);
+    const row = kernel.row(problem.inputs[item], item + 1);
     for (let j = 0, start = rowStart(i); j <= i; j++) exact[start + j] = row[members[j]];
     largest = Math.max(largest, row[item]);
   });
@@ -79,10 +76,14 @@ function productAndTrace(
 
 /**
  * Newton's method on the logs of the shares, for the items at the ascending positions `members`. With K = Σ s·G, the
- * noise included, and α = K⁻¹y, twice the gradient is s·(αᵀGα − tr K⁻¹G). Twice the curvature is taken to be the
- * average information, s·s′·(Gα)ᵀK⁻¹(G′α). Each share has a scaled inverse χ² prior.
+ * noise included, and α = K⁻¹y, twice the gradient is s·(αᵀGα − tr K⁻¹G). Twice the information is
+ * approximated by the average information (AI-REML), s·s′·(Gα)ᵀK⁻¹(G′α). Each share has a scaled inverse χ² prior.
  */
-export function learnShares(problem: Problem, kernels: readonly Kernel[], members: number[]): Shares {
+export function fitVarianceComponents(
+  problem: Problem,
+  kernels: readonly Kernel[],
+  members: number[],
+): VarianceComponents {
   const size = Math.ceil(members.length / Math.ceil(members.length / BLOCK));
   const matrix = new Float64Array(rowStart(size));
   const blocks = Array.from({ length: Math.ceil(members.length / size) }, (_, block) => {
@@ -90,13 +91,15 @@ export function learnShares(problem: Problem, kernels: readonly Kernel[], member
     return { items, grams: kernels.map((kernel) => gramOf(problem, kernel, items, matrix)) };
   });
   const scratch = scratchFor(size);
-  const priors = [...kernels.map(() => PRIOR_SHARE / kernels.length), PRIOR_NOISE];
+  const priors = [...kernels.map(() => RIDGE.priorShare / kernels.length), RIDGE.priorNoise];
   let shares = [...kernels.map(() => 0.5 / kernels.length), 0.4];
   const noise = kernels.length;
   for (let step = 0, gain = Infinity; step < MOST_STEPS && gain > 0.05; step++) {
-    const gradient = shares.map((share, at) => PRIOR_DEGREES * (priors[at] / share - 1));
-    const curvature = new Float64Array(rowStart(shares.length));
-    shares.forEach((share, at) => (curvature[rowStart(at) + at] = PRIOR_DEGREES * Math.max(1, priors[at] / share)));
+    const gradient = shares.map((share, at) => RIDGE.priorDegrees * (priors[at] / share - 1));
+    const information = new Float64Array(rowStart(shares.length));
+    shares.forEach(
+      (share, at) => (information[rowStart(at) + at] = RIDGE.priorDegrees * Math.max(1, priors[at] / share)),
+    );
     for (const { grams, items } of blocks) {
       matrix.fill(INTERCEPT);
       grams.forEach((gram, group) => {
@@ -118,12 +121,12 @@ export function learnShares(problem: Problem, kernels: readonly Kernel[], member
         gradient[group] += shares[group] * (dot(alpha, product) - trace);
         const solved = multiply(matrix, product);
         for (let other = 0; other <= group; other++) {
-          curvature[rowStart(group) + other] += shares[group] * shares[other] * dot(solved, parts[other][0]);
+          information[rowStart(group) + other] += shares[group] * shares[other] * dot(solved, parts[other][0]);
         }
       });
     }
-    invert(curvature, shares.length);
-    const moves = multiply(curvature, gradient);
+    invert(information, shares.length);
+    const moves = multiply(information, gradient);
     gain = dot(moves, gradient);
     shares = shares.map((share, at) => share * Math.exp(clamp(moves[at], -1, 1)));
   }

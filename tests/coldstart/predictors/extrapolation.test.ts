@@ -17,12 +17,28 @@ function cover(training: Example[], rest: Example[], options: TrainOptions = {})
   return metricsOf(predictions.map(({ mean, sd }, at) => ({ mean, sd, target: rest[at].target }))).coverage!;
 }
 
-test.each(["templates", "numbers"] as const)("a course's first third does not vouch for the rest: %s", (wording) => {
-  const examples = templatedCourse(wording).course.map(({ item, difficulty }) => ({
+test.each(["templates", "numbers", "nothing"] as const)(
+  "a course's first third does not vouch for the rest: %s",
+  (wording) => {
+    const examples = templatedCourse(wording).course.map(({ item, difficulty }) => ({
+      features: itemFeatures(item, []),
+      target: difficulty,
+    }));
+    expect(cover(examples.slice(0, 40), examples.slice(40), { fileOrder: true })).toBeGreaterThan(0.8);
+  },
+);
+
+test("a training file that is sorted by difficulty, or in no order, is not taken for a course", () => {
+  const examples = templatedCourse("nothing", { mixed: true }).course.map(({ item, difficulty }) => ({
     features: itemFeatures(item, []),
     target: difficulty,
   }));
-  expect(cover(examples.slice(0, 40), examples.slice(40))).toBeGreaterThan(0.8);
+  const training = examples.slice(0, 60);
+  for (const file of [training, training.toSorted((a, b) => a.target - b.target)]) {
+    const { model } = trainPredictor(file, { fileOrder: true });
+    const rest = examples.slice(60).map(({ features }) => features);
+    for (const { sd } of predictAll(model, rest)) expect(sd).toBeLessThan(1.25 * model.baseline.sd);
+  }
 });
 
 test("items that each look ordinary show together that they are harder than the training items", () => {

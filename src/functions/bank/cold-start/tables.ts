@@ -1,6 +1,0 @@
-export const COLD_START_TABLES = `
-  CREATE TABLE jobs (item INTEGER PRIMARY KEY, state TEXT NOT NULL, due INTEGER, teaches INTEGER NOT NULL, json TEXT NOT NULL);
-  CREATE INDEX jobs_due ON jobs (state, due);
-  CREATE TABLE bought_traces (item INTEGER PRIMARY KEY, json TEXT NOT NULL);
-  CREATE TABLE outbox (number INTEGER PRIMARY KEY, id TEXT NOT NULL, type TEXT NOT NULL, item TEXT NOT NULL, body TEXT NOT NULL);
-  CREATE TABLE announced (item INTEGER PRIMARY KEY, json TEXT NOT NULL);`;
