@@ -1,21 +1,27 @@
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { correlation, mean } from "../../src/maths/statistics.ts";
 import type { BankClient, ItemView } from "../../src/client/index.ts";
 import { itemFeatures } from "../../src/coldstart/features/item-features.ts";
 import { trainPredictor } from "../../src/coldstart/predictors/train.ts";
 import { predictorViewSchema } from "../../src/coldstart/views/predictor.ts";
 import { PATIENCE, receiver, scored } from "../support/receiver.ts";
-import { all, numberedItems, settled, useServer } from "../support/server.ts";
+import { all, numberedItems, useServer } from "../support/server.ts";
 import { templatedCourse } from "../support/templated-course.ts";
 import { wordedItems } from "../support/worded-items.ts";
 
 const server = useServer();
 
-async function atRest(bank: BankClient) {
-  await settled(bank);
-  await scored(bank);
-  await expect.poll(async () => (await bank.predictor()).state, PATIENCE).toBe("idle");
-  return predictorViewSchema.parse(await bank.predictor());
+/** Waits until all is folded, scored and trained. Most of that is the pause before a training, so tests share it. */
+function atRest(bank: BankClient) {
+  return vi
+    .waitFor(async () => {
+      expect((await bank.status()).pending).toBe(0);
+      expect((await bank.scoring()).jobs.queued).toBe(0);
+      const view = await bank.predictor();
+      expect(view.state).toBe("idle");
+      return view;
+    }, PATIENCE)
+    .then((view) => predictorViewSchema.parse(view));
 }
 
 const agreement = (views: ItemView[], truth: Map<string, number>) =>
@@ -72,22 +78,6 @@ function answersTo({ course, random, normal }: ReturnType<typeof templatedCourse
   );
 }
 
-test("when only a course's first third is answered, the rest get priors that are wide and not validated", async () => {
-  const made = templatedCourse("numbers");
-  const bank = await server.bank(
-    { mode: "assessment" },
-    made.course.map(({ item }) => item),
-  );
-  await bank.respond(answersTo(made, 40, 150));
-  await atRest(bank);
-  const rest = (await all(bank.items())).slice(40);
-  const covered = rest.map(({ prior }, at) =>
-    Number(Math.abs(prior.mean - made.course[40 + at].difficulty) < 1.645 * prior.sd),
-  );
-  expect(mean(covered)).toBeGreaterThan(0.85);
-  expect(rest.filter(({ prior }) => prior.validated)).toEqual([]);
-});
-
 test("a log that arrives easy items first is not trained on, or flagged from, until it is whole", async () => {
   const made = templatedCourse("numbers");
   const bank = await server.bank(
@@ -102,7 +92,26 @@ test("a log that arrives easy items first is not trained on, or flagged from, un
   expect(hook.events().length).toBeLessThanOrEqual(3);
 });
 
-test("labels alone train it too", async () => {
+test.concurrent(
+  "when only a course's first third is answered, the rest get priors that are wide and not validated",
+  async () => {
+    const made = templatedCourse("numbers");
+    const bank = await server.bank(
+      { mode: "assessment" },
+      made.course.map(({ item }) => item),
+    );
+    await bank.respond(answersTo(made, 40, 150));
+    await atRest(bank);
+    const rest = (await all(bank.items())).slice(40);
+    const covered = rest.map(({ prior }, at) =>
+      Number(Math.abs(prior.mean - made.course[40 + at].difficulty) < 1.645 * prior.sd),
+    );
+    expect(mean(covered)).toBeGreaterThan(0.85);
+    expect(rest.filter(({ prior }) => prior.validated)).toEqual([]);
+  },
+);
+
+test.concurrent("labels alone train it too", async () => {
   const { items, truth } = wordedItems(80);
   const labelled = items.map((item, n) => (n < 60 ? { ...item, label: 500 + 100 * truth.get(item.id)! } : item));
   const bank = await server.bank({}, labelled);
@@ -113,33 +122,44 @@ test("labels alone train it too", async () => {
   for (const { prior } of views) expect(prior.sd).toBeGreaterThan(0.8);
 });
 
-test("where the text says nothing, no predictor is promoted and the priors stay the bank's own", async () => {
-  const { items, answers } = wordedItems(80, { silent: true });
-  const bank = await server.bank({ mode: "assessment" }, items);
-  await bank.respond(answers(items.slice(0, 70), 30));
-  expect(await atRest(bank)).toMatchObject({ validated: false, training: { promoted: false }, worth_responses: null });
-  expect(await bank.item("w75")).toMatchObject({ level: null, prior: { source: "default" } });
-});
+test.concurrent(
+  "where the text says nothing, no predictor is promoted and the priors stay the bank's own",
+  async () => {
+    const { items, answers } = wordedItems(80, { silent: true });
+    const bank = await server.bank({ mode: "assessment" }, items);
+    await bank.respond(answers(items.slice(0, 70), 30));
+    expect(await atRest(bank)).toMatchObject({
+      validated: false,
+      training: { promoted: false },
+      worth_responses: null,
+    });
+    expect(await bank.item("w75")).toMatchObject({ level: null, prior: { source: "default" } });
+  },
+);
 
-test("an uploaded model gives priors until it is removed, and a file that is no model is refused", async () => {
-  const { items, truth } = wordedItems(80);
-  const examples = items
-    .slice(0, 60)
-    .map((item) => ({ features: itemFeatures(item, []), target: 50 + 10 * truth.get(item.id)! }));
-  const { model } = trainPredictor(examples);
-  const bank = await server.bank({}, items.slice(60));
-  await scored(bank);
-  await bank.uploadPredictor(model);
-  expect(await atRest(bank)).toMatchObject({ kind: "uploaded", uploaded: true, validated: false });
-  const views = await all(bank.items());
-  expect(agreement(views, truth)).toBeGreaterThan(0.75);
-  for (const { prior } of views) expect(Math.abs(prior.mean)).toBeLessThan(2);
+test.concurrent(
+  "an uploaded model gives priors until it is removed, and a file that is no model is refused",
+  async () => {
+    const { items, truth } = wordedItems(80);
+    const examples = items
+      .slice(0, 60)
+      .map((item) => ({ features: itemFeatures(item, []), target: 50 + 10 * truth.get(item.id)! }));
+    const { model } = trainPredictor(examples);
+    const bank = await server.bank({}, items.slice(60));
+    await atRest(bank);
+    await bank.uploadPredictor(model);
+    expect(await atRest(bank)).toMatchObject({ kind: "uploaded", uploaded: true, validated: false });
+    const views = await all(bank.items());
+    expect(agreement(views, truth)).toBeGreaterThan(0.75);
+    for (const { prior } of views) expect(Math.abs(prior.mean)).toBeLessThan(2);
 
-  await expect(bank.uploadPredictor({ ...model, version: 0 })).rejects.toThrow(/^version: .*Train the model again/);
-  await bank.uploadPredictor(null);
-  expect(await atRest(bank)).toMatchObject({ kind: "starter", uploaded: false });
-  expect((await bank.item("w60")).prior.source).toBe("default");
-});
+    const refusal = await bank.uploadPredictor({ ...model, version: 0 }).catch(({ message }) => message);
+    expect(refusal).toMatch(/^version: .*Train the model again/);
+    await bank.uploadPredictor(null);
+    expect(await atRest(bank)).toMatchObject({ kind: "starter", uploaded: false });
+    expect((await bank.item("w60")).prior.source).toBe("default");
+  },
+);
 
 test("bare ids make no jobs", async () => {
   const bank = await server.bank({}, numberedItems(2000));

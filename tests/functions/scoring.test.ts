@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { randomLcg } from "d3-random";
 import { expect, onTestFinished, test } from "vitest";
 import { explanationSchema } from "../../src/coldstart/views/explanation.ts";
@@ -144,7 +143,7 @@ test("tokens go only where they help, and no trace is paid for twice", async () 
   await scored(bank);
   expect(await bank.scoring()).toMatchObject({ tokens: { today: 200, total: 200 } });
 
-  // A solver that disagrees with the key gets a second opinion, and correcting the key buys nothing.
+  // A solver that disagrees with the key gets a second opinion, and correcting the key asks for nothing.
   endpoint.script = chooses("B");
   await bank.submit({ ...question, id: "wrong" });
   expect((await hook.event("item.flagged", "wrong")).data.flags).toMatchObject([{ kind: "mis_keyed", option: "B" }]);
@@ -210,13 +209,15 @@ test("a job that is killed in the middle goes on by itself, and keeps its finish
   expect((await hook.event("item.scored", "q")).data.scoring).toMatchObject({ traces: 2, tokens: 200 });
   expect(requests).toHaveLength(3);
 
-  // Deleting the bank stops its jobs.
+  // Deleting the bank stops its jobs: another bank's job, which failed later, is the next to be tried again.
   endpoint.script = (response) => sendJson(response, {}, 503);
   await bank.submit({ ...question, id: "last" });
-  await expect.poll(() => requests.length, PATIENCE).toBe(4);
+  await expect.poll(() => requests.length, PATIENCE).toBeGreaterThan(3);
   await bank.delete();
-  await sleep(2500);
-  expect(requests).toHaveLength(4);
+  await server.bank({}, [{ id: "other", stem: "Why?" }]);
+  const others = () => requests.filter(({ body }) => body.messages[0].content.endsWith("Why?"));
+  await expect.poll(() => others().length, PATIENCE).toBeGreaterThan(1);
+  expect(requests.slice(requests.indexOf(others()[0]))).toEqual(others());
 });
 
 test("the reasoner rates items too, beside measured ones once there are some, and the starter uses its ratings", async () => {
@@ -251,7 +252,7 @@ test("the reasoner rates items too, beside measured ones once there are some, an
     return (await bank.item(`new${n}`)).ratings?.map(({ by }) => by);
   };
   let tries = 0;
-  await expect.poll(() => guided(tries++), { ...PATIENCE, interval: 1000 }).toContain("solver (guided)");
+  await expect.poll(() => guided(tries++), PATIENCE).toContain("solver (guided)");
   expect(
     prompts()
       .find((prompt) => prompt.includes("got wrong"))!
@@ -259,21 +260,21 @@ test("the reasoner rates items too, beside measured ones once there are some, an
   ).toHaveLength(4);
 });
 
-test("the server's limit and timeout can be set, and a silent model is charged for each of three attempts", async () => {
+test("the server's limit and timeout can be set, and a silent model is charged what was set aside", async () => {
   const variables = {
     ITEMWISE_REASONER_MAX_TOKENS: "700",
     ITEMWISE_REASONER_TIMEOUT: "1",
     ITEMWISE_MAX_DAILY_TOKENS: "50000",
   };
   const { server, endpoint, requests } = await withReasoner(variables);
-  endpoint.script = () => {};
+  // Only the first request meets silence. It is tried again, and charged for all the same.
+  endpoint.script = (...call) => call[2] > 1 && sendJson(call[0], { error: { message: "bad key" } }, 401);
   const bank = await server.bank();
   const hook = await receiver(bank);
   await bank.submit(question);
   const { scoring } = (await hook.event("item.failed", "q")).data;
-  expect(scoring.detail).toMatch(/silent for 1 s.*ITEMWISE_REASONER_TIMEOUT/);
-  expect(requests.map(({ body }) => body.max_tokens)).toEqual([700, 700, 700]);
-  expect(scoring.tokens).toBeGreaterThan(3 * 700);
+  expect(requests.map(({ body }) => body.max_tokens)).toEqual([700, 700]);
+  expect(scoring.tokens).toBeGreaterThan(700);
   // The operator's ceiling also holds for the default budget, which is larger.
   expect((await bank.scoring()).tokens).toMatchObject({ today: scoring.tokens, daily_budget: 50_000 });
   await expect(bank.configure({ daily_tokens: 50_001 })).rejects.toThrow(/at most 50000/);

@@ -13,8 +13,7 @@ import type { Item, Trace } from "../../records/item.ts";
 import { counted } from "../../records/text.ts";
 import { ensureTraces } from "../ensure-traces.ts";
 import { miniLmFiles } from "../minilm-files.ts";
-import { peekFile } from "../peek-file.ts";
-import { describeSummary, nameOf, readItemFile, type FileItem, type ReadOptions } from "../read-file.ts";
+import { describeSummary, nameOf, peekFile, readItemFile, type FileItem, type ReadOptions } from "../read-file.ts";
 import type { ReasonerOptions } from "../reasoner-options.ts";
 import { inThreads } from "./in-threads.ts";
 

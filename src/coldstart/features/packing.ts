@@ -38,7 +38,7 @@ export function packedLength({ data }: Packed): number {
 export function packSet(members: Iterable<number>): string {
   const gaps: number[] = [];
   let last = 0;
-  for (const member of new Uint32Array([...members]).sort()) {
+  for (const member of new Uint32Array(members).sort()) {
     for (; member - last >= 255; last += 255) gaps.push(255);
     gaps.push(member - last);
     last = member;

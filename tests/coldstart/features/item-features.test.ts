@@ -6,6 +6,7 @@ import { refersToPicture } from "../../../src/coldstart/features/picture.ts";
 import { PROCESS_NAMES, transitions } from "../../../src/coldstart/features/process.ts";
 import { consensusAgainstKey, solverAnswer } from "../../../src/coldstart/features/solver-answer.ts";
 import { STRUCTURE_NAMES, structureFeatures } from "../../../src/coldstart/features/structure.ts";
+import { countTokens } from "../../../src/coldstart/features/surface.ts";
 import { vocabularyFeatures } from "../../../src/coldstart/features/vocabulary.ts";
 import { fitRecipe, recipeRow } from "../../../src/coldstart/predictors/paper/recipe.ts";
 import { solved } from "../../support/synthetic-items.ts";
@@ -76,7 +77,7 @@ test("the twelve structural features match a count by hand", () => {
 
 test("rare words rank above common ones", () => {
   const [common, rare] = ["the house was very small", "the edifice was decidedly diminutive"].map((text) =>
-    vocabularyFeatures(text.split(" ")),
+    vocabularyFeatures(countTokens(text.split(" "))),
   );
   rare.forEach((value, at) => expect(value).toBeGreaterThan(common[at]));
 });

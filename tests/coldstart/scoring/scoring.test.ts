@@ -33,7 +33,7 @@ describe("a job", () => {
     ["busy", 6, { state: "failed", due: 32_000 }],
     ["busy", 36, { state: "failed", due: null }],
     ["slow", 2, { state: "waiting" }],
-    ["slow", 3, { state: "failed", due: null }],
+    ["slow", 3, { state: "failed", due: null, detail: expect.stringContaining("ITEMWISE_REASONER_TIMEOUT") }],
     ["setup", 1, { state: "failed", due: null }],
   ] as const)("after a %s endpoint, %i times, is %j", (fault, times, expected) => {
     expect(after(submitted(), read(1, solver), ...Array(times).fill(refusal(fault)))).toMatchObject(expected);

@@ -30,7 +30,8 @@ const RATED_MATERIAL = 2;
 /** A rater is shown the measured items at these quantiles of difficulty, once there are enough short ones to choose from. */
 const EXEMPLAR_QUANTILES = [0.1, 0.37, 0.63, 0.9];
 const EXEMPLAR_CANDIDATES = { least: 8, most: 60, responses: 25, characters: 1500 };
-const EXEMPLARS_FRESH_MS = 5000;
+/** Choosing exemplars looks at every item, so a choice stands for a millisecond for each so many. */
+const ITEMS_PER_STALE_MS = 20;
 const MOST_FORECASTS = 1000;
 const ITEMS_AT_ONCE = 50;
 
@@ -83,8 +84,8 @@ export class TrainingSet {
 
   /** A few measured items from easy to hard, to show to a rater. None until there are enough. */
   exemplars(): Exemplar[] {
-    if (Date.now() - this.shown.at < EXEMPLARS_FRESH_MS) return this.shown.exemplars;
     const { bank } = this.cold;
+    if (Date.now() - this.shown.at <= bank.items.size / ITEMS_PER_STALE_MS) return this.shown.exemplars;
     const candidates = this.bestKnown(EXEMPLAR_CANDIDATES.most)
       .filter((item) => bank.model.table.responses(item) >= EXEMPLAR_CANDIDATES.responses)
       .flatMap((item) => {
