@@ -6,7 +6,7 @@ import type { Item } from "../records/item.ts";
 import { InputError } from "../records/input-error.ts";
 import { LIMITS } from "../records/limits.ts";
 import type { BankClient } from "./bank.ts";
-import { outgoingItems, outgoingResponses, withoutPlace, type Numbering } from "./import/outgoing.ts";
+import { inTurn, outgoingItems, outgoingResponses, withoutPlace, type Numbering } from "./import/outgoing.ts";
 import { MOST_REJECTIONS, type ImportPlan, type Rejection } from "./import/plan.ts";
 import { newId } from "./response-ids.ts";
 
@@ -124,6 +124,7 @@ async function importResponses(
   let bank: BankClient | undefined;
   const send = async (batch: FileResponse[]): Promise<void> => {
     bank ??= await open();
+    for (const { item } of batch) named.add(hash53(item));
     const isStored = result.accepted + result.duplicates + result.rejected + batch.length <= stored;
     const receipt: Receipt = isStored
       ? { accepted: 0, duplicates: batch.length, rejected: [] }
@@ -137,18 +138,7 @@ async function importResponses(
     onProgress(result.accepted + result.duplicates + result.rejected);
   };
 
-  // One request at a time keeps each learner's responses in order; the next batch is read while it is under way.
-  let sending = Promise.resolve();
-  try {
-    for await (const batch of batches) {
-      for (const { item } of batch) named.add(hash53(item));
-      await sending;
-      sending = send(batch);
-      sending.catch(() => {});
-    }
-  } finally {
-    await sending;
-  }
+  await inTurn(batches, send);
   if (!bank) return;
 
   // A log's items become servable. What the log says of them never overwrites an item that was submitted.

@@ -48,6 +48,23 @@ export async function* outgoingResponses(
   if (waiting.length > 0) yield waiting;
 }
 
+/** Handles one batch at a time, which keeps each learner's responses in order, and reads the next batch meanwhile. */
+export async function inTurn(
+  batches: AsyncIterable<FileResponse[]>,
+  handle: (batch: FileResponse[]) => Promise<void>,
+): Promise<void> {
+  let handling = Promise.resolve();
+  try {
+    for await (const batch of batches) {
+      await handling;
+      handling = handle(batch);
+      handling.catch(() => {});
+    }
+  } finally {
+    await handling;
+  }
+}
+
 export function withoutPlace({
   line: _line,
   split: _split,

@@ -4,7 +4,7 @@ import type { Item } from "../../records/item.ts";
 import type { BankClient } from "../bank.ts";
 import { ItemwiseError } from "../transport.ts";
 import { joinItems, type Joining } from "./join-items.ts";
-import { outgoingItems, outgoingResponses, type Numbering } from "./outgoing.ts";
+import { inTurn, outgoingItems, outgoingResponses, type Numbering } from "./outgoing.ts";
 import { planItems } from "./plan-items.ts";
 import { askAboutResponses, ResponseTally, type Target } from "./plan-responses.ts";
 import type { ImportChoices, ImportPlan } from "./plan.ts";
@@ -94,10 +94,10 @@ export async function planImport(
 
   const count = async (batches: AsyncIterable<FileResponse[]>): Promise<ResponseTally> => {
     const tally = new ResponseTally(plan);
-    for await (const batch of outgoingResponses(batches, plan, newNumbering())) {
+    await inTurn(outgoingResponses(batches, plan, newNumbering()), async (batch) => {
       await tally.add(batch, target);
       onProgress?.(plan.records);
-    }
+    });
     return tally;
   };
   const named = new Set<string>();

@@ -1,4 +1,4 @@
-import { isCredit, sameAnswer, truth } from "../cells/credit.ts";
+import { isCredit, truth } from "../cells/credit.ts";
 import { isMissing } from "../cells/missing.ts";
 import { smallNumber } from "../cells/number.ts";
 import { quoted, type Reading } from "../files/reading.ts";
@@ -49,19 +49,16 @@ function agreeWithTotal({ table, sample }: Matrix, items: number[]): boolean {
     .every(([count, sum], at) => Math.sign(count - sorted[at][0]) === Math.sign(sum - sorted[at][1]));
 }
 
-/** The columns that have a key. Among option letters, words that no learner gave are a remark, and no key. */
-function keyedColumns(columns: number[], keyRow: Row, { table, sample }: Matrix, reading: Reading): number[] {
+/** The columns that have a key. Beside numbered items with option letters, an unnumbered column of words holds remarks. */
+function keyedColumns(columns: number[], keyRow: Row, { header }: Table, reading: Reading): number[] {
   const keyed = columns.filter((column) => !isMissing(keyRow[column]));
   const keyOf = (column: number): string => String(keyRow[column]).trim();
   if (keyed.filter((column) => OPTION_LETTER.test(keyOf(column))).length * 2 < keyed.length) return keyed;
-  const isRemark = (column: number): boolean =>
-    /\p{L}\p{Ll}{2}/u.test(keyOf(column)) &&
-    familyOf(table.header[column]) === undefined &&
-    !sample.some((row) => sameAnswer(String(row[column]), keyOf(column)));
-  const remarks = keyed.filter(isRemark);
+  const unnumbered = strays(keyed.map((column) => header[column]));
+  const remarks = keyed.filter((column) => unnumbered.has(header[column]) && /\p{L}\p{Ll}{2}/u.test(keyOf(column)));
   for (const column of remarks.slice(0, 12))
     reading.note(
-      `${quoted(table.header[column])} is not taken as an item, as nobody gave its key ${quoted(keyOf(column))}. If it is one, name it with --item-columns.`,
+      `${quoted(header[column])} is not taken as an item, as its key is ${quoted(keyOf(column))}. If it is one, name it with --item-columns.`,
     );
   return keyed.filter((column) => !remarks.includes(column));
 }
@@ -88,7 +85,7 @@ export function itemColumns(matrix: Matrix, reading: Reading): number[] {
     const timed = TIME_OF.test(keys[at]!) && names.has(keys[at]!.replace(TIME_OF, ""));
     return !timed && !ABOUT_THE_LEARNER.has(nameKey(id)) && !ABOUT_THE_SITTING.test(id);
   });
-  if (keyRow) return keyedColumns(open, keyRow, matrix, reading);
+  if (keyRow) return keyedColumns(open, keyRow, table, reading);
   const filled = (column: number): unknown[] => sample.map((row) => row[column]).filter((cell) => !isMissing(cell));
   const mostly = (column: number, test: (cell: unknown) => boolean): boolean => {
     const cells = filled(column);
