@@ -148,3 +148,12 @@ test("a column named correct may hold the key", async () => {
   expect(await brief("subject,stimulus,correct,choice,accuracy\ns,x,4,5,0\ns,y,1,1,1")).toEqual(["s x 0", "s y 1"]);
   expect(await brief("student,item,correct,choice\ns,x,B,C\ns,y,A,A")).toEqual(["s x 0", "s y 1"]);
 });
+
+test("Moodle's row of averages is no learner, even with a remark beside it", async () => {
+  const report = lines(
+    "Surname,First name,Email address,State,Completed,Grade/2.00,Q. 1 /1.00,Q. 2 /1.00,Remarks",
+    "Lee,Ann,ann@example.org,Finished,3 March 2021 10:47 AM,1.00,1.00,0.00,late",
+    "Overall average,,,,,1.00,1.00,0.00,checked",
+  );
+  expect(await brief(report)).toEqual(["ann@example.org Q. 1 1", "ann@example.org Q. 2 0"]);
+});

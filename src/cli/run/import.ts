@@ -48,9 +48,8 @@ export function runImport(path: string, options: ImportOptions): Promise<void> {
     if (!options.dryRun) console.error(planned);
     for (const question of plan.questions) console.error(asked(question));
 
-    const result = stopped
-      ? undefined
-      : await send(file.kind === "responses" ? await open() : file, plan, bank, options);
+    const reopen = async (): Promise<AnyFile> => (file.kind === "responses" ? open() : file);
+    const result = stopped ? undefined : await send(reopen, plan, bank, options);
     const { rejected, rejections } = result ?? plan;
     if (plan.questions.length === 0)
       for (const { line, detail } of rejections) console.error(printable(`${summary.file}, line ${line}: ${detail}`));
@@ -77,7 +76,17 @@ function asked({ text, answers }: ImportQuestion): string {
   return [text, ...lines].map(printable).join("\n  ");
 }
 
-async function send(file: AnyFile, plan: ImportPlan, bank: BankClient, { mode }: ImportOptions): Promise<ImportResult> {
+async function send(
+  read: () => Promise<AnyFile>,
+  plan: ImportPlan,
+  bank: BankClient,
+  { mode, replace }: ImportOptions,
+): Promise<ImportResult> {
+  if (plan.changes_nothing && plan.records > 0 && !mode && !replace) {
+    await awaitEstimates(bank);
+    return { kind: plan.kind, accepted: 0, duplicates: plan.records, rejected: 0, rejections: [] };
+  }
+  const file = await read();
   let opened = false;
   const open = async (): Promise<BankClient> => {
     await bank.configure({ mode });
@@ -88,7 +97,7 @@ async function send(file: AnyFile, plan: ImportPlan, bank: BankClient, { mode }:
   let sent = 0;
   const result = await importFile(file, open, (records) => bar.update((sent = records)), plan, {
     name: file.summary.file,
-    stored: plan.choices.replace ? 0 : plan.leading_duplicates,
+    stored: replace ? 0 : plan.leading_duplicates,
     number: newNumbering(),
   })
     .finally(() => bar.stop())

@@ -115,5 +115,10 @@ export async function planImport(
   const joined = outgoingItems(items, plan);
   plan.new_items = joined.filter(({ id }) => !target.items.has(id)).length;
   await askAboutResponses({ ...joining, items: joined }, tally, target, plan);
+  plan.changes_nothing =
+    plan.leading_duplicates === plan.records &&
+    !file.voids?.length &&
+    plan.home_page === target.homePage &&
+    joined.every(({ id }) => target.items.get(id)?.submitted);
   return plan;
 }

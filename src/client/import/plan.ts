@@ -54,6 +54,8 @@ export interface ImportPlan {
   rejected: number;
   /** How many responses at the start of the file the bank already has. */
   leading_duplicates: number;
+  /** Set if the bank has every one of the file's responses, and all that the file says besides. */
+  changes_nothing?: boolean;
   /** The first few of the rejected. */
   rejections: Rejection[];
   /** How many items the bank would gain. */

@@ -122,11 +122,14 @@ export async function readReport(table: Table, recognised: Recognised, reading: 
     reading,
   );
   const others = [...table.header.keys()].filter((column) => !asked.has(column));
+  const lastAsked = [...asked].reduce((last, column) => Math.max(last, column), 0);
   const read: RowReader<Answered> = (row, line, into) => {
     if (row.every(isBlank)) return;
     if (repeatsHeader(row, table)) return reading.skip("the header again", line);
-    // A row of averages is named in the site's language, and has no other text.
-    const worded = others.filter((column) => !isMissing(row[column]) && /\p{L}/u.test(String(row[column])));
+    // A row of averages is named in the site's language, and has no other text but a remark after the questions.
+    const worded = others.filter(
+      (column) => column < lastAsked && !isMissing(row[column]) && /\p{L}/u.test(String(row[column])),
+    );
     const bare =
       others.length > 3 && worded.length <= 1 && isMissing(row[dateColumn]) && isMissing(row[sitters.columns[0]]);
     if (bare || (worded.length === 1 && namesTotals(row[worded[0]])))
