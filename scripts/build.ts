@@ -39,9 +39,12 @@ await bundleWorker("wrangler.toml", "dist/api");
 await bundleWorker("wrangler.inference.toml", "dist/inference");
 await bundleWorker("wrangler.training.toml", "dist/training");
 
+// Each is one file with no imports, so that a page can load it as it is.
 await build({
-  entryPoints: ["src/client/index.ts"],
-  outdir: "dist/client",
+  entryPoints: ["src/client/index.ts", "src/core/index.ts"],
+  outdir: "dist",
+  outbase: "src",
+  target: "es2023",
   bundle: true,
   format: "esm",
   platform: "neutral",

@@ -15,6 +15,21 @@ export class Problem extends Error {
   }
 }
 
+/** A refusal as the client and the library throw it, with its status and detail. The status is 0 if there was no reply. */
+export class ItemwiseError extends Error {
+  override readonly name = "ItemwiseError";
+  /** Whether an earlier try of the same call may have taken effect. */
+  retried = false;
+
+  constructor(
+    readonly status: number,
+    detail: string,
+    options?: ErrorOptions,
+  ) {
+    super(detail, options);
+  }
+}
+
 export function isProblem(error: unknown): error is Problem {
   return error instanceof Error && "problemStatus" in error;
 }
@@ -34,4 +49,12 @@ export function wrongKey(): Problem {
 
 export function wrongToken(): Problem {
   return new Problem(401, "This learner token is wrong, has expired or has been ended. Ask your server for a new one.");
+}
+
+export function noSuchLearner(): Problem {
+  return new Problem(404, "This bank has no such learner.");
+}
+
+export function noSuchSession(): Problem {
+  return new Problem(404, "This learner has no such session. Reading the learner lists theirs.");
 }

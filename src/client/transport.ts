@@ -1,3 +1,4 @@
+import { ItemwiseError } from "../api/problem.ts";
 import { retryAfterMs } from "../api/requests.ts";
 import { backOff } from "../pacing.ts";
 
@@ -13,20 +14,7 @@ export interface TransportOptions {
   fetch?: typeof fetch;
 }
 
-/** A refusal, with its problem document's status and detail. The status is 0 if there was no reply. */
-export class ItemwiseError extends Error {
-  override readonly name = "ItemwiseError";
-  /** Whether an earlier try of the same call may have taken effect. */
-  retried = false;
-
-  constructor(
-    readonly status: number,
-    detail: string,
-    options?: ErrorOptions,
-  ) {
-    super(detail, options);
-  }
-}
+export { ItemwiseError };
 
 type Outcome = { reply: unknown } | { error: ItemwiseError; retryAfterMs?: number };
 

@@ -118,6 +118,14 @@ export class History {
     return origins.sort((a, b) => a - b);
   }
 
+  /** Every entry, in the order that they came, however the buckets lie. */
+  inOrder(): Float64Array {
+    const entries = this.all();
+    const offsets = Array.from({ length: entries.length / WIDTH }, (_, row) => row * WIDTH);
+    offsets.sort((one, other) => entries[one + SEQUENCE] - entries[other + SEQUENCE]);
+    return entries.map((_, index) => entries[offsets[Math.floor(index / WIDTH)] + (index % WIDTH)]);
+  }
+
   setOutcome(item: number, origin: number, outcome: number): void {
     this.set(item, origin, OUTCOME, outcome);
   }
@@ -216,8 +224,7 @@ export class History {
     this.store?.grew(bytes);
   }
 
-  /** Every entry. Those of one item are in the order that they came. */
-  all(): Float64Array {
+  private all(): Float64Array {
     const buckets = Array.from({ length: this.buckets }, (_, bucket) => this.bucket(bucket));
     const entries = concatenate([...buckets, this.tail]);
     return this.changed ? Float64Array.from(withoutRemoved(entries)) : entries;

@@ -1,3 +1,5 @@
+import { aidOf } from "../calibration/learner.ts";
+import { AMENDS_UNNAMED, SAME_AID } from "../calibration/refit/transcript.ts";
 import type { LearnerResponse } from "../records/response.ts";
 
 /** A response as it is kept: without its learner, and with what regrading needs. */
@@ -30,6 +32,24 @@ export function isAmendment(entry: LogEntry): entry is Amendment {
 
 export function recordOf(entry: LogEntry): LogRecord | null {
   return isAmendment(entry) ? (entry.response ?? null) : entry;
+}
+
+/** What the refit reads of an entry besides its evidence. An amendment's `keyRevision` overrides its evidence's. */
+export function circumstancesOf(entry: LogEntry): {
+  at: number;
+  aid: number;
+  amends: number;
+  cohort?: string;
+  keyRevision?: number;
+} {
+  const [record, amendment] = [recordOf(entry), isAmendment(entry) ? entry : undefined];
+  return {
+    at: record?.at === undefined ? 0 : Math.max(0, Date.parse(record.at)),
+    aid: record ? aidOf(record) : amendment ? SAME_AID : 0,
+    amends: amendment?.amends ?? (entry ? 0 : AMENDS_UNNAMED),
+    cohort: record?.cohort,
+    keyRevision: amendment?.keyRevision,
+  };
 }
 
 /** Entries with consecutive sequence numbers. */

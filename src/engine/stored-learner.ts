@@ -75,7 +75,7 @@ export class StoredLearner implements LearnerState {
       packed,
       recent,
       open,
-      whole ? history.all() : history.tail,
+      whole ? history.inOrder() : history.tail,
     ]);
   }
 

@@ -1,15 +1,21 @@
-/** Learners, forecasts and tests as the API shows them. */
+/** Learners, forecasts, tests and responses as the API shows them. */
 import type { LearnerHistory, LearnerQuery, LearnerSummary, LearnerView, Pair } from "../api/learners.ts";
 import type { SessionSummary, SessionView } from "../api/sessions.ts";
+import { evidenceView } from "../calibration/evidence.ts";
 import { clockAt, newLearner, overallAbility } from "../calibration/learner.ts";
 import { attemptsOf } from "../calibration/refit/transcript.ts";
+import { optionsChosen, type AnswerKey } from "../records/grading.ts";
+import { scoreOf } from "../records/outcome.ts";
+import type { LearnerResponse } from "../records/response.ts";
 import { sessionScore } from "../selection/session.ts";
 import type { Catalogue } from "./catalogue.ts";
 import { predict } from "./engine.ts";
-import type { Log } from "./log.ts";
+import type { Log, LogRecord } from "./log.ts";
+import { underPresentKey, type KeyHistories } from "./marking.ts";
 import { dateOf, historyOf, topicProgress, type TopicProgress } from "./progress.ts";
 import type { StoredLearner, Test } from "./stored-learner.ts";
 import type { LearnerStores } from "./stores.ts";
+import type { StoredResponse } from "./versions.ts";
 
 function learnerSummary({ id, beliefs, history }: StoredLearner, { values }: Catalogue, at: number): LearnerSummary {
   const ability = overallAbility(beliefs, values, clockAt(beliefs, at));
@@ -116,4 +122,33 @@ export function sessionView(learner: string, test: Test, catalogue: Catalogue, l
     standard_error: ability.sd,
     ability,
   };
+}
+
+const view = evidenceView();
+
+/** A stored response, in a form that gives the same result when it is sent to a copy of the bank. `key` is the present one. */
+export function responseView(
+  learner: string,
+  response: StoredResponse,
+  key: AnswerKey,
+  histories: KeyHistories,
+): LearnerResponse {
+  const evidence = underPresentKey(response, histories);
+  return { learner, ...asItStands(response.record!, key, evidence ? view.seek(evidence).score : null) };
+}
+
+/** An answer takes its option's present letter and its present grade. `score` is null if the response no longer counts. */
+function asItStands(
+  { chosen, scored: _, ...fields }: LogRecord,
+  key: AnswerKey,
+  score: number | null,
+): Omit<LearnerResponse, "learner"> {
+  if (score === null) return { ...fields, void: true };
+  if (fields.answer === undefined) return fields;
+  const letters = key.options.filter(({ slot }) => chosen?.includes(slot)).map((option) => option.key);
+  const moved =
+    letters.length === chosen?.length && String(optionsChosen(key.options, fields.answer)) !== String(chosen);
+  const answer = moved ? letters.join(",") : fields.answer;
+  const graded = !fields.omitted && (fields.graded_by_key || scoreOf(fields) !== score);
+  return { ...fields, answer, ...(graded && { score, graded_by_key: true, correct: undefined, marks: undefined }) };
 }

@@ -54,6 +54,11 @@ export class ItemIndex {
     for (const item of items) this.put(item);
   }
 
+  /** Its items, in an order that makes this very index when they are put into a new one. */
+  get items(): number[] {
+    return [...this.cells].sort(([one], [other]) => one - other).flatMap(([, items]) => items);
+  }
+
   /** Adds an item, or moves it to where it now belongs. */
   put(item: number): void {
     const row = this.layout.row(this.table, item);

@@ -27,6 +27,14 @@ interface Section extends Scope {
   items: Set<number>;
 }
 
+/** How the whole bank's items, or a topic's, happen to lie. That decides which of them a random number picks. */
+export interface SectionOrder {
+  topic?: number;
+  items: number[];
+  /** Its layout, by its place in a list of them. */
+  index?: { layout: number; items: number[] };
+}
+
 const EMPTY: Scope = { items: new Set(), index: undefined };
 const NO_TOPICS: readonly number[] = [];
 
@@ -117,6 +125,27 @@ export class Pool {
     if (section.items.size <= layout.scanUpTo) section.index = undefined;
     else if (section.index?.layout !== layout) section.index = new ItemIndex(layout, this.table, section.items);
     return section;
+  }
+
+  order(layouts: Layout[]): SectionOrder[] {
+    return [[undefined, this.whole] as const, ...this.byTopic].map(([topic, { items, index }]) => ({
+      topic,
+      items: [...items],
+      index: index && { layout: layouts.indexOf(index.layout), items: index.items },
+    }));
+  }
+
+  /** Lays the items as `order` found them in a pool that had the same ones. */
+  arrange(order: SectionOrder[], layouts: Layout[]): void {
+    this.byTopic.clear();
+    for (const { topic, items, index } of order) {
+      const section = {
+        items: new Set(items),
+        index: index && new ItemIndex(layouts[index.layout], this.table, index.items),
+      };
+      if (topic === undefined) Object.assign(this.whole, section);
+      else this.byTopic.set(topic, section);
+    }
   }
 
   private enter(item: number): void {

@@ -1,20 +1,17 @@
 import { BankModel, type ItemSpec } from "../calibration/bank-model.ts";
-import { type Hyperparameters, SUMS_WIDTH, sumsView } from "../calibration/hyperparameters.ts";
+import type { Hyperparameters } from "../calibration/hyperparameters.ts";
 import { BARE_ITEM } from "../calibration/bank/item-spec.ts";
 import { EVIDENCE_WIDTH, evidenceView } from "../calibration/evidence.ts";
 import type { ItemTable } from "../calibration/item-table.ts";
 import { type Learner, Mastery, MEMORY_WIDTH, newLearner, type Observation } from "../calibration/learner.ts";
 import { TypicalItems } from "../calibration/typical-items.ts";
 import { type LearnerState, type Outbox, predict, respond } from "../engine/engine.ts";
-import { MemoryLog } from "../engine/memory-log.ts";
+import { LocalModel } from "../engine/local-model.ts";
 import type { MasteryStandard } from "../records/mastery.ts";
 import type { Mode } from "../records/settings.ts";
 
 /** An observation, with all but the item and the score optional. */
 export type LocalResponse = Pick<Observation, "item" | "score"> & Partial<Observation> & { cohort?: string };
-
-/** Sums are wide, so they are reported only once they hold this many responses. */
-const REPORT_EVERY = 30;
 
 class LocalLearner implements LearnerState {
   readonly recent: number[] = [];
@@ -48,17 +45,19 @@ export class LocalBank {
   standard: MasteryStandard | undefined;
   private readonly typical: TypicalItems;
   private readonly learners: LocalLearner[] = [];
-  private readonly log = new MemoryLog();
+  private readonly local: LocalModel;
   private readonly outbox: Outbox;
   private readonly evidence = evidenceView();
-  private readonly sums = sumsView();
 
   /** `lag` is the number of responses between flushes, during which learners see a stale table. */
   constructor(mode: Mode, lag = 1) {
     this.model = new BankModel(mode);
     this.typical = new TypicalItems(this.model.table);
-    this.outbox = { evidence: new Float64Array(lag * EVIDENCE_WIDTH), offset: 0, sums: new Float64Array(SUMS_WIDTH) };
-    this.sums.seek(this.outbox.sums);
+    this.local = new LocalModel(this.model, (item) => {
+      this.typical.moved(item);
+      this.onMoved?.(item);
+    });
+    this.outbox = { evidence: new Float64Array(lag * EVIDENCE_WIDTH), offset: 0, sums: this.local.sums };
   }
 
   get table(): ItemTable {
@@ -75,7 +74,7 @@ export class LocalBank {
 
   /** Adds or changes an item. It must be added before it is answered. */
   specify(item: number, spec: Partial<ItemSpec> = {}): void {
-    if (this.model.specify(item, { ...BARE_ITEM, ...spec })) this.log.edited();
+    this.local.specify(item, { ...BARE_ITEM, ...spec });
     this.typical.moved(item);
   }
 
@@ -100,7 +99,7 @@ export class LocalBank {
     const { outbox } = this;
     const learner = this.state(id);
     learner.keep(item, respond(this, learner, { item, score, marks, timeMs, at, option, keyRevision, aid }, outbox));
-    this.log.add(learner.beliefs, this.evidence.seek(outbox.evidence, outbox.offset), at, aid, response.cohort);
+    this.local.log.add(learner.beliefs, this.evidence.seek(outbox.evidence, outbox.offset), at, aid, response.cohort);
     outbox.offset += EVIDENCE_WIDTH;
     if (outbox.offset === outbox.evidence.length) this.catchUp(false);
   }
@@ -111,23 +110,9 @@ export class LocalBank {
   }
 
   private catchUp(quiet: boolean): void {
-    const { model, outbox } = this;
-    model.fold(outbox.evidence, outbox.offset);
+    const { local, outbox } = this;
+    local.fold(outbox.evidence, outbox.offset);
     outbox.offset = 0;
-    if (this.sums.responses >= REPORT_EVERY) {
-      model.report(outbox.sums);
-      outbox.sums.fill(0);
-    }
-    this.publish();
-    if (this.log.refitIfDue(model, quiet, this.hold)) this.publish();
-  }
-
-  private publish(): void {
-    do
-      for (const item of this.model.refresh()) {
-        this.typical.moved(item);
-        this.onMoved?.(item);
-      }
-    while (!this.model.settled);
+    local.refitIfDue(quiet, this.hold);
   }
 }

@@ -1,12 +1,6 @@
 /** Numbers as base64 text, so that features and models stay small as JSON. */
 import * as z from "zod";
-
-function toBase64(bytes: Uint8Array): string {
-  let text = "";
-  for (let at = 0; at < bytes.length; at += 8192)
-    text += Reflect.apply(String.fromCharCode, null, bytes.subarray(at, at + 8192));
-  return btoa(text);
-}
+import { toBase64 } from "../../records/base64.ts";
 
 /** Values rounded to 16 bits: each is `step` times a whole number. */
 export const packedSchema = z.object({ step: z.number().min(0).max(1e30), data: z.base64() });

@@ -20,7 +20,7 @@ import { batchSchema, oneOrMany } from "../http/batch.ts";
 import { route } from "../http/route.ts";
 import { validate } from "../../api/validate.ts";
 import { shardsOf } from "../objects.ts";
-import { Problem } from "../../api/problem.ts";
+import { noSuchLearner, Problem } from "../../api/problem.ts";
 import { mergeLearners } from "./correct.ts";
 import { gather, routingFor, scatter, shardFor } from "./sharding.ts";
 
@@ -31,7 +31,7 @@ function timeOf(at: string | undefined): number {
 }
 
 function known<View>(view: View | undefined): View {
-  if (!view) throw new Problem(404, "This bank has no such learner.");
+  if (!view) throw noSuchLearner();
   return view;
 }
 

@@ -1,6 +1,6 @@
 import { sessionPageSchema, sessionQuerySchema, sessionViewSchema } from "../../api/sessions.ts";
 import { route } from "../http/route.ts";
-import { Problem } from "../../api/problem.ts";
+import { noSuchSession } from "../../api/problem.ts";
 import { gather, shardFor } from "./sharding.ts";
 
 export const sessionRoutes = [
@@ -26,7 +26,7 @@ export const sessionRoutes = [
     reply: sessionViewSchema,
     async handle({ env, bank, params }) {
       const session = await shardFor(env, bank, params.id).session(params.id, params.session);
-      if (!session) throw new Problem(404, "This learner has no such session. Reading the learner lists theirs.");
+      if (!session) throw noSuchSession();
       return session;
     },
   }),

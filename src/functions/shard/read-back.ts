@@ -1,12 +1,9 @@
-import { evidenceView } from "../../calibration/evidence.ts";
-import { NO_KEY, optionsChosen, type AnswerKey } from "../../records/grading.ts";
-import { scoreOf } from "../../records/outcome.ts";
+import type { StoredResponse } from "../../engine/versions.ts";
+import { responseView } from "../../engine/views.ts";
+import { NO_KEY } from "../../records/grading.ts";
 import type { LearnerResponse } from "../../records/response.ts";
 import type { Lease } from "./lease.ts";
-import type { LogRecord } from "../../engine/log.ts";
-import { underPresentKey } from "../../engine/marking.ts";
 import type { Stores } from "./stores.ts";
-import type { StoredResponse } from "../../engine/versions.ts";
 
 /** Part of a list, and where the rest starts. */
 export interface ShardPage<Entry> {
@@ -39,12 +36,9 @@ export async function responsesIn(
   const keys = await lease.currentKeys([...new Set(answered)]);
   const histories = await lease.keyHistories(found.map(({ item }) => item));
   const ids = stores.learners.ids(found.map(({ owner }) => owner));
-  const view = evidenceView();
   const entries = found.flatMap((response) => {
-    const evidence = underPresentKey(response, histories);
-    const score = evidence ? view.seek(evidence).score : null;
-    const fields = asItStands(response.record!, keys.get(response.item) ?? NO_KEY, score);
-    return ids.has(response.owner) ? { learner: ids.get(response.owner)!, ...fields } : [];
+    const learner = ids.get(response.owner);
+    return learner === undefined ? [] : responseView(learner, response, keys.get(response.item) ?? NO_KEY, histories);
   });
   return { ...page, entries };
 }
@@ -72,20 +66,4 @@ function pageOfLearner(
   const origins = (learners.find(id)?.history.origins(item) ?? []).filter((origin) => origin > after);
   const page = origins.slice(0, limit);
   return { entries: versions.at(page), after: page.at(-1) ?? after, more: origins.length > limit };
-}
-
-/** An answer takes its option's present letter and its present grade. `score` is null if the response no longer counts. */
-function asItStands(
-  { chosen, scored: _, ...fields }: LogRecord,
-  key: AnswerKey,
-  score: number | null,
-): Omit<LearnerResponse, "learner"> {
-  if (score === null) return { ...fields, void: true };
-  if (fields.answer === undefined) return fields;
-  const letters = key.options.filter(({ slot }) => chosen?.includes(slot)).map((option) => option.key);
-  const moved =
-    letters.length === chosen?.length && String(optionsChosen(key.options, fields.answer)) !== String(chosen);
-  const answer = moved ? letters.join(",") : fields.answer;
-  const graded = !fields.omitted && (fields.graded_by_key || scoreOf(fields) !== score);
-  return { ...fields, answer, ...(graded && { score, graded_by_key: true, correct: undefined, marks: undefined }) };
 }

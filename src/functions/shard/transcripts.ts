@@ -1,16 +1,8 @@
 import { EVIDENCE_WIDTH, evidenceView } from "../../calibration/evidence.ts";
-import { aidOf } from "../../calibration/learner.ts";
-import {
-  AMENDS_UNNAMED,
-  ENTRY_WIDTH,
-  entryView,
-  SAME_AID,
-  transcribe,
-  type Transcript,
-} from "../../calibration/refit/transcript.ts";
+import { ENTRY_WIDTH, entryView, transcribe, type Transcript } from "../../calibration/refit/transcript.ts";
 import { concatenate } from "../../maths/vectors.ts";
 import type { LearnerStore } from "./learner-store.ts";
-import { isAmendment, recordOf, type Log } from "../../engine/log.ts";
+import { circumstancesOf, type Log } from "../../engine/log.ts";
 
 type About = Omit<Transcript, "entries">;
 type Part = { serial: number; about: string | null; entries: ArrayBuffer };
@@ -48,17 +40,17 @@ export class Transcripts {
     const first = this.through + 1;
     for (const chunk of chunks) {
       for (const [index, logged] of chunk.records().entries()) {
-        const record = recordOf(logged);
+        const { at, aid, amends, cohort, keyRevision } = circumstancesOf(logged);
         const part = parts.get(chunk.owners[index])!;
         transcribe(evidence.seek(chunk.evidence, index * EVIDENCE_WIDTH), entry.seek(part.entries, part.end));
-        entry.at = record?.at === undefined ? 0 : Math.max(0, Date.parse(record.at));
-        entry.aid = record ? aidOf(record) : isAmendment(logged) ? SAME_AID : 0;
+        entry.at = at;
+        entry.aid = aid;
         entry.sequence = ++this.through;
         entry.newestItem = this.newestItem;
-        entry.amends = isAmendment(logged) ? logged.amends : logged ? 0 : AMENDS_UNNAMED;
-        if (isAmendment(logged)) entry.keyRevision = logged.keyRevision;
+        entry.amends = amends;
+        entry.keyRevision = keyRevision ?? entry.keyRevision;
         this.newestItem = Math.max(this.newestItem, entry.item);
-        part.cohort = record?.cohort ?? part.cohort;
+        part.cohort = cohort ?? part.cohort;
         part.end += ENTRY_WIDTH;
       }
     }

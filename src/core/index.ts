@@ -1,0 +1,12 @@
+export type { ItemPatch, ItemsSaved, ItemView } from "../api/items.ts";
+export type { LearnerHistory, LearnerStart, LearnerSummary, LearnerView, Pair, TopicView } from "../api/learners.ts";
+export type { NextReply, NextRequest } from "../api/next.ts";
+export { ItemwiseError } from "../api/problem.ts";
+export type { Receipt, ResponseName, VoidReceipt } from "../api/responses.ts";
+export type { SessionSummary, SessionView } from "../api/sessions.ts";
+export type { Item } from "../records/item.ts";
+export type { LearnerResponse } from "../records/response.ts";
+export type { Settings } from "../records/settings.ts";
+export { createBank, restoreBank, type Bank, type BankOptions, type BankStatus, type Clock } from "./bank.ts";
+export type { RefitOutcome } from "./memory-host.ts";
+export type { Snapshot } from "./snapshot.ts";
