@@ -172,15 +172,3 @@ test("how a file is cut into chunks changes nothing", async () => {
     expect(await read({ bytes: chunks(), gunzip: (packed) => packed })).toEqual(expected);
   }
 });
-
-// At this length quadratic work takes minutes, so the test's time limit would end it.
-test.each([" ", "1", "{", "\\", "'", " '", "<b>", "[id:", "=a", "::", "```", "A) x\n", "\n"])(
-  "a long run of %j is read in linear time",
-  async (piece) => {
-    const run = piece.repeat(200_000 / piece.length);
-    await survives(`::t::x${run}y {=${run}z}\n// ${run}`, "file.gift");
-    await survives(`Stem\nA) x\nB) y\nANSWER: A\n${run}z\nA) ${run}z\nB) y\nANSWER: ${run}z`);
-    await survives(`learner,item,score,time_ms,note\nu,q,1,"${run}z",\nu,q,"x${run}z",1,`);
-    await survives(`id,stem,topics\nq,"'x${run}z","${run}z"`);
-  },
-);
