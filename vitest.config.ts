@@ -1,8 +1,9 @@
 import { defineConfig } from "vitest/config";
 
-/** Suites that need a program besides Node. Each has its own `npm run test:NAME`. */
-const EXTRA_SUITES = ["kafka", "models", "browser", "package"];
-const timeouts = { testTimeout: 120_000, hookTimeout: 300_000 };
+/** Long statistical studies, and suites that need a program besides Node. Each has its own `npm run test:NAME`. */
+const EXTRA_SUITES = ["studies", "kafka", "models", "browser", "package"];
+/** Tests wait for events. These limits only end one that hangs, so they are long enough for a very busy machine. */
+const limits = { testTimeout: 120_000, hookTimeout: 300_000, expect: { poll: { timeout: 100_000, interval: 25 } } };
 
 export default defineConfig({
   test: {
@@ -14,10 +15,10 @@ export default defineConfig({
           env: { ITEMWISE_EMBEDDER: "off" },
           include: ["tests/**/*.test.ts"],
           exclude: EXTRA_SUITES.map((name) => `tests/${name}/**`),
-          ...timeouts,
+          ...limits,
         },
       },
-      ...EXTRA_SUITES.map((name) => ({ test: { name, include: [`tests/${name}/**/*.test.ts`], ...timeouts } })),
+      ...EXTRA_SUITES.map((name) => ({ test: { name, include: [`tests/${name}/**/*.test.ts`], ...limits } })),
     ],
   },
 });

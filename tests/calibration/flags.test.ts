@@ -1,19 +1,6 @@
-import { randomLcg } from "d3-random";
 import { expect, test } from "vitest";
-import { flagRates, runMisKeyedBank } from "../../scripts/evaluate/mis-keyed-bank.ts";
 import { mean } from "../../src/maths/statistics.ts";
 import { expectNear, simulatedClass } from "./simulated-class.ts";
-
-test.each([true, false])(
-  "nine in ten mis-keyed items are flagged by 100 responses, and under one in fifty sound ones (answers: %s)",
-  (answers) => {
-    const random = randomLcg(0.2);
-    const rates = flagRates([1, 2, 3, 4].flatMap(() => runMisKeyedBank({ adaptive: false, answers }, random)));
-    expect(rates.caught).toBeGreaterThanOrEqual(0.9);
-    expect(rates.falseAlarms).toBeLessThan(0.02);
-    if (answers) expect(rates.named).toBeGreaterThanOrEqual(0.85);
-  },
-);
 
 test("an item that barely discriminates gets a sensible difficulty and a flag", () => {
   const { bank, teach, draw, ids, flags } = simulatedClass({ items: 20 });

@@ -198,7 +198,7 @@ test("Ctrl-C during a restore deletes what it has loaded", async () => {
   expect(holds(server.data, "half-restored")).toBe(false);
   const child = spawn(process.execPath, [BIN, "restore", "-"], { env: { ...process.env, ...server.env } });
   child.stdin.write(readFileSync(files.path("half.gz")));
-  await expect.poll(() => holds(server.data, "half-restored"), { timeout: 30_000 }).toBe(true);
+  await expect.poll(() => holds(server.data, "half-restored")).toBe(true);
   child.kill("SIGINT");
   expect((await once(child, "close"))[0]).toBe(130);
   expect(holds(server.data, "half-restored")).toBe(false);

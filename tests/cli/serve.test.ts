@@ -38,14 +38,14 @@ test("killing the command alone leaves no workerd holding the port", async () =>
   const server = await started();
   server.child!.kill("SIGKILL");
   await once(server.child!, "exit");
-  await expect.poll(() => fetch(`${server.url}/health`).catch(() => "refused"), { timeout: 10_000 }).toBe("refused");
+  await expect.poll(() => fetch(`${server.url}/health`).catch(() => "refused")).toBe("refused");
   await server.start();
   expect((await server.call("GET", "/health")).status).toBe(200);
 });
 
 test("the demo's simulated class answers its sample items", async () => {
   const bank = (await started({}, "demo")).client().bank("demo");
-  await expect.poll(async () => (await bank.status()).responses, { timeout: 60_000 }).toBeGreaterThan(2);
+  await expect.poll(async () => (await bank.status()).responses).toBeGreaterThan(2);
   expect(await all(bank.items())).toHaveLength(60);
   for (const { learner } of await all(bank.learners())) expect(learner).toMatch(/^simulated-/);
 });

@@ -1,14 +1,16 @@
 import { expect, test } from "vitest";
-import { workCounter } from "../support/count-work.ts";
+import { growthMeter, LINEAR } from "../support/count-work.ts";
 
-const workOf = await workCounter();
+const growth = await growthMeter();
 const { read } = await import("./reading.ts");
 
-/** How many times the work grows from a run of 200 characters to one of 800: at most 4 if it is linear, and up to 16 if quadratic. */
-async function growth(piece: string, work: (run: string) => Promise<unknown>) {
-  const at = (length: number) => workOf(() => work(piece.repeat(length / piece.length)));
-  await at(10);
-  return (await at(800)) / (await at(200));
+async function readOrRefuse(name: string, text: string) {
+  async function* bytes() {
+    yield new TextEncoder().encode(text);
+  }
+  await read({ bytes: bytes(), gunzip: (packed) => packed }, {}, name).catch((error) => {
+    if (error.name !== "InputError") throw error;
+  });
 }
 
 const FILES: [name: string, text: (run: string) => string][] = [
@@ -22,16 +24,7 @@ test.each([" ", "1", "{", "\\", "'", " '", "<b>", "[id:", "=a", "::", "```", "A)
   "the work of reading a run of %j grows in line with its length",
   async (piece) => {
     for (const [name, text] of FILES)
-      expect
-        .soft(
-          await growth(piece, (run) =>
-            read(text(run), {}, name).catch((e) => {
-              if (e.name !== "InputError") throw e;
-            }),
-          ),
-          name,
-        )
-        .toBeLessThan(5);
+      expect(await growth(piece, (run) => readOrRefuse(name, text(run))), name).toBeLessThan(LINEAR);
   },
 );
 

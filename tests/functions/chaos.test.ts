@@ -49,7 +49,7 @@ test("answers count once and by the last key while keys, settings, refits, backu
   );
 
   await bank.submit(numberedItems(ITEMS, () => ({ answer: "right" })));
-  await expect.poll(async () => (await bank.status()).recalibration?.state, { timeout: 30_000 }).toBe("done");
+  await expect.poll(async () => (await bank.status()).recalibration?.state).toBe("done");
   const total = [...sent.values()].reduce((sum, count) => sum + count);
   expect((await settled(bank)).responses).toBe(total + ROUNDS);
   const items = (await all(bank.items())).slice(0, ITEMS);

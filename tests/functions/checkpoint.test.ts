@@ -1,10 +1,9 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test } from "vitest";
 import { STATE_WIDTH } from "../../src/calibration/item-fold.ts";
 import { LANES } from "../../src/api/lanes.ts";
 import { Edge } from "../../src/stream/edge.ts";
 import { Scope } from "../../src/stream/scope.ts";
-import { ADMIN_KEY, numberedItems, Server } from "../support/server.ts";
+import { ADMIN_KEY, holds, numberedItems, Server } from "../support/server.ts";
 
 test("a bank that is never left idle still saves its states", async () => {
   // The server never connects to a broker. With this set, it keeps only what it is handed.
@@ -14,10 +13,16 @@ test("a bank that is never left idle still saves its states", async () => {
   const edge = new Edge({ url: server.url, key: ADMIN_KEY }, new Scope(console.error), () => {});
   const [uid] = (await edge.news("")).banks!;
   const { epoch } = (await edge.standing(uid, "", 0))!;
-  for (let step = 1; step <= 20; step++, await sleep(250)) {
+  let step = 0;
+  const feed = async () => {
+    step++;
     const lanes = Array.from({ length: LANES }, (_, lane) => ({ lane, marks: [2000 * step], items: [lane] }));
     expect(await edge.feed(uid, { epoch, lanes }, new Float64Array(LANES * STATE_WIDTH))).toEqual([]);
-  }
+  };
+  // A stored row has its name just before its value.
+  await expect.poll(() => feed().then(() => holds(server.data, "marks[[")), { interval: 100 }).toBe(true);
+  // The reply waits until every earlier write is safe.
+  await feed();
   await server.stop("SIGKILL");
   await server.start();
   expect((await edge.standing(uid, "", 0))!.shards[0].mark).toBeGreaterThan(0);

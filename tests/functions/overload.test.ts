@@ -35,7 +35,8 @@ test.each([
   const before = await chance();
   await server.call("PUT", "/fault", fault);
   expect((await server.call("POST", `/v1/banks/${bank.name}/responses`, responses("q"))).status).toBe(status);
-  await new Promise((resolve) => setTimeout(resolve, 600));
+  if (fault === "bank overloaded")
+    await expect.poll(async () => (await server.call("GET", "/refusals")).body).toBeGreaterThan(0);
   await server.call("PUT", "/fault", "");
-  await expect.poll(chance, { timeout: 10_000 }).toBeGreaterThan(before + 0.2);
+  await expect.poll(chance).toBeGreaterThan(before + 0.2);
 });

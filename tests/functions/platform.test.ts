@@ -204,7 +204,7 @@ test.concurrent("with the most shards, a refit calls no more than 8 deep, alone 
       for (let n = 0; n < 100; n++) await bank.next({ learner: `u${n}`, response: { item: "i1", score: 1 } });
     };
     expect(await depthOf(platform, besideLearners)).toBeLessThanOrEqual(8);
-    await expect.poll(async () => (await bank.status()).recalibration?.state, { timeout: 60_000 }).toBe("done");
+    await expect.poll(async () => (await bank.status()).recalibration?.state).toBe("done");
   }),
 );
 

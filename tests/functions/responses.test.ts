@@ -173,7 +173,7 @@ test("responses reach the estimates that next uses with nobody reading the bank"
   const chance = async (learner: string) => (await bank.next({ learner })).items[0].p_correct!;
   const before = await chance("first");
   await bank.respond(Array.from({ length: 30 }, (_, n) => response({ learner: `u${n}`, item: "i0", score: 0 })));
-  await expect.poll(() => chance("first"), { timeout: 10_000 }).toBeLessThan(before - 0.2);
+  await expect.poll(() => chance("first")).toBeLessThan(before - 0.2);
 });
 
 test("pages of any size give every response and learner once, each learner's responses in order", async () => {

@@ -117,7 +117,7 @@ test("an item that is flagged as mis-keyed leaves tests until the flag is dismis
       return [...answers, { learner, item: "wrong", answer: ability > -0.5 ? "B" : "ACD"[n % 3] }];
     }).flat(),
   );
-  await expect.poll(() => ask("early"), { timeout: 20_000 }).toBe(0);
+  await expect.poll(() => ask("early")).toBe(0);
   expect(await ask("late")).toBe(0);
   await bank.change("wrong", { dismissed: ["mis_keyed"] });
   expect(await ask("late")).toBe(1);

@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from "node:timers/promises";
+import type { ServerResponse } from "node:http";
 import { expect, test } from "vitest";
 import { verifyWebhook, type BankClient } from "../../src/client/index.ts";
 import { waitAfter } from "../../src/functions/webhooks/deliveries.ts";
@@ -158,16 +158,22 @@ test("learners' answers bring item.calibrated and item.flagged, once each, and n
 });
 
 test("deleting a webhook or its bank ends its deliveries", async () => {
-  const banks = [await server.bank(), await server.bank()];
+  const banks = [await server.bank(), await server.bank(), await server.bank()];
   const hooks = await Promise.all(banks.map((bank) => receiver(bank)));
-  for (const hook of hooks) hook.reply = (response) => response.writeHead(500).end();
-  for (const bank of banks) await bank.submit(question);
+  const held: ServerResponse[] = [];
+  for (const [index, hook] of hooks.entries()) {
+    hook.reply = (response) => (held[index] = response);
+    await banks[index].submit(question);
+  }
   for (const hook of hooks) await hook.event("item.scored", question.id);
   await Promise.all([banks[0].webhooks.remove(hooks[0].id), banks[1].delete()]);
-  await sleep(100);
   const counts = hooks.map(({ requests }) => requests.length);
-  await sleep(2500);
-  expect(hooks.map(({ requests }) => requests.length)).toEqual(counts);
+  // The third webhook stays, and its next attempt comes after the others' would have.
+  for (const [index, response] of held.entries())
+    response.writeHead(500, index === 2 ? { "retry-after": "2" } : {}).end();
+  await expect.poll(() => hooks[2].requests.length).toBeGreaterThan(counts[2]);
+  expect([hooks[0].requests.length, hooks[1].requests.length]).toEqual(counts.slice(0, 2));
+  await banks[2].delete();
   await expect(log(banks[0], hooks[0].id)).rejects.toMatchObject({ status: 404 });
   expect(server.log).not.toMatch(/error|exception/i);
 });

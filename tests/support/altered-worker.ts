@@ -15,11 +15,14 @@ BANK_MIGRATIONS.push(
 );
 
 let fault = "";
+/** How many calls the present fault has refused. */
+let refusals = 0;
 
 /** As Cloudflare documents it. */
 function refuseIfOverloaded(who: string) {
-  if (fault === `${who} overloaded`)
-    throw Object.assign(new Error("Durable Object is overloaded. Too many requests queued."), { overloaded: true });
+  if (fault !== `${who} overloaded`) return;
+  refusals++;
+  throw Object.assign(new Error("Durable Object is overloaded. Too many requests queued."), { overloaded: true });
 }
 
 export class Shard extends RealShard {
@@ -47,7 +50,10 @@ export class Bank extends RealBank {
 
 app.put("/fault", async (context) => {
   fault = await context.req.text();
+  refusals = 0;
   return context.body(null, 204);
 });
+
+app.get("/refusals", (context) => context.json(refusals));
 
 export default app;

@@ -1,5 +1,6 @@
 // Counts work without a clock, so that a test of how it grows gives one result on any machine.
 import { Session } from "node:inspector/promises";
+import { setFlagsFromString } from "node:v8";
 
 type Matcher = (at: number, next: (end: number) => boolean) => boolean;
 
@@ -85,16 +86,19 @@ class Backtracker {
 
 /**
  * Makes a function that counts the blocks of JavaScript that some work runs outside the tests' own files, and the steps
- * of its regular expressions. Only modules that are loaded after this call have their loops counted.
+ * of its regular expressions. Only modules that are loaded after this call have their loops counted. The work must not
+ * wait for a timer or for I/O, or the test runner's own would be counted too.
  */
-export async function workCounter() {
+async function workCounter() {
+  // Optimised code does not count all its calls, and when it takes over depends on the machine's load.
+  setFlagsFromString("--no-opt --no-maglev");
   const session = new Session();
   session.connect();
   await session.post("Profiler.enable");
   await session.post("Profiler.startPreciseCoverage", { callCount: true, detailed: true });
   const blocks = async () =>
     (await session.post("Profiler.takePreciseCoverage")).result
-      .filter(({ url }) => !url.includes("/tests/"))
+      .filter(({ url }) => !/(count-work|\.test)\.ts$/.test(url))
       .flatMap(({ functions }) => functions.flatMap(({ ranges }) => ranges))
       .reduce((sum, { count }) => sum + count, 0);
 
@@ -115,5 +119,18 @@ export async function workCounter() {
       total += models.get(pattern)!.stepsOn(...call);
     }
     return total;
+  };
+}
+
+/** Four times the input is at most four times the work if that is linear, and up to sixteen times if it is quadratic. */
+export const LINEAR = 5;
+
+/** Makes a function that says how many times some work grows, from a run of 200 characters to one of 800. */
+export async function growthMeter() {
+  const workOf = await workCounter();
+  return async (piece: string, work: (run: string) => Promise<unknown>) => {
+    const at = (length: number) => workOf(() => work(piece.repeat(length / piece.length)));
+    await at(10);
+    return (await at(800)) / (await at(200));
   };
 }

@@ -101,13 +101,13 @@ export function useServer(variables?: Record<string, string>) {
 /** The bank's status once the estimates are as they will stay: every response is in them, and no refit is due. */
 export async function refitted(bank: BankClient) {
   await settled(bank);
-  await expect.poll(async () => (await bank.status()).refit.state, { timeout: 60_000 }).toBe("idle");
+  await expect.poll(async () => (await bank.status()).refit.state).toBe("idle");
   return bank.status();
 }
 
 /** The bank's status once every accepted response is in the estimates. */
 export async function settled(bank: BankClient) {
-  await expect.poll(async () => (await bank.status()).pending, { timeout: 60_000 }).toBe(0);
+  await expect.poll(async () => (await bank.status()).pending).toBe(0);
   return bank.status();
 }
 

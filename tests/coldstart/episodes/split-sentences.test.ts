@@ -1,7 +1,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { splitSentences } from "../../../src/coldstart/episodes/split-sentences.ts";
 import { LIMITS } from "../../../src/records/limits.ts";
+import { growthMeter, LINEAR } from "../../support/count-work.ts";
+
+const growth = await growthMeter();
+const { splitSentences } = await import("../../../src/coldstart/episodes/split-sentences.ts");
 
 test.each([
   "The mean is 3.5 and the range is .25 wide.",
@@ -83,13 +86,17 @@ test("no letter or digit is lost, added or moved", () => {
   );
 });
 
-// Quadratic work on any of these would take minutes, and so outlast the test's time limit.
-test("the longest trace allowed is split, whatever it repeats", () => {
+test("the work of splitting grows in line with a trace's length, whatever it repeats", async () => {
   const patterns = fc.sample(fc.string({ unit: fc.constantFrom(...PIECES), minLength: 2, maxLength: 4 }), {
     seed: 2,
     numRuns: 15,
   });
-  for (const pattern of [...PIECES, ...patterns]) {
+  for (const pattern of [...PIECES, ...patterns])
+    expect(await growth(pattern, async (run) => splitSentences(`${run} end`)), pattern).toBeLessThan(LINEAR);
+});
+
+test("the longest trace allowed is split, whatever it repeats", () => {
+  for (const pattern of ["a", "$", "\\(", "A. "]) {
     const text = `${pattern.repeat(LIMITS.traceLength / pattern.length)} end`;
     expect(splitSentences(text).at(-1)).toMatch(/end$/);
   }

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { mean } from "../../src/maths/statistics.ts";
 import type { SelectionSettings } from "../../src/selection/selection.ts";
 import { recordAnswer, sessionScore } from "../../src/selection/session.ts";
-import { classroom, ladder } from "./classroom.ts";
+import { classroom, ladder } from "../selection/classroom.ts";
 
 const items = ladder(160, (item) => ({ a: 1 + (item % 5) / 4, b: item / 16 - 5 }));
 

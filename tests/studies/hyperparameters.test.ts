@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { describeValues } from "../../src/calibration/bank/describe-values.ts";
 import { correlation, mean, sd } from "../../src/maths/statistics.ts";
-import { expectNear, simulatedClass } from "./simulated-class.ts";
+import { expectNear, simulatedClass } from "../calibration/simulated-class.ts";
 
 describe("a bank learns from its own data", () => {
   test.each([

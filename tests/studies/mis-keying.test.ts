@@ -1,8 +1,20 @@
 import { randomLcg, randomNormal } from "d3-random";
 import { expect, test } from "vitest";
+import { flagRates, runMisKeyedBank } from "../../scripts/evaluate/mis-keyed-bank.ts";
 import { logistic } from "../../src/maths/logistic.ts";
 import { withDefaults } from "../../src/records/default-settings.ts";
 import { LocalTutor } from "../../src/simulation/local-tutor.ts";
+
+test.each([true, false])(
+  "nine in ten mis-keyed items are flagged by 100 responses, and under one in fifty sound ones (answers: %s)",
+  (answers) => {
+    const random = randomLcg(0.2);
+    const rates = flagRates([1, 2, 3, 4].flatMap(() => runMisKeyedBank({ adaptive: false, answers }, random)));
+    expect(rates.caught).toBeGreaterThanOrEqual(0.9);
+    expect(rates.falseAlarms).toBeLessThan(0.02);
+    if (answers) expect(rates.named).toBeGreaterThanOrEqual(0.85);
+  },
+);
 
 /** The items that are flagged once a class like the demo's has given 2,500 answers. Item 25 is keyed wrongly. */
 function flaggedAfter(seed: number) {
