@@ -46,8 +46,10 @@ const [small, large] = [items.filter((_, index) => index % 10 === 0), items].map
 });
 const model = join(folder, "model.json");
 const rows: Cell[][] = [];
-// The first run fills the cache of embeddings, so that they count in none of the rows.
-await costOf([BIN, "train", large, "--out", model]);
+// Every run starts with an empty cache, and embeds nothing: predictors.ts times the embeddings and a second run.
+const run = (...args: string[]): Promise<Cost> =>
+  costOf([BIN, ...args], { ITEMWISE_CACHE: mkdtempSync(join(folder, "cache-")), ITEMWISE_EMBEDDER: "off" });
+await run("train", large, "--out", model);
 for (const [command, ...options] of [
   ["episodes"],
   ["predict", "--model", model],
@@ -56,7 +58,7 @@ for (const [command, ...options] of [
   ["explain"],
   ["audit"],
 ]) {
-  const [few, all] = [await costOf([BIN, command, small, ...options]), await costOf([BIN, command, large, ...options])];
+  const [few, all] = [await run(command, small, ...options), await run(command, large, ...options)];
   rows.push([
     command,
     few.seconds,

@@ -1,5 +1,5 @@
 import { randomLcg } from "d3-random";
-import { expect, onTestFinished, test } from "vitest";
+import { afterAll, expect, onTestFinished, test } from "vitest";
 import { explanationSchema } from "../../src/coldstart/views/explanation.ts";
 import { itemViewSchema } from "../../src/api/items.ts";
 import { delta, fakeReasoner, sendEvents, sendJson, type Script } from "../support/fake-reasoner.ts";
@@ -27,12 +27,20 @@ const chooses =
     ).end();
 
 /** A server with a reasoner that follows `endpoint.script`. */
-async function withReasoner(variables: Record<string, string> = { ITEMWISE_REASONER_RATINGS: "off" }) {
+async function withReasoner(variables: Record<string, string>, atEnd: (close: () => any) => void = onTestFinished) {
   const endpoint = { script: chooses("A") };
-  const { url, requests } = await fakeReasoner((...call) => endpoint.script(...call));
+  const { url, requests } = await fakeReasoner((...call) => endpoint.script(...call), atEnd);
   const server = new Server({ ITEMWISE_REASONER_URL: url, ITEMWISE_REASONER_MODEL: "solver", ...variables });
-  onTestFinished(() => server.remove());
+  atEnd(() => server.remove());
   return { server: await server.start(), endpoint, requests };
+}
+
+const shared = await withReasoner({ ITEMWISE_REASONER_RATINGS: "off" }, afterAll);
+/** Starting a server and its models takes seconds, so tests share one. Each must leave no request to come. */
+function sharedServer() {
+  shared.endpoint.script = chooses("A");
+  shared.requests.length = 0;
+  return shared;
 }
 
 test("on day one an item is scored from its traces or its label, and with neither it says what would help", async () => {
@@ -114,7 +122,7 @@ test("an item that leans on a picture is flagged, and its prior is wider", async
 });
 
 test("tokens go only where they help, and no trace is paid for twice", async () => {
-  const { server, endpoint, requests } = await withReasoner();
+  const { server, endpoint, requests } = sharedServer();
   const bank = await server.bank({ mode: "assessment" });
   const hook = await receiver(bank);
   await bank.respond(Array.from({ length: 300 }, (_, n) => ({ learner: `u${n}`, item: "known", score: n % 2 })));
@@ -154,7 +162,7 @@ test("tokens go only where they help, and no trace is paid for twice", async () 
 });
 
 test("a day's budget is never passed, and raising it lets the waiting jobs go on", async () => {
-  const { server, requests } = await withReasoner();
+  const { server, requests } = sharedServer();
   const bank = await server.bank({ daily_tokens: 1000 });
   const hook = await receiver(bank);
   await bank.submit(numberedItems(6, (n) => ({ ...question, id: `i${n}`, stem: `${STEM} (${n})` })));
@@ -169,7 +177,7 @@ test("a day's budget is never passed, and raising it lets the waiting jobs go on
 });
 
 test("a busy endpoint is waited for, a refusal fails the job with its cause, and the item is served meanwhile", async () => {
-  const { server, endpoint, requests } = await withReasoner();
+  const { server, endpoint, requests } = sharedServer();
   const bank = await server.bank();
   const hook = await receiver(bank);
   const times: number[] = [];
@@ -198,7 +206,7 @@ test("a busy endpoint is waited for, a refusal fails the job with its cause, and
 });
 
 test("a job that is killed in the middle goes on by itself, and keeps its finished traces", async () => {
-  const { server, endpoint, requests } = await withReasoner();
+  const { server, endpoint, requests } = sharedServer();
   const bank = await server.bank();
   const hook = await receiver(bank);
   endpoint.script = (...call) => call[2] !== 2 && chooses("B")(...call);
@@ -214,10 +222,11 @@ test("a job that is killed in the middle goes on by itself, and keeps its finish
   await bank.submit({ ...question, id: "last" });
   await expect.poll(() => requests.length, PATIENCE).toBeGreaterThan(3);
   await bank.delete();
-  await server.bank({}, [{ id: "other", stem: "Why?" }]);
+  const other = await server.bank({}, [{ id: "other", stem: "Why?" }]);
   const others = () => requests.filter(({ body }) => body.messages[0].content.endsWith("Why?"));
   await expect.poll(() => others().length, PATIENCE).toBeGreaterThan(1);
   expect(requests.slice(requests.indexOf(others()[0]))).toEqual(others());
+  await other.delete();
 });
 
 test("the reasoner rates items too, beside measured ones once there are some, and the starter uses its ratings", async () => {

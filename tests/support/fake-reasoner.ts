@@ -31,8 +31,8 @@ export const solves: Script = (response) =>
     "[DONE]",
   ).end();
 
-/** An OpenAI-compatible server on loopback that misbehaves on request. It closes when the test ends. */
-export async function fakeReasoner(script: Script = solves) {
+/** An OpenAI-compatible server on loopback that misbehaves on request. By default it closes when the test ends. */
+export async function fakeReasoner(script: Script = solves, atEnd: (close: () => void) => void = onTestFinished) {
   const requests: { path?: string; headers: IncomingHttpHeaders; body: any }[] = [];
   const server = createServer((request, response) => {
     void json(request).then((body) =>
@@ -40,6 +40,6 @@ export async function fakeReasoner(script: Script = solves) {
     );
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => server.close().closeAllConnections());
+  atEnd(() => server.close().closeAllConnections());
   return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`, requests };
 }

@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
 import { WebSocket } from "ws";
 import { startWorkerd, type Workerd, type WorkerdOptions } from "../../../src/cli/workerd/start.ts";
 import { freePort } from "../../free-port.ts";
@@ -32,7 +33,9 @@ export async function startMetered(name: string, options: WorkerdOptions): Promi
           });
           socket.send(JSON.stringify({ id, method }));
         });
-      await ask(1, "HeapProfiler.collectGarbage");
+      // V8 queues the collection as a task, and workerd runs an isolate's tasks only when a request enters it.
+      const collected = ask(1, "HeapProfiler.collectGarbage");
+      while (!(await Promise.race([collected, sleep(100)]))) await (await fetch(`${worker.url}/health`)).text();
       const usage = await ask(2, "Runtime.getHeapUsage");
       socket.terminate();
       return (usage.usedSize + usage.backingStorageSize + usage.embedderHeapUsedSize) / 1e6;

@@ -97,12 +97,12 @@ describe("tokens", () => {
     }
   }
 
-  test("on day one buy a trace and a rating, and every tenth item is a trial of four traces", () => {
+  test("on day one go to a trace and a rating, and every tenth item is a trial of four traces", () => {
     expect(bought(null)).toBe("trace rating");
     expect(bought(null, 9)).toBe("trace trace trace trace rating");
   });
 
-  test("later go to whichever has bought more", () => {
+  test("later go to whichever has gained more", () => {
     expect(bought(modelWith([1, 0.8, 0.7, 0.695, 0.69]))).toBe("trace trace");
     expect(bought(modelWith([1, 0.995, 0.99], 1.1))).toBe("rating");
     expect(bought(modelWith([1, 0.95, 0.95], 1.1))).toBe("rating trace");
