@@ -1,15 +1,9 @@
-import type { Bank } from "./bank/bank.ts";
-import type { Directory } from "./directory.ts";
-import type { Scorer } from "./scoring/scorer.ts";
-import type { Shard } from "./shard/shard.ts";
-import type { Webhook } from "./webhooks/webhook.ts";
-
 export interface Env {
-  DIRECTORY: DurableObjectNamespace<Directory>;
-  BANKS: DurableObjectNamespace<Bank>;
-  SHARDS: DurableObjectNamespace<Shard>;
-  SCORERS: DurableObjectNamespace<Scorer>;
-  WEBHOOKS: DurableObjectNamespace<Webhook>;
+  DIRECTORY: DurableObjectNamespace;
+  BANKS: DurableObjectNamespace;
+  SHARDS: DurableObjectNamespace;
+  SCORERS: DurableObjectNamespace;
+  WEBHOOKS: DurableObjectNamespace;
   INFERENCE?: Fetcher;
   TRAINING?: Fetcher;
   /** Set by `itemwise serve`, whose other Workers listen on loopback. */

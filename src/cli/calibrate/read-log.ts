@@ -1,11 +1,13 @@
 import { efficiency } from "../../calibration/apme/efficiency.ts";
 import { EfficiencyMoments } from "../../calibration/apme/moments.ts";
-import type { ResponseColumns } from "../../calibration/batch/fit.ts";
+import type { ItemParameters, ResponseColumns } from "../../calibration/batch/fit.ts";
+import { calibrationOf } from "../../records/calibration.ts";
 import { InputError } from "../../records/input-error.ts";
 import { modulatedMarks, scoreOf } from "../../records/outcome.ts";
 import { progress } from "../progress.ts";
 import {
   describeSummary,
+  readItemFile,
   readResponseFile,
   skipUngraded,
   type FileResponse,
@@ -136,4 +138,43 @@ class LogBuilder {
 function copied<Column extends Int32Array | Float32Array | Float64Array>(from: Column, to: Column): Column {
   to.set(from);
   return to;
+}
+
+const UNNAMED = "(no cohort)";
+
+/**
+ * The log's cohorts by name, and each learner's number among them. The reference comes first: the one asked for, or else
+ * the largest. A log with fewer than two has none.
+ */
+export function numberCohorts(log: Log, reference?: string): { names: string[]; numbers?: Int32Array } {
+  const nameOf = (learner: number): string => log.cohorts[learner] ?? UNNAMED;
+  const sizes = new Map<string, number>();
+  for (const learner of log.learners.keys()) sizes.set(nameOf(learner), (sizes.get(nameOf(learner)) ?? 0) + 1);
+  if (reference !== undefined && !sizes.has(reference))
+    throw new InputError(`has no cohort ${JSON.stringify(reference)}, which --reference names.`, {
+      file: log.summary.file,
+    });
+  if (sizes.size < 2) return { names: [] };
+  const sorted = [...sizes.keys()].sort();
+  const first = reference ?? sorted.reduce((most, name) => (sizes.get(name)! > sizes.get(most)! ? name : most));
+  const names = [first, ...sorted.filter((name) => name !== first)];
+  const numbers = new Map(names.map((name, number) => [name, number]));
+  return { names, numbers: Int32Array.from(log.learners, (_, learner) => numbers.get(nameOf(learner))!) };
+}
+
+/** The parameters in an item file, by the number that each item has in the log. */
+export async function readAnchors(path: string, logged: LogItem[]): Promise<Map<number, ItemParameters>> {
+  const { items, summary } = await readItemFile(path);
+  console.error(describeSummary(summary));
+  const given = new Map(items.map((item) => [item.id, calibrationOf(item)]));
+  const anchors = new Map<number, ItemParameters>();
+  for (const { id, number } of logged) {
+    const parameters = given.get(id);
+    if (parameters) anchors.set(number, { a: parameters.a ?? 1, b: parameters.b, c: parameters.c ?? 0 });
+  }
+  if (anchors.size === 0)
+    throw new InputError("none of its items has both parameters and responses. Check that the ids match.", {
+      file: summary.file,
+    });
+  return anchors;
 }

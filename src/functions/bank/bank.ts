@@ -1,17 +1,9 @@
 import { DurableObject } from "cloudflare:workers";
-import { describeValues } from "../../calibration/bank/describe-values.ts";
 import type { BankView, RecalibrationView } from "../../api/banks.ts";
-import type { ImportNote, ImportPage, ImportView, Undone } from "../../api/imports.ts";
-import type { ItemPage, ItemPatch, ItemsSaved, ItemView } from "../../api/items.ts";
 import type { ItemContent } from "../../api/next.ts";
-import type { EstimatePage, LaneStates, Standing } from "../../api/stream.ts";
-import type { ItemHistory, Overview, SearchPage, SearchQuery } from "../../api/browse.ts";
-import { savedCounts } from "../../engine/item-registry.ts";
-import { scaleOf, withDefaults } from "../../records/default-settings.ts";
+import { withDefaults } from "../../records/default-settings.ts";
 import type { AnswerKey } from "../../records/grading.ts";
-import type { Item } from "../../records/item.ts";
 import type { Settings } from "../../records/settings.ts";
-import type { Frame } from "../../api/frame.ts";
 import { runArchiveStep, type ArchiveStep } from "../backup/archive.ts";
 import { noRestore } from "../backup/restoring.ts";
 import type { Env } from "../env.ts";
@@ -22,24 +14,24 @@ import { Facts, migrate } from "../storage.ts";
 import { answerCall, type ColdStartCall } from "./cold-start/calls.ts";
 import { destroyColdStart } from "./cold-start/cold-start.ts";
 import { checkDailyTokens } from "./cold-start/reasoner-requests.ts";
-import { configure } from "./configure.ts";
-import { changeItems, removeItems, undoItems } from "./item-edits.ts";
+import type { BankFacts } from "./bank-state.ts";
+import { configure, statusOf } from "./settings.ts";
 import { ItemStore } from "./item-store.ts";
-import { LiveBank, type BankFacts } from "./live-bank.ts";
-import type { StreamLink } from "./stream-link.ts";
+import { LiveBank } from "./live-bank.ts";
+import { partsOf, type BankParts } from "./parts.ts";
 import { deltaAsleep, StoredTable, type DeltaRequest, type ShardDelta } from "./publisher.ts";
 import { BANK_MIGRATIONS } from "./schema.ts";
-import { browserOf } from "./browse/browse.ts";
 
-/** A page ends early once it holds this many characters, as items with traces are large. */
-const PAGE_CHARACTERS = 4_000_000;
-
-/** One bank's settings, items and estimates. Shards lease them; it does no work for a learner's request. */
+/**
+ * One bank's settings, items and estimates. Shards lease them, so it does no work for a learner's request. This object
+ * opens, restores and deletes the bank, and hands all other work to `LiveBank` and to the parts in parts.ts.
+ */
 export class Bank extends DurableObject<Env> {
   private readonly uid = this.ctx.id.name!;
   private readonly facts = new Facts<BankFacts>(this.ctx.storage.sql);
   private readonly stayAwake = stayAwake(this.uid);
   private configured = Promise.resolve();
+  private parts: BankParts | undefined;
   private opening: Promise<LiveBank> | undefined;
 
   constructor(ctx: DurableObjectState, env: Env) {
@@ -74,115 +66,7 @@ export class Bank extends DurableObject<Env> {
   }
 
   async status(): Promise<BankView> {
-    const bank = await this.live();
-    await bank.followAll();
-    const statuses = await bank.statuses();
-    const sum = (count: (status: (typeof statuses)[number], shard: number) => number): number =>
-      statuses.reduce((total, status, shard) => total + count(status, shard), 0);
-    const pending = sum(({ head, regrading }, shard) =>
-      Math.max(Number(regrading), head - bank.checkpoints.watermark(shard)),
-    );
-    if (pending === 0) await bank.settle();
-    return {
-      bank: this.facts.get("name")!,
-      ...bank.settings,
-      items: bank.items.held,
-      learners: sum(({ learners }) => learners),
-      responses: sum(({ responses }) => responses),
-      pending,
-      learned: describeValues(bank.model.values),
-      scale: scaleOf(bank.settings),
-      scale_held_at: bank.refits.heldAt,
-      refit: bank.refits.view,
-      recalibration: bank.refits.recalibration,
-    };
-  }
-
-  async saveItems(items: Item[], importId?: string): Promise<ItemsSaved> {
-    return savedCounts(items.length, await changeItems(await this.live(), items, importId));
-  }
-
-  /** Submits items as events describe them, as far as there is room, and never over one that was submitted. */
-  async adoptItems(items: Item[]): Promise<void> {
-    const bank = await this.live();
-    let { room } = bank.items;
-    const adopted = items.filter(({ id }) => {
-      const old = bank.items.find(id);
-      return old ? !old.listing.submitted : room-- > 0;
-    });
-    await changeItems(bank, adopted);
-  }
-
-  async patchItem(id: string, patch: ItemPatch): Promise<ItemView> {
-    const bank = await this.live();
-    await changeItems(bank, [{ ...patch, id: bank.items.get(id).content.id }]);
-    return this.item(id);
-  }
-
-  /** The first step of removing an item. Gives its number. */
-  async retire(id: string): Promise<number> {
-    const bank = await this.live();
-    const { item } = bank.items.get(id);
-    await changeItems(bank, [{ id, retired: true }]);
-    return item;
-  }
-
-  async removeItem(item: number): Promise<void> {
-    await removeItems(await this.live(), [item]);
-  }
-
-  async imports(before: number, limit: number): Promise<ImportPage> {
-    return (await this.live()).imports.list(before, limit);
-  }
-
-  async noteImport(id: string, note: ImportNote): Promise<ImportView> {
-    return (await this.live()).imports.finish(id, { ...note, undone_at: null });
-  }
-
-  async itemsBroughtBy(importId: string): Promise<number[]> {
-    return (await this.live()).imports.brought(importId);
-  }
-
-  /** The last step of undoing an import, once the shards have taken back its responses. */
-  async undoImport(id: string, answered: number[]): Promise<Undone> {
-    const bank = await this.live();
-    const items = await undoItems(bank, id, new Set(answered));
-    return {
-      ...bank.imports.note(id, { undone_at: bank.imports.get(id).undone_at ?? new Date().toISOString() }),
-      items,
-    };
-  }
-
-  async item(id: string): Promise<ItemView> {
-    const bank = await this.live();
-    const stored = bank.items.get(id);
-    return { ...bank.view(stored), traces: bank.traces(stored.item) };
-  }
-
-  async items(first: number, limit: number, withTraces: boolean): Promise<ItemPage> {
-    const bank = await this.live();
-    const items: ItemView[] = [];
-    let characters = 0;
-    for (const stored of bank.items.from(first)) {
-      if (items.length === limit || characters > PAGE_CHARACTERS) return { items, cursor: String(stored.item) };
-      const traces = withTraces ? bank.traces(stored.item) : undefined;
-      items.push({ ...bank.view(stored), traces });
-      characters += JSON.stringify([stored.content, traces]).length;
-    }
-    return { items, cursor: null };
-  }
-
-  async overview(topic?: string): Promise<Overview> {
-    return browserOf(await this.live(), this.ctx.storage.sql).overview(topic);
-  }
-
-  async search(query: SearchQuery): Promise<SearchPage> {
-    return browserOf(await this.live(), this.ctx.storage.sql).search(query);
-  }
-
-  async history(id: string): Promise<ItemHistory> {
-    const bank = await this.live();
-    return browserOf(bank, this.ctx.storage.sql).history(bank.items.get(id));
+    return statusOf(await this.live());
   }
 
   async revoke(key: string): Promise<void> {
@@ -220,7 +104,7 @@ export class Bank extends DurableObject<Env> {
     this.facts.set("deleted", true);
     letSleep(this.uid);
     (await this.opening?.catch(logUnlessGone))?.close();
-    this.opening = undefined;
+    this.opening = this.parts = undefined;
     await Promise.all(shardsOf(this.env, { uid: this.uid, shards }).map((shard) => shard.destroy()));
     await destroyColdStart(this.ctx.storage.sql, this.env, this.uid);
     await this.ctx.blockConcurrencyWhile(async () => {
@@ -230,30 +114,15 @@ export class Bank extends DurableObject<Env> {
     });
   }
 
+  /** Passes a call on to one of the bank's parts. Callers make it through `bankPart`. */
+  async part(name: keyof BankParts, method: string, values: unknown[]): Promise<unknown> {
+    const bank = await this.live();
+    const part = (this.parts ??= partsOf(bank, this.ctx.storage.sql))[name];
+    return Reflect.apply(Reflect.get(part, method) as () => unknown, part, values);
+  }
+
   async coldStart(call: ColdStartCall): Promise<unknown> {
     return answerCall((await this.live()).coldStart, call);
-  }
-
-  // These are for `itemwise stream`.
-
-  async standing(cursor: string, waitMs: number): Promise<Standing> {
-    return (await this.stream()).standing(cursor, waitMs);
-  }
-
-  async lane(epoch: string, lane: number): Promise<Frame<LaneStates>> {
-    return (await this.stream()).lane(epoch, lane);
-  }
-
-  async feed(states: Frame<LaneStates>): Promise<number[]> {
-    return (await this.stream()).feed(states);
-  }
-
-  async estimates(since: number, from: number): Promise<EstimatePage> {
-    return (await this.stream()).estimates(since, from);
-  }
-
-  async renew(ending: string): Promise<void> {
-    (await this.stream()).renew(ending);
   }
 
   // The rest is for the bank's shards.
@@ -290,14 +159,8 @@ export class Bank extends DurableObject<Env> {
     const { facts, ctx } = this;
     if (this.opening || facts.get("deleted") || !facts.get("starts")) return undefined;
     const revoked = Object.keys(facts.get("revoked") ?? {});
-    const standing = { starts: facts.get("starts")!, settings: withDefaults(facts.get("settings")!), revoked };
-    return deltaAsleep(standing, new ItemStore(ctx.storage), new StoredTable(ctx.storage), request);
-  }
-
-  private async stream(): Promise<StreamLink> {
-    const { stream } = await this.live();
-    if (!stream) throw new Problem(409, "This bank folds its own evidence, as ITEMWISE_KAFKA_BROKERS is not set.");
-    return stream;
+    const stored = { starts: facts.get("starts")!, settings: withDefaults(facts.get("settings")!), revoked };
+    return deltaAsleep(stored, new ItemStore(ctx.storage), new StoredTable(ctx.storage), request);
   }
 
   /** The bank in memory. After a restart it first folds what its last checkpoint lacks. */

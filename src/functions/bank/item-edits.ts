@@ -1,13 +1,76 @@
 /** Changing a live bank's items. Each returns once its shards can no longer answer from the items as they were. */
-import type { Undone } from "../../api/imports.ts";
-import type { ItemPatch } from "../../api/items.ts";
+import type { ImportNote, ImportPage, ImportView, Undone } from "../../api/imports.ts";
+import type { ItemPatch, ItemsSaved, ItemView } from "../../api/items.ts";
+import { bankGone } from "../../api/problem.ts";
+import { savedCounts } from "../../engine/item-registry.ts";
 import type { ItemChange } from "../../engine/listing.ts";
+import type { Item } from "../../records/item.ts";
 import type { LiveBank } from "./live-bank.ts";
 
 /** An import's items can be large, so they are taken back this many at a time. */
 const UNDO_ITEMS = 100;
 
-export async function changeItems(
+export class ItemEditor {
+  constructor(private readonly bank: LiveBank) {}
+
+  async save(items: Item[], importId?: string): Promise<ItemsSaved> {
+    return savedCounts(items.length, await changeItems(this.bank, items, importId));
+  }
+
+  /** Submits items as events describe them, as far as there is room, and never over one that was submitted. */
+  async adopt(items: Item[]): Promise<void> {
+    const { bank } = this;
+    let { room } = bank.items;
+    const adopted = items.filter(({ id }) => {
+      const old = bank.items.find(id);
+      return old ? !old.listing.submitted : room-- > 0;
+    });
+    await changeItems(bank, adopted);
+  }
+
+  async patch(id: string, patch: ItemPatch): Promise<ItemView> {
+    const { bank } = this;
+    await changeItems(bank, [{ ...patch, id: bank.items.get(id).content.id }]);
+    if (bank.closed) throw bankGone();
+    return bank.viewWithTraces(bank.items.get(id));
+  }
+
+  /** The first step of removing an item. Gives its number. */
+  async retire(id: string): Promise<number> {
+    const { item } = this.bank.items.get(id);
+    await changeItems(this.bank, [{ id, retired: true }]);
+    return item;
+  }
+
+  remove(item: number): Promise<void> {
+    return removeItems(this.bank, [item]);
+  }
+}
+
+export class ImportHistory {
+  constructor(private readonly bank: LiveBank) {}
+
+  list(before: number, limit: number): ImportPage {
+    return this.bank.imports.list(before, limit);
+  }
+
+  note(id: string, note: ImportNote): ImportView {
+    return this.bank.imports.finish(id, { ...note, undone_at: null });
+  }
+
+  itemsBroughtBy(id: string): number[] {
+    return this.bank.imports.brought(id);
+  }
+
+  /** The last step of undoing an import, once the shards have taken back its responses. */
+  async undo(id: string, answered: number[]): Promise<Undone> {
+    const { imports } = this.bank;
+    const items = await undoItems(this.bank, id, new Set(answered));
+    return { ...imports.note(id, { undone_at: imports.get(id).undone_at ?? new Date().toISOString() }), items };
+  }
+}
+
+async function changeItems(
   bank: LiveBank,
   patches: (ItemPatch & { id: string })[],
   importId?: string,
@@ -26,7 +89,7 @@ export async function changeItems(
 }
 
 /** The shards must have withdrawn the items' responses. */
-export async function removeItems(bank: LiveBank, items: number[]): Promise<void> {
+async function removeItems(bank: LiveBank, items: number[]): Promise<void> {
   if (items.length === 0) return;
   const removed = bank.items.remove(items);
   bank.relist(removed);
@@ -35,7 +98,7 @@ export async function removeItems(bank: LiveBank, items: number[]): Promise<void
 }
 
 /** Takes back an import's changes to items. One that it brought stays if it is `answered`, or has been edited since. */
-export async function undoItems(bank: LiveBank, id: string, answered: Set<number>): Promise<Undone["items"]> {
+async function undoItems(bank: LiveBank, id: string, answered: Set<number>): Promise<Undone["items"]> {
   const counts = { restored: 0, removed: 0, kept: 0 };
   for (let after: number | undefined = -1; after !== undefined;) {
     const { reversals, next }: ReturnType<LiveBank["imports"]["reversals"]> = bank.imports.reversals(

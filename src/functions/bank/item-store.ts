@@ -2,9 +2,8 @@ import { ItemRegistry } from "../../engine/item-registry.ts";
 import { UNSUBMITTED, type Listing, type StoredItem } from "../../engine/listing.ts";
 import { NO_KEY, type AnswerKey } from "../../records/grading.ts";
 import type { Trace } from "../../records/item.ts";
-import { ListingPages } from "./listing-pages.ts";
+import { ListingPages, type ListingRow } from "./listing-pages.ts";
 
-export type ListingRow = [item: number, id: string, listing: string];
 type ItemRow = { item: number; id: string; listing: string; content: string };
 
 /** Far inside the 32 MiB that a call between objects may carry. */

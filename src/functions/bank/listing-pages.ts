@@ -1,8 +1,9 @@
 import type { ItemSpec } from "../../calibration/bank-model.ts";
 import { giveWay } from "../turns.ts";
 import { singleFlight } from "../../pacing.ts";
-import type { ItemStore, ListingRow } from "./item-store.ts";
 import { specOf, type Listing } from "../../engine/listing.ts";
+
+export type ListingRow = [item: number, id: string, listing: string];
 
 /** Some items' listings, as JSON by column. Most of a large bank's are equal but for their priors, and are written once. */
 export type PackedListings = {
@@ -60,7 +61,7 @@ export class ListingPages {
 
   constructor(
     private readonly sql: SqlStorage,
-    private readonly items: Pick<ItemStore, "size" | "listings">,
+    private readonly items: { size: number; listings(items: number[]): Iterable<ListingRow> },
   ) {}
 
   changed(): void {

@@ -1,58 +1,29 @@
-import type { BankModel } from "../../calibration/bank-model.ts";
 import type { Refitted } from "../../calibration/refit/refitted.ts";
 import type { ItemView } from "../../api/items.ts";
 import type { Trace } from "../../records/item.ts";
-import { scaleOf, withDefaults } from "../../records/default-settings.ts";
+import { scaleOf } from "../../records/default-settings.ts";
 import type { Settings } from "../../records/settings.ts";
 import type { Env } from "../env.ts";
-import { HOLD_MS } from "../http/leases.ts";
-import { shardOf, shardsOf, type Remote } from "../objects.ts";
 import { bankGone, logUnlessGone } from "../../api/problem.ts";
-import type { Shard, ShardStatus } from "../shard/shard.ts";
 import { singleFlight } from "../../pacing.ts";
-import { Facts } from "../storage.ts";
+import { BankState } from "./bank-state.ts";
 import { ColdStart } from "./cold-start/cold-start.ts";
 import { contentFlags, ratingsOf, scoringView } from "./cold-start/job-view.ts";
-import { Imports } from "./imports.ts";
-import { ItemStore } from "./item-store.ts";
 import { itemView } from "../../engine/item-view.ts";
-import { Checkpoints } from "./checkpoints.ts";
 import { specOf, type StoredItem } from "../../engine/listing.ts";
 import { StreamLink } from "./stream-link.ts";
-import { Publisher, SHARD_LEASE_MS, StoredTable, type Delta, type DeltaRequest, type ShardDelta } from "./publisher.ts";
+import { SHARD_LEASE_MS, type DeltaRequest, type ShardDelta } from "./publisher.ts";
 import { Refits } from "./refits.ts";
-
-export interface BankFacts {
-  name: string;
-  settings: Settings;
-  starts: number;
-  /** Set once any key has been corrected. */
-  corrected: true;
-  /** How many amendments each shard's log had when a refit last fell due for them. */
-  amendments: Record<number, number>;
-  /** When each key was revoked, for as long as an edge may hold it. */
-  revoked: Record<string, number>;
-  /** Outlives the bank's data, so that a late request cannot bring it back. */
-  deleted: true;
-}
 
 /** Enough to count and rewrite every item of the largest bank. */
 const SETTLING_STEPS = 200;
 
-/** A bank in memory: its items and estimates, kept level with its shards' logs and handed out to those shards. */
-export class LiveBank {
-  readonly items: ItemStore;
-  readonly imports: Imports;
+/** A bank at work. It follows its shards' logs, and tells the refit, the cold start and the stream of each change. */
+export class LiveBank extends BankState {
+  readonly refits: Refits;
   readonly coldStart: ColdStart;
-  readonly facts: Facts<BankFacts>;
   /** Set if evidence goes through Kafka. */
   readonly stream: StreamLink | undefined;
-  readonly checkpoints: Checkpoints;
-  readonly refits: Refits;
-  settings: Settings;
-  readonly amendments: BankFacts["amendments"];
-  private readonly publisher: Publisher;
-  private readonly leasedAt = new Map<number, number>();
   private readonly followers: (() => Promise<void>)[] = [];
   private readonly publishRest = singleFlight(async () => {
     while (!this.model.settled && !this.closed) {
@@ -60,44 +31,13 @@ export class LiveBank {
       this.refresh();
     }
   });
-  closed = false;
 
-  constructor(
-    storage: DurableObjectStorage,
-    private readonly env: Env,
-    readonly uid: string,
-  ) {
-    this.facts = new Facts(storage.sql);
-    const starts = (this.facts.get("starts") ?? 0) + 1;
-    this.facts.set("starts", starts);
-    this.settings = withDefaults(this.facts.get("settings")!);
-    // Any shard may hold a lease from the bank's last life.
-    if (starts > 1) for (let shard = 0; shard < this.settings.shards; shard++) this.leasedAt.set(shard, Date.now());
-    this.items = new ItemStore(storage);
-    this.imports = new Imports(storage.sql, this.items);
-    this.amendments = this.facts.get("amendments") ?? {};
-    this.checkpoints = new Checkpoints(storage, this.items, this.settings.mode);
+  constructor(storage: DurableObjectStorage, env: Env, uid: string) {
+    super(storage, env, uid);
     this.refits = new Refits(this, storage);
     this.stream = env.ITEMWISE_KAFKA_BROKERS ? new StreamLink(this, env) : undefined;
     this.coldStart = new ColdStart(this, storage.sql, env);
-    this.publisher = new Publisher(starts, this.items, new StoredTable(storage));
     this.publishAll();
-  }
-
-  get model(): BankModel {
-    return this.checkpoints.model;
-  }
-
-  get version(): number {
-    return this.publisher.version;
-  }
-
-  shard(index: number): Remote<Shard> {
-    return shardOf(this.env, this.uid, index);
-  }
-
-  shards(): Remote<Shard>[] {
-    return shardsOf(this.env, { uid: this.uid, shards: this.settings.shards });
   }
 
   view(stored: StoredItem): ItemView {
@@ -111,15 +51,14 @@ export class LiveBank {
     });
   }
 
-  /** Those that were supplied, or else those that scoring bought. */
+  viewWithTraces(stored: StoredItem): ItemView {
+    return { ...this.view(stored), traces: this.traces(stored.item) };
+  }
+
+  /** The traces that came with an item, or else those that the reasoner wrote. */
   traces(item: number): Trace[] | undefined {
     const supplied = this.items.traces(item);
     return supplied?.length ? supplied : (this.coldStart.jobs.generated(item) ?? supplied);
-  }
-
-  statuses(): Promise<ShardStatus[]> {
-    const corrected = this.facts.get("corrected") ?? false;
-    return Promise.all(this.shards().map((shard) => shard.status(this.version, corrected)));
   }
 
   /** Folds what a shard has logged since its watermark, or offers it to the stream. */
@@ -149,10 +88,6 @@ export class LiveBank {
     return { ...delta, listings: this.items.pages.packed(delta.listed) };
   }
 
-  delta(request: DeltaRequest): Delta {
-    return this.publisher.delta(request, this.settings, this.model, Object.keys(this.facts.get("revoked") ?? {}));
-  }
-
   /** Takes items whose listings were just stored into the model and the next deltas. */
   relist(changed: StoredItem[]): void {
     for (const { item, listing } of changed) {
@@ -160,21 +95,6 @@ export class LiveBank {
       this.publisher.listed(item);
     }
     this.publish();
-  }
-
-  /** Returns once no shard can answer from a catalogue older than the bank is now, so that a write is read back at once. */
-  async endLeases(): Promise<void> {
-    this.publisher.store(this.model);
-    const holders = [...this.leasedAt].filter(([, at]) => Date.now() - at <= SHARD_LEASE_MS);
-    await Promise.all(holders.map(([shard]) => this.shard(shard).require(this.version)));
-  }
-
-  /** Returns once no shard will take the key, or a token that it made. */
-  async revoke(id: string): Promise<void> {
-    const recent = Object.entries(this.facts.get("revoked") ?? {}).filter(([, at]) => Date.now() - at < 2 * HOLD_MS);
-    this.facts.set("revoked", { ...Object.fromEntries(recent), [id]: Date.now() });
-    this.publisher.moved();
-    await this.endLeases();
   }
 
   async adopt(settings: Settings): Promise<void> {

@@ -1,11 +1,12 @@
 import { EVIDENCE_WIDTH, evidenceItem } from "../../calibration/evidence.ts";
 import { foldEvidence, STATE_WIDTH } from "../../calibration/item-fold.ts";
 import { Refit, type RefitOptions } from "../../calibration/refit/refit.ts";
+import type { Refitted } from "../../calibration/refit/refitted.ts";
 import { sum } from "../../maths/statistics.ts";
 import type { Remote } from "../objects.ts";
 import type { Passed, Stretch } from "../shard/refitting.ts";
 import type { Shard } from "../shard/shard.ts";
-import type { LiveBank } from "./live-bank.ts";
+import type { BankState } from "./bank-state.ts";
 
 export type Steps<Result> = AsyncGenerator<void, Result>;
 
@@ -17,13 +18,17 @@ export interface RefitResult {
   converged: boolean;
 }
 
+export interface RefitHost extends BankState {
+  restart(refitted: Refitted, watermarks: number[]): Promise<void>;
+}
+
 /**
  * Refits a live bank, a short step at a time; `stride` says how many responses the next may take. The log is cut at each
  * shard's head and fitted up to the cut. The new states then fold what came during the fit, and replace the old ones in a
  * new epoch, with their own watermarks. The old estimates serve until then.
  */
 export async function* refit(
-  bank: LiveBank,
+  bank: RefitHost,
   options: Omit<RefitOptions, "lengths">,
   stride: () => number,
 ): Steps<RefitResult> {

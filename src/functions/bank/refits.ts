@@ -5,8 +5,8 @@ import { scaleOf } from "../../records/default-settings.ts";
 import { problemReply } from "../http/problem-reply.ts";
 import { isProblem, logUnlessGone } from "../../api/problem.ts";
 import { Facts } from "../storage.ts";
-import type { LiveBank } from "./live-bank.ts";
-import { refit, type RefitResult, type Steps } from "./refit.ts";
+import type { ColdStart } from "./cold-start/cold-start.ts";
+import { type RefitHost, refit, type RefitResult, type Steps } from "./refit.ts";
 
 /** How the latest refit left the log. */
 export type Refitted = Omit<Backlog, "entries"> & { finishedAt?: string; heldAt?: string };
@@ -46,7 +46,7 @@ export class Refits {
   private timer: ReturnType<typeof setTimeout> | null = null;
 
   constructor(
-    private readonly bank: LiveBank,
+    private readonly bank: RefitHost & { coldStart: ColdStart },
     private readonly storage: DurableObjectStorage,
   ) {
     this.facts = new Facts(storage.sql);

@@ -4,9 +4,9 @@ import { LongPoll } from "../change-feed.ts";
 import type { Env } from "../env.ts";
 import { directoryOf, shardOf } from "../objects.ts";
 import { bankGone, logUnlessGone, Problem } from "../../api/problem.ts";
-import type { LiveBank } from "./live-bank.ts";
+import type { BankState } from "./bank-state.ts";
 
-/** A relay stays with a bank until one full wait has passed in silence, so it never misses what comes this soon after a notice. */
+/** A relay stays with a bank until one full wait has passed in silence, so the change feed need not be told more often than this. */
 const NOTICE_MS = LONGEST_WAIT_MS / 4;
 
 /** A bank's side of the Kafka stream. The bank folds nothing itself: it says what there is to fetch, and takes states back. */
@@ -16,7 +16,7 @@ export class StreamLink {
   private noticedAt = -Infinity;
 
   constructor(
-    private readonly bank: LiveBank,
+    private readonly bank: BankState & { publish(): void },
     private readonly env: Env,
   ) {}
 
@@ -42,6 +42,7 @@ export class StreamLink {
     return { head, amendments };
   }
 
+  /** A long poll for how far each shard's log and its watermark have come. */
   async standing(cursor: string, waitMs: number): Promise<Standing> {
     await this.changes.wait(cursor, waitMs);
     const { closed, facts, checkpoints, settings, version } = this.bank;

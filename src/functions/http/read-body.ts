@@ -1,7 +1,8 @@
 import type { Context, MiddlewareHandler } from "hono";
 import { bodyLimit } from "hono/body-limit";
-import { LIMITS } from "../../records/limits.ts";
+import * as z from "zod";
 import { Problem } from "../../api/problem.ts";
+import { LIMITS } from "../../records/limits.ts";
 
 function limit(maxSize: number, detail: string): MiddlewareHandler {
   const onError = (): never => {
@@ -50,4 +51,27 @@ export async function readBody(context: Context, holder: keyof typeof LIMITED): 
   } catch (error) {
     throw new Problem(400, `The body is not JSON: ${(error as Error).message}.`);
   }
+}
+
+const LONGEST_DRAIN_MS = 1000;
+
+/**
+ * Reads a refused request's body to its end, and throws it away. The runtime closes a connection that has unread bytes,
+ * and a caller that is still sending then sees a broken pipe in place of the refusal.
+ */
+export async function drain(body: ReadableStream): Promise<void> {
+  await Promise.allSettled([body.pipeTo(new WritableStream(), { signal: AbortSignal.timeout(LONGEST_DRAIN_MS) })]);
+}
+
+/** A body that is one record or an array of them, as an array. The records are left for the route to check. */
+export const batchSchema = z.unknown().transform((body): unknown[] => {
+  if (!Array.isArray(body)) return [body];
+  if (body.length > LIMITS.batch)
+    throw new Problem(413, `The batch has ${body.length} records, but the limit is ${LIMITS.batch}. Send it in parts.`);
+  return body;
+});
+
+/** How such a body is documented. */
+export function oneOrMany(record: z.ZodType): z.ZodType {
+  return z.union([record, z.array(record).max(LIMITS.batch)]);
 }

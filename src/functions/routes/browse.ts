@@ -5,8 +5,8 @@ import {
   searchPageSchema,
   searchQuerySchema,
 } from "../../api/browse.ts";
+import { bankPart } from "../bank/parts.ts";
 import { route } from "../http/route.ts";
-import { bankOf } from "../objects.ts";
 
 const path = "/v1/banks/{bank}";
 
@@ -18,7 +18,7 @@ export const browseRoutes = [
     access: "read",
     query: overviewQuerySchema,
     reply: overviewSchema,
-    handle: ({ env, bank, query }) => bankOf(env, bank.uid).overview(query.topic),
+    handle: ({ env, bank, query }) => bankPart(env, bank.uid, "browser").overview(query.topic),
   }),
   route({
     method: "get",
@@ -27,7 +27,7 @@ export const browseRoutes = [
     access: "read",
     query: searchQuerySchema,
     reply: searchPageSchema,
-    handle: ({ env, bank, query }) => bankOf(env, bank.uid).search(query),
+    handle: ({ env, bank, query }) => bankPart(env, bank.uid, "browser").search(query),
   }),
   route({
     method: "get",
@@ -35,6 +35,6 @@ export const browseRoutes = [
     summary: "How an item's belief moved, its observed and expected success, and its times",
     access: "read",
     reply: historySchema,
-    handle: ({ env, bank, params }) => bankOf(env, bank.uid).history(params.id),
+    handle: ({ env, bank, params }) => bankPart(env, bank.uid, "browser").history(params.id),
   }),
 ];

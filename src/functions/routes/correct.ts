@@ -5,9 +5,10 @@
 import type { Undone } from "../../api/imports.ts";
 import type { Merged } from "../../api/learners.ts";
 import type { VoidReceipt } from "../../api/responses.ts";
+import { bankPart } from "../bank/parts.ts";
 import type { Call } from "../http/route.ts";
 import { addVoidVerdicts, readNames } from "../../api/reading.ts";
-import { bankOf, shardsOf, type Remote } from "../objects.ts";
+import { shardsOf, type Remote } from "../objects.ts";
 import { Problem } from "../../api/problem.ts";
 import type { Searched } from "../shard/retracting.ts";
 import type { Shard } from "../shard/shard.ts";
@@ -29,8 +30,8 @@ export async function voidByIds(call: AnyCall, ids: string[]): Promise<Map<strin
 }
 
 export async function undoImport(call: AnyCall, id: string): Promise<Undone> {
-  const bank = bankOf(call.env, call.bank.uid);
-  const brought = await bank.itemsBroughtBy(id);
+  const imports = bankPart(call.env, call.bank.uid, "imports");
+  const brought = await imports.itemsBroughtBy(id);
   await Promise.all(
     shardsOf(call.env, call.bank).map(async (shard) => {
       while (await shard.undo(id));
@@ -38,16 +39,16 @@ export async function undoImport(call: AnyCall, id: string): Promise<Undone> {
   );
   const answered =
     brought.length > 0 ? await searchLogs(call, (shard, after) => shard.answeredAmong(brought, after)) : [];
-  return bank.undoImport(id, [...new Set(answered)]);
+  return imports.undo(id, [...new Set(answered)]);
 }
 
 /** Removes an item with its responses. It stays, retired, until they are gone, so that one cut short can be sent again. */
 export async function removeItem(call: AnyCall, id: string): Promise<void> {
-  const bank = bankOf(call.env, call.bank.uid);
-  const item = await bank.retire(id);
+  const editor = bankPart(call.env, call.bank.uid, "editor");
+  const item = await editor.retire(id);
   const withdraw = (): Promise<unknown> => searchLogs(call, (shard, after) => shard.withdrawItems([item], after));
   await withdraw();
-  await bank.removeItem(item);
+  await editor.remove(item);
   // For any that came meanwhile.
   await withdraw();
 }

@@ -1,7 +1,7 @@
 import { importNoteSchema, importPageSchema, importViewSchema, undoneSchema } from "../../api/imports.ts";
 import { pageQuerySchema } from "../../api/page.ts";
+import { bankPart } from "../bank/parts.ts";
 import { route } from "../http/route.ts";
-import { bankOf } from "../objects.ts";
 import { undoImport } from "./correct.ts";
 
 const path = "/v1/banks/{bank}/imports";
@@ -15,7 +15,7 @@ export const importRoutes = [
     query: pageQuerySchema,
     reply: importPageSchema,
     handle: ({ env, bank, query }) =>
-      bankOf(env, bank.uid).imports(Number(query.cursor) || Number.MAX_SAFE_INTEGER, query.limit),
+      bankPart(env, bank.uid, "imports").list(Number(query.cursor) || Number.MAX_SAFE_INTEGER, query.limit),
   }),
   route({
     method: "put",
@@ -24,7 +24,7 @@ export const importRoutes = [
     access: "write",
     body: importNoteSchema,
     reply: importViewSchema,
-    handle: ({ env, bank, params, body }) => bankOf(env, bank.uid).noteImport(params.id, body),
+    handle: ({ env, bank, params, body }) => bankPart(env, bank.uid, "imports").note(params.id, body),
   }),
   route({
     method: "post",

@@ -3,10 +3,10 @@ import { importQuerySchema } from "../../api/imports.ts";
 import { itemPageSchema, itemPatchSchema, itemsSavedSchema, itemViewSchema } from "../../api/items.ts";
 import { pageQuerySchema } from "../../api/page.ts";
 import { itemSchema } from "../../records/item.ts";
-import { batchSchema, oneOrMany } from "../http/batch.ts";
+import { bankPart } from "../bank/parts.ts";
+import { batchSchema, oneOrMany } from "../http/read-body.ts";
 import { route } from "../http/route.ts";
 import { readItems, readPatch } from "../../api/reading.ts";
-import { bankOf } from "../objects.ts";
 import { removeItem } from "./correct.ts";
 
 const path = "/v1/banks/{bank}/items";
@@ -25,7 +25,7 @@ export const itemRoutes = [
     }),
     async handle({ env, bank, body, query }) {
       const { items, ignored } = readItems(body);
-      return { ...(await bankOf(env, bank.uid).saveItems(items, query.import)), ignored };
+      return { ...(await bankPart(env, bank.uid, "editor").save(items, query.import)), ignored };
     },
   }),
   route({
@@ -36,7 +36,7 @@ export const itemRoutes = [
     query: pageQuerySchema.extend({ traces: z.enum(["true", "false"]).default("false") }),
     reply: itemPageSchema,
     handle: ({ env, bank, query }) =>
-      bankOf(env, bank.uid).items(parseInt(query.cursor || "0"), query.limit, query.traces === "true"),
+      bankPart(env, bank.uid, "browser").page(parseInt(query.cursor || "0"), query.limit, query.traces === "true"),
   }),
   route({
     method: "get",
@@ -44,7 +44,7 @@ export const itemRoutes = [
     summary: "One item",
     access: "read",
     reply: itemViewSchema,
-    handle: ({ env, bank, params }) => bankOf(env, bank.uid).item(params.id),
+    handle: ({ env, bank, params }) => bankPart(env, bank.uid, "browser").item(params.id),
   }),
   route({
     method: "patch",
@@ -54,7 +54,7 @@ export const itemRoutes = [
     body: z.looseObject({}),
     documentedBody: itemPatchSchema,
     reply: itemViewSchema,
-    handle: ({ env, bank, params, body }) => bankOf(env, bank.uid).patchItem(params.id, readPatch(body)),
+    handle: ({ env, bank, params, body }) => bankPart(env, bank.uid, "editor").patch(params.id, readPatch(body)),
   }),
   route({
     method: "delete",
@@ -62,7 +62,7 @@ export const itemRoutes = [
     summary: "Retire an item. It keeps its estimate and is never served",
     access: "write",
     reply: itemViewSchema,
-    handle: ({ env, bank, params }) => bankOf(env, bank.uid).patchItem(params.id, { retired: true }),
+    handle: ({ env, bank, params }) => bankPart(env, bank.uid, "editor").patch(params.id, { retired: true }),
   }),
   route({
     method: "post",

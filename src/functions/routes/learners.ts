@@ -16,7 +16,7 @@ import {
   predictRequestSchema,
 } from "../../api/learners.ts";
 import { LIMITS } from "../../records/limits.ts";
-import { batchSchema, oneOrMany } from "../http/batch.ts";
+import { batchSchema, oneOrMany } from "../http/read-body.ts";
 import { route } from "../http/route.ts";
 import { validate } from "../../api/validate.ts";
 import { shardsOf } from "../objects.ts";

@@ -9,7 +9,7 @@ import {
   voidReceiptSchema,
 } from "../../api/responses.ts";
 import { responseSchema } from "../../records/response.ts";
-import { batchSchema, oneOrMany } from "../http/batch.ts";
+import { batchSchema, oneOrMany } from "../http/read-body.ts";
 import { route } from "../http/route.ts";
 import { voidResponses } from "./correct.ts";
 import { gather, shardFor } from "./sharding.ts";

@@ -10,10 +10,11 @@ import {
 import { LIMITS } from "../../records/limits.ts";
 import { packFrame, unpackFrame } from "../../api/frame.ts";
 import { LANES } from "../../api/lanes.ts";
+import { bankPart } from "../bank/parts.ts";
 import type { Env } from "../env.ts";
 import { route } from "../http/route.ts";
 import { validate } from "../../api/validate.ts";
-import { bankOf, directoryOf, shardOf } from "../objects.ts";
+import { directoryOf, shardOf } from "../objects.ts";
 import { Problem } from "../../api/problem.ts";
 
 const whole = (most = Number.MAX_SAFE_INTEGER): z.ZodCoercedNumber => z.coerce.number().int().min(0).max(most);
@@ -49,7 +50,7 @@ export const streamRoutes = [
     access: "admin",
     query: waitSchema,
     reply: standingSchema,
-    handle: ({ env, params, query }) => bankOf(env, params.uid).standing(query.cursor, query.wait_ms),
+    handle: ({ env, params, query }) => bankPart(env, params.uid, "stream").standing(query.cursor, query.wait_ms),
   }),
   route({
     method: "get",
@@ -69,7 +70,7 @@ export const streamRoutes = [
     access: "admin",
     query: z.object({ epoch: z.string(), lane: whole(LANES - 1) }),
     async handle({ env, params, query }) {
-      const { header, numbers } = await bankOf(env, params.uid).lane(query.epoch, query.lane);
+      const { header, numbers } = await bankPart(env, params.uid, "stream").lane(query.epoch, query.lane);
       return frameReply(header, numbers);
     },
   }),
@@ -85,7 +86,7 @@ export const streamRoutes = [
       const frame = unpackFrame(new Uint8Array(await context.req.arrayBuffer()));
       if (!frame) throw new Problem(400, "The body is not a frame of states.");
       const header = validate(laneStatesSchema, frame.header);
-      return { behind: await bankOf(env, params.uid).feed({ header, numbers: frame.numbers }) };
+      return { behind: await bankPart(env, params.uid, "stream").feed({ header, numbers: frame.numbers }) };
     },
   }),
   route({
@@ -95,7 +96,7 @@ export const streamRoutes = [
     access: "admin",
     query: z.object({ since: whole(), from: whole() }),
     reply: estimatePageSchema,
-    handle: ({ env, params, query }) => bankOf(env, params.uid).estimates(query.since, query.from),
+    handle: ({ env, params, query }) => bankPart(env, params.uid, "stream").estimates(query.since, query.from),
   }),
   route({
     method: "post",
@@ -103,6 +104,6 @@ export const streamRoutes = [
     summary: "For `itemwise stream`: end an epoch in which Kafka has lost evidence",
     access: "admin",
     query: z.object({ ending: z.string() }),
-    handle: ({ env, params, query }) => bankOf(env, params.uid).renew(query.ending),
+    handle: ({ env, params, query }) => bankPart(env, params.uid, "stream").renew(query.ending),
   }),
 ];

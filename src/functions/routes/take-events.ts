@@ -5,6 +5,7 @@ import { countSkipped } from "../../formats/files/summary.ts";
 import type { Item } from "../../records/item.ts";
 import { LIMITS } from "../../records/limits.ts";
 import { Cache } from "../cache.ts";
+import { bankPart } from "../bank/parts.ts";
 import type { Call } from "../http/route.ts";
 import { bankOf } from "../objects.ts";
 import { Problem } from "../../api/problem.ts";
@@ -19,7 +20,7 @@ const offered = new Cache<string, true>((_, name) => 2 * name.length);
 async function offerItems({ env, bank }: Call<unknown, unknown>, items: Item[]): Promise<void> {
   const fresh = items.filter(({ id }) => !offered.get(`${bank.uid} ${id}`));
   if (fresh.length === 0) return;
-  await bankOf(env, bank.uid).adoptItems(fresh);
+  await bankPart(env, bank.uid, "editor").adopt(fresh);
   Cache.makeRoom();
   for (const { id } of fresh) offered.set(`${bank.uid} ${id}`, true);
 }

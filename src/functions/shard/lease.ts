@@ -1,9 +1,8 @@
 import type { ItemContent } from "../../api/next.ts";
 import type { AnswerKey } from "../../records/grading.ts";
-import type { Bank } from "../bank/bank.ts";
 import { SHARD_LEASE_MS } from "../bank/publisher.ts";
 import { Cache } from "../cache.ts";
-import type { Remote } from "../objects.ts";
+import type { Stub } from "../objects.ts";
 import { singleFlight } from "../../pacing.ts";
 import { fromRevisionKey, LeasedCatalogue } from "./catalogue.ts";
 import { keyHistory, type KeyHistories } from "../../engine/marking.ts";
@@ -23,7 +22,7 @@ export class Lease {
     uid: string,
     private readonly shard: number,
     /** A stub breaks for good once its object fails, so each call takes a new one. */
-    private readonly bank: () => Remote<Bank>,
+    private readonly bank: () => Stub<"Bank">,
   ) {
     this.catalogue = LeasedCatalogue.of(uid);
   }

@@ -5,9 +5,11 @@ import { Replay } from "../../../calibration/review/replay.ts";
 import type { ItemHistory } from "../../../api/browse.ts";
 import { singleFlight } from "../../../pacing.ts";
 import { specOf, type StoredItem } from "../../../engine/listing.ts";
+import { Cache } from "../../cache.ts";
 import type { LiveBank } from "../live-bank.ts";
 
-const MOST_KEPT = 32;
+/** About what one item's replay takes in memory, at its largest. */
+const REPLAY_BYTES = 100_000;
 /** One request asks the shards for this many stretches in all, each of a few milliseconds. */
 const STRETCHES = 64;
 const STRETCH_ENTRIES = 4000;
@@ -60,9 +62,9 @@ class Reading {
   }
 }
 
-/** Items' histories, worked out from the shards' logs. The latest few are kept, so that asking again reads only what is new. */
+/** Items' histories, worked out from the shards' logs. They are cached, so that asking again reads only what is new. */
 export class Histories {
-  private readonly readings = new Map<number, Reading>();
+  private readonly readings = new Cache<number, Reading>(() => REPLAY_BYTES);
 
   constructor(private readonly bank: LiveBank) {}
 
@@ -71,9 +73,8 @@ export class Histories {
     let reading = readings.get(item);
     if (reading?.replay.keyRevision !== listing.keyRevision || reading.amendments !== JSON.stringify(bank.amendments))
       reading = new Reading(bank, item, new Replay(listing.keyRevision));
-    readings.delete(item);
+    Cache.makeRoom();
     readings.set(item, reading);
-    if (readings.size > MOST_KEPT) readings.delete(readings.keys().next().value!);
 
     await reading.advance();
     const { values, topics } = bank.model.save();

@@ -3,7 +3,6 @@ import { overviewSchema, type Coverage, type Overview, type Status } from "../..
 import { sum } from "../../../maths/statistics.ts";
 import type { LiveBank } from "../live-bank.ts";
 import { Trait, type StatusIndex } from "./status-index.ts";
-import { pause } from "./pause.ts";
 
 const SAMPLED_LEARNERS = 2000;
 const TOPIC_STEP = 250;
@@ -25,11 +24,11 @@ export async function overview(bank: LiveBank, index: StatusIndex, topic?: strin
   const lead = mode === "assessment" ? 0 : leadFor(target_success, discrimination, guessing);
   const wanted = Float64Array.from(abilities, (ability) => ability - lead).sort();
 
-  await pause(bank);
+  await bank.pause();
   const topics: Overview["topics"] = [];
   for (const [number, stock] of byTopic)
     if (topics.push({ topic: bank.items.topics[number], ...cover(stock, wanted, ENOUGH.topic) }) % TOPIC_STEP === 0)
-      await pause(bank);
+      await bank.pause();
   const chosen = topic === undefined ? whole : (byTopic.get(bank.items.topics.indexOf(topic)) ?? emptyStock());
   const enough = topic === undefined ? ENOUGH.bank : ENOUGH.topic;
   return {

@@ -3,7 +3,6 @@ import { LIMITS } from "../../../records/limits.ts";
 import { compareText, naturalKey } from "../../../records/text.ts";
 import type { LiveBank } from "../live-bank.ts";
 import type { StatusIndex } from "./status-index.ts";
-import { pause } from "./pause.ts";
 import type { Queries } from "./queries.ts";
 import { TextScan } from "./text-scan.ts";
 
@@ -70,7 +69,7 @@ export class Search {
   private async rankIds(): Promise<Int32Array<ArrayBuffer>> {
     const { bank } = this;
     const keys: string[] = [];
-    for (; keys.length < bank.items.size; await pause(bank))
+    for (; keys.length < bank.items.size; await bank.pause())
       keys.push(...this.queries.ids(keys.length, ID_STEP).map(naturalKey));
     const ranks = new Int32Array(keys.length);
     for (const [rank, item] of [...keys.keys()].sort((a, b) => compareText(keys[a], keys[b])).entries())

@@ -3,10 +3,9 @@ import { FLAG_KINDS, type FlagKind } from "../../../records/flag-kinds.ts";
 import { LIMITS } from "../../../records/limits.ts";
 import { singleFlight } from "../../../pacing.ts";
 import { contentFlags } from "../cold-start/job-view.ts";
-import type { ListingRow } from "../item-store.ts";
+import type { ListingRow } from "../listing-pages.ts";
 import { listingReader } from "../../../engine/listing.ts";
 import type { LiveBank } from "../live-bank.ts";
-import { pause } from "./pause.ts";
 import type { Queries } from "./queries.ts";
 
 export const enum Trait {
@@ -74,7 +73,7 @@ export class StatusIndex {
       const unanswered = moved.filter((item) => !listed.has(item) && bank.model.table.responses(item) === 0);
       this.readTraits(bank.items.listings(unanswered));
       await this.flag(moved);
-      if ((from = next) !== undefined) await pause(bank);
+      if ((from = next) !== undefined) await bank.pause();
     }
     [this.version, this.size] = [version, size];
   }
@@ -107,7 +106,7 @@ export class StatusIndex {
       const known = bank.model.describe(item);
       const flags = doubted ? [...known.flags, ...contentFlags(bank.coldStart.jobs.get(item), known)] : known.flags;
       this.flags[item] = bitsOf(flags.map(({ kind }) => kind));
-      if (++described % FLAG_STEP === 0) await pause(bank);
+      if (++described % FLAG_STEP === 0) await bank.pause();
     }
   }
 
@@ -123,7 +122,7 @@ export class StatusIndex {
         changed.push(item);
       }
       await this.flag(changed);
-      await pause(bank);
+      await bank.pause();
     }
     this.jobsReadAt = Date.now();
   }

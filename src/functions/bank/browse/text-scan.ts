@@ -1,6 +1,5 @@
 import type { Item } from "../../../records/item.ts";
 import type { LiveBank } from "../live-bank.ts";
-import { pause } from "./pause.ts";
 import type { Queries } from "./queries.ts";
 
 /** About 5 ms of work. */
@@ -32,7 +31,7 @@ export class TextScan {
     const { bank } = this;
     const found = new Uint8Array(bank.items.size);
     const asJson = words.map((word) => JSON.stringify(word).slice(1, -1));
-    for (let next = 0, rows = FIRST_ROWS; next < found.length; await pause(bank)) {
+    for (let next = 0, rows = FIRST_ROWS; next < found.length; await bank.pause()) {
       let characters = 0;
       for (const [id, json] of this.queries.contents(next, rows)) {
         // Few items have the words anywhere in their JSON, and only those are parsed.

@@ -1,12 +1,12 @@
 import { LONGEST_DELAY_MS } from "../../../coldstart/scoring/training-schedule.ts";
-import type { LiveBank } from "../live-bank.ts";
+import type { ColdStartHost } from "./host.ts";
 import type { Jobs } from "./jobs.ts";
 import type { Events } from "./events.ts";
 import { contentFlags, isMeasured } from "./job-view.ts";
 
 /** The parts of a bank's cold start that this one uses. */
 interface Host {
-  bank: LiveBank;
+  bank: ColdStartHost;
   jobs: Jobs;
   events: Events;
   /** Whether estimates are still moving, as while a log is being read. */

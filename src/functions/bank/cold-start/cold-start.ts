@@ -8,7 +8,7 @@ import { logUnlessGone } from "../../../api/problem.ts";
 import { singleFlight } from "../../../pacing.ts";
 import { Facts } from "../../storage.ts";
 import type { StoredItem } from "../../../engine/listing.ts";
-import type { LiveBank } from "../live-bank.ts";
+import type { ColdStartHost } from "./host.ts";
 import { Announcer } from "./announcer.ts";
 import { Events, type WebhookFacts } from "./events.ts";
 import { Jobs } from "./jobs.ts";
@@ -55,7 +55,7 @@ export class ColdStart {
   private changedAt = 0;
 
   constructor(
-    readonly bank: LiveBank,
+    readonly bank: ColdStartHost,
     sql: SqlStorage,
     private readonly env: Env,
   ) {

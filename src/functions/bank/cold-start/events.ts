@@ -14,7 +14,7 @@ import { logUnlessGone, Problem } from "../../../api/problem.ts";
 import { randomSecret } from "../../random-secret.ts";
 import { Facts } from "../../storage.ts";
 import type { Message } from "../../webhooks/deliveries.ts";
-import type { LiveBank } from "../live-bank.ts";
+import type { ColdStartHost } from "./host.ts";
 
 export interface WebhookFacts {
   webhooks: WebhookInfo[];
@@ -46,7 +46,7 @@ export class Events {
   });
 
   constructor(
-    private readonly bank: LiveBank,
+    private readonly bank: ColdStartHost,
     private readonly sql: SqlStorage,
     private readonly env: Env,
   ) {

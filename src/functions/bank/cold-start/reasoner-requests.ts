@@ -12,7 +12,7 @@ import type { Settings } from "../../../records/settings.ts";
 import type { Env } from "../../env.ts";
 import type { Reply } from "../../inference/protocol.ts";
 import { Facts } from "../../storage.ts";
-import type { LiveBank } from "../live-bank.ts";
+import type { ColdStartHost } from "./host.ts";
 import type { Jobs } from "./jobs.ts";
 import type { TrainingSet } from "./training-set.ts";
 import { isMeasured } from "./job-view.ts";
@@ -35,7 +35,7 @@ export function checkDailyTokens(env: Env, { daily_tokens = 0 }: Partial<Setting
 
 /** The parts of a bank's cold start that this one uses. */
 interface Host {
-  bank: LiveBank;
+  bank: ColdStartHost;
   jobs: Jobs;
   trainingSet: TrainingSet;
 }

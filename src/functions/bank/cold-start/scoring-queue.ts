@@ -17,7 +17,7 @@ import type { Submission } from "../../inference/protocol.ts";
 import { Problem } from "../../../api/problem.ts";
 import type { StoredItem } from "../../../engine/listing.ts";
 import { specOf } from "../../../engine/listing.ts";
-import type { LiveBank } from "../live-bank.ts";
+import type { ColdStartHost } from "./host.ts";
 import type { Jobs } from "./jobs.ts";
 import type { Events } from "./events.ts";
 import type { Announcer } from "./announcer.ts";
@@ -27,7 +27,7 @@ import { isMeasured, ratingsOf } from "./job-view.ts";
 
 /** The parts of a bank's cold start that this one uses. */
 interface Host {
-  bank: LiveBank;
+  bank: ColdStartHost;
   jobs: Jobs;
   events: Events;
   announcer: Announcer;

@@ -7,12 +7,12 @@ import type { Skill } from "../../../coldstart/views/predictor.ts";
 import { hash53 } from "../../../records/hash.ts";
 import { Facts } from "../../storage.ts";
 import type { StoredItem } from "../../../engine/listing.ts";
-import type { LiveBank } from "../live-bank.ts";
+import type { ColdStartHost } from "./host.ts";
 import type { Jobs } from "./jobs.ts";
 
 /** The parts of a bank's cold start that this one uses. */
 interface Host {
-  bank: LiveBank;
+  bank: ColdStartHost;
   jobs: Jobs;
 }
 

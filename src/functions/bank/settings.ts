@@ -1,3 +1,6 @@
+import type { BankView } from "../../api/banks.ts";
+import { describeValues } from "../../calibration/bank/describe-values.ts";
+import { scaleOf } from "../../records/default-settings.ts";
 import type { Settings } from "../../records/settings.ts";
 import { Problem } from "../../api/problem.ts";
 import type { LiveBank } from "./live-bank.ts";
@@ -27,4 +30,29 @@ export async function configure(bank: LiveBank, given: Partial<Settings>): Promi
       ? `max_exposure: this bank's learners are already spread over ${before.shards} shards, and each would count exposure alone, which lets a small class pass the cap. Export its items into a new bank that has the cap, or send "shards": ${before.shards} with the cap to accept that.`
       : `shards: this bank already has learners in ${before.shards} shards. Export it into a new bank to change that.`,
   );
+}
+
+/** The bank's settings and counts, once it has folded all that its shards hold. */
+export async function statusOf(bank: LiveBank): Promise<BankView> {
+  await bank.followAll();
+  const statuses = await bank.statuses();
+  const sum = (count: (status: (typeof statuses)[number], shard: number) => number): number =>
+    statuses.reduce((total, status, shard) => total + count(status, shard), 0);
+  const pending = sum(({ head, regrading }, shard) =>
+    Math.max(Number(regrading), head - bank.checkpoints.watermark(shard)),
+  );
+  if (pending === 0) await bank.settle();
+  return {
+    bank: bank.facts.get("name")!,
+    ...bank.settings,
+    items: bank.items.held,
+    learners: sum(({ learners }) => learners),
+    responses: sum(({ responses }) => responses),
+    pending,
+    learned: describeValues(bank.model.values),
+    scale: scaleOf(bank.settings),
+    scale_held_at: bank.refits.heldAt,
+    refit: bank.refits.view,
+    recalibration: bank.refits.recalibration,
+  };
 }
