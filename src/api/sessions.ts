@@ -25,6 +25,10 @@ export const sessionViewSchema = sessionSummarySchema.extend({
     z.object({
       id: z.string(),
       parameters: z.object({ a: z.number(), b: z.number(), c: z.number() }).describe("Pinned when it was served"),
+      weight: z
+        .number()
+        .optional()
+        .describe("For an item of several marks: how many right-or-wrong answers it is worth"),
       score: z.number().nullable().describe("Null if unanswered or voided; such an item adds nothing to the score"),
       answer: z.string().optional(),
       scored: z.boolean().describe("False for a pretest item, whose answer is no part of the score"),

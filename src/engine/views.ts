@@ -108,15 +108,18 @@ export function sessionView(learner: string, test: Test, catalogue: Catalogue, l
   const records = log.recordsAt(test.items.flatMap(({ entry }) => entry ?? []));
   return {
     ...sessionSummary(learner, test, catalogue),
-    items: test.items.map(({ item, a, b, c, score, entry, answer, pretest, explore = false, voided = false }) => ({
-      id: catalogue.ids[item],
-      parameters: { a, b, c },
-      score,
-      answer: entry === undefined ? answer : records.get(entry)?.answer,
-      scored: !pretest,
-      explore,
-      voided,
-    })),
+    items: test.items.map(
+      ({ item, a, b, c, weight, score, entry, answer, pretest, explore = false, voided = false }) => ({
+        id: catalogue.ids[item],
+        parameters: { a, b, c },
+        weight,
+        score,
+        answer: entry === undefined ? answer : records.get(entry)?.answer,
+        scored: !pretest,
+        explore,
+        voided,
+      }),
+    ),
     prior,
     score: ability.mean,
     standard_error: ability.sd,

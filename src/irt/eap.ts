@@ -5,6 +5,8 @@ import type { ItemParameters } from "./curve.ts";
 /** An item's parameters and the score on it, or null if there is none. */
 export interface ScoredItem extends ItemParameters {
   score: number | null;
+  /** How many right-or-wrong answers the score is worth: above 1 for an item of several marks. By default 1. */
+  weight?: number;
 }
 
 export const STANDARD_NORMAL: Belief = Object.freeze({ mean: 0, sd: 1 });
@@ -20,7 +22,7 @@ const logs = new Float64Array(POINTS);
 const products = new Float64Array(POINTS);
 
 /**
- * The mean and sd of the posterior ∝ φ(θ)·Π Pᵢ^xᵢ·(1 − Pᵢ)^(1 − xᵢ), where Pᵢ = cᵢ + (1 − cᵢ)·σ(aᵢ·(θ − bᵢ)) and φ is
+ * The mean and sd of the posterior ∝ φ(θ)·Π (Pᵢ^xᵢ·(1 − Pᵢ)^(1 − xᵢ))^wᵢ, where Pᵢ = cᵢ + (1 − cᵢ)·σ(aᵢ·(θ − bᵢ)) and φ is
  * the prior's normal density. The grid follows a posterior that is narrow or far out.
  */
 export function eap(items: readonly ScoredItem[], prior = STANDARD_NORMAL): Belief {
@@ -41,7 +43,7 @@ function integrate(items: readonly ScoredItem[], prior: Belief, low: number, ste
   for (let k = 0; k < POINTS; k++) logs[k] = -0.5 * ((low + k * step - prior.mean) / prior.sd) ** 2;
   products.fill(1);
   let depth = 0;
-  for (const { a, b: difficulty, c, score } of items) {
+  for (const { a, b: difficulty, c, score, weight = 1 } of items) {
     if (score === null) continue;
     const b = clamp(difficulty, low - TAIL / a, high + TAIL / a);
     const deepest = a * Math.max(high - b, b - low) + 4;
@@ -54,12 +56,12 @@ function integrate(items: readonly ScoredItem[], prior: Belief, low: number, ste
     // On an even grid the odds against, e^(−a·(θ − b)), form a geometric series.
     const ratio = Math.exp(-a * step);
     let odds = Math.exp(-a * (low - b));
-    if (score === 1 || score === 0) {
+    if (weight === 1 && (score === 1 || score === 0)) {
       const slope = score === 1 ? c : 1 - c;
       for (let k = 0; k < POINTS; k++, odds *= ratio) products[k] *= (score + slope * odds) / (1 + odds);
     } else {
       for (let k = 0; k < POINTS; k++, odds *= ratio) {
-        logs[k] += score * Math.log((1 + c * odds) / (1 + odds)) + (1 - score) * Math.log(odds / (1 + odds));
+        logs[k] += weight * (score * Math.log((1 + c * odds) / (1 + odds)) + (1 - score) * Math.log(odds / (1 + odds)));
       }
     }
   }

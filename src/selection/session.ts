@@ -85,6 +85,7 @@ export function pin(table: ItemTable, item: number): SessionItem {
   const a = averagedSlope(table.discrimination(item), table.difficultySd(item));
   const [b, c] = [table.difficulty(item), table.guessing(item)];
   const pinned: SessionItem = { item, a: fiveDigits(a), b: fiveDigits(b), c: fiveDigits(c), score: null };
+  if (table.marks(item) > 1) pinned.weight = fiveDigits(table.marks(item));
   if (isNew(table, item)) pinned.explore = true;
   return pinned;
 }

@@ -245,6 +245,30 @@ describe.each([
     ]);
   });
 
+  test("an item of four marks weighs about four answers in a test's standard error", async () => {
+    const random = randomLcg(11);
+    const marksOf = (ability: number, item: number) => ({
+      item: `i${item}`,
+      marks: [1, 2, 3, 4].filter(() => random() < chance(ability, DIFFICULTIES[item])).length,
+      max_marks: 4,
+    });
+    const { bank, settle } = await open({ mode: "assessment", stop: { max_items: 6 } }, numberedItems(20));
+    const abilities = Array.from({ length: 200 }, randomNormal.source(random)());
+    await bank.respond(
+      abilities.flatMap((ability, n) =>
+        DIFFICULTIES.map((_, item) => ({ learner: `u${n}`, ...marksOf(ability, item) })),
+      ),
+    );
+    await settle();
+    let reply = await bank.next({ learner: "sitter" });
+    while (!reply.done)
+      reply = await bank.next({ learner: "sitter", response: marksOf(0, Number(reply.items[0].id.slice(1))) });
+    // 24 marks near the ability and a standard normal prior give 1 / √(1 + 24 / 4) = 0.38. Six would give 0.63.
+    expect(reply.ability.sd).toBeGreaterThan(0.3);
+    expect(reply.ability.sd).toBeLessThan(0.48);
+    for (const { weight } of (await bank.session("sitter", "default")).items) expect(weight).toBeGreaterThan(2.5);
+  });
+
   test("a log that is sorted by ability is refitted unasked, and a new variant starts from its family", async () => {
     const { bank, settle } = await open(
       { mode: "assessment" },

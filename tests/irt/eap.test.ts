@@ -63,3 +63,12 @@ test("a score far outside the usual range is found", () => {
 test("answers that contradict each other do not underflow", () => {
   expectExact([...repeat(200, { a: 3, b: 4, c: 0, score: 1 }), ...repeat(200, { a: 3, b: -3, c: 0, score: 0 })]);
 });
+
+test("two marks of three, with a weight of three, count as two right answers and a wrong one", () => {
+  const item = { a: 1.3, b: 0.4, c: 0.1 };
+  const { mean, sd } = eap([1, 1, 0].map((score) => ({ ...item, score })));
+  expect(eap([{ ...item, score: 2 / 3, weight: 3 }])).toEqual({
+    mean: expect.closeTo(mean, 9),
+    sd: expect.closeTo(sd, 9),
+  });
+});

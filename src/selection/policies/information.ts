@@ -25,13 +25,16 @@ const PER_ROW = 4;
 
 function peakInformation(table: ItemTable, item: number): number {
   const [a, c] = [table.discrimination(item), table.guessing(item)];
-  return information(a, c, peakGap(a, c));
+  return table.marks(item) * information(a, c, peakGap(a, c));
 }
 
 /** An item's information at an ability, as a share of its peak. */
 export function fitTo(table: ItemTable, item: number, ability: number): number {
   const gap = ability - table.difficulty(item);
-  return information(table.discrimination(item), table.guessing(item), gap) / peakInformation(table, item);
+  return (
+    (table.marks(item) * information(table.discrimination(item), table.guessing(item), gap)) /
+    peakInformation(table, item)
+  );
 }
 
 export const informationLayout: Layout = {
@@ -131,7 +134,7 @@ export class InformationDraw {
     const sd = table.difficultySd(item);
     const difficulty = table.difficulty(item) + (sd > 0 ? sd * this.normal() : 0);
     const value = information(table.discrimination(item), table.guessing(item), this.ability - difficulty);
-    return value * this.weighing.discount(item);
+    return table.marks(item) * value * this.weighing.discount(item);
   }
 
   /** Keeps the highest value, and any one of equals with the same chance. */
