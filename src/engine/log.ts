@@ -20,18 +20,21 @@ export interface Amendment {
   response?: LogRecord;
 }
 
-/** Null for an erased response, and for an answer that was regraded in format 1. */
-export type LogEntry = LogRecord | Amendment | null;
+/** What erasure leaves in the place of a response's record. */
+export const ERASED = 0;
+
+/** Format 1 wrote null, both for an erased response and for an answer that it had regraded. */
+export type LogEntry = LogRecord | Amendment | typeof ERASED | null;
 
 /** A key revision that no item has, so that evidence which has it is passed over. */
 export const NOT_COUNTED = -1;
 
 export function isAmendment(entry: LogEntry): entry is Amendment {
-  return entry !== null && "amends" in entry;
+  return !!entry && "amends" in entry;
 }
 
 export function recordOf(entry: LogEntry): LogRecord | null {
-  return isAmendment(entry) ? (entry.response ?? null) : entry;
+  return isAmendment(entry) ? (entry.response ?? null) : entry || null;
 }
 
 /** What the refit reads of an entry besides its evidence. An amendment's `keyRevision` overrides its evidence's. */
@@ -46,7 +49,7 @@ export function circumstancesOf(entry: LogEntry): {
   return {
     at: record?.at === undefined ? 0 : Math.max(0, Date.parse(record.at)),
     aid: record ? aidOf(record) : amendment ? SAME_AID : 0,
-    amends: amendment?.amends ?? (entry ? 0 : AMENDS_UNNAMED),
+    amends: amendment?.amends ?? (entry === null ? AMENDS_UNNAMED : 0),
     cohort: record?.cohort,
     keyRevision: amendment?.keyRevision,
   };

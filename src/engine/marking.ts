@@ -30,10 +30,12 @@ export function underPresentKey(
 ): Float64Array | undefined {
   if (version.state) return undefined;
   const history = histories.get(item);
-  const { keyRevision, score: given } = view.seek(evidence);
+  const { keyRevision, score: given, option } = view.seek(evidence);
   if (!history || keyRevision >= history.keyRevision) return evidence;
   const present = history.keys.at(-1)!;
-  const score = rescore(record ?? {}, given, history.keys[keyRevision] ?? present, present);
+  // Of an erased learner's answer, only the option that they chose is left.
+  const left = option >= 0 ? { answer: "", chosen: [option], score: given } : {};
+  const score = rescore(record ?? left, given, history.keys[keyRevision] ?? present, present);
   if (score === null) return undefined;
   const row = evidence.slice();
   view.seek(row).keyRevision = history.keyRevision;

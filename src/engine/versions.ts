@@ -63,9 +63,9 @@ export abstract class Versions {
         const origin = chunk.last - chunk.owners.length + index + 1;
         if (origin <= after || (owner !== undefined && chunk.owners[index] !== owner)) continue;
         if (items && !items.has(evidenceItem(chunk.evidence, index * EVIDENCE_WIDTH))) continue;
-        const record = (records ??= chunk.records())[index];
-        if (isAmendment(record) || (ids && !ids.has(record?.id as string))) continue;
-        found.push(responseAt(chunk, index, record, origin, [{ entry: origin }]));
+        const entry = (records ??= chunk.records())[index];
+        if (isAmendment(entry) || (ids && !ids.has(recordOf(entry)?.id as string))) continue;
+        found.push(responseAt(chunk, index, entry, origin, [{ entry: origin }]));
       }
     }
     const corrected = this.of(found.map(({ origin }) => origin));

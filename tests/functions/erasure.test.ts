@@ -1,7 +1,9 @@
 import { expect, test } from "vitest";
-import { all, numberedItems, settled, useServer } from "../support/server.ts";
+import { itemwise, scratch } from "../support/cli.ts";
+import { all, numberedItems, refitted, settled, useServer } from "../support/server.ts";
 
 const server = useServer();
+const files = scratch();
 
 test("an erased learner is gone from every list, items keep the evidence, and a replay does not bring them back", async () => {
   const bank = await server.bank({ mode: "assessment", shards: 1 }, numberedItems(5));
@@ -70,4 +72,38 @@ test("erasing a learner who never came ends their token, and a new test can stil
   await expect(bank.next({ learner: "ada", session: "first" })).rejects.toMatchObject({ status: 409 });
   await bank.next({ learner: "ada", session: "second" });
   expect((await bank.learner("ada")).sessions).toEqual(["second"]);
+});
+
+test("items keep the evidence of erased learners through a change of key, and in a restored bank", async () => {
+  const options = ["A", "B", "C"].map((key) => ({ key, text: `Option ${key}` }));
+  const bank = await server.bank({ shards: 1 }, [
+    ...["moved before", "moved after"].map((id) => ({ id, options, answer: "A" })),
+    { id: "widened", answer: "colour" },
+  ]);
+  const learners = Array.from({ length: 20 }, (_, n) => `u${n}`);
+  const answers = (id: string) =>
+    learners.flatMap((learner, n) => [
+      ...["moved before", "moved after"].map((item) => ({ learner, item, id, answer: n < 18 ? "B" : "A" })),
+      { learner, item: "widened", id, answer: n < 18 ? "colour" : "hue" },
+    ]);
+  await bank.respond([...answers("1"), ...answers("2")]);
+  await bank.change("moved before", { answer: "B" });
+  await settled(bank);
+  await bank.respond(answers("3"));
+  for (const learner of learners.slice(0, 15)) await bank.erase(learner);
+  await bank.submit([
+    { id: "moved after", answer: "B" },
+    { id: "widened", also_accept: ["color"] },
+  ]);
+
+  async function estimates(one: typeof bank) {
+    await one.recalibrate();
+    await refitted(one);
+    return (await all(one.items())).map(({ id, responses, level }) => [id, responses, level]);
+  }
+  const expected = ["moved before", "moved after", "widened"].map((id) => [id, 60, "easy"]);
+  expect(await estimates(bank)).toEqual(expected);
+  await itemwise(["backup", files.path("erased.gz"), "--bank", bank.name], { env: server.env });
+  await itemwise(["restore", files.path("erased.gz"), "--bank", "after-erasure"], { env: server.env });
+  expect(await estimates(server.client().bank("after-erasure"))).toEqual(expected);
 });

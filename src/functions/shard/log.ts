@@ -1,5 +1,5 @@
 import { EVIDENCE_WIDTH } from "../../calibration/evidence.ts";
-import { isAmendment, Log, type Entries, type LogChunk, type LogEntry } from "../../engine/log.ts";
+import { ERASED, isAmendment, Log, type Entries, type LogChunk, type LogEntry } from "../../engine/log.ts";
 import { concatenate } from "../../maths/vectors.ts";
 
 /** The evidence numbered `after + 1` to `last`. It names no learner. */
@@ -72,7 +72,7 @@ export class SqlLog extends Log {
       for (; sequence[index] <= chunk.last; index++) {
         const place = records.length - 1 - (chunk.last - sequence[index]);
         const entry = records[place];
-        records[place] = isAmendment(entry) ? { ...entry, response: undefined } : null;
+        records[place] = isAmendment(entry) ? { ...entry, response: undefined } : ERASED;
       }
       this.sql.exec("UPDATE log SET records = ? WHERE last = ?", JSON.stringify(records), chunk.last);
     }
