@@ -6,7 +6,6 @@ import {
   gainPriors,
   hintCreditOf,
   MEMORY_PRIORS,
-  STAYS_AT,
   stepEffects,
   stepGuessing,
   stepRepeatWeight,
@@ -18,6 +17,9 @@ import type { Totals } from "./totals.ts";
 
 /** The gains' information has settled once a sweep leaves this share of it. */
 const STEADY = 0.9;
+const GUESSING_TOLERANCE = 0.004;
+/** Differences within learners need to show a gain by this share of the usual number of standard errors. */
+const WITHIN_ERROR = 0.8;
 
 /** The bank-wide effects' part of a refit, and what it knows of their errors. */
 export class EffectFit {
@@ -26,6 +28,8 @@ export class EffectFit {
   private withinBefore = GAINS.map(() => Infinity);
   private gainCovariance: Float64Array = new Float64Array(GAINS.length ** 2);
   private guessingVariance = 0;
+  private guessingStep = 0;
+  private guessingShare = 1;
 
   /** The next effects. Every item must have been eliminated from the gains' scoring, and from `guessing`. */
   step({ scorings, counts }: Totals, guessing: GuessingProfile, { effects, mode }: Hyperparameters): Effects {
@@ -44,30 +48,36 @@ export class EffectFit {
     const inOrder = isInOrder(counts);
     const learns = mode === "practice" && inOrder;
     const within = GAINS.map((_, at) => scorings.gainsWithin.information[at * (GAINS.length + 1)]);
-    let priors = gainPriors(learns);
+    // A gain must be one that differences within learners could show. It comes in once their information has settled.
+    const priors = gainPriors(learns).map((prior, at) => ({ ...prior, leastError: WITHIN_ERROR / Math.sqrt(within[at]) }));
     this.steady = true;
-    // A gain must be one that differences within learners could show, once their information has settled.
-    for (
-      let barred = 0;
-      barred >= 0;
-      priors = priors.map((prior, at) => (at === barred ? { ...prior, high: 0 } : prior))
-    ) {
+    for (;;) {
       this.gainCovariance = step(GAINS, scorings.gains, priors);
-      barred = GAINS.findIndex((name, at) => {
-        if (!priors[at].optional || next[name] === 0) return false;
-        if (next[name] * Math.sqrt(within[at]) < STAYS_AT) return true;
-        const settled = within[at] > STEADY * this.withinBefore[at];
-        this.steady &&= settled;
-        return !settled && effects[name] === 0;
-      });
+      const unsettled = GAINS.filter(
+        (name, at) => priors[at].optional && next[name] !== 0 && !(within[at] > STEADY * this.withinBefore[at]),
+      );
+      this.steady &&= unsettled.length === 0;
+      const early = unsettled.find((name) => effects[name] === 0);
+      if (!early) break;
+      priors[GAINS.indexOf(early)].high = 0;
     }
     this.withinBefore = within;
     step(MEMORY_EFFECTS, scorings.memory, MEMORY_PRIORS);
     step(VARIANCES, scorings.variances, variancePriors(learns, topical > 0 ? topicMix / topical : 1));
     if (!inOrder) next.formVariance = 0;
-    if (scorings.guessing.information[0] > 0)
-      ({ value: next.guessing, variance: this.guessingVariance } = stepGuessing(guessing, effects.guessing));
+    if (scorings.guessing.information[0] > 0) next.guessing = this.stepGuessing(guessing, effects.guessing);
     return next;
+  }
+
+  /** A small log's profile is far from Gaussian, so full steps could swing for ever. Each turn halves them (Kesten's rule). */
+  private stepGuessing(profile: GuessingProfile, current: number): number {
+    const { value, variance } = stepGuessing(profile, current);
+    const step = value - current;
+    if (step * this.guessingStep < 0) this.guessingShare = Math.max(0.2, this.guessingShare / 2);
+    [this.guessingStep, this.guessingVariance] = [step, variance];
+    if (Math.abs(step) < GUESSING_TOLERANCE) return value;
+    this.steady = false;
+    return current + this.guessingShare * step;
   }
 
   /** The delta method: what the effects' errors add to the variance of an item's difficulty, xᵀ·Cov·x for each kind. */

@@ -12,6 +12,8 @@ export interface EffectPrior {
   high: number;
   /** If set, the effect is 0 until the log shows it. */
   optional: boolean;
+  /** Whether it is shown is judged with a standard error of at least this. */
+  leastError?: number;
 }
 
 export interface Estimates {
@@ -20,9 +22,16 @@ export interface Estimates {
   covariance: Float64Array;
 }
 
-/** An effect is taken in at the first number of standard errors, and let go below the second. */
-const ENTERS_AT = 2.5;
-export const STAYS_AT = 2;
+/**
+ * Firm thresholding: an effect is 0 up to the first number of standard errors, and counts in full from the second. With a
+ * single threshold, a borderline log would have two answers, and which it got would depend on where the refit began.
+ */
+const SHOWN = { from: 2.2, to: 3 };
+
+/** How far a value has come from one bound to the other, from 0 to 1. */
+function ramp(value: number, { from, to }: { from: number; to: number }): number {
+  return clamp((value - from) / (to - from), 0, 1);
+}
 
 /** No gain is negative, and in an assessment nobody learns or forgets. In practice everybody forgets a little. */
 export function gainPriors(learns: boolean): EffectPrior[] {
@@ -60,7 +69,7 @@ export function variancePriors(learns: boolean, topicMix: number): EffectPrior[]
 
 /**
  * The Newton step β ← (I + P)⁻¹·(g + I·β + P·mean), where P is the priors' precision, with backward elimination: an effect
- * that falls below its bound, or that the log does not show, is held there and the others are solved again.
+ * that falls below its bound, or that the log does not fully show, is held and the others are solved again.
  */
 export function stepEffects({ gradient, information }: Scoring, current: number[], priors: EffectPrior[]): Estimates {
   const size = current.length;
@@ -84,11 +93,11 @@ export function stepEffects({ gradient, information }: Scoring, current: number[
     for (const at of held.keys()) covariance[at * size + at] = 0;
     const values = pulls.map((_, at) => held.get(at) ?? dot(covariance.subarray(at * size, (at + 1) * size), pulls));
 
-    const margins = priors.map(({ low, optional }, at) => {
+    const margins = priors.map(({ low, optional, leastError = 0 }, at) => {
       if (held.has(at)) return Infinity;
       const sd = Math.sqrt(covariance[at * size + at]);
       if (!optional) return (values[at] - low) / sd;
-      return (low < 0 ? Math.abs(values[at]) : values[at]) / sd - (current[at] === 0 ? ENTERS_AT : STAYS_AT);
+      return (low < 0 ? Math.abs(values[at]) : values[at]) / Math.max(sd, leastError) - SHOWN.to;
     });
     const weakest = margins.indexOf(Math.min(...margins));
     if (!(margins[weakest] < 0))
@@ -96,7 +105,9 @@ export function stepEffects({ gradient, information }: Scoring, current: number[
         values: values.map((value, at) => Math.min(Math.max(value, priors[at].low), priors[at].high)),
         covariance,
       };
-    held.set(weakest, priors[weakest].optional ? 0 : priors[weakest].low);
+    const { optional, low, high } = priors[weakest];
+    const share = ramp(margins[weakest] + SHOWN.to, SHOWN);
+    held.set(weakest, optional ? clamp(share * values[weakest], low, high) || 0 : low);
   }
 }
 
@@ -129,10 +140,12 @@ export function hintCreditOf(hints: Scoring): number {
 /** The prior chance that nobody guesses. The rest lies on shares from 0 to 1, with a density that rises to 1. */
 const NO_GUESSING = 0.6;
 const GUESSING_GRID = 40;
+/** Guessing is phased in between these posterior probabilities that there is any. */
+const GUESSING_SHOWN = { from: 0.55, to: 1 };
 
 /**
- * The bank's guessing, from a Gaussian profile likelihood and a spike-and-slab prior: 0 while that is the likelier, and
- * otherwise the slab's mean. The variance is the posterior's mean square about that, so it holds what the log leaves open.
+ * The bank's guessing, from a Gaussian profile likelihood and a spike-and-slab prior: from 0 to the slab's mean, as
+ * that grows likely. The variance is the posterior's mean square about that, so it holds what the log leaves open.
  */
 export function stepGuessing(
   { gradient, information }: { gradient: number; information: number },
@@ -147,7 +160,7 @@ export function stepGuessing(
     (share) => ((1 - NO_GUESSING) * 2 * share * Math.exp(logLikelihood(share) - top)) / GUESSING_GRID,
   );
   const mass = slab.reduce((total, weight) => total + weight);
-  const value = mass > (current > 0 ? 0.5 : 2) * spike ? dot(slab, shares) / mass : 0;
+  const value = ramp(mass / (mass + spike), GUESSING_SHOWN) * (dot(slab, shares) / mass) || 0;
   const squares = shares.map((share) => (share - value) ** 2);
   return { value, variance: (spike * value * value + dot(slab, squares)) / (spike + mass) };
 }
