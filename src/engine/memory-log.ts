@@ -2,7 +2,7 @@ import type { BankModel } from "../calibration/bank-model.ts";
 import type { Evidence } from "../calibration/evidence.ts";
 import { type Learner, replaceProficiency } from "../calibration/learner.ts";
 import { Refit } from "../calibration/refit/refit.ts";
-import { type Backlog, isRefitDue, MOST_SWEEPS } from "../calibration/refit/schedule.ts";
+import { type Backlog, isRefitDue } from "../calibration/refit/schedule.ts";
 import { Sweep } from "../calibration/refit/sweep.ts";
 import { ENTRY_WIDTH, entryView, transcribe, type Transcript } from "../calibration/refit/transcript.ts";
 
@@ -56,13 +56,8 @@ export class MemoryLog {
     return due;
   }
 
-  /** Refits now. If it is `afresh`, it does not start from the present estimates. */
-  refit(
-    model: BankModel,
-    quiet: boolean,
-    hold: boolean,
-    afresh = quiet && this.backlog.edited,
-  ): { responses: number; items: number; converged: boolean } {
+  /** Refits now. */
+  refit(model: BankModel, quiet: boolean, hold: boolean): { responses: number; items: number; converged: boolean } {
     const { backlog } = this;
     const learners = Array.from(this.transcripts.keys(), (learner) => ({
       learner,
@@ -71,15 +66,13 @@ export class MemoryLog {
     const lengths = Array.from(this.transcripts.values(), ({ end }): [number, number] => [end / ENTRY_WIDTH, 1]).filter(
       ([entries]) => entries > 0,
     );
-    const mostSweeps = quiet ? MOST_SWEEPS.quiet : MOST_SWEEPS.busy;
     const refit = new Refit(model, {
       lengths,
       keepHold: hold,
       takeHold: hold,
       quiet,
       edited: backlog.edited,
-      afresh,
-      mostSweeps,
+      thorough: quiet,
     });
     do {
       const sweep = new Sweep(refit.plan(), backlog.entries);

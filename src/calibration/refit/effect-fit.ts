@@ -49,7 +49,10 @@ export class EffectFit {
     const learns = mode === "practice" && inOrder;
     const within = GAINS.map((_, at) => scorings.gainsWithin.information[at * (GAINS.length + 1)]);
     // A gain must be one that differences within learners could show. It comes in once their information has settled.
-    const priors = gainPriors(learns).map((prior, at) => ({ ...prior, leastError: WITHIN_ERROR / Math.sqrt(within[at]) }));
+    const priors = gainPriors(learns).map((prior, at) => ({
+      ...prior,
+      leastError: WITHIN_ERROR / Math.sqrt(within[at]),
+    }));
     this.steady = true;
     for (;;) {
       this.gainCovariance = step(GAINS, scorings.gains, priors);

@@ -2,6 +2,7 @@ import { clamp } from "../../maths/clamp.ts";
 import { rescaled } from "../bank/empirical-bayes.ts";
 import type { BankPriors } from "../bank/estimate.ts";
 import { GAINS, MEMORY_EFFECTS, VARIANCES } from "../effects.ts";
+import { type Hyperparameters, initialValues } from "../hyperparameters.ts";
 import { type Curve, CURVE_WIDTH, curveView } from "./plan.ts";
 import { type Population, startingPopulation } from "./population.ts";
 
@@ -12,6 +13,26 @@ export const SHARED_COORDINATES = FITTED_EFFECTS.length + 3;
 /** Acceleration may take no coordinate further than this from where the plain step put it. */
 const LONGEST_LEAP = 0.5;
 const [STEEPEST, FURTHEST] = [100, 300];
+
+/** The priors of a bank that has learned nothing of its items or learners. Times and the error of a held scale are kept. */
+export function unlearned(values: Hyperparameters): BankPriors {
+  const { origin, unit, learnerMean, learnerSd, difficultyMean, difficultySd, discriminationSd, effects } =
+    initialValues(values.mode);
+  return {
+    values: {
+      ...values,
+      origin,
+      unit,
+      learnerMean,
+      learnerSd,
+      difficultyMean,
+      difficultySd,
+      discriminationSd,
+      effects,
+    },
+    topics: { offsets: [], sd: difficultySd },
+  };
+}
 
 /** Everything that a refit estimates, as it stands between two sweeps. */
 export class Iterate {

@@ -8,18 +8,17 @@ import { curveOf, priorOf } from "../bank/estimate.ts";
 import { blindChance, guessingOf, type ItemSpec } from "../bank/item-spec.ts";
 import type { Steps } from "../batch/steps.ts";
 import { SETTLING_RESPONSES } from "../drift.ts";
-import { initialEffects } from "../effects.ts";
 import { EVIDENCE_WIDTH, evidenceView } from "../evidence.ts";
 import { tally } from "../item-fold.ts";
-import { type ItemEvidence, type ItemState, STATE_WIDTH, stateView } from "../item-state.ts";
+import { emptyState, type ItemEvidence, type ItemState, STATE_WIDTH, stateView } from "../item-state.ts";
 import { rowView } from "../item-table.ts";
 import { rapidLimit } from "../learner/timing.ts";
 import { BetweenItems } from "./between-items.ts";
 import { type Drift, driftAge, dropIfCommon, standingDrifts, stepDrift } from "./drifts.ts";
 import { EffectFit } from "./effect-fit.ts";
 import { pullOf, SweptEvidence, unshrunk } from "./item-evidence.ts";
-import { FITTED_EFFECTS, Iterate, SHARED_COORDINATES } from "./iterate.ts";
-import { AGES, CURVE_WIDTH, isInOrder, isRanked, SHOWS_SPELLS, type Plan, type SweepSums } from "./plan.ts";
+import { FITTED_EFFECTS, Iterate, SHARED_COORDINATES, unlearned } from "./iterate.ts";
+import { AGES, type Curve, CURVE_WIDTH, isInOrder, isRanked, SHOWS_SPELLS, type Plan, type SweepSums } from "./plan.ts";
 import { evidentSpread, stepPopulation, varianceOfGroups } from "./population.ts";
 import { eliminateItem, GuessingProfile, stepAmounts } from "./profiles.ts";
 import type { Refitted } from "./refitted.ts";
@@ -34,7 +33,7 @@ import {
   type Scale,
   settingAnchors,
 } from "./scale.ts";
-import { countedResponses } from "./schedule.ts";
+import { countedResponses, isSmall, MOST_SWEEPS } from "./schedule.ts";
 import { Totals } from "./totals.ts";
 
 export interface RefitOptions {
@@ -46,9 +45,8 @@ export interface RefitOptions {
   /** Whether the bank is quiet, and whether stored responses were edited since the latest refit. */
   quiet: boolean;
   edited: boolean;
-  /** Whether effects start from nothing. One that is on needs less evidence to stay, and could outlive a mistake. */
-  afresh: boolean;
-  mostSweeps: number;
+  /** Whether it goes on until it converges. */
+  thorough: boolean;
 }
 
 const ITEMS_PER_STEP = 1000;
@@ -57,6 +55,7 @@ const TOLERANCE = 0.01;
 /** For that test, no standard error is below a tenth of a logit, and a shared coordinate weighs a twentieth of all items. */
 const [MOST_PRECISION, SHARED_WEIGHT] = [100, 0.05];
 const ANDERSON_DEPTH = 3;
+const NO_EVIDENCE = emptyState();
 
 /**
  * The bank's half of a refit: marginal maximum likelihood of items, population and effects, under the bank's own priors.
@@ -82,19 +81,23 @@ export class Refit {
   private anchored = false;
   private states: Float64Array | undefined;
 
-  /** It starts from the model's estimates, which go on serving. */
+  /**
+   * It starts from the model's estimates, which go on serving. A small log can have several near-equal answers, so a
+   * thorough refit of one starts from nothing. Its result then depends on the log alone, and undoing an edit restores it.
+   */
   constructor(
     private readonly model: BankModel,
     private readonly options: RefitOptions,
   ) {
-    const { topics, table } = model;
-    const effects = options.afresh ? initialEffects(model.values.mode) : model.values.effects;
-    const values = { ...model.values, effects, learners: sum(options.lengths.map(([, learners]) => learners)) };
+    const afresh = options.thorough && isSmall(options.lengths);
+    const start = afresh ? unlearned(model.values) : model;
+    const values = { ...start.values, learners: sum(options.lengths.map(([, learners]) => learners)) };
+    const { table } = model;
     this.counted = countedResponses(options.lengths);
     this.specs = model.specs.slice();
     const items = this.specs.length;
     this.drifts = standingDrifts(items, (item) => model.storedState(item));
-    this.iterate = new Iterate(items, this.drifts.size, { values, topics });
+    this.iterate = new Iterate(items, this.drifts.size, { values, topics: start.topics });
     this.totals = new Totals(items + this.drifts.size);
     this.evidence = new SweptEvidence(items);
     this.watch = new Float32Array(2 * items);
@@ -103,14 +106,9 @@ export class Refit {
       // An item that only evidence has named may have no row yet.
       if (item < table.size) table.seek(row, item);
       const curve = this.iterate.curve(item);
-      curve.slope = row.discrimination / values.unit || 1;
-      curve.intercept = curve.slope * (values.origin + values.unit * row.difficulty);
-      if (this.counted >= SHOWS_SPELLS)
-        curve.intercept = unshrunk(spec, model.storedState(item), curve.slope, curve.intercept);
-      curve.pull = pullOf(spec, model.storedState(item), curve);
-      curve.logitVariance = row.logitVariance;
+      this.estimate(item, afresh ? NO_EVIDENCE : model.storedState(item));
       curve.chance = blindChance(spec);
-      curve.marks = 1 + row.extraMarks;
+      curve.marks = afresh ? 1 : 1 + row.extraMarks;
       curve.keyRevision = spec.keyRevision;
       curve.rapidLimit = rapidLimit(row.slowness, values);
       curve.formerCurve = this.drifts.get(item)?.formerCurve ?? 0;
@@ -167,7 +165,7 @@ export class Refit {
     const typicalSlope = yield* this.stepItems();
     iterate.confine();
     // The last step is a plain one, so that the evidence and the values that are kept belong together.
-    if (this.converged || this.sweeps >= this.options.mostSweeps) {
+    if (this.converged || this.sweeps >= (this.options.thorough ? MOST_SWEEPS.thorough : MOST_SWEEPS.rough)) {
       this.anderson.forget();
       return false;
     }
@@ -280,18 +278,24 @@ export class Refit {
     let [logSlopes, answered] = [0, 1e-9];
     yield* this.forEachItem((item) => {
       const evidence = this.evidenceOf(item);
-      const { slope, difficulty, logitVariance } = curveOf(specs[item], evidence, iterate.priors);
-      const curve = iterate.curve(item);
-      curve.slope = slope;
-      curve.intercept = slope * difficulty;
-      if (this.counted >= SHOWS_SPELLS) curve.intercept = unshrunk(specs[item], evidence, slope, curve.intercept);
-      curve.pull = pullOf(specs[item], evidence, curve);
-      curve.logitVariance = logitVariance;
+      const { slope } = this.estimate(item, evidence);
       const weight = evidence.precisionDD / (evidence.precisionDD + 1);
       logSlopes += weight * Math.log(slope);
       answered += weight;
     });
     return Math.exp(logSlopes / answered);
+  }
+
+  /** Sets an item's curve to its posterior mode. */
+  private estimate(item: number, evidence: ItemEvidence): Curve {
+    const [spec, curve] = [this.specs[item], this.iterate.curve(item)];
+    const { slope, difficulty, logitVariance } = curveOf(spec, evidence, this.iterate.priors);
+    curve.slope = slope;
+    curve.intercept = slope * difficulty;
+    if (this.counted >= SHOWS_SPELLS) curve.intercept = unshrunk(spec, evidence, slope, curve.intercept);
+    curve.pull = pullOf(spec, evidence, curve);
+    curve.logitVariance = logitVariance;
+    return curve;
   }
 
   /** Which effects are on, and which drifts are confirmed. When that changes, so does the iteration. */

@@ -9,7 +9,15 @@ const LEAST_ENTRIES = 30;
 const LEAST_COUNTED = 50;
 
 /** A busy bank's refit starts near its answer, and another will follow. */
-export const MOST_SWEEPS = { busy: 4, quiet: 40 };
+export const MOST_SWEEPS = { rough: 4, thorough: 40 };
+
+/** Below this many entries, a refit from nothing takes well under a second. */
+const SMALL_LOG = 10_000;
+
+/** `lengths` counts learners by their responses. */
+export function isSmall(lengths: [responses: number, learners: number][]): boolean {
+  return lengths.reduce((entries, [responses, learners]) => entries + responses * learners, 0) < SMALL_LOG;
+}
 
 /** How a bank's log stands: its entries, how many the latest refit read, and whether their meaning has changed since. */
 export interface Backlog {

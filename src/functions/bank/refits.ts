@@ -1,5 +1,5 @@
 import type { RecalibrationView, RefitView } from "../../api/banks.ts";
-import { type Backlog, isProvisional, isRefitDue, MOST_SWEEPS } from "../../calibration/refit/schedule.ts";
+import { type Backlog, isProvisional, isRefitDue } from "../../calibration/refit/schedule.ts";
 import { sum } from "../../maths/statistics.ts";
 import { scaleOf } from "../../records/default-settings.ts";
 import { problemReply } from "../http/problem-reply.ts";
@@ -181,8 +181,7 @@ export class Refits {
       takeHold,
       quiet: this.quiet,
       edited: this.refitted.edited,
-      afresh: requested || (thorough && this.refitted.edited),
-      mostSweeps: thorough ? MOST_SWEEPS.quiet : MOST_SWEEPS.busy,
+      thorough,
     };
     const steps = refit(this.bank, options, () => (this.serving ? BUSY_STRIDE : QUIET_STRIDE));
     return { steps, thorough: thorough && takeHold === keepHold, requested, edits: this.edits, began: Date.now() };
