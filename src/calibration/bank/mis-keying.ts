@@ -12,6 +12,8 @@ const [SCORES_THRESHOLD, ANSWERS_THRESHOLD] = [0.2, 2];
 const CAUTION = 70;
 /** In a class smaller than this, a very hard item has the scores of a mis-keyed one. */
 const [SMALL_CLASS, VERY_HARD_SHARE] = [60, 0.15];
+/** An item that many get right may only be flat, unless they are weaker than the rest by this many standard errors. */
+const FLAT_ERRORS = 2;
 /** The key's choosers and a rival's are not independent, so the two factors count for less than their sum. */
 const OVERLAP = 0.7;
 /** The share chosen counts as no more than this many responses, which keeps its likelihood wider than the grid. */
@@ -42,7 +44,8 @@ export function findMisKeying(
   const takers = { count, mean, squares: Math.max(1e-6, state.abilitySquares - count * mean * mean) };
   const right = state.scores;
   const lead = state.products - right * mean;
-  if (lead > 0 && right > 0.3 * count) return undefined;
+  const popular = right > 0.3 * count;
+  if (lead > 0 && popular) return undefined;
 
   const caution = CAUTION / Math.min(count, 100);
   const doubt = distractorOdds(right, lead, takers, spec, values);
@@ -50,7 +53,9 @@ export function findMisKeying(
   const answers = tallies.reduce((sum, tally) => sum + tally.count, 0);
   if (spec.keyOption < 0 || answers < 0.5 * count) {
     const mayBeHard = values.learners < SMALL_CLASS && right < VERY_HARD_SHARE * count;
-    return !mayBeHard && doubt > SCORES_THRESHOLD + caution ? {} : undefined;
+    const mayBeFlat =
+      popular && lead > -FLAT_ERRORS * Math.sqrt((takers.squares * right * (count - right)) / count ** 2);
+    return !mayBeHard && !mayBeFlat && doubt > SCORES_THRESHOLD + caution ? {} : undefined;
   }
 
   const answersMean = tallies.reduce((sum, tally) => sum + tally.count * tally.ability, 0) / answers;

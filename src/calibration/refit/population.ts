@@ -27,9 +27,10 @@ export function startingPopulation(mean: number, sd: number): Population {
 
 /**
  * One EM step. A learner with the gradient r and information N in their start has the posterior mean μ + σ²·r and variance
- * σ² − σ⁴·N. Groups' means are shrunk to the overall one, by a variance that is learned too.
+ * σ² − σ⁴·N. Groups' means are shrunk to the overall one, by a variance that is learned too. If they are
+ * `pooled`, they only move together.
  */
-export function stepPopulation(population: Population, sums: Map<string, Float64Array>): Population {
+export function stepPopulation(population: Population, sums: Map<string, Float64Array>, pooled: boolean): Population {
   const { within, between, mean } = population;
   const groups = new Map<string, number>();
   const total = { learners: 0, pull: 0, own: 0, excess: 0, information: 0, starts: 0, reliability: 0, squares: 0 };
@@ -47,7 +48,8 @@ export function stepPopulation(population: Population, sums: Map<string, Float64
     // A group's place rests on the items that it shares. Without any, its form would pass for easy or hard by the priors.
     const pull =
       view.gradient - view.pulled - (view.learners * total.own) / (total.learners + 1e-9) - (before - mean) / between;
-    const own = before + common + clamp(pull / (view.learners / within + 1 / between), -LONGEST_STEP, LONGEST_STEP);
+    const apart = pooled ? 0 : clamp(pull / (view.learners / within + 1 / between), -LONGEST_STEP, LONGEST_STEP);
+    const own = before + common + apart;
     groups.set(name, own);
     total.starts += view.information * own;
     total.reliability += view.information / (view.information + 1 / between);

@@ -51,7 +51,7 @@ export interface RefitOptions {
 
 const ITEMS_PER_STEP = 1000;
 /** Sweeps end once the estimates move by this share of their standard errors, in root mean square. */
-const TOLERANCE = 0.01;
+const [TOLERANCE, PLACING_TOLERANCE] = [0.01, 0.1];
 /** For that test, no standard error is below a tenth of a logit, and a shared coordinate weighs a twentieth of all items. */
 const [MOST_PRECISION, SHARED_WEIGHT] = [100, 0.05];
 const ANDERSON_DEPTH = 3;
@@ -79,6 +79,11 @@ export class Refit {
   /** How many items have had enough responses to drift. */
   private watched = 0;
   private anchored = false;
+  /**
+   * Set while a refit from nothing first places the items, with no effects and one mean for all groups. A hard form would
+   * otherwise pass for a weak group, and where no item links the two, nothing would put that right.
+   */
+  private placing: boolean;
   private states: Float64Array | undefined;
 
   /**
@@ -90,6 +95,7 @@ export class Refit {
     private readonly options: RefitOptions,
   ) {
     const afresh = options.thorough && isSmall(options.lengths);
+    this.placing = afresh;
     const start = afresh ? unlearned(model.values) : model;
     const values = { ...start.values, learners: sum(options.lengths.map(([, learners]) => learners)) };
     const { table } = model;
@@ -119,6 +125,7 @@ export class Refit {
       curve.topicSet = this.topicSets.get(name)!.place;
       ({ easier: this.watch[2 * item], harder: this.watch[2 * item + 1] } = model.storedState(item));
     }
+    this.iterate.confine();
   }
 
   /** What the learners' half needs for the next sweep, or for restamping. */
@@ -227,7 +234,7 @@ export class Refit {
     yield* this.forEachItem(eliminate);
     for (const { formerCurve } of this.drifts.values()) eliminate(formerCurve);
     between.addTo(totals.scorings.gains);
-    const effects = this.effects.step(totals, guessing, values);
+    const effects = this.placing ? values.effects : this.effects.step(totals, guessing, values);
     yield* this.forEachItem((item) => this.evidence.gather(item, this.drifts.get(item), iterate, totals, effects));
     iterate.priors = { ...iterate.priors, values: { ...values, effects } };
   }
@@ -235,7 +242,7 @@ export class Refit {
   /** Steps the population, and puts the bank's scale where that, the anchors or the references say. */
   private stepScale(): void {
     const { iterate, totals } = this;
-    const population = (iterate.population = stepPopulation(iterate.population, totals.groups));
+    const population = (iterate.population = stepPopulation(iterate.population, totals.groups, this.placing));
     const learnerSd = Math.sqrt(evidentSpread(population) ** 2 + varianceOfGroups(population, totals.groups));
     const scale = this.findScale();
     const { values, topics } = rescaled(iterate.priors, scale.origin, scale.unit);
@@ -319,8 +326,13 @@ export class Refit {
     }
     for (let at = 0; at < SHARED_COORDINATES; at++)
       residual[2 * iterate.items + at] *= Math.sqrt(SHARED_WEIGHT * precisions);
-    this.converged = this.effects.steady && dot(residual, residual) < TOLERANCE ** 2 * answered;
+    const movement = Math.sqrt(dot(residual, residual) / answered);
+    this.converged = this.effects.steady && movement < TOLERANCE;
     iterate.leap(after, this.anderson.next(after, residual));
+    if (this.placing && (movement < PLACING_TOLERANCE || this.sweeps >= MOST_SWEEPS.placing)) {
+      this.placing = false;
+      this.anderson.forget();
+    }
   }
 
   /** Times are taken as the live state has them. */

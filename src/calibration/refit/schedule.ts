@@ -9,7 +9,7 @@ const LEAST_ENTRIES = 30;
 const LEAST_COUNTED = 50;
 
 /** A busy bank's refit starts near its answer, and another will follow. */
-export const MOST_SWEEPS = { rough: 4, thorough: 40 };
+export const MOST_SWEEPS = { rough: 4, thorough: 40, placing: 10 };
 
 /** Below this many entries, a refit from nothing takes well under a second. */
 const SMALL_LOG = 10_000;
