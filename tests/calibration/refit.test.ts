@@ -1,3 +1,4 @@
+import { randomLcg } from "d3-random";
 import { describe, expect, test } from "vitest";
 import { describeValues } from "../../src/calibration/bank/describe-values.ts";
 import { fit } from "../../src/calibration/batch/fit.ts";
@@ -13,6 +14,7 @@ import { World } from "../../src/simulation/closed-loop/world.ts";
 import { type DesignName, DESIGNS } from "../../src/simulation/designs/design-names.ts";
 import { designLog } from "../../src/simulation/designs/designs.ts";
 import { bankAfter, judge, meanTrial } from "../../src/simulation/designs/trial.ts";
+import { LocalBank } from "../../src/simulation/local-bank.ts";
 import { expectNear, simulatedClass } from "./simulated-class.ts";
 
 test.each(Object.keys(DESIGNS) as DesignName[])("the %s design is measured as well as calibrate does", (name) => {
@@ -30,6 +32,27 @@ test.each(Object.keys(DESIGNS) as DesignName[])("the %s design is measured as we
   expect(error).toBeLessThan(1.15 * calibrateError + 0.02);
   expect(cover).toBeGreaterThanOrEqual(0.8);
   expect(flagged).toBeLessThan(0.04);
+});
+
+test.each([1, 2, 3, 4])("a small class's estimates do not depend on the refits before the last (seed %i)", (seed) => {
+  const random = randomLcg(seed / 100);
+  const sheets = Array.from({ length: 28 }, () => 4 * random() - 2).map((ability) =>
+    Array.from({ length: 12 }, (_, item) => {
+      const score = Number(random() < 0.25 + 0.75 * logistic(ability + 1 - item / 3));
+      return { item, score, cohort: "one" };
+    }),
+  );
+  const [atOnce, byTurns] = [false, true].map((pausing) => {
+    const bank = new LocalBank("assessment");
+    for (let item = 0; item < 12; item++) bank.specify(item, { options: 4 });
+    for (const [learner, sheet] of (pausing ? [...sheets].reverse() : sheets).entries()) {
+      for (const response of sheet) bank.respond(learner, response);
+      if (pausing) bank.flush();
+    }
+    bank.flush();
+    return sheets[0].map(({ item }) => bank.table.difficulty(item));
+  });
+  atOnce.forEach((difficulty, item) => expectNear(byTurns[item], difficulty, 0.001));
 });
 
 describe("practice", () => {

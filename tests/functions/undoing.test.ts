@@ -40,9 +40,13 @@ async function answer(bank: BankClient, random: () => number) {
       return { id: "1", learner, item, ...outcomes[Math.floor(2.3 * random())] };
     };
     if (n % 3 > 0) loose.push(...ITEMS.map(({ id }) => respond(id)));
-    else
-      for (let reply = await bank.next({ learner }); !reply.done;)
-        reply = await bank.next({ learner, response: respond(reply.items[0].id) });
+    else {
+      // The bank's own choice is not seeded, so each turn has one candidate.
+      const order = ITEMS.map(({ id }) => ({ id, place: random() })).sort((a, b) => a.place - b.place);
+      let reply = await bank.next({ learner, candidates: [order[0].id] });
+      for (let turn = 1; !reply.done; turn++)
+        reply = await bank.next({ learner, response: respond(reply.items[0].id), candidates: [order[turn].id] });
+    }
   }
   await bank.respond(loose);
 }

@@ -24,13 +24,23 @@ const [CONFIRMING_ERRORS, CONFIRMING_LOGITS] = [2.5, 1];
 const LONGEST_STEP = 2;
 const MOST_DRIFTS = 1000;
 
-/** The alarms that stand, by item. Their former curves are numbered after the items. */
-export function standingDrifts(items: number, stateOf: (item: number) => ItemState): Map<number, Drift> {
+/** The alarms that stand, by item. Their former curves are numbered after the items. With `retest`, none counts as confirmed. */
+export function standingDrifts(
+  items: number,
+  stateOf: (item: number) => ItemState,
+  retest: boolean,
+): Map<number, Drift> {
   const drifts = new Map<number, Drift>();
   for (let item = 0; item < items && drifts.size < MOST_DRIFTS; item++) {
     const { driftedAt, driftConfirmed } = stateOf(item);
     if (Math.abs(driftedAt) >= SETTLING_RESPONSES)
-      drifts.set(item, { item, formerCurve: items + drifts.size, driftedAt, confirmed: driftConfirmed > 0, change: 0 });
+      drifts.set(item, {
+        item,
+        formerCurve: items + drifts.size,
+        driftedAt,
+        confirmed: !retest && driftConfirmed > 0,
+        change: 0,
+      });
   }
   return drifts;
 }

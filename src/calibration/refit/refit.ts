@@ -102,7 +102,8 @@ export class Refit {
     this.counted = countedResponses(options.lengths);
     this.specs = model.specs.slice();
     const items = this.specs.length;
-    this.drifts = standingDrifts(items, (item) => model.storedState(item));
+    // A drift may have been no more than the mistake that an edit has put right.
+    this.drifts = standingDrifts(items, (item) => model.storedState(item), afresh || options.edited);
     this.iterate = new Iterate(items, this.drifts.size, { values, topics: start.topics });
     this.totals = new Totals(items + this.drifts.size);
     this.evidence = new SweptEvidence(items);
@@ -123,7 +124,8 @@ export class Refit {
       const name = spec.topics.join();
       if (!this.topicSets.has(name)) this.topicSets.set(name, { place: this.topicSets.size, topics: spec.topics });
       curve.topicSet = this.topicSets.get(name)!.place;
-      ({ easier: this.watch[2 * item], harder: this.watch[2 * item + 1] } = model.storedState(item));
+      if (!options.edited)
+        ({ easier: this.watch[2 * item], harder: this.watch[2 * item + 1] } = model.storedState(item));
     }
     this.iterate.confine();
   }
@@ -164,7 +166,7 @@ export class Refit {
     const [before, switchesBefore] = [iterate.point(), this.switches()];
     for (const drift of this.drifts.values()) {
       if (first) iterate.curve(drift.item).driftAge = driftAge(drift, totals.ages.get(drift.item));
-      else stepDrift(drift, totals.copyOf(drift.formerCurve), totals.of(drift.item));
+      else if (!this.placing) stepDrift(drift, totals.copyOf(drift.formerCurve), totals.of(drift.item));
     }
     dropIfCommon(this.drifts, this.watched, !isInOrder(totals.counts) || isRanked(totals.counts));
     yield* this.stepEffects();
