@@ -172,7 +172,7 @@ export class MemoryHost implements LearnerStores {
 
   refit(): RefitOutcome {
     this.imported = false;
-    const outcome = this.local.log.refit(this.model, true, this.held, true);
+    const outcome = this.local.log.refit(this.model, true, this.held);
     this.refitted();
     return outcome;
   }
