@@ -15,7 +15,7 @@ export const tokenSchema = z.object({ token: z.string(), expires_at: z.string() 
 
 export type KeyInfo = z.infer<typeof keyInfoSchema>;
 
-export const actSchema = z.object({
+const actSchema = z.object({
   at: z.string(),
   act: z.string().describe("Such as bank.deleted or key.revoked"),
   bank: z.string().optional(),

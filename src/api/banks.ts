@@ -12,7 +12,7 @@ export const recalibrationSchema = z.object({
   detail: z.string().optional().describe("Why it failed"),
 });
 
-export const refitSchema = z.object({
+const refitSchema = z.object({
   state: z.enum(["idle", "due", "running"]).describe("due: one will begin once the bank has been quiet for a second"),
   unread: z.int().describe("Responses that came after the latest one. The estimates hold them all the same"),
   finished_at: z.string().nullable(),

@@ -3,7 +3,7 @@ import { FLAG_KINDS } from "../records/flag-kinds.ts";
 import { beliefSchema, idSchema } from "../records/fields.ts";
 import { itemViewSchema } from "./items.ts";
 
-export const SORTS = ["added", "id", "difficulty", "sd", "discrimination", "responses"] as const;
+const SORTS = ["added", "id", "difficulty", "sd", "discrimination", "responses"] as const;
 const STATUSES = ["flagged", ...FLAG_KINDS, "retired", "unsubmitted"] as const;
 
 const gapSchema = z.object({
@@ -74,7 +74,6 @@ export const historySchema = z.object({
 });
 
 export type Status = (typeof STATUSES)[number];
-export type Gap = z.infer<typeof gapSchema>;
 export type Coverage = z.infer<typeof coverageSchema>;
 export type Overview = z.infer<typeof overviewSchema>;
 export type SearchQuery = z.infer<typeof searchQuerySchema>;

@@ -13,7 +13,7 @@ export const itemPatchSchema = z.object(
   },
 );
 
-export const flagSchema = z.object({
+const flagSchema = z.object({
   kind: z.string().describe("mis_keyed, low_discrimination, drifted, far_from_prediction or picture"),
   detail: z.string(),
   option: z.string().optional().describe("For mis_keyed: the key of the option that looks right"),

@@ -15,7 +15,7 @@ const topicSchema = z.object({
   last_at: z.string().nullable(),
 });
 
-export const learnerSummarySchema = z.object({
+const learnerSummarySchema = z.object({
   learner: z.string(),
   ability: beliefSchema,
   responses: z.int(),
@@ -80,7 +80,6 @@ export const mergedSchema = learnerViewSchema.extend({
 export type Merged = z.infer<typeof mergedSchema>;
 export type LearnerSummary = z.infer<typeof learnerSummarySchema>;
 export type LearnerView = z.infer<typeof learnerViewSchema>;
-export type LearnerPage = z.infer<typeof learnerPageSchema>;
 export type LearnerStart = z.infer<typeof learnerStartSchema>;
 export type TopicView = z.infer<typeof topicSchema>;
 export type LearnerQuery = z.infer<typeof learnerQuerySchema>;

@@ -25,7 +25,7 @@ export const nextRequestSchema = z.strictObject({
   content: z.boolean().optional().describe("Include each item's passage, stem and options. Always so for a token"),
 });
 
-export const itemContentSchema = itemSchema
+const itemContentSchema = itemSchema
   .pick({ id: true, passage: true, stem: true, options: true, set: true, step: true })
   .extend({
     multiple: z.boolean().optional().describe("True if the answer is all the options that apply, such as `A,C`"),

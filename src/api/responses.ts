@@ -56,7 +56,6 @@ export type ResponseName = z.infer<typeof responseNameSchema>;
 export type VoidReceipt = z.infer<typeof voidReceiptSchema>;
 export type Receipt = z.infer<typeof receiptSchema>;
 export type ResponseCheck = z.infer<typeof responseCheckSchema>;
-export type ResponsePage = z.infer<typeof responsePageSchema>;
 
 export const eventReceiptSchema = receiptSchema.extend({
   skipped: z

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { beliefSchema, idSchema } from "../records/fields.ts";
 import { cursorSchema, pageQuerySchema } from "./page.ts";
 
-export const sessionSummarySchema = z.object({
+const sessionSummarySchema = z.object({
   learner: z.string(),
   session: z.string(),
   score: z.number().nullable().describe("Null until the test has a scored answer"),

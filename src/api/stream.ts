@@ -2,13 +2,13 @@ import * as z from "zod";
 import { LIMITS } from "../records/limits.ts";
 import { LANES } from "./lanes.ts";
 
-/** How long a request may be held open for news. */
+/** How long a request may be held open for a change. */
 export const LONGEST_WAIT_MS = 20_000;
 
 const count = z.int().min(0);
 const marks = z.array(count).max(LIMITS.shards);
 
-export const newsSchema = z.object({
+export const changesSchema = z.object({
   layout: z.string().describe("The widths of evidence and states, which `stream` must share"),
   server: z.string().describe("Tells this server and its data from any other"),
   cursor: z.string(),
@@ -16,7 +16,7 @@ export const newsSchema = z.object({
   banks: z.array(z.string()).optional().describe("Every bank's uid, at first and after one is deleted"),
 });
 
-export const standingSchema = z.object({
+export const offsetsSchema = z.object({
   bank: z.string(),
   epoch: z.string(),
   cursor: z.string(),
@@ -34,7 +34,7 @@ export const estimatePageSchema = z.object({
     .describe("Number, id, difficulty, its sd, discrimination, guessing, responses"),
 });
 
-/** The header of a frame of states: for each lane, its marks and the items whose states follow, in order. */
+/** The header of a frame of states: for each lane, its watermarks and the items whose states follow, in order. */
 export const laneStatesSchema = z.object({
   epoch: z.string(),
   lanes: z.array(z.object({ lane: count.max(LANES - 1), marks, items: z.array(count) })).max(LANES),
@@ -45,15 +45,15 @@ export const fedSchema = z.object({
 });
 
 /** The header of a frame of evidence rows, the last of which has the sequence number `last`. */
-export const stretchSchema = z.object({
+export const logRangeSchema = z.object({
   epoch: z.string(),
   shard: count.max(LIMITS.shards - 1),
   after: count,
   last: count,
 });
 
-export type News = z.infer<typeof newsSchema>;
-export type Standing = z.infer<typeof standingSchema>;
+export type Changes = z.infer<typeof changesSchema>;
+export type BankOffsets = z.infer<typeof offsetsSchema>;
 export type EstimatePage = z.infer<typeof estimatePageSchema>;
 export type LaneStates = z.infer<typeof laneStatesSchema>;
-export type Stretch = z.infer<typeof stretchSchema>;
+export type LogRange = z.infer<typeof logRangeSchema>;

@@ -36,7 +36,7 @@ export const rotationSchema = z.strictObject({
   overlap_seconds: z.int().min(0).max(604_800).default(86_400).describe("How long the old secret also signs"),
 });
 
-export const deliverySchema = z.object({
+const deliverySchema = z.object({
   id: z.string().describe("The webhook-id header, which is the same on every attempt"),
   type: eventTypeSchema,
   item: z.string(),

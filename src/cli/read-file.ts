@@ -18,7 +18,7 @@ import { InputError } from "../records/input-error.ts";
 import { openNameless } from "./spilling-table.ts";
 
 export { describeSummary } from "../formats/read.ts";
-export type { AnyFile, FileItem, FileResponse, ReadOptions, ReadSummary } from "../formats/read.ts";
+export type { FileItem, FileResponse, ReadOptions, ReadSummary } from "../formats/read.ts";
 
 const CHUNK_BYTES = 256 * 1024;
 const CAUSES: Record<string, string> = {

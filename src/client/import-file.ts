@@ -12,7 +12,7 @@ import { newId } from "./response-ids.ts";
 
 export { describePlan } from "./import/describe.ts";
 export { planImport, type PlanOptions } from "./import/plan-import.ts";
-export type { ImportAnswer, ImportChoices, ImportPlan, ImportQuestion, ItemMatch } from "./import/plan.ts";
+export type { ImportAnswer, ImportChoices, ImportPlan, ImportQuestion } from "./import/plan.ts";
 
 /** Short enough to type. */
 const ID_LENGTH = 10;

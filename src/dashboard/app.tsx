@@ -14,7 +14,7 @@ import { PredictorPage } from "./pages/predictor.tsx";
 import { ResultPage, ResultsPage } from "./pages/results.tsx";
 import { SettingsPage } from "./pages/settings.tsx";
 import { SignIn } from "./pages/sign-in.tsx";
-import { Trouble } from "./parts/notice.tsx";
+import { ErrorNotice } from "./parts/notice.tsx";
 import { Heading } from "./parts/page.tsx";
 import { Sidebar, WRITING_PAGES } from "./parts/sidebar.tsx";
 import { href, usePlace, type Place } from "./place.ts";
@@ -62,7 +62,7 @@ function Dashboard({ secret, signOut }: { secret: string; signOut: (reason?: str
   if (!data)
     return (
       <main class="door">
-        <Trouble error={error} />
+        <ErrorNotice error={error} />
         {error && <button onClick={() => signOut()}>Sign out</button>}
       </main>
     );

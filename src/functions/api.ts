@@ -5,7 +5,7 @@ import { dashboardFile } from "./http/dashboard.ts";
 import { mount, type App } from "./http/mount.ts";
 import { openApiDocument } from "./http/openapi.ts";
 import { problemReply } from "./http/problem-reply.ts";
-import { Visit } from "./http/visit.ts";
+import { RequestLog } from "./http/request-log.ts";
 import { Problem } from "../api/problem.ts";
 import { ROUTES } from "./routes/all.ts";
 import { xapiVersion } from "./routes/standards.ts";
@@ -26,7 +26,9 @@ app.get("/openapi.json", (context) => context.json(openApiDocument(ROUTES)));
 app.use("/v1/banks/:bank/xapi/*", xapiVersion);
 mount(app, ROUTES);
 app.notFound((context) =>
-  new Visit(context, "other").end(problemReply(new Problem(404, "There is no such route. /openapi.json lists them."))),
+  new RequestLog(context, "other").end(
+    problemReply(new Problem(404, "There is no such route. /openapi.json lists them.")),
+  ),
 );
 app.onError((error) => problemReply(error));
 

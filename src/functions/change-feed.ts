@@ -1,5 +1,5 @@
 import { LAYOUT } from "../calibration/item-state.ts";
-import type { News } from "../api/stream.ts";
+import type { Changes } from "../api/stream.ts";
 
 /** Holds requests open until the next change. A cursor from before a restart counts as having missed every change. */
 export class LongPoll {
@@ -55,7 +55,7 @@ export class ChangeFeed {
     this.removedAt = this.poll.notify();
   }
 
-  async news(cursor: string, waitMs: number): Promise<Omit<News, "server">> {
+  async changes(cursor: string, waitMs: number): Promise<Omit<Changes, "server">> {
     await this.poll.wait(cursor, waitMs);
     const seen = this.poll.seen(cursor);
     const banks = seen < this.removedAt ? this.uids() : undefined;

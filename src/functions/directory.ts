@@ -1,6 +1,6 @@
 import { DurableObject } from "cloudflare:workers";
 import type { Act, ActPage, KeyInfo } from "../api/admin.ts";
-import type { News } from "../api/stream.ts";
+import type { Changes } from "../api/stream.ts";
 import type { Env } from "./env.ts";
 import { addCounts, type Counts } from "./http/metrics.ts";
 import { log } from "./log.ts";
@@ -90,11 +90,11 @@ export class Directory extends DurableObject<Env> {
     this.changeFeed.changed(uid);
   }
 
-  async news(cursor: string, waitMs: number): Promise<News> {
+  async changes(cursor: string, waitMs: number): Promise<Changes> {
     const { kv } = this.ctx.storage;
     if (!kv.get("server")) kv.put("server", crypto.randomUUID());
     const server = `${kv.get<string>("server")}${this.env.ITEMWISE_PLACE ?? ""}`;
-    return { server, ...(await this.changeFeed.news(cursor, waitMs)) };
+    return { server, ...(await this.changeFeed.changes(cursor, waitMs)) };
   }
 
   grant(by: "hash" | "id", value: string): Grant {

@@ -38,7 +38,7 @@ export function migrate(storage: DurableObjectStorage, migrations: Migration[]):
   });
 }
 
-/** Empties an object that uses its alarm. An alarm that was set still rings once, and must then find nothing to do. */
+/** Empties an object that uses its alarm. An alarm that was set still fires once, and must then find nothing to do. */
 export async function wipe({ storage }: DurableObjectState, migrations: Migration[]): Promise<void> {
   const alarm = await storage.getAlarm();
   await storage.deleteAll();

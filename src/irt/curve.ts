@@ -23,7 +23,10 @@ export function peakGap(a: number, c: number): number {
   return Math.log((1 + Math.sqrt(1 + 8 * c)) / 2) / a;
 }
 
-/** The slope of the curve once it is averaged over a normal gap with this sd (MacKay): a / √(1 + π·a²·sd²/8). */
+/**
+ * The slope of the curve once it is averaged over a normal gap with this sd (MacKay): a / √(1 + π·a²·sd²/8). Tests' scores
+ * are documented with this form. The model's `attenuation` is the same approximation with 0.36 for π/8 ≈ 0.39.
+ */
 export function averagedSlope(a: number, sd: number): number {
   return a / Math.sqrt(1 + (Math.PI / 8) * (a * sd) ** 2);
 }

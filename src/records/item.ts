@@ -12,7 +12,7 @@ function within(value: unknown, levels: number): boolean {
   );
 }
 
-export const traceSchema = z.object({
+const traceSchema = z.object({
   model: z.string().max(LIMITS.idLength).optional(),
   profile: z.string().max(LIMITS.idLength).optional().describe("direct, weak, medium or strong"),
   text: z.string().max(LIMITS.traceLength).describe("What the model wrote, with any inline thinking"),
@@ -34,7 +34,7 @@ export const parametersSchema = z
   })
   .describe("An existing calibration on the logistic metric (D = 1)");
 
-export const ratingSchema = z.object({
+const ratingSchema = z.object({
   by: idSchema.describe("The model or person who gave it"),
   value: z.number().min(-1e9).max(1e9).describe("On any scale that this rater keeps to. Higher is harder"),
 });

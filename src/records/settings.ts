@@ -3,7 +3,7 @@ import { idSchema } from "./fields.ts";
 import { LIMITS } from "./limits.ts";
 import { findCycle, USUAL_STANDARD } from "./mastery.ts";
 
-export const modeSchema = z.enum(["practice", "assessment"]);
+const modeSchema = z.enum(["practice", "assessment"]);
 
 /** As a browser sends it, since the two are compared as text. */
 const originSchema = z

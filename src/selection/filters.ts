@@ -1,5 +1,6 @@
 import type { Pool, Scope } from "./pool.ts";
-import type { DoneReason, SelectionRequest } from "./selection.ts";
+import type { SelectionRequest } from "./selection.ts";
+import type { DoneReason } from "./stopping.ts";
 import { type Layout, ItemIndex } from "./item-index.ts";
 
 /** A longer list of candidates is worth an index of its own, even for one request. */

@@ -4,10 +4,10 @@ import { isNew } from "./new-items.ts";
 import { fitTo, InformationDraw, informationLayout } from "./policies/information.ts";
 import type { Scope } from "./pool.ts";
 import { ANY_TOPIC, topicsByNeed } from "./quotas.ts";
-import { type DoneReason, RECENT_LIMIT, type SelectionContext } from "./selection.ts";
+import { RECENT_LIMIT, type SelectionContext } from "./selection.ts";
 import { pin, type Session, type SessionItem } from "./session.ts";
 import type { Allowed } from "./item-index.ts";
-import { maxItems, minItems } from "./stopping.ts";
+import { type DoneReason, maxItems, minItems } from "./stopping.ts";
 import { KNOWN_ABILITY_SD, LEAST_FIT, PRETEST_REACH, TOWARD_CUT } from "./tuning.ts";
 
 type Wanted = (block: Block) => boolean;

@@ -6,24 +6,10 @@ import type { Settings } from "../records/settings.ts";
 import type { Exposure } from "./exposure.ts";
 import type { Pool } from "./pool.ts";
 import type { Session } from "./session.ts";
+import type { DoneReason } from "./stopping.ts";
 
 /** Selection looks at no more than this many of a learner's latest items. */
 export const RECENT_LIMIT = 50;
-
-/** Why there is no next item. */
-export const DONE_REASONS = [
-  "precision",
-  "cut",
-  "max_items",
-  "max_exposure",
-  "max_new_share",
-  "bank_used_up",
-  "topics_used_up",
-  "candidates_used_up",
-  "all_mastered",
-] as const;
-
-export type DoneReason = (typeof DONE_REASONS)[number];
 
 /** The settings that selection reads. The keys of `quotas` are topic numbers. */
 export type SelectionSettings = Pick<

@@ -2,9 +2,9 @@ import type { ItemTable } from "../calibration/item-table.ts";
 import { averagedSlope } from "../irt/curve.ts";
 import { eap, type ScoredItem, STANDARD_NORMAL } from "../irt/eap.ts";
 import type { Belief } from "../maths/gaussian.ts";
+import type { Settings } from "../records/settings.ts";
 import { isNew } from "./new-items.ts";
-import type { DoneReason, SelectionSettings } from "./selection.ts";
-import { LONGEST_TEST, type Progress, stopReason } from "./stopping.ts";
+import { type DoneReason, LONGEST_TEST, type Progress, stopReason } from "./stopping.ts";
 
 /** An item that a test served, with the parameters that it is scored on. */
 export interface SessionItem extends ScoredItem {
@@ -134,7 +134,7 @@ function rescore(session: Session): void {
  * A test's score and, once it is over and has a cut score, the side that the score lies on. With the bank's settings, a
  * test is over when its last answer meets the stopping rule, even if nobody has asked for another item since.
  */
-export function sessionScore(session: Session, settings?: Pick<SelectionSettings, "stop">): SessionResult {
+export function sessionScore(session: Session, settings?: Pick<Settings, "stop">): SessionResult {
   const progress = progressOf(session);
   let { end } = session;
   if (settings && !end && (isFull(session) || !session.items.some(isPending))) {

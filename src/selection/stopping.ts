@@ -2,7 +2,7 @@ import { probability } from "../irt/curve.ts";
 import type { ScoredItem } from "../irt/eap.ts";
 import type { Belief } from "../maths/gaussian.ts";
 import { clamp } from "../maths/clamp.ts";
-import type { DoneReason, SelectionSettings } from "./selection.ts";
+import type { Settings } from "../records/settings.ts";
 import { CUT_ALTERNATIVES } from "./tuning.ts";
 
 /** No test is longer than this, whatever its stopping rule. */
@@ -11,7 +11,19 @@ export const LONGEST_TEST = 1000;
 const LONGEST_CUT_TEST = 50;
 const DEFAULT_CONFIDENCE = 0.95;
 
-type Stop = SelectionSettings["stop"];
+/** Why there is no next item. */
+export type DoneReason =
+  | "precision"
+  | "cut"
+  | "max_items"
+  | "max_exposure"
+  | "max_new_share"
+  | "bank_used_up"
+  | "topics_used_up"
+  | "candidates_used_up"
+  | "all_mastered";
+
+type Stop = Settings["stop"];
 
 /** How far a test has come. */
 export interface Progress {

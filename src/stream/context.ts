@@ -1,4 +1,4 @@
-import type { Edge } from "./edge.ts";
+import type { ApiClient } from "./api-client.ts";
 import type { Connection } from "./kafka/connection.ts";
 import type { Outgoing } from "./kafka/produce.ts";
 import type { Metrics } from "./metrics.ts";
@@ -9,7 +9,7 @@ import type { Names } from "./topics.ts";
 export interface Context {
   connection: Connection;
   send: (messages: Outgoing[]) => Promise<void>;
-  edge: Edge;
+  api: ApiClient;
   names: Names;
   metrics: Metrics;
   scope: Scope;

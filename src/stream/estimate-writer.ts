@@ -1,4 +1,4 @@
-import type { Standing } from "../api/stream.ts";
+import type { BankOffsets } from "../api/stream.ts";
 import { hash53 } from "../records/hash.ts";
 import type { Context } from "./context.ts";
 import type { Outgoing } from "./kafka/produce.ts";
@@ -13,7 +13,7 @@ export class EstimateWriter {
   private readonly writeSoon: () => void;
   /** A hash of each item's last message. */
   private readonly written: number[] = [];
-  private latest!: Standing;
+  private latest!: BankOffsets;
   private done = { epoch: "", version: 0 };
   private doneAt = Date.now();
 
@@ -25,15 +25,15 @@ export class EstimateWriter {
     this.writeSoon = context.scope.paced(() => this.write(), REST);
   }
 
-  update(standing: Standing): void {
-    this.latest = standing;
-    if (standing.epoch === this.done.epoch && standing.version === this.done.version) return;
-    // Waiting for the partition to open is not work to rest from.
+  update(offsets: BankOffsets): void {
+    this.latest = offsets;
+    if (offsets.epoch === this.done.epoch && offsets.version === this.done.version) return;
+    // The wait for the partition to open must not lengthen the pause after a write.
     this.context.scope.spawn(this.home.then(this.writeSoon));
   }
 
   private async write(): Promise<void> {
-    const { edge, names, metrics } = this.context;
+    const { api, names, metrics } = this.context;
     const { bank, epoch, version } = this.latest;
     // The partition is claimed before the estimates are read, so none that is older can follow them.
     const home = await this.home;
@@ -41,7 +41,7 @@ export class EstimateWriter {
     const since = epoch === before.epoch ? before.version : 0;
     for (let from: number | undefined = 0; from !== undefined;) {
       if (home.behind && Date.now() - this.doneAt < GIVE_WAY_MS) return this.writeSoon();
-      const page = await edge.estimates(this.uid, since, from);
+      const page = await api.estimates(this.uid, since, from);
       if (!page) return;
       const messages: Outgoing[] = [];
       for (const [number, item, mean, sd, discrimination, guessing, responses] of page.rows) {

@@ -1,5 +1,5 @@
 import { EVIDENCE_WIDTH, evidenceItem } from "../calibration/evidence.ts";
-import { stretchSchema, type Stretch } from "../api/stream.ts";
+import { logRangeSchema, type LogRange } from "../api/stream.ts";
 import { hash53 } from "../records/hash.ts";
 import { LIMITS } from "../records/limits.ts";
 import { packFrame, unpackFrame, type Frame } from "../api/frame.ts";
@@ -14,7 +14,7 @@ export const MOST_ROWS = Math.floor(2 ** 19 / Float64Array.BYTES_PER_ELEMENT / N
 const KEY = /^([\w-]{1,64})\/(\d)$/;
 
 /** All of one lane's evidence that a shard numbered from `after + 1` to `last`. There may be none. */
-export interface EvidenceMessage extends Frame<Stretch> {
+export interface EvidenceMessage extends Frame<LogRange> {
   uid: string;
   lane: number;
 }
@@ -25,12 +25,12 @@ export function partitionOf(uid: string, lane: number, partitions: number): numb
 }
 
 /**
- * Deals a stretch of a shard's log into messages. Every lane gets one, even an empty one, so that a lane's stretches
+ * Deals a range of a shard's log into messages. Every lane gets one, even an empty one, so that a lane's ranges
  * join end to end and a lost message shows as a gap.
  */
 export function evidenceMessages(
   to: { topic: string; partitions: number; uid: string },
-  { epoch, shard, after, last }: Stretch,
+  { epoch, shard, after, last }: LogRange,
   evidence: Float64Array,
 ): Outgoing[] {
   const rows = evidence.length / EVIDENCE_WIDTH;
@@ -50,7 +50,7 @@ export function evidenceMessages(
           numbers[at++] = evidence[own[index] * EVIDENCE_WIDTH + column];
         numbers[at++] = first + own[index];
       }
-      const header: Stretch = {
+      const header: LogRange = {
         epoch,
         shard,
         after: start === 0 ? after : first + own[start - 1],
@@ -69,7 +69,7 @@ export function evidenceReader(): (message: Incoming) => EvidenceMessage | undef
     const [, uid, digit] = KEY.exec(key?.toString() ?? "") ?? [];
     const lane = Number(digit);
     const frame = value && unpackFrame(value, scratch);
-    const header = stretchSchema.safeParse(frame?.header).data;
+    const header = logRangeSchema.safeParse(frame?.header).data;
     if (!frame || !header || !(lane < LANES) || frame.numbers.length % NUMBERED_WIDTH !== 0) return undefined;
     const { numbers } = frame;
     for (let offset = 0; offset < numbers.length; offset += NUMBERED_WIDTH) {

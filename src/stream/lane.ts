@@ -1,6 +1,6 @@
 import { EVIDENCE_WIDTH, evidenceItem } from "../calibration/evidence.ts";
 import { foldEvidence, STATE_WIDTH } from "../calibration/item-fold.ts";
-import type { LaneStates, Stretch } from "../api/stream.ts";
+import type { LaneStates, LogRange } from "../api/stream.ts";
 import type { Frame } from "../api/frame.ts";
 import { LANES, slotOf } from "../api/lanes.ts";
 import { NUMBERED_WIDTH } from "./evidence-message.ts";
@@ -8,7 +8,7 @@ import { NUMBERED_WIDTH } from "./evidence-message.ts";
 /** States are kept in the state topic this many to a message. */
 const PAGE_SLOTS = 16;
 const PAGE_LENGTH = PAGE_SLOTS * STATE_WIDTH;
-const UNFED = 1;
+const UNSENT = 1;
 const UNSAVED = 2;
 
 export interface LaneHead {
@@ -18,12 +18,12 @@ export interface LaneHead {
   pages: number;
 }
 
-/** One lane of one bank in a processor: its states, its marks, and which states the bank and the state topic lack. */
+/** One lane of one bank in a processor: its states, its watermarks, and which states the bank and the state topic lack. */
 export class Lane {
   epoch = "";
-  marks: number[] = [];
+  watermarks: number[] = [];
   readonly savedPages = new Set<number>();
-  /** The states are the start of this. */
+  /** The buffer behind `states`, with spare capacity. */
   private room: Float64Array = new Float64Array(0);
   private states = this.room;
   private flags = new Uint8Array(0);
@@ -33,20 +33,20 @@ export class Lane {
     readonly lane: number,
   ) {}
 
-  /** Folds the rows that are past the shard's mark, and says how many. It takes none, and says "gap", if some before them are missing. */
-  fold({ header: { shard, after, last }, numbers }: Frame<Stretch>): number | "gap" {
-    const mark = this.marks[shard] ?? 0;
-    if (after > mark) return "gap";
+  /** Folds the rows that are past the shard's watermark, and says how many. It takes none, and says "gap", if some before them are missing. */
+  fold({ header: { shard, after, last }, numbers }: Frame<LogRange>): number | "gap" {
+    const watermark = this.watermarks[shard] ?? 0;
+    if (after > watermark) return "gap";
     let start = 0;
-    while (start < numbers.length && numbers[start + EVIDENCE_WIDTH] <= mark) start += NUMBERED_WIDTH;
+    while (start < numbers.length && numbers[start + EVIDENCE_WIDTH] <= watermark) start += NUMBERED_WIDTH;
     for (let offset = start; offset < numbers.length; offset += NUMBERED_WIDTH) {
       const slot = slotOf(evidenceItem(numbers, offset));
       if (slot >= this.flags.length) this.reserve(slot + 1);
-      this.flags[slot] = UNFED | UNSAVED;
+      this.flags[slot] = UNSENT | UNSAVED;
       foldEvidence(this.states, slot * STATE_WIDTH, numbers, offset);
     }
-    while (this.marks.length <= shard) this.marks.push(0);
-    this.marks[shard] = Math.max(mark, last);
+    while (this.watermarks.length <= shard) this.watermarks.push(0);
+    this.watermarks[shard] = Math.max(watermark, last);
     return (numbers.length - start) / NUMBERED_WIDTH;
   }
 
@@ -61,20 +61,25 @@ export class Lane {
       states[at] = value;
     }
     this.epoch = header.epoch;
-    this.marks = header.lanes[0].marks;
+    this.watermarks = header.lanes[0].marks;
   }
 
-  /** A copy of the states that the bank may lack. Give the items to `unfed` if it does not take them. */
-  takeUnfed(): LaneStates["lanes"][number] & { states: Float64Array } {
-    const slots = this.take(UNFED);
+  /** A copy of the states that the bank may lack. Give the items to `unsent` if it does not take them. */
+  takeUnsent(): LaneStates["lanes"][number] & { states: Float64Array } {
+    const slots = this.take(UNSENT);
     const states = new Float64Array(slots.length * STATE_WIDTH);
     for (const [index, slot] of slots.entries())
       for (let at = 0; at < STATE_WIDTH; at++) states[index * STATE_WIDTH + at] = this.states[slot * STATE_WIDTH + at];
-    return { lane: this.lane, marks: [...this.marks], items: slots.map((slot) => slot * LANES + this.lane), states };
+    return {
+      lane: this.lane,
+      marks: [...this.watermarks],
+      items: slots.map((slot) => slot * LANES + this.lane),
+      states,
+    };
   }
 
-  unfed(items: number[]): void {
-    for (const item of items) this.flags[slotOf(item)] |= UNFED;
+  unsent(items: number[]): void {
+    for (const item of items) this.flags[slotOf(item)] |= UNSENT;
   }
 
   /** Copies of the pages that have changed since the last call, and the head that goes with them. */
@@ -84,7 +89,7 @@ export class Lane {
       pages.set(page, new Uint8Array(this.states.slice(page * PAGE_LENGTH, (page + 1) * PAGE_LENGTH).buffer));
       this.savedPages.add(page);
     }
-    return { head: { epoch: this.epoch, marks: [...this.marks], pages: this.savedPages.size }, pages };
+    return { head: { epoch: this.epoch, marks: [...this.watermarks], pages: this.savedPages.size }, pages };
   }
 
   restorePage(page: number, bytes: Uint8Array): void {
@@ -97,9 +102,9 @@ export class Lane {
   /** Call it after the pages. If any is missing, the lane stays in no epoch, and so starts again from the bank's copy. */
   restoreHead({ epoch, marks, pages }: LaneHead): void {
     if (pages !== this.savedPages.size) return;
-    [this.epoch, this.marks] = [epoch, marks];
+    [this.epoch, this.watermarks] = [epoch, marks];
     for (let at = 0; at < this.states.length; at++)
-      if (this.states[at] !== 0) this.flags[Math.floor(at / STATE_WIDTH)] = UNFED;
+      if (this.states[at] !== 0) this.flags[Math.floor(at / STATE_WIDTH)] = UNSENT;
   }
 
   /** The slots with a flag, which is cleared. */

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { backOff } from "../pacing.ts";
 import { InputError } from "../records/input-error.ts";
 import type { Context } from "./context.ts";
-import { Edge, type EdgeAddress } from "./edge.ts";
+import { ApiClient, type ApiAddress } from "./api-client.ts";
 import { Connection, isWarmingUp, refusalIn } from "./kafka/connection.ts";
 import { consume, type Membership, type Tenure } from "./kafka/consume.ts";
 import { openSender } from "./kafka/produce.ts";
@@ -14,13 +14,13 @@ import { ensureTopics, type Names } from "./topics.ts";
 /** What the processor and the bridge of one process share. */
 export interface Surroundings {
   kafka: KafkaSettings;
-  edge: EdgeAddress;
+  api: ApiAddress;
   names: Names;
   /** For topics that have to be made. */
   partitions: number;
   sessionMs: number;
   metrics: Metrics;
-  say: (news: string) => void;
+  say: (message: string) => void;
   /** Like `say`, for trouble that may go on for a long time. */
   warn: (trouble: string) => void;
   stopping: AbortSignal;
@@ -31,7 +31,7 @@ export interface Role extends Pick<Membership, "group" | "topic" | "fetchSizes" 
   prepare(connection: Connection): Promise<Part>;
 }
 
-export interface Part {
+interface Part {
   clientId?: string;
   begin(context: Context, partitions: number[]): Tenure;
 }
@@ -91,8 +91,8 @@ async function attend(
         metrics.lag.set({ topic, partition }, 0);
         scope.onEnd(() => metrics.lag.remove({ topic, partition }));
       }
-      const edge = new Edge(surroundings.edge, scope, warn);
-      const tenure = part.begin({ connection, send, edge, names, metrics, scope }, partitions);
+      const api = new ApiClient(surroundings.api, scope, warn);
+      const tenure = part.begin({ connection, send, api, names, metrics, scope }, partitions);
       return {
         finish: async () => tenure.finish?.(),
         async take(delivery) {

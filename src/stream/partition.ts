@@ -1,7 +1,7 @@
 import type { Context } from "./context.ts";
 import { sendDeadLetters, type DeadLetter } from "./dead-letters.ts";
 import { evidenceReader, type EvidenceMessage } from "./evidence-message.ts";
-import type { Feeder } from "./feeder.ts";
+import type { StateSender } from "./state-sender.ts";
 import { readPartition, type Delivery } from "./kafka/consume.ts";
 import { claim, type Claim, type Outgoing } from "./kafka/produce.ts";
 import type { Lane } from "./lane.ts";
@@ -11,10 +11,10 @@ import { PartitionState, type Published } from "./partition-state.ts";
 const COMMIT_REST = { idle: 20, leastMs: 2000, mostMs: 15_000 };
 /** States are far larger than evidence, so a processor that is catching up hands them on only this often. */
 const CATCHING_UP_MS = 10_000;
-/** How long the bank's word that an epoch has ended is relied on. */
+/** How long the bank's answer that an epoch has ended is cached. */
 const ENDED_MS = 3000;
 
-/** Folds one partition of the evidence topic, and commits its states, marks and offset together. */
+/** Folds one partition of the evidence topic, and commits its states, watermarks and offset together. */
 export class Partition {
   /** Whether more evidence was waiting after the last that it folded. */
   behind = false;
@@ -27,7 +27,7 @@ export class Partition {
 
   private constructor(
     private readonly context: Context,
-    private readonly feeder: Feeder,
+    private readonly stateSender: StateSender,
     private readonly number: number,
     private readonly claimed: Claim,
     private readonly state: PartitionState,
@@ -36,7 +36,7 @@ export class Partition {
   }
 
   /** The id is claimed before the state is read, so that no earlier holder can add to it afterwards. */
-  static async open(context: Context, feeder: Feeder, number: number): Promise<Partition> {
+  static async open(context: Context, stateSender: StateSender, number: number): Promise<Partition> {
     const { connection, names, scope } = context;
     // A claim made after the partition has gone to another would fence that one off.
     scope.signal.throwIfAborted();
@@ -44,7 +44,7 @@ export class Partition {
     scope.onEnd(() => claimed.release());
     const state = new PartitionState(names, number);
     await state.restore(readPartition(connection, names.state, number));
-    return new Partition(context, feeder, number, claimed, state);
+    return new Partition(context, stateSender, number, claimed, state);
   }
 
   async take({ messages, lag }: Delivery): Promise<void> {
@@ -75,7 +75,7 @@ export class Partition {
     this.behind = lag > 0;
     if (this.behind && Date.now() - this.handedOnAt < CATCHING_UP_MS) return;
     this.handedOnAt = Date.now();
-    for (const lane of this.moved) this.feeder.due(lane);
+    for (const lane of this.moved) this.stateSender.due(lane);
     this.moved.clear();
     this.commitSoon();
   }
@@ -106,7 +106,7 @@ export class Partition {
   /** A lane is taken over from the bank at the first message of an epoch, unless that epoch is over. */
   private async adopt({ uid, lane: number, header: { epoch } }: EvidenceMessage): Promise<Lane | undefined> {
     if (this.hasEnded(uid, epoch)) return undefined;
-    const states = await this.context.edge.lane(uid, epoch, number);
+    const states = await this.context.api.lane(uid, epoch, number);
     if (!states) return void this.ended.set(uid, { epoch, until: Date.now() + ENDED_MS });
     const lane = this.state.lane(uid, number);
     lane.adopt(states);
@@ -118,7 +118,7 @@ export class Partition {
   /** Evidence has expired, been lost, or gone to another partition. The shards still have it, and send it again. */
   private async renew({ uid, header: { epoch } }: EvidenceMessage): Promise<void> {
     if (this.hasEnded(uid, epoch)) return;
-    await this.context.edge.renew(uid, epoch);
+    await this.context.api.renew(uid, epoch);
     this.ended.set(uid, { epoch, until: Date.now() + ENDED_MS });
     this.context.metrics.gaps.inc();
   }

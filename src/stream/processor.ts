@@ -2,7 +2,7 @@ import pLimit from "p-limit";
 import type { Context } from "./context.ts";
 import { EstimateWriter } from "./estimate-writer.ts";
 import { partitionOf } from "./evidence-message.ts";
-import { Feeder } from "./feeder.ts";
+import { StateSender } from "./state-sender.ts";
 import type { Delivery, Tenure } from "./kafka/consume.ts";
 import { Partition } from "./partition.ts";
 import { settleTie } from "./prefix-owner.ts";
@@ -30,11 +30,11 @@ export class Processor implements Tenure {
     { server, partitions }: ProcessorSettings,
   ) {
     const { connection, names, scope } = context;
-    const feeder = new Feeder(context);
+    const stateSender = new StateSender(context);
     // Partitions may have been added since the last assignment.
     const counted = settleTie(connection, names, server).then(() => ensureTopics(connection, names, partitions));
     for (const number of held) {
-      const partition = counted.then(() => Partition.open(context, feeder, number));
+      const partition = counted.then(() => Partition.open(context, stateSender, number));
       this.partitions.set(number, partition);
       scope.spawn(partition);
     }
@@ -51,12 +51,12 @@ export class Processor implements Tenure {
 
   private async followNews(server: string, partitions: number): Promise<never> {
     for (let cursor = ""; ;) {
-      const news = await this.context.edge.news(cursor);
-      if (news.server !== server) throw new Error("The server has moved, or has other data than before");
-      cursor = news.cursor;
-      for (const uid of news.stirred) this.relay(uid, partitions)?.wake();
-      if (!news.banks) continue;
-      const banks = new Set(news.banks);
+      const changes = await this.context.api.changes(cursor);
+      if (changes.server !== server) throw new Error("The server has moved, or has other data than before");
+      cursor = changes.cursor;
+      for (const uid of changes.stirred) this.relay(uid, partitions)?.wake();
+      if (!changes.banks) continue;
+      const banks = new Set(changes.banks);
       for (const uid of this.relays.keys()) if (!banks.has(uid)) this.relays.delete(uid);
       await this.each((partition) => partition.keepOnly(banks));
     }

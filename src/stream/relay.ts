@@ -1,9 +1,9 @@
-import { LONGEST_WAIT_MS, type Standing } from "../api/stream.ts";
+import { LONGEST_WAIT_MS, type BankOffsets } from "../api/stream.ts";
 import type { Context } from "./context.ts";
 import type { EstimateWriter } from "./estimate-writer.ts";
 import { evidenceMessages } from "./evidence-message.ts";
 
-/** After this long without its evidence reaching the bank, a shard sends an empty stretch, which shows up any gap. */
+/** After this long without its evidence reaching the bank, a shard sends an empty range, which shows up any gap. */
 const PROBE_MS = 3000;
 /** Between rounds, so that a busy bank's evidence travels in large messages. */
 const ROUND_MS = 25;
@@ -16,7 +16,7 @@ export interface Route {
   inTurn: <Result>(pull: () => Promise<Result>) => Promise<Result>;
 }
 
-/** Carries one bank's evidence from its shards to Kafka. It stores nothing: it starts from the bank's marks, and may repeat itself. */
+/** Carries one bank's evidence from its shards to Kafka. It stores nothing: it starts from the bank's watermarks, and may repeat itself. */
 export class Relay {
   /** Has the bank watched until it has been silent for one full wait. */
   readonly wake: () => void;
@@ -32,27 +32,27 @@ export class Relay {
   }
 
   private async watch(): Promise<void> {
-    const { edge, scope, metrics } = this.context;
+    const { api, scope, metrics } = this.context;
     let name: string | undefined;
     for (let cursor = "", pending = 0; ; await scope.sleep(ROUND_MS)) {
-      const standing = await edge.standing(this.route.uid, cursor, pending > 0 ? PROBE_MS : LONGEST_WAIT_MS);
-      if (!standing || (standing.cursor === cursor && pending === 0)) break;
-      ({ cursor, bank: name } = standing);
-      pending = standing.shards.reduce((sum, { head, mark }) => sum + Math.max(0, head - mark), 0);
+      const offsets = await api.offsets(this.route.uid, cursor, pending > 0 ? PROBE_MS : LONGEST_WAIT_MS);
+      if (!offsets || (offsets.cursor === cursor && pending === 0)) break;
+      ({ cursor, bank: name } = offsets);
+      pending = offsets.shards.reduce((sum, { head, mark }) => sum + Math.max(0, head - mark), 0);
       metrics.pending.set({ bank: name }, pending);
-      if (standing.epoch !== this.epoch) [this.epoch, this.sent] = [standing.epoch, []];
-      this.estimates.update(standing);
-      await Promise.all(standing.shards.map((place, shard) => this.drain(shard, place)));
+      if (offsets.epoch !== this.epoch) [this.epoch, this.sent] = [offsets.epoch, []];
+      this.estimates.update(offsets);
+      await Promise.all(offsets.shards.map((place, shard) => this.drain(shard, place)));
     }
     if (name !== undefined) metrics.pending.remove({ bank: name });
   }
 
-  private async drain(shard: number, { head, mark }: Standing["shards"][number]): Promise<void> {
+  private async drain(shard: number, { head, mark }: BankOffsets["shards"][number]): Promise<void> {
     const { uid, inTurn } = this.route;
     const sent = (this.sent[shard] ??= { last: mark, at: 0 });
     sent.last = Math.max(sent.last, mark);
     const pull = async (): Promise<boolean> => {
-      const outbox = await this.context.edge.evidence(uid, shard, sent.last);
+      const outbox = await this.context.api.evidence(uid, shard, sent.last);
       if (!outbox || outbox.header.last <= sent.last) return false;
       await this.send(shard, outbox.header.last, outbox.numbers);
       return true;
@@ -64,8 +64,8 @@ export class Relay {
   private async send(shard: number, last: number, evidence: Float64Array): Promise<void> {
     const { send, names, metrics } = this.context;
     const sent = this.sent[shard];
-    const stretch = { epoch: this.epoch, shard, after: sent.last, last };
-    await send(evidenceMessages({ ...this.route, topic: names.evidence }, stretch, evidence));
+    const range = { epoch: this.epoch, shard, after: sent.last, last };
+    await send(evidenceMessages({ ...this.route, topic: names.evidence }, range, evidence));
     metrics.relayed.inc(last - sent.last);
     [sent.last, sent.at] = [last, Date.now()];
   }

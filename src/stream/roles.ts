@@ -1,7 +1,7 @@
 import { hash53 } from "../records/hash.ts";
 import { LANES } from "../api/lanes.ts";
 import { bankPath, Bridge, type BridgeRoute } from "./bridge/bridge.ts";
-import { Edge } from "./edge.ts";
+import { ApiClient } from "./api-client.ts";
 import { partitionCounts, pinStart, type Start } from "./kafka/admin.ts";
 import type { Connection } from "./kafka/connection.ts";
 import { FETCH_SIZES, type FetchSizes } from "./kafka/consume.ts";
@@ -16,10 +16,10 @@ const BRIDGE_CONCURRENCY = 4;
 const BRIDGE_FETCH_SIZES: FetchSizes = { maxBytesPerPartition: 2 ** 19, maxBytes: 2 ** 20 };
 
 /** For calls that are made before joining a group. */
-function edgeFor({ edge, warn }: Surroundings, connection: Connection): Edge {
+function apiFor({ api, warn }: Surroundings, connection: Connection): ApiClient {
   const scope = new Scope(connection.fail);
   scope.spawn(connection.failed);
-  return new Edge(edge, scope, warn);
+  return new ApiClient(api, scope, warn);
 }
 
 export function processorRole(surroundings: Surroundings): Role {
@@ -30,7 +30,7 @@ export function processorRole(surroundings: Surroundings): Role {
     fetchSizes: FETCH_SIZES,
     concurrency: LANES,
     async prepare(connection) {
-      const { server } = await edgeFor(surroundings, connection).news("");
+      const { server } = await apiFor(surroundings, connection).changes("");
       await requireFreePrefix(connection, names, server, 2 * sessionMs);
       return {
         clientId: clientIdFor(server),
@@ -54,7 +54,7 @@ export function bridgeRole(surroundings: Surroundings, route: BridgeRoute, start
       const [count] = await partitionCounts(connection, [topic]);
       if (!count) throw new Error("There is no such topic");
       await pinStart(connection, group, topic, start);
-      if (!made) await edgeFor(surroundings, connection).insist("PUT", bankPath(bank));
+      if (!made) await apiFor(surroundings, connection).insist("PUT", bankPath(bank));
       made = true;
       return { begin: (context) => new Bridge(context, route) };
     },

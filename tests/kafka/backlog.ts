@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type kafkajs from "kafkajs";
 import { EVIDENCE_WIDTH } from "../../src/calibration/evidence.ts";
-import type { Standing } from "../../src/api/stream.ts";
+import type { BankOffsets } from "../../src/api/stream.ts";
 import { concatenate } from "../../src/maths/vectors.ts";
-import { Edge, type EdgeAddress } from "../../src/stream/edge.ts";
+import { ApiClient, type ApiAddress } from "../../src/stream/api-client.ts";
 import { evidenceMessages } from "../../src/stream/evidence-message.ts";
 import type { Connection } from "../../src/stream/kafka/connection.ts";
 import { openSender } from "../../src/stream/kafka/produce.ts";
@@ -26,14 +26,14 @@ export interface Backlog {
 export async function layBacklog(
   connection: Connection,
   names: Names,
-  address: EdgeAddress,
+  address: ApiAddress,
   events: number,
 ): Promise<Backlog> {
   const { evidence: topic } = names;
-  const edge = new Edge(address, new Scope(console.error), console.error);
-  const [uid] = (await edge.news("")).banks!;
-  const { epoch, shards } = (await edge.standing(uid, "", 0))!;
-  const evidence = await realEvidence(edge, uid, shards);
+  const api = new ApiClient(address, new Scope(console.error), console.error);
+  const [uid] = (await api.changes("")).banks!;
+  const { epoch, shards } = (await api.offsets(uid, "", 0))!;
+  const evidence = await realEvidence(api, uid, shards);
   const admin = connection.kafka.admin();
   await admin.connect();
   await admin.deleteTopicRecords({ topic, partitions: await admin.fetchTopicOffsets(topic) });
@@ -54,9 +54,9 @@ export async function layBacklog(
   const end = sumOf(await admin.fetchTopicOffsets(topic));
   const inBank = async (): Promise<void> => {
     for (let cursor = "", held = 0; held < events;) {
-      const standing = (await edge.standing(uid, cursor, 1000))!;
-      cursor = standing.cursor;
-      held = standing.shards.reduce((sum, { mark }, shard) => sum + mark - shards[shard].mark, 0);
+      const offsets = (await api.offsets(uid, cursor, 1000))!;
+      cursor = offsets.cursor;
+      held = offsets.shards.reduce((sum, { mark }, shard) => sum + mark - shards[shard].mark, 0);
     }
   };
   const committed = async (): Promise<void> => {
@@ -66,11 +66,11 @@ export async function layBacklog(
   return { events, inBank, committed };
 }
 
-async function realEvidence(edge: Edge, uid: string, shards: Standing["shards"]): Promise<Float64Array> {
+async function realEvidence(api: ApiClient, uid: string, shards: BankOffsets["shards"]): Promise<Float64Array> {
   const parts: Float64Array[] = [];
   for (const [shard, { head }] of shards.entries()) {
     for (let after = 0; after < head;) {
-      const { header, numbers } = (await edge.evidence(uid, shard, after))!;
+      const { header, numbers } = (await api.evidence(uid, shard, after))!;
       parts.push(numbers);
       after = header.last;
     }

@@ -23,7 +23,7 @@ export const PATIENCE = { timeout: 60_000, interval: 100 };
 export const SHARING = /partitions \d(, \d)?\.\n$/;
 
 /** A running `itemwise stream`. */
-export class Stream {
+class Stream {
   log = "";
   readonly child;
   readonly exited;

@@ -42,7 +42,7 @@ function deliver(messages: Outgoing[], laneOf: (lane: number) => Lane) {
 
 function statesOf(lanes: Lane[]) {
   const all = new Float64Array(ITEMS * STATE_WIDTH);
-  for (const { items, states } of lanes.map((lane) => lane.takeUnfed()))
+  for (const { items, states } of lanes.map((lane) => lane.takeUnsent()))
     for (const [index, item] of items.entries())
       all.set(states.subarray(index * STATE_WIDTH, (index + 1) * STATE_WIDTH), item * STATE_WIDTH);
   return Buffer.from(all.buffer);
@@ -103,7 +103,7 @@ test("a partition is restored from its state messages, and a lane that lacks a p
     return Array.from({ length: LANES }, (_, lane) => copy.lane("b", lane));
   };
   const lanes = await restored(saved);
-  expect(lanes.map(({ marks }) => marks)).toEqual(Array.from({ length: LANES }, () => [0, 900]));
+  expect(lanes.map(({ watermarks }) => watermarks)).toEqual(Array.from({ length: LANES }, () => [0, 900]));
   expect(statesOf(lanes).equals(foldedOnce(log))).toBe(true);
   const damaged = await restored(saved.filter(({ key }) => key !== "b/3/1"));
   expect(damaged.filter(({ epoch }) => epoch !== "e").map(({ lane }) => lane)).toEqual([3]);

@@ -1,5 +1,5 @@
-import type { Standing } from "../../../src/api/stream.ts";
-import { Edge, type EdgeAddress } from "../../../src/stream/edge.ts";
+import type { BankOffsets } from "../../../src/api/stream.ts";
+import { ApiClient, type ApiAddress } from "../../../src/stream/api-client.ts";
 import type { Connection } from "../../../src/stream/kafka/connection.ts";
 import { openSender } from "../../../src/stream/kafka/produce.ts";
 import { Metrics } from "../../../src/stream/metrics.ts";
@@ -12,18 +12,18 @@ import pLimit from "p-limit";
 export async function relayRepeatedly(
   connection: Connection,
   names: Names,
-  address: EdgeAddress,
+  address: ApiAddress,
   times: number,
 ): Promise<void> {
   const [partitions, send] = [await ensureTopics(connection, names, 8), await openSender(connection)];
   for (let time = 0; time < times; time++) {
     const [scope, metrics] = [new Scope(console.error), new Metrics()];
-    const edge = new Edge(address, scope, console.error);
-    const [uid] = (await edge.news("")).banks!;
+    const api = new ApiClient(address, scope, console.error);
+    const [uid] = (await api.changes("")).banks!;
     let backlog = Infinity;
-    const update = ({ shards }: Standing): void => void (backlog = shards.reduce((sum, { head }) => sum + head, 0));
+    const update = ({ shards }: BankOffsets): void => void (backlog = shards.reduce((sum, { head }) => sum + head, 0));
     new Relay(
-      { connection, send, edge, names, metrics, scope },
+      { connection, send, api, names, metrics, scope },
       { uid, partitions, inTurn: pLimit(8) },
       { update },
     ).wake();

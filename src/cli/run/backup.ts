@@ -13,7 +13,7 @@ import { writeWhole } from "../output-file.ts";
 import { progress } from "../progress.ts";
 import { printable } from "../table.ts";
 
-export function totalRows({ parts }: BackupContents): number {
+function totalRows({ parts }: BackupContents): number {
   return sum(parts.flatMap(({ rows }) => Object.values(rows)));
 }
 

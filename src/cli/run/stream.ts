@@ -54,7 +54,7 @@ export async function runStream(options: StreamOptions): Promise<void> {
   const stop = new AbortController();
   const surroundings: Surroundings = {
     kafka: kafkaSettings(process.env),
-    edge: credentials(options),
+    api: credentials(options),
     names: namesUnder(options.prefix),
     partitions: options.partitions,
     sessionMs: Math.round(1000 * options.sessionTimeout),

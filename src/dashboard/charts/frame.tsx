@@ -5,7 +5,7 @@ import { signed } from "../figures.ts";
 
 export type Scale = (value: number) => number;
 
-export interface Axis {
+interface Axis {
   domain: [number, number];
   ticks?: number[];
   format?: (value: number) => string;

@@ -4,7 +4,7 @@ import type { ImportAnswer, ImportChoices } from "../../client/import-file.ts";
 import type { BankClient, Itemwise, Settings } from "../../client/index.ts";
 import { useAccess } from "../access.ts";
 import { counted } from "../figures.ts";
-import { Trouble } from "../parts/notice.tsx";
+import { ErrorNotice } from "../parts/notice.tsx";
 import { Card } from "../parts/page.tsx";
 import type { Action } from "../hooks.ts";
 import type { BadRow } from "./bad-rows.tsx";
@@ -123,7 +123,7 @@ export function ChosenFile({ client, file, current = "", action, onReceipt }: Pr
               </select>
             </label>
             <button class="primary">Import {plan && counted(plan.records, plan.kind.slice(0, -1))}</button>
-            <Trouble error={refusal} />
+            <ErrorNotice error={refusal} />
           </form>
         </Card>
         <FieldForm texts={texts} advised={advised} onTexts={setTexts} />

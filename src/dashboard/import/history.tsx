@@ -4,7 +4,7 @@ import { describeUndone } from "../../client/import/describe.ts";
 import type { BankClient, ImportView } from "../../client/index.ts";
 import { counted } from "../figures.ts";
 import { firstOf } from "../parts/paging.tsx";
-import { Confirm, Trouble } from "../parts/notice.tsx";
+import { Confirm, ErrorNotice } from "../parts/notice.tsx";
 import { Card } from "../parts/page.tsx";
 import { usePoll } from "../hooks.ts";
 
@@ -19,7 +19,7 @@ export function ImportHistory({ bank, onUndone }: { bank: BankClient; onUndone: 
     reload();
     onUndone();
   };
-  if (imports.length === 0) return <Trouble error={error} />;
+  if (imports.length === 0) return <ErrorNotice error={error} />;
   return (
     <Card
       title="Earlier imports"

@@ -3,7 +3,7 @@ import type { BankClient } from "../../client/index.ts";
 import { BeliefChart } from "../charts/belief.tsx";
 import { counted, margin, percent, signed } from "../figures.ts";
 import { AnswerForm } from "../parts/answer-form.tsx";
-import { Empty, Trouble } from "../parts/notice.tsx";
+import { Empty, ErrorNotice } from "../parts/notice.tsx";
 import { Card, Heading, type PageProps } from "../parts/page.tsx";
 import { TestResult, Verdict, whyEnded } from "../parts/test-result.tsx";
 import { href } from "../place.ts";
@@ -27,7 +27,7 @@ export function AnswerPage({ bank }: PageProps): VNode {
     return (
       <>
         <Heading title="Answer items" lead={lead} />
-        <Trouble error={action.error} />
+        <ErrorNotice error={action.error} />
         <Card title="Start as a new learner">
           <p>Your answers are real responses: they count in this bank's estimates like anyone else's.</p>
           <div class="row">{start("Start")}</div>
@@ -41,7 +41,7 @@ export function AnswerPage({ bank }: PageProps): VNode {
         <Heading title="Your result" lead={`You sat this test as ${learner}.`}>
           {start("Start again")}
         </Heading>
-        <Trouble error={action.error} />
+        <ErrorNotice error={action.error} />
         <TestResult {...{ bank, learner, session }} />
         <Ability sitting={sitting} />
       </>
@@ -52,7 +52,7 @@ export function AnswerPage({ bank }: PageProps): VNode {
       <Heading title="Answer items" lead={lead}>
         {served && <button onClick={() => setSitting({ ...sitting, served: undefined })}>Finish</button>}
       </Heading>
-      <Trouble error={action.error} />
+      <ErrorNotice error={action.error} />
       <div class="columns">
         {served ? (
           <Card

@@ -7,7 +7,7 @@ import { Legend, logits } from "../charts/frame.tsx";
 import { RateChart, WINDOW_S } from "../charts/rate.tsx";
 import { ScaleMap } from "../charts/scale-map.tsx";
 import { count, counted, percent, share } from "../figures.ts";
-import { Empty, Trouble } from "../parts/notice.tsx";
+import { Empty, ErrorNotice } from "../parts/notice.tsx";
 import { Card, Heading, Tile, type PageProps } from "../parts/page.tsx";
 import { flagTone, STATUS_NAMES } from "../parts/tags.tsx";
 import { TopicPicker, Topics } from "../parts/topics.tsx";
@@ -49,7 +49,7 @@ export function BankPage({ bank, place: { topic } }: PageProps): VNode {
   return (
     <>
       <Heading title={bank.name} lead={lead ?? "…"} />
-      <Trouble error={error ?? overviewError} />
+      <ErrorNotice error={error ?? overviewError} />
       {status && (
         <dl class="tiles">
           <Tile

@@ -6,7 +6,7 @@ import { ChosenFile } from "../import/chosen-file.tsx";
 import { ImportHistory } from "../import/history.tsx";
 import { ReceiptCard, type Receipt } from "../import/receipt.tsx";
 import { Icon } from "../parts/icons.tsx";
-import { Trouble } from "../parts/notice.tsx";
+import { ErrorNotice } from "../parts/notice.tsx";
 import { Heading } from "../parts/page.tsx";
 import { adjust } from "../place.ts";
 import { useAction, useStored } from "../hooks.ts";
@@ -66,7 +66,7 @@ export function ImportPage({ client, current }: { client: Itemwise; current?: st
           <progress max={receipt?.records} value={receipt?.sent} aria-label="Importing" />
         </div>
       )}
-      <Trouble error={action.error} />
+      <ErrorNotice error={action.error} />
       <label inert={action.busy} class={`drop${over ? " over" : ""}${chosen ? " slim" : ""}`}>
         <input class="unseen" type="file" aria-label="File" onChange={(event) => choose(event.currentTarget)} />
         <Icon name="import" />

@@ -10,7 +10,7 @@ import { count, duration, margin, percent, signed } from "../figures.ts";
 import { Flags, OutOfService, RetireButton } from "../parts/item-actions.tsx";
 import { ItemEditor } from "../parts/item-editor.tsx";
 import { ItemRemoval, ItemResponses } from "../parts/item-responses.tsx";
-import { Empty, Trouble } from "../parts/notice.tsx";
+import { Empty, ErrorNotice } from "../parts/notice.tsx";
 import { Question } from "../parts/options.tsx";
 import { Card, Heading, Tile, type PageProps } from "../parts/page.tsx";
 import { Prior } from "../parts/prior.tsx";
@@ -31,7 +31,7 @@ export function ItemPage({ bank, place: { item: id = "" } }: PageProps): VNode {
           </>
         )}
       </Heading>
-      <Trouble error={error} />
+      <ErrorNotice error={error} />
       {item && (
         <>
           <OutOfService bank={bank} item={item} onChange={reload} />
@@ -98,7 +98,7 @@ function Evidence({ bank, item }: { bank: BankClient; item: ItemView }): VNode {
         {!item.stem && !item.passage && !item.options && <Empty>The bank has no text for this item.</Empty>}
       </Card>
       <Card title="Belief over time" aside={<Legend entries={{ expected: "Prior", items: "Estimate" }} />}>
-        <Trouble error={error} />
+        <ErrorNotice error={error} />
         {history ? (
           <BeliefChart of="items" beliefs={history.beliefs} now={whole ? item.difficulty : undefined} />
         ) : (

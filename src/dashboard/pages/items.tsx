@@ -3,7 +3,7 @@ import { useRef } from "preact/hooks";
 import type { ItemRow, SearchQuery } from "../../api/browse.ts";
 import { Interval } from "../charts/belief.tsx";
 import { count, margin, signed } from "../figures.ts";
-import { Empty, Trouble } from "../parts/notice.tsx";
+import { Empty, ErrorNotice } from "../parts/notice.tsx";
 import { Heading, type PageProps } from "../parts/page.tsx";
 import { FilterSelect, narrow, PAGE, Pager, SearchBox, SortHeading } from "../parts/paging.tsx";
 import { STATUS_NAMES, Tags } from "../parts/tags.tsx";
@@ -39,7 +39,7 @@ export function ItemsPage({ bank, place }: PageProps): VNode {
         />
         <Pager offset={offset} total={data?.total} noun="item" />
       </div>
-      <Trouble error={error} />
+      <ErrorNotice error={error} />
       {data && (
         <div class="card flush scroll" aria-busy={stale}>
           <table class="items" ref={table}>

@@ -4,7 +4,7 @@ import type { TopicState } from "../../records/mastery.ts";
 import { BeliefChart } from "../charts/belief.tsx";
 import { MasteredChart } from "../charts/mastered.tsx";
 import { count, margin, share, signed } from "../figures.ts";
-import { Trouble } from "../parts/notice.tsx";
+import { ErrorNotice } from "../parts/notice.tsx";
 import { Card, Heading, Tile, type PageProps } from "../parts/page.tsx";
 import { day, StateTag } from "../parts/tags.tsx";
 import { href } from "../place.ts";
@@ -26,7 +26,7 @@ export function LearnerPage({ bank, place: { learner: id = "" } }: PageProps): V
           </>
         ))}
       />
-      <Trouble error={error} />
+      <ErrorNotice error={error} />
       {learner && <Standing learner={learner} />}
       {learner && history.length > 0 && (
         <div class="columns">

@@ -4,7 +4,7 @@ import type { BankClient, LearnerSummary, TopicView } from "../../client/index.t
 import { TOPIC_STATES, type TopicState } from "../../records/mastery.ts";
 import { naturalOrder } from "../../records/text.ts";
 import { count, counted, share, signed } from "../figures.ts";
-import { Empty, Trouble } from "../parts/notice.tsx";
+import { Empty, ErrorNotice } from "../parts/notice.tsx";
 import { Heading, type PageProps } from "../parts/page.tsx";
 import { FilterSelect, narrow, PAGE, Pager, SearchBox, SortHeading } from "../parts/paging.tsx";
 import { STATE_MARKS, STATE_NAMES, StateTag } from "../parts/tags.tsx";
@@ -63,7 +63,7 @@ export function LearnersPage({ bank, place }: PageProps): VNode {
         title="Learners"
         lead="Each cell is the learner's chance, today, on an item of that topic that they have not seen."
       />
-      <Trouble error={error} />
+      <ErrorNotice error={error} />
       {data?.rows.length === 0 && cohort === undefined ? (
         <Empty>Nobody has answered an item here yet.</Empty>
       ) : (

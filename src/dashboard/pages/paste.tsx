@@ -4,7 +4,7 @@ import type { BankClient, ItemView } from "../../client/index.ts";
 import { Interval } from "../charts/belief.tsx";
 import { margin, signed } from "../figures.ts";
 import { Flags, OutOfService, RetireButton } from "../parts/item-actions.tsx";
-import { Trouble } from "../parts/notice.tsx";
+import { ErrorNotice } from "../parts/notice.tsx";
 import { Question } from "../parts/options.tsx";
 import { Card, Heading, type PageProps } from "../parts/page.tsx";
 import { Prior } from "../parts/prior.tsx";
@@ -74,7 +74,7 @@ export function PastePage({ bank }: PageProps): VNode {
             Save it as retired, so that it is not served and no trace is bought for it
           </label>
         </div>
-        <Trouble error={action.error} />
+        <ErrorNotice error={action.error} />
       </form>
       {id !== undefined && <Scored key={id} bank={bank} id={id} />}
     </>
@@ -91,7 +91,7 @@ function Scored({ bank, id }: { bank: BankClient; id: string }): VNode {
     [id],
     ({ scoring }) => (scoring.state === "queued" ? 250 : 2000),
   );
-  return item ? <Scores bank={bank} item={item} reload={reload} /> : <Trouble error={error} />;
+  return item ? <Scores bank={bank} item={item} reload={reload} /> : <ErrorNotice error={error} />;
 }
 
 function Scores({ bank, item, reload }: { bank: BankClient; item: ItemView; reload: () => void }): VNode {

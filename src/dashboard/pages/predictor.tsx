@@ -4,7 +4,7 @@ import type { BankScoring } from "../../api/scoring.ts";
 import { useCanWrite } from "../access.ts";
 import { SkillChart } from "../charts/skill.tsx";
 import { count, counted, percent, signed } from "../figures.ts";
-import { Empty, Trouble } from "../parts/notice.tsx";
+import { Empty, ErrorNotice } from "../parts/notice.tsx";
 import { Card, Heading, Tile, type PageProps } from "../parts/page.tsx";
 import { href } from "../place.ts";
 import { useAction, usePoll } from "../hooks.ts";
@@ -30,7 +30,7 @@ export function PredictorPage({ bank }: PageProps): VNode {
         </span>
         {canWrite && <button onClick={() => action.run(() => bank.retrain().then(reload))}>Retrain now</button>}
       </Heading>
-      <Trouble error={action.error ?? error} />
+      <ErrorNotice error={action.error ?? error} />
       {predictor && scoring && (
         <>
           <Figures predictor={predictor} scoring={scoring} />

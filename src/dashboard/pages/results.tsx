@@ -7,7 +7,7 @@ import { compareText, naturalKey, naturalOrder } from "../../records/text.ts";
 import { Interval } from "../charts/belief.tsx";
 import { count, margin, share, signed } from "../figures.ts";
 import { usePoll } from "../hooks.ts";
-import { Empty, Trouble } from "../parts/notice.tsx";
+import { Empty, ErrorNotice } from "../parts/notice.tsx";
 import { Heading, Tile, type PageProps } from "../parts/page.tsx";
 import { FilterSelect, narrow, PAGE, Pager, SearchBox, SortHeading } from "../parts/paging.tsx";
 import { Decision, TestResult, whyEnded } from "../parts/test-result.tsx";
@@ -50,7 +50,7 @@ export function ResultsPage({ bank, place }: PageProps): VNode {
   return (
     <>
       <Heading title="Results" lead="One row for each test. A score is in logits, with its 90% interval." />
-      <Trouble error={error} />
+      <ErrorNotice error={error} />
       {data?.length === 0 && session === undefined ? (
         <Empty>Nobody has sat a test here. Tests are served by a bank that is set to Assessment.</Empty>
       ) : (

@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import type { BankClient, BankView, Settings } from "../../client/index.ts";
 import { useAccess } from "../access.ts";
 import { counted } from "../figures.ts";
-import { Trouble } from "../parts/notice.tsx";
+import { ErrorNotice } from "../parts/notice.tsx";
 import { Card, Heading, type PageProps } from "../parts/page.tsx";
 import { href } from "../place.ts";
 import { forgetBank, useAction, usePoll } from "../hooks.ts";
@@ -14,7 +14,7 @@ export function SettingsPage({ bank }: PageProps): VNode {
   return (
     <>
       <Heading title="Settings" lead={`Of the bank “${bank.name}”`} />
-      <Trouble error={error} />
+      <ErrorNotice error={error} />
       {status && (
         <div class="columns">
           <Serving bank={bank} status={status} onSaved={reload} />
@@ -71,7 +71,7 @@ function Serving({ bank, status, onSaved }: { bank: BankClient; status: BankView
               field("cut", "Pass mark in logits, if there is one", status.stop.cut, { min: -10, max: 10 }),
               field("sd", "End a test at this standard error", status.stop.sd, { min: 0.01, max: 10 }),
             ]}
-        <Trouble error={action.error} />
+        <ErrorNotice error={action.error} />
         <div class="row">
           <button class="primary">Save</button>
           <span class="muted" role="status">
@@ -109,7 +109,7 @@ function Deletion({ bank, status }: { bank: BankClient; status: BankView }): VNo
           Type “{bank.name}” to confirm
           <input autocomplete="off" value={typed} onInput={(event) => setTyped(event.currentTarget.value)} />
         </label>
-        <Trouble error={action.error} />
+        <ErrorNotice error={action.error} />
         <div class="row">
           <button class="danger" aria-disabled={!confirmed}>
             Delete the bank

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { Itemwise } from "../../client/index.ts";
 import { Brand } from "../parts/icons.tsx";
-import { Trouble } from "../parts/notice.tsx";
+import { ErrorNotice } from "../parts/notice.tsx";
 import { useAction } from "../hooks.ts";
 
 /** `reason` says why the last key was refused. */
@@ -30,7 +30,7 @@ export function SignIn({ onKey, reason }: { onKey: (key: string) => void; reason
             onInput={(event) => setTyped(event.currentTarget.value)}
           />
         </label>
-        <Trouble error={action.error ?? (reason ? new Error(`You were signed out. ${reason}`) : undefined)} />
+        <ErrorNotice error={action.error ?? (reason ? new Error(`You were signed out. ${reason}`) : undefined)} />
         <button class="primary">Sign in</button>
         <p class="muted">
           Use a bank's key, or the admin key: <code>itemwise serve</code> says where that is kept. This tab holds the

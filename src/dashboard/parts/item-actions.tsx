@@ -4,7 +4,7 @@ import type { FlagKind } from "../../records/flag-kinds.ts";
 import { useCanWrite } from "../access.ts";
 import { useAction } from "../hooks.ts";
 import type { Edits } from "../use-edits.ts";
-import { Trouble } from "./notice.tsx";
+import { ErrorNotice } from "./notice.tsx";
 import { flagName, flagTone } from "./tags.tsx";
 
 interface Props {
@@ -18,7 +18,7 @@ export function RetireButton({ bank, item, onChange }: Props): VNode {
   const action = useAction();
   return (
     <>
-      <Trouble error={action.error} />
+      <ErrorNotice error={action.error} />
       <button aria-disabled={item.retired} onClick={() => action.run(() => bank.retire(item.id).then(onChange))}>
         {item.retired ? "Retired" : "Retire"}
       </button>
@@ -45,7 +45,7 @@ export function OutOfService({ bank, item, onChange }: Props): VNode | null {
           : "Nobody has submitted this item, so it is served only when a request names it as a candidate."}
         {canWrite && <button onClick={() => action.run(serve)}>Put in service</button>}
       </p>
-      <Trouble error={action.error} />
+      <ErrorNotice error={action.error} />
     </>
   );
 }
@@ -88,7 +88,7 @@ export function Flags({ item, edits, onEdit }: { item: ItemView; edits: Edits; o
           {offer("Show again", () => apply({ dismissed: null }, "Dismissed flags show again."))}
         </p>
       )}
-      <Trouble error={action.error} />
+      <ErrorNotice error={action.error} />
     </>
   );
 }

@@ -4,7 +4,7 @@ import type { ItemView } from "../../client/index.ts";
 import { changesOf, draftOf, type Draft } from "../item-draft.ts";
 import { useAction } from "../hooks.ts";
 import type { Edits } from "../use-edits.ts";
-import { Trouble } from "./notice.tsx";
+import { ErrorNotice } from "./notice.tsx";
 import { Wording } from "./options.tsx";
 import { Card } from "./page.tsx";
 import { Text } from "./text.tsx";
@@ -90,7 +90,7 @@ export function ItemEditor({ item, edits, onClose }: { item: ItemView; edits: Ed
           </div>
           {box("passage", "Passage, shown above the question", 2)}
           {regrades && <p class="notice warn">The key changes, so stored answers will be graded again.</p>}
-          <Trouble error={action.error} />
+          <ErrorNotice error={action.error} />
           <div class="row">
             <button class="primary">Save</button>
             <button type="button" onClick={onClose}>

@@ -7,7 +7,7 @@ import { counted } from "../figures.ts";
 import { firstOf } from "./paging.tsx";
 import { href } from "../place.ts";
 import { useAction, usePoll } from "../hooks.ts";
-import { Confirm, Empty, Trouble } from "./notice.tsx";
+import { Confirm, Empty, ErrorNotice } from "./notice.tsx";
 import { Card } from "./page.tsx";
 
 const MOST_SHOWN = 50;
@@ -58,11 +58,11 @@ function ResponseTable({ bank, item, learner }: { bank: BankClient; item: ItemVi
         throw new Error("It was scored under another key, and counts again if that is put back.");
       return receipt;
     });
-  if (!data) return error ? <Trouble error={error} /> : <Empty>Reading the log…</Empty>;
+  if (!data) return error ? <ErrorNotice error={error} /> : <Empty>Reading the log…</Empty>;
   if (data.length === 0) return <Empty>There are none.</Empty>;
   return (
     <>
-      <Trouble error={action.error ?? error} />
+      <ErrorNotice error={action.error ?? error} />
       <table>
         <thead>
           <tr>

@@ -2,7 +2,7 @@ import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
 import { useAction } from "../hooks.ts";
 
-export function Trouble({ error }: { error?: Error }): VNode | null {
+export function ErrorNotice({ error }: { error?: Error }): VNode | null {
   if (!error) return null;
   return (
     <p class="notice bad" role="alert">
@@ -28,7 +28,7 @@ export function Confirm({ label, sure, work }: { label: string; sure: string; wo
           {sure}
         </button>
       )}
-      <Trouble error={action.error} />
+      <ErrorNotice error={action.error} />
     </div>
   );
 }

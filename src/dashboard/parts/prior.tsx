@@ -4,11 +4,11 @@ import type { Explanation } from "../../coldstart/views/explanation.ts";
 import { useCanWrite } from "../access.ts";
 import { counted, margin, percent, signed } from "../figures.ts";
 import { useAction, usePoll } from "../hooks.ts";
-import { Trouble } from "./notice.tsx";
+import { ErrorNotice } from "./notice.tsx";
 import { Card } from "./page.tsx";
 import { Traces } from "./traces.tsx";
 
-export const SOURCE_NAMES = {
+const SOURCE_NAMES = {
   starter: "the starter predictor",
   uploaded: "the uploaded predictor",
   bank: "the bank's own predictor",
@@ -78,7 +78,7 @@ export function Prior({ bank, item, onChange }: { bank: BankClient; item: ItemVi
             )}
           </p>
         )}
-        <Trouble error={retry.error ?? error} />
+        <ErrorNotice error={retry.error ?? error} />
         {data && prior.source === "predictor" && <Contributions explanation={data} />}
         {scoring.help.length > 0 && (
           <ul class="help">

@@ -3,7 +3,7 @@ import type { BankClient, SessionView } from "../../client/index.ts";
 import { counted, margin, percent, signed } from "../figures.ts";
 import { href } from "../place.ts";
 import { usePoll } from "../hooks.ts";
-import { Trouble } from "./notice.tsx";
+import { ErrorNotice } from "./notice.tsx";
 import { Card, Tile } from "./page.tsx";
 
 const REASONS = new Map(
@@ -35,13 +35,13 @@ export function Verdict({ score }: { score?: number | null }): VNode {
 /** One test's record. It is read again while it is shown, as a corrected key changes it. */
 export function TestResult({ bank, learner, session }: { bank: BankClient; learner: string; session: string }): VNode {
   const { data: test, error } = usePoll(() => bank.session(learner, session), [learner, session], 3000);
-  if (!test) return <Trouble error={error} />;
+  if (!test) return <ErrorNotice error={error} />;
   const { decision, cut, reason, done, length, items } = test;
   const scored = items.filter((item) => item.scored && item.score !== null);
   const right = scored.filter(({ score }) => score === 1).length;
   return (
     <>
-      <Trouble error={error} />
+      <ErrorNotice error={error} />
       <dl class="tiles">
         {decision !== null && (
           <Tile label="Decision" value={decision === "pass" ? "Pass" : "Fail"}>

@@ -1,8 +1,8 @@
 import type { Migration } from "../storage.ts";
-import { Frozen } from "./frozen.ts";
+import { Snapshot } from "./snapshot.ts";
 import { Restoring } from "./restoring.ts";
 
-type Steps = Pick<Frozen, keyof Frozen> & Pick<Restoring, keyof Restoring>;
+type Steps = Pick<Snapshot, keyof Snapshot> & Pick<Restoring, keyof Restoring>;
 
 /** One step of a backup or a restore: a method's name and its arguments. */
 export type ArchiveStep = { [Name in keyof Steps]: [Name, ...Parameters<Steps[Name]>] }[keyof Steps];
@@ -18,6 +18,6 @@ export function runArchiveStep(
   migrations: Migration[],
   [name, ...values]: ArchiveStep,
 ): unknown {
-  const target = name in Frozen.prototype ? new Frozen(storage.sql) : new Restoring(storage, migrations);
+  const target = name in Snapshot.prototype ? new Snapshot(storage.sql) : new Restoring(storage, migrations);
   return storage.transactionSync(() => Reflect.apply(Reflect.get(target, name) as () => unknown, target, values));
 }

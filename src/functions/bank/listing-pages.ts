@@ -1,5 +1,5 @@
 import type { ItemSpec } from "../../calibration/bank-model.ts";
-import { giveWay } from "../turns.ts";
+import { giveWay } from "../give-way.ts";
 import { singleFlight } from "../../pacing.ts";
 import { specOf, type Listing } from "../../engine/listing.ts";
 

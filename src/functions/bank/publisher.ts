@@ -69,7 +69,7 @@ export class Publisher {
     this.listedAt[item] = this.movedAt[item] = ++this.version;
   }
 
-  /** Call it with no items when only the settings or the bank-wide values changed. */
+  /** Call it with no items when only the settings or the hyperparameters changed. */
   moved(items: Iterable<number> = []): void {
     this.version++;
     for (const item of items) this.movedAt[item] = this.version;

@@ -27,7 +27,7 @@ export const BANK_MIGRATIONS: Migration[] = [
    CREATE TRIGGER item_removed AFTER DELETE ON items
      BEGIN DELETE FROM derived_listings WHERE page = old.item / 1000; END;`,
   "CREATE TABLE derived_rows (page INTEGER PRIMARY KEY, rows BLOB NOT NULL)",
-  // States and bank-wide values take format 2's layout, and a refit falls due.
+  // States and hyperparameters take format 2's layout, and a refit falls due.
   (sql) => {
     for (const { page } of sql.exec<{ page: number }>("SELECT page FROM state_pages").toArray()) {
       const { states } = sql.exec<{ states: ArrayBuffer }>("SELECT states FROM state_pages WHERE page = ?", page).one();

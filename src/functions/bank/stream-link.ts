@@ -1,4 +1,4 @@
-import { LONGEST_WAIT_MS, type EstimatePage, type LaneStates, type Standing } from "../../api/stream.ts";
+import { LONGEST_WAIT_MS, type EstimatePage, type LaneStates, type BankOffsets } from "../../api/stream.ts";
 import type { Frame } from "../../api/frame.ts";
 import { LongPoll } from "../change-feed.ts";
 import type { Env } from "../env.ts";
@@ -43,7 +43,7 @@ export class StreamLink {
   }
 
   /** A long poll for how far each shard's log and its watermark have come. */
-  async standing(cursor: string, waitMs: number): Promise<Standing> {
+  async offsets(cursor: string, waitMs: number): Promise<BankOffsets> {
     await this.changes.wait(cursor, waitMs);
     const { closed, facts, checkpoints, settings, version } = this.bank;
     if (closed) throw bankGone();

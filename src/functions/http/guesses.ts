@@ -10,8 +10,8 @@ const tried = new Cache<number, true>();
 const trusted = new Cache<string, true>();
 
 /**
- * Where a request came from: by Cloudflare's word, or under `serve` by its socket, or by the word of a proxy on the same
- * machine. One holder has a whole /64 of IPv6.
+ * Where a request came from: from Cloudflare's header, or under `serve` from its socket or the header of a proxy on
+ * the same machine. An IPv6 /64 counts as one address.
  */
 function addressOf({ cf, headers }: Request): string {
   const peer = (cf?.clientIp as string | undefined)?.replace(/^\[|\]?:\d+$/g, "");
@@ -27,8 +27,8 @@ function lastHop(headers: Headers): string | undefined {
 }
 
 /**
- * Whether a request that has the admin key may be told so. An address that has been guessing may not, unless it had the
- * key before. Other keys need no such guard: a person may choose the admin key, but they are 192 random bits.
+ * Whether a request with the right admin key is let in. One from an address that has been guessing is not, unless that
+ * address had the key before. Other keys need no such guard: a person may choose the admin key, but they are 192 random bits.
  */
 export function admitsAdmin(request: Request): boolean {
   const address = addressOf(request);

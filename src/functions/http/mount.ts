@@ -9,7 +9,7 @@ import { HOLD_MS, LEASE_MS, Lookups } from "./leases.ts";
 import { problemReply } from "./problem-reply.ts";
 import type { Access, Route } from "./route.ts";
 import { validate } from "../../api/validate.ts";
-import { Visit } from "./visit.ts";
+import { RequestLog } from "./request-log.ts";
 
 export type App = Hono<{ Bindings: Env }>;
 
@@ -36,17 +36,17 @@ function authorise(caller: Caller, access: Access, bank: string | undefined): vo
     throw new Problem(403, "This key is for another bank.");
 }
 
-async function answer(route: Route, context: Context<{ Bindings: Env }>, visit: Visit): Promise<Response> {
+async function answer(route: Route, context: Context<{ Bindings: Env }>, requestLog: RequestLog): Promise<Response> {
   const { env, req } = context;
   const params: Record<string, string> = req.param();
   let given: Promise<unknown> | undefined;
 
   const attempt = async (lookups: Lookups): Promise<unknown> => {
     const { caller, own } = await identify(req.raw, lookups);
-    visit.key = keyIdOf(caller);
+    requestLog.key = keyIdOf(caller);
     authorise(caller, route.access, params.bank);
     for (const name in params) validate(idSchema, params[name], [name]);
-    visit.bank = params.bank;
+    requestLog.bank = params.bank;
     const needsBank = params.bank !== undefined && !route.makesBank;
     const bank = needsBank && caller.scope === "admin" ? (await lookups.bank(params.bank)).bank : own;
     if (needsBank && !bank)
@@ -54,7 +54,7 @@ async function answer(route: Route, context: Context<{ Bindings: Env }>, visit: 
     const query = route.query && validate(route.query, req.query());
     const holder = caller.scope === "learner" ? "token" : "key";
     const body = route.body && validate(route.body, await (given ??= readBody(context, holder)));
-    return route.handle({ env, caller, params, body, query, bank: bank!, context, visit });
+    return route.handle({ env, caller, params, body, query, bank: bank!, context, requestLog });
   };
 
   const lookups = new Lookups(env, route.viaShards ? HOLD_MS : LEASE_MS);
@@ -63,7 +63,7 @@ async function answer(route: Route, context: Context<{ Bindings: Env }>, visit: 
       return attempt(new Lookups(env));
     throw error;
   });
-  if (route.act) await visit.record(route.act);
+  if (route.act) await requestLog.record(route.act);
   if (reply instanceof Response) return reply;
   return route.reply ? Response.json(reply) : new Response(null, { status: 204 });
 }
@@ -74,14 +74,14 @@ export function mount(app: App, routes: Route[]): void {
     const allow = alike.map(({ method }) => method.toUpperCase());
     app.all(path.replace(/\{(\w+)\}/g, ":$1"), async (context) => {
       const route = alike[allow.indexOf(context.req.method === "HEAD" ? "GET" : context.req.method)];
-      const visit = new Visit(context, path);
-      const refuse = (error: Error): Response => problemReply(error, visit.id);
+      const requestLog = new RequestLog(context, path);
+      const refuse = (error: Error): Response => problemReply(error, requestLog.id);
       const reply = await withCors(context, async () =>
-        route ? answer(route, context, visit).catch(refuse) : refuseMethod(allow),
+        route ? answer(route, context, requestLog).catch(refuse) : refuseMethod(allow),
       ).catch(refuse);
       const { raw } = context.req;
       if (!raw.bodyUsed && raw.body) await drain(raw.body);
-      return visit.end(reply);
+      return requestLog.end(reply);
     });
   }
 }

@@ -20,7 +20,7 @@ const TITLES: Record<ProblemStatus, string> = {
 
 type RuntimeError = Error & { retryable?: boolean; overloaded?: boolean; durableObjectReset?: boolean };
 
-/** Faults that pass: a full disk, an object that was overloaded or reset. The runtime marks some, and only words the rest. */
+/** Transient faults: a full disk, or an object that was overloaded or reset. The runtime flags some; the rest are known by their message. */
 const PASSING =
   /SQLITE_(FULL|IOERR|BUSY|CANTOPEN|NOMEM)|^internal error|^Durable Object|^Network connection lost|^Subrequest depth limit/i;
 /** Cloudflare warns that a quick retry makes an overload worse. */

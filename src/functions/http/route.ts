@@ -3,7 +3,7 @@ import type * as z from "zod";
 import type { BankEntry } from "../directory.ts";
 import type { Env } from "../env.ts";
 import type { Caller } from "./caller.ts";
-import type { Visit } from "./visit.ts";
+import type { RequestLog } from "./request-log.ts";
 
 /** The narrowest caller that a route admits. Keys and tokens are admitted to their own bank only. `own` admits read keys and tokens. */
 export type Access = "admin" | "write" | "read" | "learner" | "own";
@@ -17,7 +17,7 @@ export interface Call<Body, Query> {
   /** The bank that the path names. */
   bank: BankEntry;
   context: Context;
-  visit: Visit;
+  requestLog: RequestLog;
 }
 
 /** A route, from which both the handler and its OpenAPI entry are made. */

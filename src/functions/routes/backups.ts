@@ -10,7 +10,7 @@ import { validate } from "../../api/validate.ts";
 import { bankOf, directoryOf, scorerOf, shardOf } from "../objects.ts";
 import { Problem } from "../../api/problem.ts";
 
-/** A bank's marks must not run ahead of its shards' logs, nor a log name an item that the bank lacks. */
+/** A bank's watermarks must not run ahead of its shards' logs, nor a log name an item that the bank lacks. */
 const BEFORE_THE_SHARDS = ["facts", "state_pages"];
 
 function partNames(shards: number): string[] {

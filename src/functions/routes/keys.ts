@@ -17,11 +17,11 @@ export const keyRoutes = [
     act: "key.made",
     body: keyRequestSchema,
     reply: newKeySchema,
-    async handle({ env, body, visit }) {
+    async handle({ env, body, requestLog }) {
       const key = `iw_${body.scope}_${randomSecret()}`;
       const info = { id: crypto.randomUUID(), ...body, created_at: new Date().toISOString() };
       await directoryOf(env).addKey(await keyHash(key), info);
-      [visit.bank, visit.target] = [info.bank, info.id];
+      [requestLog.bank, requestLog.target] = [info.bank, info.id];
       return { ...info, key };
     },
   }),
@@ -39,14 +39,14 @@ export const keyRoutes = [
     summary: "Revoke a key. It and its tokens stop working within half a second",
     access: "admin",
     act: "key.revoked",
-    async handle({ env, params, visit }) {
+    async handle({ env, params, requestLog }) {
       const { key, bank } = await directoryOf(env).grant("id", params.id);
       if (!key) throw new Problem(404, "There is no key with this id. GET /v1/keys lists them.");
       // The bank comes first, so that a call that fails halfway can be sent again.
       if (bank) await bankOf(env, bank.uid).revoke(key.id);
       await directoryOf(env).revokeKey(key.id);
       endLeases();
-      [visit.bank, visit.target] = [key.bank, key.id];
+      [requestLog.bank, requestLog.target] = [key.bank, key.id];
     },
   }),
   route({

@@ -4,8 +4,8 @@ import {
   fedSchema,
   laneStatesSchema,
   LONGEST_WAIT_MS,
-  newsSchema,
-  standingSchema,
+  changesSchema,
+  offsetsSchema,
 } from "../../api/stream.ts";
 import { LIMITS } from "../../records/limits.ts";
 import { packFrame, unpackFrame } from "../../api/frame.ts";
@@ -37,10 +37,10 @@ export const streamRoutes = [
     summary: "For `itemwise stream`: wait until any bank changes",
     access: "admin",
     query: waitSchema,
-    reply: newsSchema,
+    reply: changesSchema,
     handle({ env, query }) {
       requireKafka(env);
-      return directoryOf(env).news(query.cursor, query.wait_ms);
+      return directoryOf(env).changes(query.cursor, query.wait_ms);
     },
   }),
   route({
@@ -49,8 +49,8 @@ export const streamRoutes = [
     summary: "For `itemwise stream`: wait until a bank has new evidence, watermarks or estimates",
     access: "admin",
     query: waitSchema,
-    reply: standingSchema,
-    handle: ({ env, params, query }) => bankPart(env, params.uid, "stream").standing(query.cursor, query.wait_ms),
+    reply: offsetsSchema,
+    handle: ({ env, params, query }) => bankPart(env, params.uid, "stream").offsets(query.cursor, query.wait_ms),
   }),
   route({
     method: "get",

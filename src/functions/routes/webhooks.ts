@@ -19,10 +19,10 @@ import { noWebhook } from "../webhooks/webhook.ts";
 const path = "/v1/banks/{bank}/webhooks";
 
 /** The id of the webhook that the path names, so that no object is made for one that does not exist. */
-async function named({ env, bank, params, visit }: Call<unknown, unknown>): Promise<string> {
+async function named({ env, bank, params, requestLog }: Call<unknown, unknown>): Promise<string> {
   const webhooks = await callBank(env, bank.uid, "webhooks");
   if (!webhooks.some(({ id }) => id === params.id)) throw noWebhook();
-  return (visit.target = params.id);
+  return (requestLog.target = params.id);
 }
 
 export const webhookRoutes = [
@@ -34,9 +34,9 @@ export const webhookRoutes = [
     act: "webhook.added",
     body: newWebhookSchema,
     reply: webhookSchema.extend(webhookSecretSchema.shape),
-    async handle({ env, bank, body, visit }) {
+    async handle({ env, bank, body, requestLog }) {
       const webhook = await callBank(env, bank.uid, "addWebhook", body);
-      visit.target = webhook.id;
+      requestLog.target = webhook.id;
       return { ...webhook, secret: await webhookOf(env, bank.uid, webhook.id).open(webhook.url) };
     },
   }),
@@ -48,7 +48,7 @@ export const webhookRoutes = [
     reply: z.object({ webhooks: z.array(webhookViewSchema) }),
     async handle({ env, bank }) {
       const listed = await callBank(env, bank.uid, "webhooks");
-      const views = listed.map(async (one) => ({ ...one, ...(await webhookOf(env, bank.uid, one.id).standing()) }));
+      const views = listed.map(async (one) => ({ ...one, ...(await webhookOf(env, bank.uid, one.id).status()) }));
       return { webhooks: await Promise.all(views) };
     },
   }),

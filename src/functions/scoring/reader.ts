@@ -1,7 +1,7 @@
 import type { Belief } from "../../maths/gaussian.ts";
 import { FEATURES_VERSION } from "../../coldstart/features/item-features.ts";
 import type { QueuedItem } from "../bank/cold-start/scoring-queue.ts";
-import { giveWay } from "../turns.ts";
+import { giveWay } from "../give-way.ts";
 import type { ScorerContext } from "./context.ts";
 
 /** Long enough for a batch's events to be delivered, and for few learners' requests to meet one of its writes. */

@@ -24,7 +24,7 @@ import { runArchiveStep, type ArchiveStep } from "../backup/archive.ts";
 import type { Env } from "../env.ts";
 import { bankOf } from "../objects.ts";
 import { stayAwake } from "../stay-awake.ts";
-import { giveWay } from "../turns.ts";
+import { giveWay } from "../give-way.ts";
 import { Admission, newcomer, type Routing } from "./admission.ts";
 import { revisionKey } from "./catalogue.ts";
 import { evidenceOn, type ItemEvidence } from "./evidence-on.ts";

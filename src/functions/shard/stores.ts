@@ -1,7 +1,7 @@
 import type { Hyperparameters } from "../../calibration/hyperparameters.ts";
 import type { LearnerStores } from "../../engine/stores.ts";
 import { Exposure } from "../../selection/exposure.ts";
-import { Frozen } from "../backup/frozen.ts";
+import { Snapshot } from "../backup/snapshot.ts";
 import { Cache } from "../cache.ts";
 import { Facts, migrate } from "../storage.ts";
 import { Cohorts } from "./cohorts.ts";
@@ -82,6 +82,6 @@ export class Stores implements LearnerStores {
       this.transcripts.anonymise(serial);
     }
     this.erasures.apply(erasure, this.log);
-    new Frozen(this.storage.sql).erase(erasure);
+    new Snapshot(this.storage.sql).erase(erasure);
   }
 }

@@ -1,7 +1,7 @@
 import { DurableObject } from "cloudflare:workers";
 import type { Delivery, DeliveryPage, WebhookView } from "../../api/webhooks.ts";
 import type { Env } from "../env.ts";
-import { giveWay } from "../turns.ts";
+import { giveWay } from "../give-way.ts";
 import { logUnlessGone, Problem } from "../../api/problem.ts";
 import { armAlarm, Facts, FACTS_TABLE, migrate, wipe } from "../storage.ts";
 import { Deliveries, DELIVERIES_TABLE, waitAfter, type DueMessage, type Message } from "./deliveries.ts";
@@ -56,7 +56,7 @@ export class Webhook extends DurableObject<Env> {
     await this.pump();
   }
 
-  standing(): Pick<WebhookView, "disabled" | "deliveries"> {
+  status(): Pick<WebhookView, "disabled" | "deliveries"> {
     return { disabled: this.facts.get("receiver")?.disabled ?? true, deliveries: this.deliveries.counts() };
   }
 

@@ -5,7 +5,7 @@ import { shuffled } from "../../maths/random.ts";
 import { seededRandom } from "../closed-loop/world.ts";
 import type { DesignName } from "./design-names.ts";
 
-export interface DesignRow {
+interface DesignRow {
   learner: number;
   item: number;
   score: number;

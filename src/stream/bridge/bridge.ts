@@ -7,7 +7,7 @@ import type { Converted } from "../../formats/events/convert.ts";
 import type { Item } from "../../records/item.ts";
 import type { Context } from "../context.ts";
 import { sendDeadLetters } from "../dead-letters.ts";
-import { BadRequest } from "../edge.ts";
+import { BadRequest } from "../api-client.ts";
 import type { Delivery, Incoming, Tenure } from "../kafka/consume.ts";
 import type { ReadMessages } from "./message-reader.ts";
 
@@ -45,7 +45,7 @@ export class Bridge implements Tenure {
   }
 
   private async forward(partition: number, messages: Incoming[]): Promise<void> {
-    const { edge, metrics, scope } = this.context;
+    const { api, metrics, scope } = this.context;
     scope.signal.throwIfAborted();
     const converted = this.route.read(partition, messages);
     const { indexes, items, skipped, rejected } = converted;
@@ -58,7 +58,7 @@ export class Bridge implements Tenure {
       responses,
       ({ id = "", learner, item, answer = "" }) => (id + learner + item + answer).length,
     )) {
-      const receipt = await edge.insist<Receipt>("POST", `${this.path}/responses`, JSON.stringify(batch));
+      const receipt = await api.insist<Receipt>("POST", `${this.path}/responses`, JSON.stringify(batch));
       for (const { index, detail } of receipt.rejected) rejected.push({ index: indexes[order[sent + index]], detail });
       metrics.bridged.inc({ outcome: "accepted" }, receipt.accepted);
       metrics.bridged.inc({ outcome: "duplicate" }, receipt.duplicates);
@@ -85,18 +85,18 @@ export class Bridge implements Tenure {
   }
 
   private async firstHomePage(offered: string): Promise<string> {
-    const { edge } = this.context;
-    const { xapi_home_page = offered } = await edge.insist<BankView>("GET", this.path);
-    await edge.json("PUT", this.path, JSON.stringify({ xapi_home_page })).catch(unlessRefused);
+    const { api } = this.context;
+    const { xapi_home_page = offered } = await api.insist<BankView>("GET", this.path);
+    await api.json("PUT", this.path, JSON.stringify({ xapi_home_page })).catch(unlessRefused);
     return xapi_home_page;
   }
 
   /** What an event says of its item is submitted, but never over an item that was. */
   private async offer(item: Item): Promise<void> {
-    const { edge } = this.context;
+    const { api } = this.context;
     if (this.offered.has(item.id)) return;
-    const known = await edge.json<ItemView>("GET", `${this.path}/items/${encodeURIComponent(item.id)}`);
-    if (!known?.submitted) await edge.json("POST", `${this.path}/items`, JSON.stringify(item));
+    const known = await api.json<ItemView>("GET", `${this.path}/items/${encodeURIComponent(item.id)}`);
+    if (!known?.submitted) await api.json("POST", `${this.path}/items`, JSON.stringify(item));
     this.offered.add(item.id);
   }
 }

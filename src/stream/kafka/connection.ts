@@ -3,7 +3,7 @@ import { connect as connectTls } from "node:tls";
 import kafkajs from "kafkajs";
 import { InputError } from "../../records/input-error.ts";
 import type { KafkaSettings } from "../settings.ts";
-import "./mend.ts";
+import "./patches.ts";
 
 /** Short, since whoever uses a connection starts afresh on a new one when it fails. */
 export const RETRY = { retries: 5, initialRetryTime: 50, maxRetryTime: 1000 };

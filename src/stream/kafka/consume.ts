@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Scope } from "../scope.ts";
 import { RETRY, type Connection } from "./connection.ts";
-import { FetchedBatch } from "./mend.ts";
+import { FetchedBatch } from "./patches.ts";
 
 export interface Incoming {
   key: Buffer | null;
@@ -113,7 +113,7 @@ export async function consume(
           await scope.until(tenure.take({ partition, messages, lag: Number(fetched.batch.offsetLag()), acknowledge }));
         } catch (error) {
           interrupt(error as Error);
-          // Thrown on, a rebalance makes the library join again.
+          // Rethrowing a rebalance error makes the library join the group again.
           throw scope.signal.reason;
         } finally {
           clearInterval(beat);

@@ -11,7 +11,7 @@ export interface Outgoing {
 }
 
 /** The next offset that a group should read in a partition. */
-export interface Position {
+interface Position {
   group: string;
   topic: string;
   partition: number;

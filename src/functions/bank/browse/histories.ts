@@ -15,7 +15,7 @@ const STRETCHES = 64;
 const STRETCH_ENTRIES = 4000;
 
 /** One item's replay, and how far into each shard's log it has come. */
-class Reading {
+class ReplayCursor {
   readonly advance = singleFlight(() => this.read());
   progress = 0;
   /** The counts of amendments when it began. A correction since then outdates it. */
@@ -64,26 +64,26 @@ class Reading {
 
 /** Items' histories, worked out from the shards' logs. They are cached, so that asking again reads only what is new. */
 export class Histories {
-  private readonly readings = new Cache<number, Reading>(() => REPLAY_BYTES);
+  private readonly cursors = new Cache<number, ReplayCursor>(() => REPLAY_BYTES);
 
   constructor(private readonly bank: LiveBank) {}
 
   async of({ item, listing }: StoredItem): Promise<ItemHistory> {
-    const { bank, readings } = this;
-    let reading = readings.get(item);
-    if (reading?.replay.keyRevision !== listing.keyRevision || reading.amendments !== JSON.stringify(bank.amendments))
-      reading = new Reading(bank, item, new Replay(listing.keyRevision));
+    const { bank, cursors } = this;
+    let cursor = cursors.get(item);
+    if (cursor?.replay.keyRevision !== listing.keyRevision || cursor.amendments !== JSON.stringify(bank.amendments))
+      cursor = new ReplayCursor(bank, item, new Replay(listing.keyRevision));
     Cache.makeRoom();
-    readings.set(item, reading);
+    cursors.set(item, cursor);
 
-    await reading.advance();
+    await cursor.advance();
     const { values, topics } = bank.model.save();
     const spec = specOf(listing);
-    const view = reading.replay.view(
+    const view = cursor.replay.view(
       (state) => describeItem(spec, state, { values, topics }),
       bank.model.describe(item),
       values,
     );
-    return { progress: reading.progress, ...view };
+    return { progress: cursor.progress, ...view };
   }
 }

@@ -17,7 +17,7 @@ export class Queries {
   }
 
   /** The items in this range whose scoring found a picture, or solvers who doubt the key. */
-  doubted(from: number, to: number): number[] {
+  contentFlagged(from: number, to: number): number[] {
     const found = `instr(json, '"picture":true') OR instr(json, '"consensus":')`;
     return this.column(`SELECT item AS value FROM jobs WHERE item >= ? AND item < ? AND (${found})`, from, to);
   }

@@ -14,7 +14,7 @@ export const enum Trait {
   /** It has a prior of its own. */
   hasPrior = 4,
   /** Its scoring job has something to flag. */
-  doubted = 8,
+  contentFlagged = 8,
   /** Its key is none of its options. */
   strayKey = 16,
 }
@@ -89,7 +89,7 @@ export class StatusIndex {
     }));
     for (const [item, , listing] of listings) {
       const { traits, dismissed } = read(listing);
-      this.traits[item] = traits | (this.traits[item] & Trait.doubted);
+      this.traits[item] = traits | (this.traits[item] & Trait.contentFlagged);
       this.dismissed[item] = dismissed;
     }
   }
@@ -98,13 +98,15 @@ export class StatusIndex {
     const { bank } = this;
     let described = 0;
     for (const item of items) {
-      const doubted = this.traits[item] & Trait.doubted;
-      if (!doubted && bank.model.table.responses(item) === 0) {
+      const contentFlagged = this.traits[item] & Trait.contentFlagged;
+      if (!contentFlagged && bank.model.table.responses(item) === 0) {
         this.flags[item] = 0;
         continue;
       }
       const known = bank.model.describe(item);
-      const flags = doubted ? [...known.flags, ...contentFlags(bank.coldStart.jobs.get(item), known)] : known.flags;
+      const flags = contentFlagged
+        ? [...known.flags, ...contentFlags(bank.coldStart.jobs.get(item), known)]
+        : known.flags;
       this.flags[item] = bitsOf(flags.map(({ kind }) => kind));
       if (++described % FLAG_STEP === 0) await bank.pause();
     }
@@ -114,11 +116,11 @@ export class StatusIndex {
     const { bank, traits } = this;
     if (!bank.coldStart.jobs.any || Date.now() - this.jobsReadAt < bank.items.size / ITEMS_PER_STALE_MS) return;
     for (let from = 0; from < bank.items.size; from += JOB_STEP) {
-      const doubted = new Set(this.queries.doubted(from, from + JOB_STEP));
+      const contentFlagged = new Set(this.queries.contentFlagged(from, from + JOB_STEP));
       const changed: number[] = [];
       for (let item = from; item < Math.min(from + JOB_STEP, bank.items.size); item++) {
-        if (doubted.has(item) === Boolean(traits[item] & Trait.doubted)) continue;
-        traits[item] ^= Trait.doubted;
+        if (contentFlagged.has(item) === Boolean(traits[item] & Trait.contentFlagged)) continue;
+        traits[item] ^= Trait.contentFlagged;
         changed.push(item);
       }
       await this.flag(changed);

@@ -7,7 +7,7 @@ import {
 } from "../../../api/webhooks.ts";
 import { LIMITS } from "../../../records/limits.ts";
 import type { Env } from "../../env.ts";
-import { giveWay } from "../../turns.ts";
+import { giveWay } from "../../give-way.ts";
 import { singleFlight } from "../../../pacing.ts";
 import { webhookOf } from "../../objects.ts";
 import { logUnlessGone, Problem } from "../../../api/problem.ts";

@@ -7,7 +7,7 @@ import { allTables, count, learnerTables, tablesOf } from "./tables.ts";
 type Copy = { id: string; name: string; source: string; last: number; size: number; at: number };
 
 const REGISTER = "frozen_copies";
-/** A log only grows, so its first rows are their own copy. It is most of a shard. */
+/** The log is most of a shard. It is only appended to, so a snapshot notes its length and need not copy it. */
 const APPEND_ONLY = "log";
 const PAGE_CHARACTERS = 2_000_000;
 /** Copies take room, and a backup that was killed never drops its own. */
@@ -16,7 +16,7 @@ const [MOST_BACKUPS, LONGEST_MS] = [4, 86_400_000];
 const NUMBERS_A_ROW = 20_000;
 
 /** An object's tables as they stood at one moment, to be read out page by page while it goes on working. */
-export class Frozen {
+export class Snapshot {
   constructor(private readonly sql: SqlStorage) {}
 
   /** Freezes the tables that are named, or else all that backup `id` has not frozen yet. */

@@ -9,7 +9,7 @@ import { countRequest, reportCounts } from "./metrics.ts";
 const refusals = new Throttle(100, 100);
 
 /** One request as the operator sees it: in the metrics, the log and the record of acts. */
-export class Visit {
+export class RequestLog {
   readonly id = crypto.randomUUID();
   /** These are set as they become known. None of them can name a learner, as a path or a refusal's detail could. */
   bank: string | undefined;

@@ -1,11 +1,11 @@
 import { LAYOUT } from "../calibration/item-state.ts";
-import { LONGEST_WAIT_MS, type EstimatePage, type LaneStates, type News, type Standing } from "../api/stream.ts";
+import { LONGEST_WAIT_MS, type EstimatePage, type LaneStates, type Changes, type BankOffsets } from "../api/stream.ts";
 import { backOff } from "../pacing.ts";
 import { InputError } from "../records/input-error.ts";
 import { packFrame, unpackFrame, type Frame } from "../api/frame.ts";
 import type { Scope } from "./scope.ts";
 
-export interface EdgeAddress {
+export interface ApiAddress {
   url: string;
   key: string;
 }
@@ -25,21 +25,21 @@ const [FIRST_RETRY_MS, LAST_RETRY_MS] = [50, 1000];
 const REFUSED_RETRY_MS = 2000;
 
 /** The server as the stream calls it. Every call can be repeated, and is, for as long as the server is down. */
-export class Edge {
+export class ApiClient {
   constructor(
-    private readonly address: EdgeAddress,
+    private readonly address: ApiAddress,
     private readonly scope: Scope,
     private readonly warn: (trouble: string) => void,
   ) {}
 
-  async news(cursor: string): Promise<News> {
-    const news = await this.insist<News>("GET", `/v1/stream?${search({ cursor, wait_ms: LONGEST_WAIT_MS })}`);
-    if (news.layout !== LAYOUT)
+  async changes(cursor: string): Promise<Changes> {
+    const changes = await this.insist<Changes>("GET", `/v1/stream?${search({ cursor, wait_ms: LONGEST_WAIT_MS })}`);
+    if (changes.layout !== LAYOUT)
       throw new InputError(`The server at ${this.address.url} is another version of Itemwise. Run the same one here.`);
-    return news;
+    return changes;
   }
 
-  standing(uid: string, cursor: string, waitMs: number): Promise<Standing | undefined> {
+  offsets(uid: string, cursor: string, waitMs: number): Promise<BankOffsets | undefined> {
     return this.json("GET", `/v1/stream/${uid}?${search({ cursor, wait_ms: waitMs })}`);
   }
 

@@ -8,7 +8,7 @@ const REST = { idle: 3, leastMs: 20, mostMs: 400 };
 const ENOUGH_BYTES = 4 * 2 ** 20;
 
 /** Hands changed states back to their banks, one request at a time for each bank. */
-export class Feeder {
+export class StateSender {
   private readonly banks = new Map<string, { lanes: Set<Lane>; feedSoon: () => void }>();
 
   constructor(private readonly context: Context) {}
@@ -30,11 +30,11 @@ export class Feeder {
       const waiting = [...due].filter((lane) => !fed.has(lane));
       if (waiting.length === 0) return;
       const [{ epoch }] = waiting;
-      const taken = new Map<Lane, ReturnType<Lane["takeUnfed"]>>();
+      const taken = new Map<Lane, ReturnType<Lane["takeUnsent"]>>();
       let bytes = 0;
       for (const lane of waiting) {
         if (lane.epoch !== epoch || bytes >= ENOUGH_BYTES || taken.size === LANES) continue;
-        const changes = lane.takeUnfed();
+        const changes = lane.takeUnsent();
         bytes += changes.states.byteLength;
         taken.set(lane, changes);
         fed.add(lane);
@@ -42,8 +42,8 @@ export class Feeder {
       }
       const parts = [...taken.values()];
       const header = { epoch, lanes: parts.map(({ states: _, ...part }) => part) };
-      const behind = await this.context.edge.feed(uid, header, concatenate(parts.map(({ states }) => states)));
-      for (const [lane, { items }] of taken) if (behind?.includes(lane.lane) ?? true) lane.unfed(items);
+      const behind = await this.context.api.feed(uid, header, concatenate(parts.map(({ states }) => states)));
+      for (const [lane, { items }] of taken) if (behind?.includes(lane.lane) ?? true) lane.unsent(items);
     }
   }
 }
