@@ -27,15 +27,23 @@ await bank.submit({ id: "new", stem: "What is 6 × 7?", answer: "42", traces: [{
 while ((await bank.item("new")).prior.source !== "predictor") await new Promise((resolve) => setTimeout(resolve, 200));
 console.log((await bank.next({ learner: "me" })).items.length);`;
 
+const LIBRARY = `
+import { createBank, restoreBank } from "itemwise/core";
+const bank = createBank();
+bank.submit([{ id: "q1" }]);
+console.log(restoreBank(bank.snapshot()).next({ learner: "me" }).items[0].id);`;
+
 const TYPED = `
 import { Itemwise } from "itemwise/client";
+import { createBank } from "itemwise/core";
+export const done: boolean = createBank({ target_success: 0.7 }).next({ learner: "u" }).done;
 const bank = new Itemwise({ url: "", key: "" }).bank("b");
 export const mean: number = (await bank.item("q")).difficulty.mean;
 // @ts-expect-error There is no such mode.
 await bank.configure({ mode: "quiz" });`;
 
 test.each(Object.entries(SOURCES))(
-  "installed from %s, the commands, the Workers and the client run",
+  "installed from %s, the commands, the Workers, the client and the library run",
   { timeout: 600_000 },
   async (name, source) => {
     const folder = files.path(name);
@@ -65,6 +73,8 @@ test.each(Object.entries(SOURCES))(
     expect(await (await fetch(url)).text()).toContain("Itemwise");
     write("program.js", PROGRAM);
     expect(await shell(`node program.js ${url}`, folder)).toBe("1\n");
+    write("library.js", LIBRARY);
+    expect(await shell("node library.js", folder)).toBe("q1\n");
     write("typed.ts", TYPED);
     await shell(
       `"${packagePath("node_modules/.bin/tsc")}" --noEmit --strict --skipLibCheck --module nodenext typed.ts`,
