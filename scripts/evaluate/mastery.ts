@@ -8,7 +8,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { mean } from "../../src/maths/statistics.ts";
 import { USUAL_STANDARD } from "../../src/records/mastery.ts";
-import { Backtest } from "../../src/simulation/backtest/backtest.ts";
+import { replay } from "../../src/simulation/backtest/backtest.ts";
+import { ResponseLog } from "../../src/simulation/backtest/response-log.ts";
 import { readLog, type Row } from "./learners/logs.ts";
 
 const DAY = 86_400_000;
@@ -95,9 +96,10 @@ function printMastery(rows: Row[], rules: Record<string, number[]>): void {
 const [data, ...wanted] = process.argv.slice(2);
 for (const name of wanted.length > 0 ? wanted : ["algebra2005", "assistments2009", "flashcards"]) {
   const rows = await readLog(data, name);
-  const run = new Backtest("practice");
-  run.bank.standard = USUAL_STANDARD;
-  const forecasts = rows.map((row) => run.add(row));
+  const log = new ResponseLog();
+  for (const row of rows) log.add(row);
+  const run = replay(log, { mode: "practice", standard: USUAL_STANDARD });
+  const forecasts = [...run.predictions];
   const topical = rows[0].topic !== undefined;
   console.log(name);
   if (rows[0].at !== undefined) {
@@ -105,5 +107,5 @@ for (const name of wanted.length > 0 ? wanted : ["algebra2005", "assistments2009
     printBias("  Itemwise", rows, gaps, forecasts);
     if (!topical) printBias("  FSRS", rows, gaps, peer("fsrs", name, rows));
   }
-  if (topical) printMastery(rows, { Itemwise: run.mastered, pyBKT: peer("bkt", name, rows) });
+  if (topical) printMastery(rows, { Itemwise: [...run.mastered], pyBKT: peer("bkt", name, rows) });
 }

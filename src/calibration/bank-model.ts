@@ -32,7 +32,6 @@ const SOLVE_GROWTH = 0.02;
 const PRIORS_GROWTH = 0.05;
 const MIN_INTERVAL = 30;
 const MAX_SOLVE_INTERVAL = 500;
-const MAX_PRIORS_INTERVAL = 10_000;
 /** A row that only bank-wide values have moved is left alone unless a figure in it moves by more than this. */
 const ROW_TOLERANCE = 0.002;
 const EMPTY_STATE = emptyState();
@@ -51,6 +50,7 @@ export class BankModel implements BankPriors {
   /** How much evidence it has taken in, which says when the priors are next learned. */
   folded = 0;
   private readonly sums = new Float64Array(SUMS_WIDTH);
+  private readonly named = sumsView().seek(this.sums);
   private solvedAt: number;
   private countedAt: number;
   private readonly stale: number[] = [];
@@ -148,7 +148,7 @@ export class BankModel implements BankPriors {
 
   /** Does a bounded share of the learning and rewriting that is due, and gives the items whose rows it rewrote. */
   refresh(): number[] {
-    const reported = sumsView().seek(this.sums).responses;
+    const reported = this.named.responses;
     if (reported - this.solvedAt >= clamp(SOLVE_GROWTH * this.solvedAt, MIN_INTERVAL, MAX_SOLVE_INTERVAL)) {
       this.values = learnFromSums(this.sums, this.values);
       this.solvedAt = reported;
@@ -241,7 +241,7 @@ export class BankModel implements BankPriors {
 
 /** Empirical Bayes reads every item, so a large bank runs it more rarely, though at least each time its responses double. */
 function priorsInterval(responses: number, items: number): number {
-  const usual = clamp(PRIORS_GROWTH * responses, MIN_INTERVAL, MAX_PRIORS_INTERVAL);
+  const usual = Math.max(PRIORS_GROWTH * responses, MIN_INTERVAL);
   return Math.max(usual, Math.min(items / 2, Math.max(responses, items / 100)));
 }
 

@@ -48,8 +48,8 @@ export async function prepareOutputs(inputs: Paths, outputs: Paths, json = false
 }
 
 /** Writes one of the outputs that `prepareOutputs` has checked, gzipped if its name ends in `.gz`. */
-export async function writeOutput(path: string, content: string | string[]): Promise<void> {
-  const pieces = [content].flat();
+export async function writeOutput(path: string, content: Iterable<string>): Promise<void> {
+  const pieces = typeof content === "string" ? [content] : content;
   if (path === "-") await pipeline(pieces, process.stdout, { end: false });
   else if (path.endsWith(".gz")) await pipeline(pieces, createGzip(), createWriteStream(path));
   else await pipeline(pieces, createWriteStream(path));

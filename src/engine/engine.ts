@@ -29,18 +29,21 @@ export interface Outbox {
   sums: Float64Array;
 }
 
-/** Updates the learner and writes the response's evidence. Gives their new memory of the item, for the host to keep. */
+/**
+ * Updates the learner and writes the response's evidence. Gives their new memory of the item, for the host to keep,
+ * and the forecast that stood before the response.
+ */
 export function respond(
   { table, values, mastery }: Estimates,
   learner: LearnerState,
   observation: model.Observation,
   { evidence, offset, sums }: Outbox,
-): Float64Array {
+): { memory: Float64Array; forecast: number } {
   const memory = learner.memoryOf(observation.item);
-  model.observe(learner.beliefs, memory, observation, table, values, sums, evidence, offset);
+  const forecast = model.observe(learner.beliefs, memory, observation, table, values, sums, evidence, offset);
   mastery?.declare(learner.beliefs, table.topics[observation.item]);
   if (learner.recent.push(observation.item) > RECENT_LIMIT) learner.recent.shift();
-  return memory;
+  return { memory, forecast };
 }
 
 /** The chance of a right answer at the time `at`: epoch ms, or NaN if unknown. */

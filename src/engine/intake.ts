@@ -147,7 +147,7 @@ export class Intake {
       aid: aidOf(response),
     };
     const outbox = { evidence: this.evidence, offset: this.records.length * EVIDENCE_WIDTH, sums: this.sums };
-    const memory = respond(catalogue, learner, observation, outbox);
+    const { memory } = respond(catalogue, learner, observation, outbox);
     learner.history.add(identity, this.log.head + this.records.length + 1, memory);
     learner.close(item);
 

@@ -44,6 +44,10 @@ export class MemoryLog {
     transcript.cohort = cohort ?? transcript.cohort;
   }
 
+  clear(): void {
+    this.transcripts.clear();
+  }
+
   /** Call it when what the responses mean has changed. */
   edited(): void {
     this.backlog.edited = true;

@@ -87,7 +87,7 @@ export function historyOf(
     const { item, score, marks, timeMs, option, keyRevision } = entry.seek(entries, offset);
     memories.set(
       item,
-      respond(bank, learner, { item, score, marks, timeMs, at: at || NaN, option, keyRevision, aid }, outbox),
+      respond(bank, learner, { item, score, marks, timeMs, at: at || NaN, option, keyRevision, aid }, outbox).memory,
     );
     for (const topic of bank.table.topics[item]) practised.add(topic);
     const responses = index + 1;

@@ -44,7 +44,8 @@ export class LocalBank {
   /** If set, each response is judged against it. */
   standard: MasteryStandard | undefined;
   private readonly typical: TypicalItems;
-  private readonly learners: LocalLearner[] = [];
+  private readonly learners: (LocalLearner | undefined)[] = [];
+  private refits = true;
   private readonly local: LocalModel;
   private readonly outbox: Outbox;
   private readonly evidence = evidenceView();
@@ -94,14 +95,30 @@ export class LocalBank {
     return predict(this.model, this.state(id), item, at);
   }
 
-  respond(id: number, response: LocalResponse): void {
+  /** Gives the forecast that stood before the response. */
+  respond(id: number, response: LocalResponse): number {
     const { item, score, marks = score, timeMs = NaN, at = NaN, option = -1, keyRevision = 0, aid } = response;
     const { outbox } = this;
     const learner = this.state(id);
-    learner.keep(item, respond(this, learner, { item, score, marks, timeMs, at, option, keyRevision, aid }, outbox));
-    this.local.log.add(learner.beliefs, this.evidence.seek(outbox.evidence, outbox.offset), at, aid, response.cohort);
+    const observation = { item, score, marks, timeMs, at, option, keyRevision, aid };
+    const { memory, forecast } = respond(this, learner, observation, outbox);
+    learner.keep(item, memory);
+    if (this.refits)
+      this.local.log.add(learner.beliefs, this.evidence.seek(outbox.evidence, outbox.offset), at, aid, response.cohort);
     outbox.offset += EVIDENCE_WIDTH;
     if (outbox.offset === outbox.evidence.length) this.catchUp(false);
+    return forecast;
+  }
+
+  /** Frees a learner who will not come again. Their responses go on counting. */
+  release(id: number): void {
+    this.learners[id] = undefined;
+  }
+
+  /** Frees the log, and leaves the estimates to the fold from here on. */
+  endRefits(): void {
+    this.refits = false;
+    this.local.log.clear();
   }
 
   /** Brings the estimates up to date with every response, as a bank does when it falls quiet. */
@@ -113,6 +130,6 @@ export class LocalBank {
     const { local, outbox } = this;
     local.fold(outbox.evidence, outbox.offset);
     outbox.offset = 0;
-    local.refitIfDue(quiet, this.hold);
+    if (this.refits) local.refitIfDue(quiet, this.hold);
   }
 }

@@ -1,17 +1,22 @@
 import type { Learned } from "../../records/learned.ts";
 import { counted, grouped } from "../../records/text.ts";
 import type { BacktestResult } from "../../simulation/backtest/backtest.ts";
-import type { Log } from "../../simulation/backtest/elo.ts";
+import type { ResponseLog } from "../../simulation/backtest/response-log.ts";
 import type { Skill } from "../../simulation/backtest/skill.ts";
 import type { BacktestOptions } from "../commands/backtest.ts";
 import { table } from "../table.ts";
 
-export function backtestJson(log: Log, result: BacktestResult, findings: Learned, { mode }: BacktestOptions): object {
+export function backtestJson(
+  log: ResponseLog,
+  result: BacktestResult,
+  findings: Learned,
+  { mode }: BacktestOptions,
+): object {
   const skill = ({ auc, logLoss, rmse }: Skill): object => ({ auc, log_loss: logLoss, rmse });
   const { learnerK, learnerDecay, itemK, itemDecay } = result.tunedSteps;
   return {
     mode,
-    responses: log.score.length,
+    responses: log.graded,
     learners: log.learners,
     items: log.items,
     scored: result.scored,
@@ -29,7 +34,7 @@ export function backtestJson(log: Log, result: BacktestResult, findings: Learned
   };
 }
 
-export function backtestText(log: Log, result: BacktestResult, findings: Learned): string {
+export function backtestText(log: ResponseLog, result: BacktestResult, findings: Learned): string {
   const row = (name: string, { auc, logLoss, rmse }: Skill): (string | number | null)[] => [name, auc, logLoss, rmse];
   const scope = result.onTestSplit ? `the ${grouped(result.scored)} of the test split` : "all of them";
   const skills = [
@@ -47,7 +52,7 @@ export function backtestText(log: Log, result: BacktestResult, findings: Learned
     ["Correlation of time and difficulty", findings.time_correlation],
   ];
   return [
-    `${counted(log.score.length, "response")} by ${counted(log.learners, "learner")} to ${counted(log.items, "item")}, each predicted before it was seen. Scored on ${scope}.`,
+    `${counted(log.graded, "response")} by ${counted(log.learners, "learner")} to ${counted(log.items, "item")}, each predicted before it was seen. Scored on ${scope}.`,
     table(["Model", "AUC", "log loss", "RMSE"], skills, 4),
     table(["Learned from the log", "value"], learned, 2),
   ].join("\n\n");

@@ -2,7 +2,8 @@ import { describeValues } from "../../calibration/bank/describe-values.ts";
 import { counted } from "../../records/text.ts";
 import { InputError } from "../../records/input-error.ts";
 import { USUAL_STANDARD } from "../../records/mastery.ts";
-import { Backtest } from "../../simulation/backtest/backtest.ts";
+import { judgeReplay, replay } from "../../simulation/backtest/backtest.ts";
+import { ResponseLog } from "../../simulation/backtest/response-log.ts";
 import { backtestJson, backtestText } from "../backtest/report.ts";
 import type { BacktestOptions } from "../commands/backtest.ts";
 import { prepareOutputs, writeOutput } from "../output-file.ts";
@@ -12,41 +13,48 @@ import { describeSummary, nameOf, readResponseFile } from "../read-file.ts";
 export async function runBacktest(file: string, options: BacktestOptions): Promise<void> {
   const out = options.predictions;
   const print = await prepareOutputs([file], [out, options.mastery], options.json);
-  const run = new Backtest(options.mode, options.lag);
-  if (options.mastery !== undefined) run.bank.standard = USUAL_STANDARD;
   const { batches, summary } = readResponseFile(file, options);
-  const lines: string[] = [];
-  const bar = progress("Responses");
-  let responses = 0;
+  const log = new ResponseLog();
+  const reading = progress("Read");
   try {
     for await (const batch of batches) {
-      const predictions = batch.map((response) => run.add(response));
-      if (out !== undefined) lines.push(predictions.map((p) => `${p.toPrecision(7)}\n`).join(""));
-      bar.update((responses += batch.length));
+      for (const response of batch) log.add(response);
+      reading.update(log.length);
     }
   } finally {
-    bar.stop();
+    reading.stop();
   }
   console.error(describeSummary(summary));
-  const ungraded = responses - run.log.score.length;
-  if (ungraded === responses)
+  if (log.graded === 0)
     throw new InputError("no response has a score. Add a score, correct or marks column.", { file: nameOf(file) });
-  if (ungraded > 0) console.error(`Predicted, but learned nothing from, ${counted(ungraded, "answer")} with no score.`);
-  if (options.mastery !== undefined && run.mastered.every(Number.isNaN))
+  if (options.mastery !== undefined && !log.topics.some((topics) => topics.length > 0))
     throw new InputError("--mastery needs topics, and no response has one. Add a topic column.", {
       file: nameOf(file),
     });
-  if (out !== undefined) await writeOutput(out, lines);
-  if (options.mastery !== undefined)
-    await writeOutput(options.mastery, [
-      run.mastered.map((p) => `${Number.isNaN(p) ? "NaN" : p.toPrecision(7)}\n`).join(""),
-    ]);
+  const ungraded = log.length - log.graded;
+  if (ungraded > 0) console.error(`Predicted, but learned nothing from, ${counted(ungraded, "answer")} with no score.`);
 
-  const result = run.result();
-  const findings = describeValues(run.bank.values);
+  const replaying = progress("Replayed", log.length);
+  const { predictions, mastered, values } = replay(log, {
+    mode: options.mode,
+    lag: options.lag,
+    standard: options.mastery === undefined ? undefined : USUAL_STANDARD,
+    onProgress: (rows) => replaying.update(rows),
+  });
+  replaying.stop();
+  if (out !== undefined) await writeOutput(out, lines(predictions));
+  if (options.mastery !== undefined) await writeOutput(options.mastery, lines(mastered));
+
+  const result = judgeReplay(log, predictions);
+  const findings = describeValues(values);
   print(
-    options.json
-      ? JSON.stringify(backtestJson(run.log, result, findings, options))
-      : backtestText(run.log, result, findings),
+    options.json ? JSON.stringify(backtestJson(log, result, findings, options)) : backtestText(log, result, findings),
   );
+}
+
+const LINES_A_WRITE = 10_000;
+
+function* lines(probabilities: Float32Array): Generator<string> {
+  for (let from = 0; from < probabilities.length; from += LINES_A_WRITE)
+    yield Array.from(probabilities.subarray(from, from + LINES_A_WRITE), (p) => `${p.toPrecision(7)}\n`).join("");
 }

@@ -1,13 +1,30 @@
-import { aidOf, clockAt } from "../../calibration/learner.ts";
-import { modulatedMarks, scoreOf } from "../../records/outcome.ts";
-import type { LearnerResponse } from "../../records/response.ts";
+import type { Hyperparameters } from "../../calibration/hyperparameters.ts";
+import { clockAt } from "../../calibration/learner.ts";
+import type { MasteryStandard } from "../../records/mastery.ts";
 import type { Mode } from "../../records/settings.ts";
 import { LocalBank } from "../local-bank.ts";
-import { eloPredictions, type EloSteps, type Log, tuneElo, USUAL_STEPS } from "./elo.ts";
+import { Elo, type EloSteps, USUAL_STEPS } from "./elo.ts";
+import type { ResponseLog } from "./response-log.ts";
 import { type Skill, skillOf } from "./skill.ts";
 
+export interface ReplayOptions {
+  mode: Mode;
+  /** How many responses pass before the items' estimates see them. */
+  lag?: number;
+  /** If set, mastery is judged against it. */
+  standard?: MasteryStandard;
+  onProgress?: (rows: number) => void;
+}
+
+export interface Replayed {
+  /** By row, the probability that was made before the response was seen. */
+  predictions: Float32Array;
+  /** By row, if there is a `standard`: the probability beforehand that the topic was mastered, or NaN. */
+  mastered: Float32Array;
+  values: Hyperparameters;
+}
+
 export interface BacktestResult {
-  /** How many responses were scored: those of the test split, if there is one, and otherwise all. */
   scored: number;
   onTestSplit: boolean;
   itemwise: Skill;
@@ -16,85 +33,49 @@ export interface BacktestResult {
   tunedSteps: EloSteps;
 }
 
-/** One pass of the online model over a log: each response is predicted, and only then learned from. */
-export class Backtest {
-  readonly bank: LocalBank;
-  /** The responses that had a score. */
-  readonly log: Log = { learner: [], item: [], score: [], learners: 0, items: 0 };
-  /** If the bank has a `standard`: for each response, the probability beforehand that its topic was mastered, or NaN. */
-  readonly mastered: number[] = [];
-  private readonly learners = new Map<string, number>();
-  private readonly items = new Map<string, number>();
-  private readonly topics = new Map<string, number>();
-  private readonly predictions: number[] = [];
-  private readonly testRows: number[] = [];
+/** Refits need the whole log in memory, and by now they move the forecast very little. After this the fold goes on alone. */
+const REFITTED_ROWS = 1_000_000;
+const PROGRESS_ROWS = 10_000;
 
-  /** `lag` is the number of responses that pass before the items' estimates see them. */
-  constructor(mode: Mode, lag = 1) {
-    this.bank = new LocalBank(mode, lag);
+/** One pass of the live model over a log. Each response is predicted, and only then learned from, if it has a score. */
+export function replay(log: ResponseLog, { mode, lag, standard, onProgress }: ReplayOptions): Replayed {
+  const bank = new LocalBank(mode, lag);
+  bank.standard = standard;
+  const predictions = new Float32Array(log.length);
+  const mastered = new Float32Array(standard ? log.length : 0);
+  for (let row = 0, items = 0; row < log.length; row++) {
+    const [learner, response] = [log.learner.at(row), log.response(row)];
+    const { item, score, at } = response;
+    if (item === items) bank.specify(items++, { topics: log.topics[item] });
+    if (standard) mastered[row] = pMastered(bank, learner, item, at);
+    predictions[row] = Number.isNaN(score) ? bank.predict(learner, item, at) : bank.respond(learner, response);
+    if (row === log.lastRowOfLearner.at(learner)) bank.release(learner);
+    if (row === REFITTED_ROWS) bank.endRefits();
+    if (row % PROGRESS_ROWS === 0) onProgress?.(row);
   }
-
-  /** Gives the probability made before seeing the response. An answer that has no score is predicted, and no more. */
-  add(response: LearnerResponse & { split?: string }): number {
-    const { bank, log } = this;
-    const learner = numberOf(this.learners, response.learner);
-    const item = numberOf(this.items, response.item);
-    if (item === log.items)
-      bank.specify(item, { topics: response.topic === undefined ? [] : [numberOf(this.topics, response.topic)] });
-    log.learners = this.learners.size;
-    log.items = this.items.size;
-    const at = response.at === undefined ? NaN : Date.parse(response.at);
-    const prediction = bank.predict(learner, item, at);
-    if (bank.standard) this.mastered.push(this.pMastered(learner, item, at));
-    const score = scoreOf(response);
-    if (score === undefined) return prediction;
-
-    bank.respond(learner, {
-      item,
-      score,
-      marks: modulatedMarks(response, score),
-      timeMs: response.time_ms,
-      at,
-      aid: aidOf(response),
-    });
-    if (response.split?.toLowerCase() === "test") this.testRows.push(log.score.length);
-    log.learner.push(learner);
-    log.item.push(item);
-    log.score.push(score);
-    this.predictions.push(prediction);
-    return prediction;
-  }
-
-  private pMastered(id: number, item: number, at: number): number {
-    const { bank } = this;
-    const [learner, topic] = [bank.learner(id), bank.table.topics[item].at(0)];
-    return topic === undefined ? NaN : bank.mastery!.pMastered(learner, topic, clockAt(learner, at));
-  }
-
-  /** The model's skill so far, beside Elo's. */
-  result(): BacktestResult {
-    const { log } = this;
-    const onTestSplit = this.testRows.length > 0;
-    const rows = onTestSplit ? this.testRows : log.score.map((_, row) => row);
-    const scores = rows.map((row) => log.score[row]);
-    const tunedSteps = tuneElo(log, rows);
-    return {
-      scored: rows.length,
-      onTestSplit,
-      itemwise: skillOf(
-        rows.map((row) => this.predictions[row]),
-        scores,
-      ),
-      elo: skillOf(eloPredictions(log, USUAL_STEPS, rows), scores),
-      tunedElo: skillOf(eloPredictions(log, tunedSteps, rows), scores),
-      tunedSteps,
-    };
-  }
+  return { predictions, mastered, values: bank.values };
 }
 
-function numberOf(numbers: Map<string, number>, id: string): number {
-  const known = numbers.get(id);
-  if (known !== undefined) return known;
-  numbers.set(id, numbers.size);
-  return numbers.size - 1;
+function pMastered(bank: LocalBank, id: number, item: number, at: number): number {
+  const [learner, topic] = [bank.learner(id), bank.table.topics[item].at(0)];
+  return topic === undefined ? NaN : bank.mastery!.pMastered(learner, topic, clockAt(learner, at));
+}
+
+/** The skill of a replay's predictions, beside Elo's. */
+export function judgeReplay(log: ResponseLog, predictions: Float32Array): BacktestResult {
+  const rows = log.scoredRows();
+  const scores = new Float32Array(rows.length).map((_, place) => log.score.at(rows[place]));
+  const elo = new Elo(log, rows, scores);
+  const tunedSteps = elo.tune();
+  return {
+    scored: rows.length,
+    onTestSplit: log.tested > 0,
+    itemwise: skillOf(
+      scores.map((_, place) => predictions[rows[place]]),
+      scores,
+    ),
+    elo: skillOf(elo.predict(USUAL_STEPS), scores),
+    tunedElo: skillOf(elo.predict(tunedSteps), scores),
+    tunedSteps,
+  };
 }

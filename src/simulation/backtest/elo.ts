@@ -1,14 +1,6 @@
 import { logistic } from "../../maths/logistic.ts";
+import type { ResponseLog } from "./response-log.ts";
 import { logLoss } from "./skill.ts";
-
-/** A log in columns, with dense ids. */
-export interface Log {
-  learner: number[];
-  item: number[];
-  score: number[];
-  learners: number;
-  items: number;
-}
 
 /** After n responses, a learner's or an item's rating moves by k / (1 + decay·n) times the surprise. */
 export interface EloSteps {
@@ -26,42 +18,59 @@ const FACTORS = [3, 1.7, 1.25];
 /** A smaller gain in log loss ends a search. */
 const LEAST_GAIN = 2e-5;
 
-/** Elo's probability for each of `rows`, which ascend, made before seeing it. It learns from every row. */
-export function eloPredictions(log: Log, steps: EloSteps, rows: readonly number[]): Float64Array {
-  const abilities = new Float64Array(log.learners);
-  const difficulties = new Float64Array(log.items);
-  const learnerCounts = new Int32Array(log.learners);
-  const itemCounts = new Int32Array(log.items);
-  const predictions = new Float64Array(rows.length);
-  for (let row = 0, next = 0; next < rows.length; row++) {
-    const learner = log.learner[row];
-    const item = log.item[row];
-    const p = logistic(abilities[learner] - difficulties[item]);
-    if (rows[next] === row) predictions[next++] = p;
-    const surprise = log.score[row] - p;
-    abilities[learner] += (steps.learnerK * surprise) / (1 + steps.learnerDecay * learnerCounts[learner]++);
-    difficulties[item] -= (steps.itemK * surprise) / (1 + steps.itemDecay * itemCounts[item]++);
-  }
-  return predictions;
-}
+/** The Elo rating system on a log. It learns from every row that has a score, and is judged on `rows`, which ascend. */
+export class Elo {
+  private readonly predictions: Float32Array;
 
-/** The steps with the least log loss on the very rows that are scored, which is an advantage that Itemwise does not get. */
-export function tuneElo(log: Log, rows: readonly number[]): EloSteps {
-  const scores = Float64Array.from(rows, (row) => log.score[row]);
-  let best = USUAL_STEPS;
-  let least = logLoss(eloPredictions(log, best, rows), scores);
-  function improve(name: keyof EloSteps, factor: number): boolean {
-    const steps = { ...best, [name]: best[name] * factor };
-    const loss = logLoss(eloPredictions(log, steps, rows), scores);
-    if (!(loss < least - LEAST_GAIN)) return false;
-    [best, least] = [steps, loss];
-    return true;
+  constructor(
+    private readonly log: ResponseLog,
+    private readonly rows: Int32Array,
+    private readonly scores: Float32Array,
+  ) {
+    this.predictions = new Float32Array(rows.length);
   }
-  for (const factor of FACTORS) {
-    for (let before = Infinity; least < before;) {
-      before = least;
-      for (const name of STEP_NAMES) if (!improve(name, 1 / factor)) improve(name, factor);
+
+  /** The probability σ(ability − difficulty) for each of the rows, made before seeing it. The array is reused. */
+  predict({ learnerK, learnerDecay, itemK, itemDecay }: EloSteps): Float32Array {
+    const { log, rows, predictions } = this;
+    const [learnerOf, itemOf] = [log.learner.reach(log.length), log.item.reach(log.length)];
+    const scoreOf = log.score.reach(log.length);
+    // Each rating lies beside its count of responses, so that one read of memory fetches both.
+    const [learners, items] = [new Float64Array(2 * log.learners), new Float64Array(2 * log.items)];
+    for (let row = 0, next = 0; next < rows.length; row++) {
+      const learner = 2 * learnerOf[row];
+      const item = 2 * itemOf[row];
+      const p = logistic(learners[learner] - items[item]);
+      if (rows[next] === row) predictions[next++] = p;
+      const surprise = scoreOf[row] - p;
+      if (Number.isNaN(surprise)) continue;
+      learners[learner] += (learnerK * surprise) / (1 + learnerDecay * learners[learner + 1]++);
+      items[item] -= (itemK * surprise) / (1 + itemDecay * items[item + 1]++);
     }
+    return predictions;
   }
-  return best;
+
+  /** Coordinate descent on the log loss of the very rows that are scored, which is an advantage that Itemwise does not get. */
+  tune(): EloSteps {
+    const losses = new Map<string, number>();
+    const lossOf = (steps: EloSteps): number => {
+      const key = STEP_NAMES.map((name) => steps[name].toPrecision(6)).join();
+      if (!losses.has(key)) losses.set(key, logLoss(this.predict(steps), this.scores));
+      return losses.get(key)!;
+    };
+    let best = USUAL_STEPS;
+    function improve(name: keyof EloSteps, factor: number): boolean {
+      const steps = { ...best, [name]: best[name] * factor };
+      const better = lossOf(steps) < lossOf(best) - LEAST_GAIN;
+      if (better) best = steps;
+      return better;
+    }
+    for (const factor of FACTORS) {
+      for (let before; before !== best;) {
+        before = best;
+        for (const name of STEP_NAMES) if (!improve(name, 1 / factor)) improve(name, factor);
+      }
+    }
+    return best;
+  }
 }
