@@ -60,7 +60,8 @@ function cover(cases: Case[]): number[] {
 const rows: Cell[][] = [];
 function report(name: string, split: string, runs: Case[][]): void {
   const figures = runs.map(cover);
-  rows.push([name, split, ...figures[0].map((_, column) => mean(figures.map((run) => run[column])))]);
+  const lowest = Math.min(...figures.flatMap(([commands, , bank]) => [commands, bank]));
+  rows.push([name, split, ...figures[0].map((_, column) => mean(figures.map((run) => run[column]))), lowest]);
 }
 
 for (const wording of ["templates", "topics", "numbers", "steps", "nothing"] as const) {
@@ -98,12 +99,17 @@ for (const wording of ["templates", "topics", "numbers", "steps", "nothing"] as 
 function reportOnLevels(name: string, items: { features: ItemFeatures; level: number; topic: string }[]): void {
   const levels = items.map(({ level }) => level);
   const [centre, spread] = [mean(levels), sd(levels)];
-  const cases = fixedShuffle(items).map((one) => ({ ...one, target: (one.level - centre) / spread + 0.35 * normal() }));
-  const third = cases.map(({ target }) => target).sort((a, b) => a - b)[Math.floor(cases.length / 3)];
-  const topics = [...new Set(cases.map(({ topic }) => topic))].sort();
-  const split = (known: (one: (typeof cases)[number], at: number) => boolean): Case[] =>
+  type Drawn = (typeof items)[number] & { target: number };
+  const draw = (): Drawn[] =>
+    fixedShuffle(items).map((one) => ({ ...one, target: (one.level - centre) / spread + 0.35 * normal() }));
+  const topics = [...new Set(items.map(({ topic }) => topic))].sort();
+  const split = (known: (one: Drawn, at: number) => boolean, cases = draw()): Case[] =>
     cases.map((one, at) => ({ features: one.features, target: one.target, known: known(one, at) }));
-  report(name, "easiest third", [split(({ target }) => target < third)]);
+  const easiestThird = (cases: Drawn[]): Case[] => {
+    const third = cases.map(({ target }) => target).sort((a, b) => a - b)[Math.floor(cases.length / 3)];
+    return split(({ target }) => target < third, cases);
+  };
+  report(name, "easiest third", Array.from({ length: 4 }, draw).map(easiestThird));
   report(
     name,
     "other topics",
@@ -137,4 +143,4 @@ if (data) {
       })),
     );
 }
-console.log(table(["items", "trained on", "commands: cover", "sd", "bank: cover", "sd"], rows, 2));
+console.log(table(["items", "trained on", "commands: cover", "sd", "bank: cover", "sd", "lowest of any run"], rows, 2));

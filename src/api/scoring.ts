@@ -42,7 +42,6 @@ export const rescoreSchema = z.strictObject({
 export const rescoredSchema = z.object({ queued: z.int() });
 
 export type JobState = (typeof JOB_STATES)[number];
-export type PredictorKind = z.infer<typeof predictorKindSchema>;
 export type ItemScoring = z.infer<typeof itemScoringSchema>;
 export type BankScoring = z.infer<typeof bankScoringSchema>;
 export type Rescore = z.infer<typeof rescoreSchema>["items"];

@@ -1,5 +1,5 @@
 import type { BankView, RecalibrationView } from "../api/banks.ts";
-import type { Explanation } from "../coldstart/views/explanation.ts";
+import type { Explanation, PredictorView } from "../coldstart/views.ts";
 import type { ImportNote, ImportView, Undone } from "../api/imports.ts";
 import type { ItemPatch, ItemsSaved, ItemView } from "../api/items.ts";
 import type {
@@ -14,7 +14,6 @@ import type {
   Predictions,
 } from "../api/learners.ts";
 import type { NextReply, NextRequest } from "../api/next.ts";
-import type { PredictorView } from "../coldstart/views/predictor.ts";
 import type { Receipt, ResponseCheck, ResponseName, VoidReceipt } from "../api/responses.ts";
 import type { SessionSummary, SessionView } from "../api/sessions.ts";
 import type { BankScoring, Rescore } from "../api/scoring.ts";

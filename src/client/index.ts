@@ -1,12 +1,12 @@
 export type { BankView, RecalibrationView } from "../api/banks.ts";
-export type { Explanation } from "../coldstart/views/explanation.ts";
+export type { Explanation } from "../coldstart/views.ts";
 export type { ImportView, Undone } from "../api/imports.ts";
 export type { ItemPatch, ItemsSaved, ItemView } from "../api/items.ts";
 export type { KeyInfo } from "../api/admin.ts";
 export type { LearnerHistory, LearnerStart, LearnerSummary, LearnerView, Merged, TopicView } from "../api/learners.ts";
 export type { NextReply, NextRequest } from "../api/next.ts";
 export type { Act } from "../api/admin.ts";
-export type { PredictorView, Skill } from "../coldstart/views/predictor.ts";
+export type { PredictorView, Skill } from "../coldstart/views.ts";
 export type { Receipt, ResponseName, VoidReceipt } from "../api/responses.ts";
 export type { SessionSummary, SessionView } from "../api/sessions.ts";
 export type { BankScoring, ItemScoring } from "../api/scoring.ts";

@@ -66,8 +66,13 @@ export const EXTRAPOLATION = {
   orderShare: 0.5,
   /** How much wider than the targets' own an sd is made where the validated one does not apply. */
   unvalidated: 1.1,
-  /** Distance and shift widen an sd by at most this many of the targets'. */
+  /** A distance or a shift counts for at most this many of the targets' sds. */
   farthest: 5,
+  /**
+   * A batch's error passes its estimated shift by this factor, as the estimate is rough and shifted items are more
+   * spread out. It is the ratio of RMSE to sd on generated items, after training on their easiest third.
+   */
+  shiftMargin: 1.25,
   /** The share of odd items is reckoned as if so many ordinary ones had come too. */
   chanceItems: 4,
   /** An sd that has grown by more than this factor is no longer the validated one. */

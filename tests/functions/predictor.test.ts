@@ -3,7 +3,7 @@ import { correlation, mean } from "../../src/maths/statistics.ts";
 import type { BankClient, ItemView } from "../../src/client/index.ts";
 import { itemFeatures } from "../../src/coldstart/features/item-features.ts";
 import { trainPredictor } from "../../src/coldstart/predictors/train.ts";
-import { predictorViewSchema } from "../../src/coldstart/views/predictor.ts";
+import { predictorViewSchema } from "../../src/coldstart/views.ts";
 import { PATIENCE, receiver, scored } from "../support/receiver.ts";
 import { all, numberedItems, useServer } from "../support/server.ts";
 import { templatedCourse } from "../support/templated-course.ts";

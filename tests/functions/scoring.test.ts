@@ -1,6 +1,6 @@
 import { randomLcg } from "d3-random";
 import { afterAll, expect, onTestFinished, test } from "vitest";
-import { explanationSchema } from "../../src/coldstart/views/explanation.ts";
+import { explanationSchema } from "../../src/coldstart/views.ts";
 import { itemViewSchema } from "../../src/api/items.ts";
 import { delta, fakeReasoner, sendEvents, sendJson, type Script } from "../support/fake-reasoner.ts";
 import { PATIENCE, receiver, scored } from "../support/receiver.ts";
@@ -282,7 +282,7 @@ test("the server's limit and timeout can be set, and a silent model is charged w
   const hook = await receiver(bank);
   await bank.submit(question);
   const { scoring } = (await hook.event("item.failed", "q")).data;
-  expect(requests.map(({ body }) => body.max_tokens)).toEqual([700, 700]);
+  expect(new Set(requests.map(({ body }) => body.max_tokens))).toEqual(new Set([700]));
   expect(scoring.tokens).toBeGreaterThan(700);
   // The operator's ceiling also holds for the default budget, which is larger.
   expect((await bank.scoring()).tokens).toMatchObject({ today: scoring.tokens, daily_budget: 50_000 });

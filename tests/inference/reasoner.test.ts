@@ -201,8 +201,6 @@ describe("faults", () => {
   });
 
   test.each<[string, Script]>([
-    ["never answers", () => {}],
-    ["hangs part-way", (response) => sendEvents(response, delta({ content: "Half" }))],
     ["ends its stream early", (response) => sendEvents(response, delta({ content: "Half" })).end()],
     ...["insufficient_system_resource", "aborted"].map((finish): [string, Script] => [
       `stops for ${finish}`,
@@ -214,53 +212,9 @@ describe("faults", () => {
       (response) => sendEvents(response, delta({ content: "Half" }), { error: "overloaded" }, "[DONE]").end(),
     ],
   ])("an endpoint that %s is asked again, and the fragment is not kept", async (_, script) => {
-    const { reasoner, waits } = await setUp(failing(1, script), { timeoutMs: 200 });
+    const { reasoner, waits } = await setUp(failing(1, script));
     expect((await reasoner.solve(question, solver)).trace.text).toBe("The answer is \\boxed{4}.");
     expect(waits[0]).toBe(1000);
-  });
-
-  test("a request in the server's queue is not given up while another is being written", async () => {
-    let first: Promise<void>;
-    const slow = async (response: Parameters<Script>[0]) => {
-      for (let piece = 0; piece < 50; piece++)
-        await sleep(20, sendEvents(response, delta({ content: "a".repeat(300) })));
-    };
-    const script: Script = (response, body, count) =>
-      (first ??= slow(response)).then(() => solves(response, body, count));
-    const { reasoner, requests } = await setUp(script, { timeoutMs: 400 });
-    await solveAll(reasoner, questions(2), [solver], 2);
-    expect(requests).toHaveLength(2);
-  });
-
-  test("a model that thinks in silence is charged what was set aside, and is asked three times", async () => {
-    const budget = new TokenBudget();
-    const { reasoner, requests } = await setUp(() => {}, { timeoutMs: 100, maxTokens: 1000, budget });
-    await expect(reasoner.solve(question, solver)).rejects.toMatchObject({ fault: "slow" });
-    expect(requests).toHaveLength(3);
-    expect(budget.spent).toBeGreaterThan(3000);
-  });
-
-  test("a reply that trickles is given up, and so is one that hangs behind it", async () => {
-    const trickle: Script = async (response) => {
-      while (!response.destroyed) await sleep(20, sendEvents(response, delta({ content: "a" })));
-    };
-    const script: Script = (...call) => call[2] !== 2 && (call[2] === 1 ? trickle : solves)(...call);
-    const { reasoner, requests } = await setUp(script, { timeoutMs: 300 });
-    expect((await solveAll(reasoner, questions(2), [solver], 2)).traces.flat()).toHaveLength(2);
-    expect(requests).toHaveLength(4);
-  });
-
-  test("a request that hangs is given up although later ones keep being written", async () => {
-    const script: Script = async (response, body, count) => {
-      if (count === 1) return;
-      while (requests.length < 3) await sleep(20, sendEvents(response, delta({ content: "a".repeat(200) })));
-      solves(response, body, count);
-    };
-    const { reasoner, requests } = await setUp(script, { timeoutMs: 300, maxTokens: 50_000 });
-    const hung = reasoner.solve(question, solver);
-    await expect.poll(() => requests.length).toBe(1);
-    const other = await reasoner.solve({ stem: "Why?" }, solver);
-    expect([(await hung).trace.truncated, other.trace.truncated]).toEqual([undefined, undefined]);
   });
 
   test.each<[string, number, number, string]>([

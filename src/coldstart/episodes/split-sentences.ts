@@ -93,7 +93,7 @@ const isDigit = (character: string | undefined): boolean =>
  * and gives the position after its partner, or after the delimiter itself when it has none.
  * Positions must not go backwards: each search is remembered, which keeps a text of unclosed delimiters linear.
  */
-export function verbatimSpans(source: string): (opener: string, at: number) => number {
+function verbatimSpans(source: string): (opener: string, at: number) => number {
   // An escaped dollar sign closes nothing.
   const text = source.replaceAll("\\$", "\\_");
   const found = new Map<string, number>();

@@ -4,7 +4,7 @@ import { PROCESS_NAMES } from "../features/process.ts";
 import type { Example } from "../predictors/example.ts";
 import { learnerOutput } from "../predictors/paper/learner.ts";
 import { columnsOf, fitRecipe, recipeRow, type Recipe } from "../predictors/paper/recipe.ts";
-import { fitScaling } from "../predictors/scaling.ts";
+import { fitScaling } from "../predictors/design.ts";
 import { trainPredictor, type TrainOptions } from "../predictors/train.ts";
 import { splits, type Folded } from "./cross-validate.ts";
 import { groupedProbes, importances, paperProbes, type Importance, type Probe } from "./importance.ts";

@@ -1,10 +1,9 @@
 /** Which feature groups a predictor leans on, measured on held-out items. */
 import { mean } from "../../maths/statistics.ts";
 import { shuffled, type Random } from "../../maths/random.ts";
-import { conditionFor, levelOf } from "../predictors/conditions.ts";
+import { conditionFor, groupedScore, levelOf } from "../predictors/conditions.ts";
 import type { Example } from "../predictors/example.ts";
 import { availableIn, inputOf } from "../predictors/grouped/groups.ts";
-import { groupedScore } from "../predictors/grouped/score.ts";
 import { metricsOf, type Metrics } from "../predictors/metrics.ts";
 import type { PredictorOf } from "../predictors/model.ts";
 import { learnerOutput } from "../predictors/paper/learner.ts";

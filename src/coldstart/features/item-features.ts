@@ -7,8 +7,16 @@ import { refersToPicture } from "./picture.ts";
 import type { Process } from "./process.ts";
 import { solverAnswer, type SolverAnswer } from "./solver-answer.ts";
 import { keyText, structureFeatures } from "./structure.ts";
-import { countTokens, isNumber, overlap, SURFACE_WIDTH, surfaceFeatures, tokenize } from "./surface.ts";
-import { VOCABULARY_WIDTH, vocabularyFeatures } from "./vocabulary.ts";
+import {
+  countTokens,
+  isNumber,
+  overlap,
+  SURFACE_WIDTH,
+  surfaceFeatures,
+  tokenize,
+  VOCABULARY_WIDTH,
+  vocabularyFeatures,
+} from "./surface.ts";
 import { WORD_BUCKETS, wordSet } from "./words.ts";
 
 /** Raised whenever a feature changes its meaning. Stored records and models of another version must be made again. */

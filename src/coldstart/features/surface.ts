@@ -1,3 +1,5 @@
+/** A text's tokens, and what they show without being understood: its size, its punctuation and how rare its words are. */
+import list from "../../../models/common-words.json" with { type: "json" };
 import { hashWord, mix } from "../episodes/tokens.ts";
 
 /** Words, TeX commands, numbers and single symbols. Scripts written without spaces give a token a character. */
@@ -79,4 +81,28 @@ export function overlap(first: readonly string[], second: readonly string[]): nu
   const [a, b] = [first, second].map((tokens) => new Set(tokens.map((token) => token.toLowerCase())));
   const shared = [...b].filter((token) => a.has(token)).length;
   return shared === 0 ? 0 : shared / (a.size + b.size - shared);
+}
+
+export const VOCABULARY_WIDTH = 4;
+
+/** Ranks start here, so that the very commonest words differ little. An unlisted word takes the last rank. */
+const [FIRST_RANK, UNCOMMON_RANK, UNLISTED_RANK] = [2000, 8000, 40_000];
+
+let ranks: Map<string, number> | undefined;
+
+/** How rare a text's lower-case English words are: their mean and highest log rank, and the shares uncommon and unlisted. */
+export function vocabularyFeatures(tokens: TokenCounts): number[] {
+  ranks ??= new Map(list.words.split(" ").map((word, at) => [word, FIRST_RANK + at]));
+  let [count, sum, highest, uncommon, unlisted] = [0, 0, 0, 0, 0];
+  for (const token of tokens.keys()) {
+    if (!/^[a-z]{3,}$/.test(token)) continue;
+    const rank = ranks.get(token) ?? UNLISTED_RANK;
+    const rarity = Math.log(rank / FIRST_RANK);
+    count++;
+    sum += rarity;
+    highest = Math.max(highest, rarity);
+    if (rank > UNCOMMON_RANK) uncommon++;
+    if (rank === UNLISTED_RANK) unlisted++;
+  }
+  return [highest, ...[sum, uncommon, unlisted].map((total) => total / Math.max(1, count))];
 }

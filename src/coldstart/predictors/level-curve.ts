@@ -3,7 +3,7 @@ import * as z from "zod";
 import { logistic, logit } from "../../maths/logistic.ts";
 import { mean } from "../../maths/statistics.ts";
 import { RIDGE } from "../tuning.ts";
-import { boundedSchema } from "./scaling.ts";
+import { boundedSchema } from "./design.ts";
 
 /** The two probabilities, each σ(intercept + slope·score). Null leaves the score as it is. */
 export const curveSchema = z

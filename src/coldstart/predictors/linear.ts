@@ -3,8 +3,7 @@ import * as z from "zod";
 import { dot } from "../../maths/vectors.ts";
 import { weightedMean } from "../../maths/statistics.ts";
 import { rounded } from "../features/packing.ts";
-import { softmax, type Design } from "./design.ts";
-import { fitScaling, scalingSchema, standardise, vectorSchema } from "./scaling.ts";
+import { fitScaling, scalingSchema, softmax, standardise, vectorSchema, type Design } from "./design.ts";
 
 /** Each output's weights, with its intercept last. */
 export const linearSchema = z

@@ -1,5 +1,6 @@
+import { Z_90, type Belief } from "../../maths/gaussian.ts";
 import { mean, spearman, weightedMean } from "../../maths/statistics.ts";
-import { Z_90 } from "../../maths/gaussian.ts";
+import type { Skill } from "../views.ts";
 
 /** A held-out prediction beside the truth. `level` is 0, 1 or 2. */
 export interface Scored {
@@ -54,4 +55,18 @@ export function metricsOf(scored: readonly Scored[]): Metrics {
     macro_f1: levelled ? macroF1(scored) : null,
     coverage: scored.every(({ sd }) => sd !== undefined) ? average((one) => Number(covered(one))) : null,
   };
+}
+
+/** Predictions against measurements, each counting by its reliability in a bank of this spread. */
+export function skillOf(points: Skill["points"], bank: Belief): Skill | null {
+  if (points.length < 2) return null;
+  const { r2, rmse, spearman, coverage } = metricsOf(
+    points.map(({ predicted, measured }) => ({
+      ...predicted,
+      target: measured.mean,
+      variance: measured.sd ** 2,
+      weight: 1 / (1 + (measured.sd / bank.sd) ** 2),
+    })),
+  );
+  return { items: points.length, r2, rmse, spearman, coverage, points };
 }

@@ -8,7 +8,7 @@ import { ratersSchema } from "./raters.ts";
 import { familiaritySchema } from "./extrapolation/familiarity.ts";
 import { signScalesSchema } from "./extrapolation/shift.ts";
 import { stretchesSchema } from "./extrapolation/stretches.ts";
-import { boundedSchema } from "./scaling.ts";
+import { boundedSchema } from "./design.ts";
 import { solverSchema } from "./solvers.ts";
 import { formulasSchema } from "./starter-formula.ts";
 

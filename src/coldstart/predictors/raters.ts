@@ -5,7 +5,7 @@ import { correlation, mean, sd, sum } from "../../maths/statistics.ts";
 import { dot } from "../../maths/vectors.ts";
 import type { ItemFeatures } from "../features/item-features.ts";
 import { RATINGS } from "../tuning.ts";
-import { boundedSchema } from "./scaling.ts";
+import { boundedSchema } from "./design.ts";
 
 const MOST_RATERS = 64;
 

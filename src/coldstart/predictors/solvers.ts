@@ -2,7 +2,7 @@
 import * as z from "zod";
 import { STYLE_WIDTH, type TraceFeatures } from "../features/item-features.ts";
 import { episodeShares, lengths, transitions } from "../features/process.ts";
-import { fitScaling, scalingSchema, standardise } from "./scaling.ts";
+import { fitScaling, scalingSchema, standardise } from "./design.ts";
 
 /** Where each group's columns lie in `traceVector`. */
 export const TRACE_COLUMNS = {

@@ -5,7 +5,7 @@ import type { TraceFeatures } from "../features/item-features.ts";
 import { tokenCount } from "../features/process.ts";
 import { LOG_CHARACTERS } from "../features/surface.ts";
 import { linearSchema } from "./linear.ts";
-import { standardise } from "./scaling.ts";
+import { standardise } from "./design.ts";
 
 const WORKING = [EPISODES.indexOf("analyze"), EPISODES.indexOf("implement")];
 

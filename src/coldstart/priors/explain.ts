@@ -1,8 +1,8 @@
 import type { Belief } from "../../maths/gaussian.ts";
-import type { Explanation } from "../views/explanation.ts";
+import type { Explanation } from "../views.ts";
 import { EPISODES, trajectory, type Episode, type LabelledTrace } from "../episodes/episode.ts";
 import { episodeShares, meanVector } from "../features/process.ts";
-import { HELP } from "./help.ts";
+import { HELP } from "../predictors/warnings.ts";
 import type { ItemRecord, Predictors } from "./predictors.ts";
 import { priorFor } from "./prior.ts";
 

@@ -4,7 +4,7 @@ import { isReadable, type ItemFeatures } from "../features/item-features.ts";
 import { predict, predictNear, type Prediction } from "../predictors/predict.ts";
 import { widen } from "../predictors/extrapolation/widen.ts";
 import { EXTRAPOLATION } from "../tuning.ts";
-import type { HelpCode } from "./help.ts";
+import type { HelpCode } from "../predictors/warnings.ts";
 import { throughLink } from "./link.ts";
 import { assumedLinks, outsideModel, signalOf, type ItemRecord, type Predictors } from "./predictors.ts";
 

@@ -1,6 +1,6 @@
 import type { Belief } from "../../maths/gaussian.ts";
 import { mean, weightedMean } from "../../maths/statistics.ts";
-import type { PredictorView, Skill, TrainingView } from "../views/predictor.ts";
+import type { PredictorView, Skill, TrainingView } from "../views.ts";
 import { isReadable } from "../features/item-features.ts";
 import type { Example } from "../predictors/example.ts";
 import type { Predictor } from "../predictors/model.ts";
@@ -12,7 +12,7 @@ import { canValidate, LEAST_GROUPS, LEAST_ITEMS } from "../predictors/validation
 import { SKILL } from "../tuning.ts";
 import { assumedLabelLink, fitLink, LABEL_KINDS, throughLink, type Signal } from "./link.ts";
 import { assumedLinks, outsideModel, signalOf, type ItemRecord, type Learned } from "./predictors.ts";
-import { skillOf } from "./skill.ts";
+import { skillOf } from "../predictors/metrics.ts";
 
 /**
  * An item to learn from. One with neither a measurement nor a label shows what is still to be predicted.

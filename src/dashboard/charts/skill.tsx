@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { Skill } from "../../coldstart/views/predictor.ts";
+import type { Skill } from "../../coldstart/views.ts";
 import { counted, signed } from "../figures.ts";
 import { href } from "../place.ts";
 import { extent, Frame, path } from "./frame.tsx";

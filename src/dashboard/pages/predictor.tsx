@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { PredictorView, Skill } from "../../coldstart/views/predictor.ts";
+import type { PredictorView, Skill } from "../../coldstart/views.ts";
 import type { BankScoring } from "../../api/scoring.ts";
 import { useCanWrite } from "../access.ts";
 import { SkillChart } from "../charts/skill.tsx";

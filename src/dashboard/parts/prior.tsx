@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import type { BankClient, ItemView } from "../../client/index.ts";
-import type { Explanation } from "../../coldstart/views/explanation.ts";
+import type { Explanation } from "../../coldstart/views.ts";
 import { useCanWrite } from "../access.ts";
 import { counted, margin, percent, signed } from "../figures.ts";
 import { useAction, usePoll } from "../hooks.ts";

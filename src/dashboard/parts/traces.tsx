@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { EPISODES, type Episode } from "../../coldstart/episodes/episode.ts";
-import type { Explanation } from "../../coldstart/views/explanation.ts";
+import type { Explanation } from "../../coldstart/views.ts";
 import { percent } from "../figures.ts";
 import { Card } from "./page.tsx";
 import { Text } from "./text.tsx";

@@ -1,6 +1,5 @@
 import { predictorSchema } from "../../coldstart/predictors/model.ts";
-import { explanationSchema } from "../../coldstart/views/explanation.ts";
-import { predictorViewSchema } from "../../coldstart/views/predictor.ts";
+import { explanationSchema, predictorViewSchema } from "../../coldstart/views.ts";
 import { bankScoringSchema, rescoredSchema, rescoreSchema } from "../../api/scoring.ts";
 import { route } from "../http/route.ts";
 import { scorerOf } from "../objects.ts";

@@ -1,5 +1,5 @@
 import { DurableObject } from "cloudflare:workers";
-import type { PredictorView } from "../../coldstart/views/predictor.ts";
+import type { PredictorView } from "../../coldstart/views.ts";
 import type { BankScoring } from "../../api/scoring.ts";
 import { runArchiveStep, type ArchiveStep } from "../backup/archive.ts";
 import type { Env } from "../env.ts";

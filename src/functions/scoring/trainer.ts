@@ -1,5 +1,5 @@
 import { trainingDue, type TrainingStatus, type ScheduleState } from "../../coldstart/scoring/training-schedule.ts";
-import type { PredictorView } from "../../coldstart/views/predictor.ts";
+import type { PredictorView } from "../../coldstart/views.ts";
 import type { Belief } from "../../maths/gaussian.ts";
 import type { CallResult } from "../bank/cold-start/calls.ts";
 import type { TrainingReport } from "../inference/protocol.ts";

@@ -8,7 +8,7 @@ import type { ReasonerConfiguration } from "./configuration.ts";
 import { Connection, type Reply } from "./connection.ts";
 import { ReasonerError } from "./errors.ts";
 
-export interface Check {
+interface Check {
   name: "reply" | "limit" | "trace" | "answer" | "usage" | "rating";
   ok: boolean;
   found: string;

@@ -6,8 +6,7 @@ import { refersToPicture } from "../../../src/coldstart/features/picture.ts";
 import { PROCESS_NAMES, transitions } from "../../../src/coldstart/features/process.ts";
 import { consensusAgainstKey, solverAnswer } from "../../../src/coldstart/features/solver-answer.ts";
 import { STRUCTURE_NAMES, structureFeatures } from "../../../src/coldstart/features/structure.ts";
-import { countTokens } from "../../../src/coldstart/features/surface.ts";
-import { vocabularyFeatures } from "../../../src/coldstart/features/vocabulary.ts";
+import { countTokens, vocabularyFeatures } from "../../../src/coldstart/features/surface.ts";
 import { fitRecipe, recipeRow } from "../../../src/coldstart/predictors/paper/recipe.ts";
 import { solved } from "../../support/synthetic-items.ts";
 

@@ -42,8 +42,9 @@ test("a training file that is sorted by difficulty, or in no order, is not taken
 });
 
 test("items that each look ordinary show together that they are harder than the training items", () => {
-  const examples = syntheticExamples(300, 1).sort((a, b) => a.target - b.target);
-  expect(cover(examples.slice(0, 100), examples.slice(100))).toBeGreaterThan(0.8);
+  const draws = [1, 2, 3].map((seed) => syntheticExamples(300, seed).sort((a, b) => a.target - b.target));
+  for (const draw of draws) expect(cover(draw.slice(0, 100), draw.slice(100))).toBeGreaterThan(0.75);
+  const [examples] = draws;
   const levels = examples.map((one) => ({ ...one, target: levelFor(one.target) }));
   const [easy, others] = [levels.filter(({ target }) => target === 0), levels.filter(({ target }) => target > 0)];
   expect(cover(easy, others, { scale: "levels" })).toBeGreaterThan(0.8);

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { fitLinear, linearScores } from "../../../src/coldstart/predictors/linear.ts";
 import { metricsOf } from "../../../src/coldstart/predictors/metrics.ts";
 import { chooseCandidate, fitLearner, learnerOutput } from "../../../src/coldstart/predictors/paper/learner.ts";
-import { standardise } from "../../../src/coldstart/predictors/scaling.ts";
+import { standardise } from "../../../src/coldstart/predictors/design.ts";
 import { entry, invert } from "../../../src/coldstart/predictors/symmetric.ts";
 import { boost, BOOSTING } from "../../../src/coldstart/predictors/trees/ensembles.ts";
 import { sumOfTrees } from "../../../src/coldstart/predictors/trees/tree.ts";

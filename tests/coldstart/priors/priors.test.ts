@@ -4,6 +4,7 @@ import { itemFeatures } from "../../../src/coldstart/features/item-features.ts";
 import { assumedLink, fitLink, labelOf, throughLink } from "../../../src/coldstart/priors/link.ts";
 import { priorFor } from "../../../src/coldstart/priors/prior.ts";
 import { retrain } from "../../../src/coldstart/priors/retrain.ts";
+import { simulatedClass } from "../../calibration/simulated-class.ts";
 import { wordedItems } from "../../support/worded-items.ts";
 
 const bank = { mean: -1, sd: 2 };
@@ -18,6 +19,14 @@ function pairings(correlation: number, count = 2000) {
     return { value: 3 + score, noise: 0, truth, measured: { mean: truth + normal(), sd: 1 } };
   });
 }
+
+test("a narrow prior gives way to responses that contradict it", () => {
+  const { bank, teach, difficulties, estimates } = simulatedClass({ items: 20 });
+  bank.specify(0, { prior: { mean: difficulties[0] - 3, sd: 0.1 } });
+  teach(100, 20);
+  // Held as a Gaussian, the prior would outweigh these responses, and the error would stay above 2.
+  expect(Math.abs(estimates()[0].mean - difficulties[0])).toBeLessThan(0.7);
+});
 
 test("on day one a hard label is 0.7 × √1.5 of the bank's sds above its mean", () => {
   const item = { id: "q", label: "hard" } as const;

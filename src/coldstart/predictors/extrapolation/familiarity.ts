@@ -6,7 +6,7 @@ import type { ItemFeatures } from "../../features/item-features.ts";
 import { packSet, unpack, unpackSet } from "../../features/packing.ts";
 import { WORD_BUCKETS } from "../../features/words.ts";
 import { EXTRAPOLATION } from "../../tuning.ts";
-import { boundedSchema, fitScaling, scalingSchema, standardise } from "../scaling.ts";
+import { boundedSchema, fitScaling, scalingSchema, standardise } from "../design.ts";
 import { TRACE_COLUMNS, traceScores, usableTraces, type Solver } from "../solvers.ts";
 
 const checkSchema = z.object({ scaling: scalingSchema, limit: boundedSchema }).nullable();

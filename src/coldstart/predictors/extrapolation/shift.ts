@@ -8,7 +8,7 @@ import { correlation, mean, sd, weightedMean } from "../../../maths/statistics.t
 import type { ItemFeatures } from "../../features/item-features.ts";
 import { EXTRAPOLATION } from "../../tuning.ts";
 import { ratingScores, type RaterScale } from "../raters.ts";
-import { boundedSchema } from "../scaling.ts";
+import { boundedSchema } from "../design.ts";
 import { TRACE_COLUMNS, traceScores, usableTraces, type Solver } from "../solvers.ts";
 
 const SIGNS = ["prediction", "effort", "rating", "length"] as const;

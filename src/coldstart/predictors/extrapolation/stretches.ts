@@ -5,7 +5,7 @@ import type { ItemFeatures } from "../../features/item-features.ts";
 import { packSet, unpackSet } from "../../features/packing.ts";
 import { EXTRAPOLATION } from "../../tuning.ts";
 import { heldOutSets, type Example } from "../example.ts";
-import { boundedSchema } from "../scaling.ts";
+import { boundedSchema } from "../design.ts";
 
 export const stretchesSchema = z.object({
   /** The topics that training saw, and how many different sets of them. */

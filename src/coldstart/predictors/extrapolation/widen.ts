@@ -70,7 +70,9 @@ function itemShift(model: TrainedPredictor, features: ItemFeatures, near: Near, 
   const prediction = near.predicted ? near.mean : undefined;
   const own = labelShift(model, [features], [prediction]).unpredicted;
   const shared = shift ? shift.unpredicted * shareIn(shift.moves, signsOf(model, features, prediction)) : 0;
-  return Math.min(Math.max(own, shared, odd ? (shift?.ifOdd ?? 0) : 0), EXTRAPOLATION.farthest);
+  const { farthest, shiftMargin } = EXTRAPOLATION;
+  const alone = Math.max(own, odd ? (shift?.ifOdd ?? 0) : 0);
+  return Math.max(Math.min(alone, farthest), shiftMargin * Math.min(shared, farthest));
 }
 
 /** The variance that a new topic, a later part of the course, or a shift in the items as a whole adds. */

@@ -2,7 +2,7 @@
 import * as z from "zod";
 import { mean, weightedMean } from "../../../maths/statistics.ts";
 import { dealFolds, heldOutSets } from "../example.ts";
-import { boundedSchema } from "../scaling.ts";
+import { boundedSchema } from "../design.ts";
 import { entry, invert, multiply, rowStart } from "../symmetric.ts";
 import { GROUPS, RATED_GROUPS, type GroupName, type Input } from "./groups.ts";
 import type { GroupKernel, Kernel } from "./kernel.ts";
@@ -17,7 +17,7 @@ import { termSchema, termValue, type Term } from "./term.ts";
 
 /** Predicts a standardised target as `intercept` plus its terms. */
 export const fitSchema = z.object({ intercept: boundedSchema, terms: z.array(termSchema).max(32) });
-export type Fit = z.infer<typeof fitSchema>;
+type Fit = z.infer<typeof fitSchema>;
 
 /** An item's prediction by a model that saw neither it nor its group. */
 export interface HeldOut {

@@ -3,7 +3,7 @@ import { READABILITY_WIDTH, type ItemFeatures, type TraceFeatures } from "../../
 import { unpack } from "../../features/packing.ts";
 import { meanVector } from "../../features/process.ts";
 import { STRUCTURE_NAMES } from "../../features/structure.ts";
-import { VOCABULARY_WIDTH } from "../../features/vocabulary.ts";
+import { VOCABULARY_WIDTH } from "../../features/surface.ts";
 import { RATINGS } from "../../tuning.ts";
 import { readRatings, type RaterScale, type RatingScores } from "../raters.ts";
 import { TRACE_COLUMNS, traceScores, type Solver } from "../solvers.ts";

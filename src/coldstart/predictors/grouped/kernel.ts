@@ -2,7 +2,7 @@
 import { dot } from "../../../maths/vectors.ts";
 import { pack, rounded } from "../../features/packing.ts";
 import { meanBag, WORD_BUCKETS } from "../../features/words.ts";
-import { fitScaling, standardise } from "../scaling.ts";
+import { fitScaling, standardise } from "../design.ts";
 import { entry, fourDots, rowStart, type Rows } from "../symmetric.ts";
 import { GROUPS, type ColumnGroup, type GroupName, type Input, type WordGroup } from "./groups.ts";
 import { gaussianKernel, type TermBody } from "./term.ts";

@@ -3,7 +3,7 @@ import * as z from "zod";
 import { dot } from "../../../maths/vectors.ts";
 import { packedLength, packedSchema, unpack, type Packed } from "../../features/packing.ts";
 import { meanBag, WORD_BUCKETS } from "../../features/words.ts";
-import { boundedSchema, scalingSchema, standardise, vectorSchema } from "../scaling.ts";
+import { boundedSchema, scalingSchema, standardise, vectorSchema } from "../design.ts";
 import { GROUP_NAMES, GROUPS, type ColumnGroup, type Input, type WordGroup } from "./groups.ts";
 
 const bodySchema = z.discriminatedUnion("form", [

@@ -12,9 +12,8 @@ import {
   transitions,
   type TransitionVariant,
 } from "../../features/process.ts";
-import type { Design } from "../design.ts";
+import { vectorSchema, type Design } from "../design.ts";
 import { dealFolds, type Example } from "../example.ts";
-import { vectorSchema } from "../scaling.ts";
 import { chooseCandidate, fitLearner, learnerOutput, learnerSchema, subset } from "./learner.ts";
 
 export const PAPER_GROUPS = ["embedding", "length", "episodes", "transitions"] as const;

@@ -1,6 +1,6 @@
 /** A regression tree, and the binned features from which one is grown. */
 import * as z from "zod";
-import { vectorSchema } from "../scaling.ts";
+import { vectorSchema } from "../design.ts";
 
 /** Nodes in depth-first order. A leaf has feature −1. Otherwise `value` is a threshold, and the left child is next. */
 export const treeSchema = z

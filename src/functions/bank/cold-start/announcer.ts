@@ -10,7 +10,7 @@ interface Host {
   jobs: Jobs;
   events: Events;
   /** Whether estimates are still moving, as while a log is being read. */
-  inFlux: boolean;
+  estimatesMoving: boolean;
 }
 
 /** What has been said of an item under one key: "calibrated", and kinds of flag. */
@@ -90,6 +90,6 @@ export class Announcer {
 
   /** Under traffic that never pauses, a flag is told once it has lasted. */
   private mayTell(item: number): boolean {
-    return !this.cold.inFlux || Date.now() - (this.held.get(item) ?? Infinity) >= LONGEST_DELAY_MS;
+    return !this.cold.estimatesMoving || Date.now() - (this.held.get(item) ?? Infinity) >= LONGEST_DELAY_MS;
   }
 }

@@ -67,7 +67,7 @@ export class ColdStart {
   }
 
   /** Whether estimates are still moving, as while a log is being read. */
-  get inFlux(): boolean {
+  get estimatesMoving(): boolean {
     return this.refitting || Date.now() - this.changedAt < QUIET_MS;
   }
 
@@ -86,7 +86,7 @@ export class ColdStart {
 
   async pendingWork(): Promise<PendingWork> {
     const began = Date.now();
-    if (this.announcer.listening) await this.announcer.review(this.inFlux ? "grown" : "every");
+    if (this.announcer.listening) await this.announcer.review(this.estimatesMoving ? "grown" : "every");
     await this.events.flush();
     const idle = !this.refitting && began - this.changedAt > IDLE_MS;
     this.scorerAwake = !idle;

@@ -1,7 +1,7 @@
 import type { ItemView } from "../../../api/items.ts";
 import type { ItemScoring } from "../../../api/scoring.ts";
 import type { ItemDescription } from "../../../calibration/bank-model.ts";
-import { HELP } from "../../../coldstart/priors/help.ts";
+import { HELP } from "../../../coldstart/predictors/warnings.ts";
 import type { Job } from "../../../coldstart/scoring/job.ts";
 import type { Item } from "../../../records/item.ts";
 import { LIMITS } from "../../../records/limits.ts";

@@ -1,9 +1,9 @@
 import type { Belief } from "../../../maths/gaussian.ts";
 import type { TrainingItem } from "../../../coldstart/priors/retrain.ts";
-import { skillOf } from "../../../coldstart/priors/skill.ts";
+import { skillOf } from "../../../coldstart/predictors/metrics.ts";
 import { Teaches } from "../../../coldstart/scoring/job.ts";
 import { questionText, type Exemplar } from "../../../coldstart/traces/prompts.ts";
-import type { Skill } from "../../../coldstart/views/predictor.ts";
+import type { Skill } from "../../../coldstart/views.ts";
 import { hash53 } from "../../../records/hash.ts";
 import { Facts } from "../../storage.ts";
 import type { StoredItem } from "../../../engine/listing.ts";

@@ -1,8 +1,10 @@
+/** What the routes say of a bank's predictor, and of one item's prior. */
 import * as z from "zod";
-import { beliefSchema } from "../../records/fields.ts";
-import { predictorKindSchema } from "../../api/scoring.ts";
+import { predictorKindSchema } from "../api/scoring.ts";
+import { beliefSchema } from "../records/fields.ts";
+import { EPISODES } from "./episodes/episode.ts";
 
-export const skillSchema = z.object({
+const skillSchema = z.object({
   items: z.int(),
   r2: z.number().describe("Against the measurements, whose own error keeps it below 1"),
   rmse: z.number().describe("In logits"),
@@ -13,7 +15,7 @@ export const skillSchema = z.object({
     .describe("`measured` holds no prediction: it is from responses, given parameters or, failing those, a rating"),
 });
 
-export const trainingSchema = z.object({
+const trainingSchema = z.object({
   finished_at: z.string(),
   measured: z.int().describe("Items whose target came from responses or given parameters"),
   labelled: z.int().describe("Items whose target came from a label or a facility"),
@@ -36,3 +38,32 @@ export const predictorViewSchema = z.object({
 export type Skill = z.infer<typeof skillSchema>;
 export type TrainingView = z.infer<typeof trainingSchema>;
 export type PredictorView = z.infer<typeof predictorViewSchema>;
+
+const episode = z.enum(EPISODES);
+const shares = z.record(episode, z.number()).describe("Each episode's share of the tokens");
+
+/** GET /v1/banks/{bank}/items/{id}/explanation */
+export const explanationSchema = z.object({
+  id: z.string(),
+  prior: beliefSchema,
+  baseline: z.number().describe("The bank's mean difficulty. With the contributions it adds up to the prior's mean"),
+  contributions: z
+    .array(z.object({ group: z.string(), effect: z.number().describe("In logits. Above zero is harder") }))
+    .describe("Largest first"),
+  episodes: shares.nullable().describe("Averaged over the traces. Null without any"),
+  traces: z.array(
+    z.object({
+      model: z.string().optional(),
+      profile: z.string().optional(),
+      truncated: z.boolean(),
+      option: z.string().nullable().describe("The option that the solver chose"),
+      correct: z.boolean().nullable().describe("Whether its answer matches the key"),
+      episodes: shares,
+      trajectory: z.array(z.object({ episode, sentences: z.int() })).describe("Runs of one episode, in order"),
+      sentences: z.array(z.object({ text: z.string(), part: z.enum(["think", "answer"]), episode })),
+    }),
+  ),
+  help: z.array(z.string()).describe("What would give a better prior"),
+});
+
+export type Explanation = z.infer<typeof explanationSchema>;
