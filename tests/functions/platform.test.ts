@@ -54,10 +54,12 @@ test.concurrent("a bank in use stays awake through a pause that would put its ob
     const bank = await stocked(platform, { shards: 1 });
     await bank.next({ learner: "u" });
     await platform.order({ reset: true });
-    // Only real time makes workerd evict an object.
-    await sleep(12_000);
-    await bank.next({ learner: "u" });
-    await platform.client().banks();
+    // Only real time makes workerd evict an object. The directory keeps no timer, so its waking shows that enough has passed.
+    while (!(await platform.order()).wakes.Directory) {
+      await sleep(12_000);
+      await bank.next({ learner: "u" });
+      await platform.client().banks();
+    }
     expect((await platform.order()).wakes).toEqual({ Directory: 1 });
   }),
 );

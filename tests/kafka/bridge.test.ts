@@ -151,11 +151,15 @@ test("a handler that outlasts the session timeout keeps its partition, and a kil
   const topic = await topicOf(answers(10));
   const server = await rig.server(false);
   const stream = bridge(server, topic, "--bridge-only");
-  await holds(server, 10);
+  const control = bridge(server, topic, "--bridge-only", "--prefix", "control");
+  await Promise.all([holds(server, 10), control.says(`Reading ${topic}`)]);
   await server.stop("SIGKILL");
   await add(topic, answers(6000, "v"));
   await stream.says("did not answer");
-  await sleep(6000);
+  // Once the broker has dropped a member that was killed now, a whole session timeout has passed.
+  await control.stop("SIGKILL");
+  const controlGroup = () => rig.admin((admin) => admin.describeGroups([`control.bridge.${topic}.maths`]));
+  await expect.poll(controlGroup, PATIENCE).toMatchObject({ groups: [{ state: "Empty" }] });
   expect(await stream.metric("lag")).toBeGreaterThan(0);
   const group = await rig.admin((admin) => admin.describeGroups([`${rig.prefix}.bridge.${topic}.maths`]));
   expect(group.groups[0]).toMatchObject({ state: "Stable", members: [{ clientId: "itemwise" }] });

@@ -9,7 +9,6 @@ import { ADMIN_KEY, all, numberedItems, refitted, settled, type Server } from ".
 import { simulatedLog } from "../support/simulated-log.ts";
 import { countsIn, PATIENCE, SHARING, statesIn, Tally, useKafka } from "./rig.ts";
 
-const PAST_CHECKPOINT_MS = 3500;
 const rig = useKafka();
 const files = scratch();
 
@@ -86,8 +85,8 @@ test("the same evidence in the same order gives the same states, bit for bit", a
   expect(await stream.metric("folded")).toBe(200);
   await restart(embedded, false);
   await settled(embedded.client().bank(tally.bank.name));
-  await sleep(PAST_CHECKPOINT_MS);
-  await embedded.client().bank(tally.bank.name).status();
+  // A backup begins with a checkpoint.
+  await embedded.client().bank(tally.bank.name).send("POST", "/backups");
   // Only a server that streams shows its states. With no stream running, it folds nothing more.
   await restart(embedded, true);
   const states = await statesIn(embedded);
