@@ -1,16 +1,17 @@
 /**
- * Simulated courses: tsx scripts/evaluate/courses.ts [PUPILS]. Pupils sit down daily for six weeks, and stop for the day when
+ * Simulated courses: tsx scripts/evaluate/courses.ts [FIRST_SEED [SEEDS [PUPILS]]]. Pupils sit down daily for six weeks, and stop for the day when
  * their tutor has nothing for them. A topic is known if the true chance on its items is at least 0.75, a month after the end.
  */
 import { randomLcg, randomNormal } from "d3-random";
 import { clockAt } from "../../src/calibration/learner.ts";
+import { scatter } from "../../src/maths/random.ts";
 import { mean } from "../../src/maths/statistics.ts";
 import { withDefaults } from "../../src/records/default-settings.ts";
 import { LocalTutor } from "../../src/simulation/local-tutor.ts";
 import { type World, WORLDS } from "./learners/pupils.ts";
 
 const [TOPICS, ITEMS, DAYS, SITTING, LATER] = [8, 40, 42, 20, 30];
-const PUPILS = Number(process.argv[2] ?? 60);
+const [FIRST_SEED = 101, SEEDS = 10, PUPILS = 60] = process.argv.slice(2).map(Number);
 const KNOWN = 0.75;
 const [DAY_MS, START] = [86_400_000, Date.UTC(2026, 0, 1)];
 
@@ -65,8 +66,15 @@ function itemwise(): Tutor {
   };
 }
 
-function runCourse(world: World, tutor: Tutor): string {
-  const random = randomLcg(0.7);
+interface Outcome {
+  /** Answers a topic, and the shares of topics that were declared too soon and that are known later. */
+  answers: number;
+  tooSoon: number;
+  known: number;
+}
+
+function runCourse(world: World, tutor: Tutor, seed: number): Outcome {
+  const random = randomLcg(scatter(seed));
   const normal = randomNormal.source(random)();
   const difficulties = Array.from({ length: TOPICS * ITEMS }, () => 0.7 * normal());
   const pupils = Array.from({ length: PUPILS }, () => normal()).map((talent) =>
@@ -89,13 +97,36 @@ function runCourse(world: World, tutor: Tutor): string {
         if (tutor.take(pupil, item, right, now)) declared.push(knows(pupil, topicOf(item), now));
       }
   const kept = pupils.flatMap((topics, pupil) => topics.map((_, topic) => knows(pupil, topic, DAYS + LATER)));
-  const percent = (share: number): string => `${(100 * share).toFixed(0)}%`;
-  return `${(answers / PUPILS / TOPICS).toFixed(1)} answers a topic, ${percent(1 - mean(declared))} declared too soon, ${percent(mean(kept))} known later`;
+  return { answers: answers / PUPILS / TOPICS, tooSoon: 1 - mean(declared), known: mean(kept) };
 }
 
+function meanOutcome(world: World, newTutor: () => Tutor): Outcome {
+  const runs = Array.from({ length: SEEDS }, (_, run) => runCourse(world, newTutor(), FIRST_SEED + run));
+  const meanOf = (name: keyof Outcome): number => mean(runs.map((run) => run[name]));
+  return { answers: meanOf("answers"), tooSoon: meanOf("tooSoon"), known: meanOf("known") };
+}
+
+/** The answers that a tutor needs to leave this share known, between the two strictnesses that lie either side of it. */
+function answersFor(known: number, outcomes: Outcome[]): string {
+  const above = outcomes.findIndex((outcome) => outcome.known >= known);
+  if (above < 0) return `over ${outcomes.at(-1)!.answers.toFixed(1)}`;
+  if (above === 0) return `under ${outcomes[0].answers.toFixed(1)}`;
+  const [low, high] = [outcomes[above - 1], outcomes[above]];
+  const share = (known - low.known) / (high.known - low.known);
+  return (low.answers + share * (high.answers - low.answers)).toFixed(1);
+}
+
+const STREAKS = [3, 4, 5, 6, 7, 8, 9, 10, 12, 14, 16, 20, 24];
+const GOALS = [1.3, 2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 14].map((nines) => 1 - 10 ** -nines);
+const percent = (share: number): string => `${(100 * share).toFixed(0)}%`;
+
 for (const [name, world] of Object.entries(WORLDS)) {
-  console.log(`${name}\n  Itemwise: ${runCourse(world, itemwise())}`);
-  for (const count of [3, 5, 8, 12, 16, 24]) console.log(`  ${count} in a row: ${runCourse(world, inARow(count))}`);
-  for (const goal of [0.95, 1 - 1e-4, 1 - 1e-8, 1 - 1e-14])
-    console.log(`  BKT to ${goal}: ${runCourse(world, tracing(goal))}`);
+  const { answers, tooSoon, known } = meanOutcome(world, itemwise);
+  const streaks = STREAKS.map((count) => meanOutcome(world, () => inARow(count)));
+  const traced = GOALS.map((goal) => meanOutcome(world, () => tracing(goal)));
+  console.log(
+    `${name}: ${percent(tooSoon)} declared too soon (three in a row ${percent(streaks[0].tooSoon)}), ` +
+      `${percent(known)} known later, after ${answers.toFixed(1)} answers a topic ` +
+      `(n in a row ${answersFor(known, streaks)}, BKT ${answersFor(known, traced)})`,
+  );
 }

@@ -1,4 +1,5 @@
 import type { Mode } from "../records/settings.ts";
+import { USUAL_CHANGE } from "./parameters.ts";
 
 /** What adds to a learner's ability on an item, in logits for each unit of its amount. */
 export interface MeanEffects {
@@ -8,6 +9,8 @@ export interface MeanEffects {
   steadyGain: number;
   /** The amount is ln(1 + practice on the topic). */
   topicGain: number;
+  /** The amount is ln(1 + practice on the topic / 20). With the last, it lets a learning curve be steep at first or steady. */
+  steadyTopicGain: number;
   /** The amount is −ln(1 + time away / stability), on the item's topics or else overall. */
   forgetting: number;
   /** Memory of the item itself: having seen it, how often, how lately in time and in responses, and how it went. */
@@ -41,7 +44,7 @@ export interface Effects extends MeanEffects, Variances {
   hintCredit: number;
 }
 
-export const GAINS = ["practiceGain", "steadyGain", "topicGain", "forgetting"] as const;
+export const GAINS = ["practiceGain", "steadyGain", "topicGain", "steadyTopicGain", "forgetting"] as const;
 export const MEMORY_EFFECTS = ["seen", "repeats", "recency", "proximity", "recall", "recentRecall"] as const;
 export const VARIANCES = [
   "processVariance",
@@ -50,9 +53,6 @@ export const VARIANCES = [
   "topicProcessVariance",
   "absenceVariance",
 ] as const;
-
-/** What a practice bank assumes of time and of learning, until its log says otherwise. */
-export const USUAL_CHANGE = { forgetting: 0.25, topicProcessVariance: 0.02, absenceVariance: 0.3 };
 
 /** Every effect is off until the log shows it, except that learners differ between topics, and change in practice. */
 export function initialEffects(mode: Mode): Effects {
@@ -76,6 +76,7 @@ export function noAmounts(): MeanEffects {
     practiceGain: 0,
     steadyGain: 0,
     topicGain: 0,
+    steadyTopicGain: 0,
     forgetting: 0,
     seen: 0,
     repeats: 0,
@@ -92,6 +93,7 @@ export function totalEffect(amounts: MeanEffects, effects: MeanEffects): number 
     amounts.practiceGain * effects.practiceGain +
     amounts.steadyGain * effects.steadyGain +
     amounts.topicGain * effects.topicGain +
+    amounts.steadyTopicGain * effects.steadyTopicGain +
     amounts.forgetting * effects.forgetting +
     amounts.seen * effects.seen +
     amounts.repeats * effects.repeats +

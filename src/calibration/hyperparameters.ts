@@ -49,7 +49,7 @@ export interface Hyperparameters {
 export const USUAL_LOG_TIME = 2;
 
 /** How many features the forecast reads. */
-export const FEATURES = 24;
+export const FEATURES = 25;
 
 /** The sums that `observe` fills, from which the bank learns about times. The forecast's regression follows them. */
 const SUMS = layout(["responses", "paced", "pace", "timed", "timeNoise", "speeds"]);

@@ -41,18 +41,21 @@ export function takeTurn(
   const practice = catalogue.settings.mode === "practice";
   const now = request.at === undefined ? turn.now : Date.parse(request.at);
   const answeredAt = response?.at === undefined ? now : Date.parse(response.at);
-  const mastered = (): string[] | undefined =>
-    response && practice ? masteredOf(response.item, learners.find(id), catalogue, answeredAt) : undefined;
-  const before = mastered();
+  const before = response && practice ? declaredOf(response.item, learners.find(id), catalogue, answeredAt) : undefined;
   const [verdict] = response ? new Intake(catalogue, stores, sums, [response], { servedOnly: token, now }).run() : [];
   if (typeof verdict === "object") return new Problem(verdict.status, `response: ${verdict.detail}`);
   const learner =
     learners.find(id) ?? newcomer?.(verdict === "duplicate") ?? learners.create(id, newLearner(catalogue.values));
   if (learner instanceof Problem) return learner;
+  const mastered =
+    before && declaredOf(response!.item, learner, catalogue, answeredAt).filter((topic) => !before.includes(topic));
+  // A course never comes back to a topic that has crossed the line meanwhile, so it is announced here.
+  if (mastered && verdict !== "duplicate" && catalogue.settings.policy === "mastery")
+    mastered.push(...catalogue.mastery.declareBegun(learner.beliefs));
   const reply = catalogue.withStandIns(practice ? unknownCandidates(request, catalogue) : [], () =>
     choose(catalogue, stores, learner, { request, token, now, random }),
   );
-  if (before) reply.mastered = mastered()!.filter((topic) => !before.includes(topic));
+  if (mastered) reply.mastered = mastered.map((topic) => catalogue.topics[topic]);
   if (response)
     reply.response = verdict === "duplicate" ? { duplicate: true } : { duplicate: false, score: verdict as number };
   return reply;
@@ -96,14 +99,15 @@ function topicsFault({ topics }: NextRequest, catalogue: Catalogue, token: boole
   );
 }
 
-/** The names of the item's topics that the learner has mastered at the time `at`. */
-function masteredOf(id: string, learner: StoredLearner | undefined, catalogue: Catalogue, at: number): string[] {
+/** The item's topics that the learner has been declared to have mastered, and still has at the time `at`. */
+function declaredOf(id: string, learner: StoredLearner | undefined, catalogue: Catalogue, at: number): number[] {
   const item = catalogue.numbers.get(id);
   if (!learner || item === undefined) return [];
   const { beliefs } = learner;
-  return catalogue.table.topics[item]
-    .filter((topic) => catalogue.mastery.state(beliefs, topic, clockAt(beliefs, at)) === "mastered")
-    .map((topic) => catalogue.topics[topic]);
+  return catalogue.table.topics[item].filter(
+    (topic) =>
+      beliefs.mastered.has(topic) && catalogue.mastery.state(beliefs, topic, clockAt(beliefs, at)) === "mastered",
+  );
 }
 
 /** Selects a learner's next items and notes them as served. */

@@ -74,6 +74,16 @@ test("a course follows its prerequisites, ends, and brings a review at the time 
   expect(review.served.length).toBeLessThan(served.length);
 });
 
+test("a topic that crosses the line between its own answers is announced, once", async () => {
+  const bank = await server.bank({ policy: "mastery", mastery: { success: 0.99 } }, items());
+  await bank.respond(answers("u", START, () => true, 12));
+  await bank.configure({ mastery: { success: 0.7 } });
+  const answer = (item: string) =>
+    bank.next({ learner: "u", at: iso(START + 600_000), response: { item, correct: true } });
+  expect((await answer("i1")).mastered).toContain("ratios");
+  expect((await answer("i4")).mastered).not.toContain("ratios");
+});
+
 test("a learner who keeps missing stays on the first topic, and meets missed items again", async () => {
   const bank = await server.bank({ policy: "mastery", prerequisites }, items());
   const served: string[] = [];

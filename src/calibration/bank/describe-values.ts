@@ -1,6 +1,7 @@
 import type { Learned } from "../../records/learned.ts";
 import type { Hyperparameters } from "../hyperparameters.ts";
-import { FIRST_STABILITY } from "../learner/retention.ts";
+import { steadyAmount } from "../learner/proficiency.ts";
+import { FIRST_STABILITY } from "../parameters.ts";
 
 const MONTH = 30 * 86_400;
 
@@ -16,7 +17,7 @@ export function describeValues(values: Hyperparameters): Learned {
     learner_mean: (values.learnerMean - values.origin) / unit,
     learner_sd: values.learnerSd / unit,
     practice_gain: (effects.practiceGain * Math.log(11) + effects.steadyGain) / unit,
-    topic_gain: (effects.topicGain * Math.log(11)) / unit,
+    topic_gain: (effects.topicGain * Math.log(11) + effects.steadyTopicGain * steadyAmount(10)) / unit,
     forgetting: (effects.forgetting * Math.log(1 + MONTH / FIRST_STABILITY)) / unit,
     hint_credit: effects.hintCredit,
     form_sd: Math.sqrt(effects.formVariance) / unit,

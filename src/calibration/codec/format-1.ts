@@ -28,7 +28,7 @@ const OLD_STATE_WIDTH = 44;
 /** Where the sums for times began and ended, and where the forecast's began. */
 const [TIME_SUMS, TIME_SUMS_END, OLD_FEATURE_SUMS] = [5, 10, 129];
 /** Where each of the forecast's features stood among format 1's; −1 if it had none. */
-const OLD_FEATURES = [0, 1, 2, 3, 4, 6, 8, 9, 10, -1, 17, 24, 27, 28, -1, -1, -1, 18, 20, -1, -1, 32, 33, 34];
+const OLD_FEATURES = [0, 1, 2, 3, 4, 6, 8, 9, 10, -1, 17, 24, 27, 28, -1, -1, -1, 18, -1, 20, -1, -1, 32, 33, 34];
 
 export function learnerOfFormat1(packed: Float64Array, { origin, unit, effects }: Hyperparameters): Learner {
   const old = LEARNER.view().seek(packed);
@@ -47,12 +47,12 @@ export function learnerOfFormat1(packed: Float64Array, { origin, unit, effects }
       intercept,
       slope,
       responses,
+      recentMisses: 0.5 - recent,
       practice: responses,
       clock: old.clock,
     });
     proficiency.topicPractice += responses;
     proficiency.topicLogPractice += responses * practice;
-    trends.topicScores.set(id, recent);
   }
   // A given start was kept on the working scale, and was never revised.
   const given = old.startCovariance === 0 && old.startVariance === old.priorVariance;

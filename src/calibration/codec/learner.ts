@@ -36,7 +36,7 @@ export function packLearner(learner: Learner): Float64Array {
     singles[single++] = effect.practice = Math.fround(effect.practice);
     singles[single++] = effect.staleness = Math.fround(effect.staleness);
     singles[single++] = effect.stability = Math.fround(effect.stability);
-    singles[single++] = t.topicScores.get(topic) ?? 0;
+    singles[single++] = effect.recentMisses = Math.fround(effect.recentMisses);
     singles[single] = Number(learner.mastered.has(topic));
     at += TOPIC_WIDTH;
   }
@@ -65,10 +65,10 @@ export function unpackLearner(packed: Float64Array, values: Hyperparameters): Le
     mastered: new Set(),
     trends: {
       lastSurprise: next(), earlierSurprise: next(), spell: next(), wrongDelay: next(), wrongWeight: next(),
-      trait: next(), traitPrecision: next(), reach: next(), reachPrecision: next(), topicScores: new Map(),
+      trait: next(), traitPrecision: next(), reach: next(), reachPrecision: next(),
     },
   };
-  const { proficiency, trends, mastered } = learner;
+  const { proficiency, mastered } = learner;
   const singles = singlesOf(packed);
   let place = 0;
   const single = (): number => singles[place++];
@@ -78,9 +78,8 @@ export function unpackLearner(packed: Float64Array, values: Hyperparameters): Le
     // prettier-ignore
     proficiency.topics.set(topic, {
       intercept: single(), slope: single(), variance: single(), responses: single(), lastAt: packed[at + 1],
-      practice: single(), clock: packed[at], staleness: single(), stability: single(),
+      practice: single(), clock: packed[at], staleness: single(), stability: single(), recentMisses: single(),
     });
-    trends.topicScores.set(topic, single());
     if (single() > 0) mastered.add(topic);
   }
   return learner;

@@ -34,6 +34,7 @@ export const enum Feature {
   /** Time since the item was last met, on the scale of weeks. */
   itemAbsence,
   topicEffect,
+  topicNovelty,
   topicScore,
   /** Time since the topic was last met: past a sitting, and on the scale of weeks. */
   topicPause,
@@ -95,14 +96,15 @@ export function readLearnerFeatures(
 /** The features from the learner's history on the item's first topic. */
 export function readTopicFeatures(
   features: Float64Array,
-  { proficiency, trends }: Learner,
+  { proficiency }: Learner,
   { prediction }: Ability,
   topics: readonly number[],
 ): void {
   const met = topics.length > 0 ? proficiency.topics.get(topics[0]) : undefined;
   const away = met ? Math.max(0, prediction.clock - met.clock) : 0;
   features[Feature.topicEffect] = prediction.topic;
-  features[Feature.topicScore] = met ? 2 * (trends.topicScores.get(topics[0]) ?? 0) : 0;
+  features[Feature.topicNovelty] = topics.length > 0 ? 2 / (1 + (met?.responses ?? 0)) ** 2 : 0;
+  features[Feature.topicScore] = topics.length > 0 ? 1 - 2 * (met?.recentMisses ?? 1) : 0;
   features[Feature.topicPause] = (2 * away) / (away + HOUR);
   features[Feature.topicAbsence] = (4 * away) / (away + 4 * WEEK);
 }

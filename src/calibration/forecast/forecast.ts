@@ -21,7 +21,7 @@ import {
   readLearnerFeatures,
   readTopicFeatures,
 } from "./features.ts";
-import { type Learner, recordResidual, recordSurprise, recordTopicScores, recordWrongDelay } from "./trends.ts";
+import { type Learner, recordResidual, recordSurprise, recordWrongDelay } from "./trends.ts";
 
 const MAX_LOGIT = 12;
 /** A time counts as at most this many ln(seconds) from the item's usual. */
@@ -81,7 +81,6 @@ export function observe(
   const { trends } = learner;
   recordSurprise(trends, observation.score - residual.expected);
   recordResidual(trends, item, traitLoading, features[Feature.hardness], residual);
-  recordTopicScores(trends, topics, score);
   if (score < 0.5 && evidence.timeMs > 0) {
     const delay = Math.log(evidence.timeMs / 1000) - slowness + values.speedMean;
     recordWrongDelay(trends, clamp(delay, -MAX_DELAY, MAX_DELAY));

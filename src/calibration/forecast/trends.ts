@@ -3,6 +3,7 @@ import type { Likelihood } from "../../irt/likelihood.ts";
 import type { Belief } from "../../maths/gaussian.ts";
 import type { Hyperparameters } from "../hyperparameters.ts";
 import { type LearnerModel, newLearnerModel } from "../learner/state.ts";
+import { TRAIT_SEED, TREND_PERSISTENCE } from "../parameters.ts";
 
 export interface Trends {
   /** The latest score less its expectation, a quickly fading sum of those before it, and a slowly fading sum of all. */
@@ -17,8 +18,6 @@ export interface Trends {
   traitPrecision: number;
   reach: number;
   reachPrecision: number;
-  /** For each topic met, a quickly fading mean of its scores less one half. */
-  topicScores: Map<number, number>;
 }
 
 /** All that is kept of a learner: the response model's part, and the forecast's. */
@@ -26,10 +25,6 @@ export interface Learner extends LearnerModel {
   trends: Trends;
 }
 
-/** The share of each fading figure that outlasts a response. */
-const PERSISTENCE = { earlierSurprise: 0.6, spell: 0.85, wrongDelay: 0.97, topicScore: 0.6 };
-/** Traits and loadings are fitted to each other in turn, so each item starts with a small loading of its own. */
-const TRAIT_SEED = 0.3;
 /** Not `scatter`: stored loadings were fitted to the seeds that these six digits give. */
 const GOLDEN_RATIO = 0.618034;
 
@@ -49,21 +44,20 @@ export function noTrends(): Trends {
     traitPrecision: 0,
     reach: 0,
     reachPrecision: 0,
-    topicScores: new Map(),
   };
 }
 
 /** `surprise` is the score less its expectation. */
 export function recordSurprise(trends: Trends, surprise: number): void {
-  trends.earlierSurprise = PERSISTENCE.earlierSurprise * (trends.earlierSurprise + trends.lastSurprise);
+  trends.earlierSurprise = TREND_PERSISTENCE.earlierSurprise * (trends.earlierSurprise + trends.lastSurprise);
   trends.lastSurprise = surprise;
-  trends.spell = PERSISTENCE.spell * trends.spell + surprise;
+  trends.spell = TREND_PERSISTENCE.spell * trends.spell + surprise;
 }
 
 /** `delay` is the ln(seconds) of a wrong answer, less the item's usual. */
 export function recordWrongDelay(trends: Trends, delay: number): void {
-  trends.wrongDelay = PERSISTENCE.wrongDelay * trends.wrongDelay + delay;
-  trends.wrongWeight = PERSISTENCE.wrongDelay * trends.wrongWeight + 1;
+  trends.wrongDelay = TREND_PERSISTENCE.wrongDelay * trends.wrongDelay + delay;
+  trends.wrongWeight = TREND_PERSISTENCE.wrongDelay * trends.wrongWeight + 1;
 }
 
 /** Regresses the learner's residuals on the items' trait loadings, and on their hardness: Σ x·g and Σ x²·I for each. */
@@ -79,12 +73,4 @@ export function recordResidual(
   trends.traitPrecision += loading * loading * information;
   trends.reach += hardness * gradient;
   trends.reachPrecision += hardness * hardness * information;
-}
-
-export function recordTopicScores({ topicScores }: Trends, topics: readonly number[], score: number): void {
-  for (let index = 0; index < topics.length; index++) {
-    const before = topicScores.get(topics[index]) ?? 0;
-    // Single precision, as it is stored.
-    topicScores.set(topics[index], Math.fround(before + (1 - PERSISTENCE.topicScore) * (score - 0.5 - before)));
-  }
 }

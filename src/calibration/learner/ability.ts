@@ -9,6 +9,7 @@ import {
   predictAbility,
   readOtherPractice,
   readPractice,
+  steadyAmount,
   varianceAt,
 } from "./proficiency.ts";
 import { type LearnerModel, startingBelief } from "./state.ts";
@@ -81,7 +82,9 @@ export function overallAbility(
   const { amounts } = lasting;
   readPractice(proficiency, [], clock, amounts);
   amounts.topicGain = proficiency.typicalTopicAmount;
-  readOtherPractice(proficiency, Math.expm1(amounts.topicGain), amounts);
+  const typicalPractice = Math.expm1(amounts.topicGain);
+  amounts.steadyTopicGain = steadyAmount(typicalPractice);
+  readOtherPractice(proficiency, typicalPractice, amounts);
   return onBankScale(
     proficiency.mean + totalEffect(amounts, values.effects),
     varianceAt(proficiency, clock, values.effects),

@@ -3,16 +3,11 @@ import { attenuation, logit } from "../../maths/logistic.ts";
 import { normalCdf } from "../../maths/gaussian.ts";
 import type { MasteryStandard, TopicState } from "../../records/mastery.ts";
 import type { Hyperparameters } from "../hyperparameters.ts";
+import { KEPT_SECONDS, KEPT_SHARE, MISS_MARGIN } from "../parameters.ts";
 import type { TypicalItem, TypicalItems } from "../typical-items.ts";
 import { workingTopicAbility } from "./ability.ts";
 import type { LearnerModel } from "./state.ts";
 
-/**
- * A mastered topic stays so until its probability falls below this share of the confidence. Without that margin, a topic
- * would fall due a moment after it was mastered, or at the first miss on another topic. In simulated courses, twice this
- * margin left too few reviews.
- */
-const KEPT_SHARE = 0.875;
 /** Reviews are looked for this many seconds ahead, and placed to the hour. */
 const [HORIZON, HOUR] = [10 * 365 * 86_400, 3600];
 
@@ -31,41 +26,54 @@ export class Mastery {
     return probability(slope * attenuation(variance + (slope * sd) ** 2), guessing, mean - difficulty);
   }
 
-  /** Φ((ability − needed) / sd), where `needed` is the ability whose mean chance on the topic's items is `success`. */
+  /**
+   * Φ((ability − needed − margin) / sd), where `needed` is the ability whose mean chance on the topic's items is `success`.
+   * In practice, margin = MISS_MARGIN·max(0, recent misses − (1 − success)). A Gaussian belief is slow to notice that an
+   * able learner has not grasped one topic, so the topic's own latest answers must bear it out.
+   */
   pMastered(learner: LearnerModel, topic: number, clock: number): number {
+    const { success } = this.standard;
     const { slope, difficulty, variance, guessing } = this.itemOf(topic);
-    const known = Math.max(0.01, (this.standard.success - guessing) / (1 - guessing));
+    const known = Math.max(0.01, (success - guessing) / (1 - guessing));
     const needed = difficulty + logit(known) / (slope * attenuation(variance));
+    const misses = learner.proficiency.topics.get(topic)?.recentMisses ?? 1;
+    const margin = this.values.mode === "practice" ? MISS_MARGIN * Math.max(0, misses - (1 - success)) : 0;
     const { mean, sd } = workingTopicAbility(learner, topic, this.values, clock);
-    return normalCdf((mean - needed) / sd);
+    return normalCdf((mean - needed - margin) / sd);
   }
 
-  /** A topic is due if it was mastered when last met, and time alone has undone that. */
+  /** A topic is due if it was mastered when last met, and has since fallen below the standard. */
   state(learner: LearnerModel, topic: number, clock: number, pMastered?: number): TopicState {
     const effect = learner.proficiency.topics.get(topic);
     if (!effect) return "new";
     const { confidence } = this.standard;
     const now = pMastered ?? this.pMastered(learner, topic, clock);
-    const kept = KEPT_SHARE * confidence;
-    const declared = learner.mastered.has(topic);
-    if (now >= (declared ? kept : confidence)) return "mastered";
-    if (this.pMastered(learner, topic, effect.clock) < (declared ? kept : confidence)) return "learning";
-    return now >= kept ? "mastered" : "due";
+    if (now >= confidence) return "mastered";
+    const needed = learner.mastered.has(topic) ? this.keptAbove(0) : confidence;
+    if (this.pMastered(learner, topic, effect.clock) < needed) return "learning";
+    return now >= this.keptAbove(clock - effect.clock) ? "mastered" : "due";
   }
 
   /** Call it after a response: notes which of its topics now meet the standard in full. */
   declare(learner: LearnerModel, topics: readonly number[]): void {
     for (const topic of topics)
-      if (this.pMastered(learner, topic, learner.proficiency.clock) >= this.standard.confidence)
-        learner.mastered.add(topic);
+      if (this.meetsStandard(learner, topic)) learner.mastered.add(topic);
       else learner.mastered.delete(topic);
+  }
+
+  /** Notes and gives the begun topics that have come to meet the standard by answers on others, or by new estimates. */
+  declareBegun(learner: LearnerModel): number[] {
+    const found: number[] = [];
+    for (const topic of learner.proficiency.topics.keys())
+      if (!learner.mastered.has(topic) && this.meetsStandard(learner, topic)) found.push(topic);
+    for (const topic of found) learner.mastered.add(topic);
+    return found;
   }
 
   /** When the first of these mastered topics falls due, in epoch ms. Undefined if none does, or the learner has no dates. */
   nextReviewAt(learner: LearnerModel, topics: Iterable<number>): number | undefined {
-    const kept = KEPT_SHARE * this.standard.confidence;
     const dueAfter = (topic: number, hours: number): boolean =>
-      this.pMastered(learner, topic, learner.proficiency.clock + hours * HOUR) < kept;
+      this.state(learner, topic, learner.proficiency.clock + hours * HOUR) !== "mastered";
     let [soonest, found] = [HORIZON / HOUR, false];
     for (const topic of topics) {
       if (!dueAfter(topic, soonest)) continue;
@@ -77,6 +85,15 @@ export class Mastery {
       }
     }
     return found && learner.lastAt > 0 ? learner.lastAt + 1000 * HOUR * soonest : undefined;
+  }
+
+  private meetsStandard(learner: LearnerModel, topic: number): boolean {
+    return this.pMastered(learner, topic, learner.proficiency.clock) >= this.standard.confidence;
+  }
+
+  /** The probability down to which a mastered topic stays so, this many seconds after its latest response. */
+  private keptAbove(away: number): number {
+    return (away < KEPT_SECONDS ? KEPT_SHARE : 1) * this.standard.confidence;
   }
 
   /** The topic's typical item on the working scale, with the variance of its logit. */

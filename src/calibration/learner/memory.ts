@@ -1,5 +1,6 @@
 import { layout } from "../codec/view.ts";
 import type { MeanEffects } from "../effects.ts";
+import { FRESH_RESPONSES, FRESH_SECONDS, LONE_ATTEMPTS, RECALL_PERSISTENCE, UNDATED_GAP } from "../parameters.ts";
 
 /** One learner's memory of one item. All zeros when unseen. */
 const MEMORY = layout([
@@ -14,15 +15,6 @@ const MEMORY = layout([
 export const MEMORY_WIDTH = MEMORY.width;
 export const memoryView = MEMORY.view;
 export type Memory = Record<keyof typeof MEMORY.at, number>;
-
-/** The seconds assumed between two responses when either has no date. */
-const UNDATED_GAP = 20;
-/** The share of a memory's recall trace that outlasts another attempt. */
-const RECALL_PERSISTENCE = 0.6;
-/** A retry is half as fresh as a first attempt after this many other responses, or after this many seconds. */
-const [FRESH_RESPONSES, FRESH_SECONDS] = [1.5, 600];
-/** For a bank's only learner, about so many attempts count in full toward an item. */
-const LONE_ATTEMPTS = 20;
 
 /** The seconds from one response to the next, both in epoch ms or NaN. */
 export function gapBetween(last: number, at: number): number {

@@ -7,7 +7,8 @@
  * the live update and the refit's smoother run this filter.
  */
 import type { MeanEffects, Variances } from "../effects.ts";
-import { faded, FIRST_STABILITY, rehearse, type Retention, widening } from "./retention.ts";
+import { FIRST_STABILITY, FORM_PERSISTENCE, FORM_SECONDS, RECENT_STEP, STEADY_PRACTICE } from "../parameters.ts";
+import { faded, rehearse, type Retention, widening } from "./retention.ts";
 
 /**
  * Form or a topic's effect, held given θ: it is N(intercept + slope·θ, variance). That keeps what the two share, so that
@@ -23,6 +24,8 @@ export interface TopicProficiency extends ConditionalEffect, Retention {
   responses: number;
   /** Epoch ms of the latest response; 0 if none has had a date. */
   lastAt: number;
+  /** A quickly fading mean of the latest misses. It starts at 1, as nothing has been shown. */
+  recentMisses: number;
 }
 
 export interface Proficiency extends Retention {
@@ -55,10 +58,6 @@ export interface Prediction {
   /** The topics' part of the variance, given θ. */
   topicVariance: number;
 }
-
-/** The share of form that outlasts one response, and the seconds after which half of it is gone. */
-const FORM_PERSISTENCE = 0.9;
-const FORM_SECONDS = 3600;
 
 export function newProficiency(mean: number, variance: number): Proficiency {
   const form = { intercept: 0, slope: 0, variance: 0 };
@@ -196,11 +195,17 @@ export function newTopic(variance: number): TopicProficiency {
     variance,
     responses: 0,
     lastAt: 0,
+    recentMisses: 1,
     practice: 0,
     clock: Infinity,
     staleness: 0,
     stability: FIRST_STABILITY,
   };
+}
+
+/** The amount of `steadyTopicGain`. It is nearly linear through a topic's first dozen responses. */
+export function steadyAmount(practice: number): number {
+  return Math.log(1 + practice / STEADY_PRACTICE);
 }
 
 /** Sets the amounts of the gains: what the learner has practised before an item of these topics, and what has faded. */
@@ -210,17 +215,21 @@ export function readPractice(
   clock: number,
   amounts: MeanEffects,
 ): void {
-  let [onTopics, ownPractice] = [0, 0];
+  let onTopics = 0;
+  let steady = 0;
+  let ownPractice = 0;
   let lost = topics.length === 0 ? faded(proficiency, clock) : 0;
   for (let index = 0; index < topics.length; index++) {
     const effect = proficiency.topics.get(topics[index]);
     if (!effect) continue;
     onTopics += Math.log(1 + effect.practice) / topics.length;
+    steady += steadyAmount(effect.practice) / topics.length;
     ownPractice = Math.max(ownPractice, effect.practice);
     lost += faded(effect, clock) / topics.length;
   }
   amounts.forgetting = -lost;
   amounts.topicGain = onTopics;
+  amounts.steadyTopicGain = steady;
   readOtherPractice(proficiency, ownPractice, amounts);
 }
 
@@ -234,11 +243,21 @@ export function readOtherPractice({ practice }: Proficiency, ownPractice: number
   amounts.steadyGain = elsewhere / 100;
 }
 
-/** `at` is epoch ms; NaN or 0 if unknown. */
-export function countResponse(proficiency: Proficiency, topics: readonly number[], at: number): void {
+/**
+ * Counts a response on its topics, and smooths their recent misses exponentially: m ← m + step·weight·(1 − score − m).
+ * `at` is epoch ms, or NaN or 0 if unknown. A rapid click, or a retry straight after the feedback, has no `weight`.
+ */
+export function countResponse(
+  proficiency: Proficiency,
+  topics: readonly number[],
+  at: number,
+  score: number,
+  weight: number,
+): void {
   for (let index = 0; index < topics.length; index++) {
     const effect = proficiency.topics.get(topics[index])!;
     effect.responses++;
+    effect.recentMisses += RECENT_STEP * weight * (1 - score - effect.recentMisses);
     if (at > effect.lastAt) effect.lastAt = at;
   }
 }

@@ -1,3 +1,5 @@
+import { HALF_LEARNED, HALF_WIDENED, RELEARNING } from "../parameters.ts";
+
 /** How practice goes stale with time away, and how later practice restores it. Kept for each topic, and for all together. */
 export interface Retention {
   /** Responses, each counted by its effort. */
@@ -10,15 +12,6 @@ export interface Retention {
   stability: number;
 }
 
-const DAY = 86_400;
-export const FIRST_STABILITY = 2 * DAY;
-/** The share of what has faded that one response restores. */
-const RELEARNING = 0.3;
-/** After so many responses there is half as much to forget as after very many. */
-const HALF_LEARNED = 3;
-/** A belief has widened by half of the bank's `absenceVariance` after this long. */
-const HALF_WIDENED = 90 * DAY;
-
 function stalenessAt({ practice, clock, staleness, stability }: Retention, now: number): number {
   return now > clock ? staleness + ((practice / (practice + HALF_LEARNED)) * (now - clock)) / stability : staleness;
 }
@@ -28,12 +21,15 @@ export function faded(retention: Retention, now: number): number {
   return Math.log(1 + stalenessAt(retention, now));
 }
 
-/** The share of `absenceVariance` that the time since the latest response adds to a belief. */
+/** The share of `absenceVariance` that t seconds since the latest response add to a belief: t / (t + HALF_WIDENED). */
 export function widening({ clock }: Retention, now: number): number {
   return now > clock ? (now - clock) / (now - clock + HALF_WIDENED) : 0;
 }
 
-/** A response restores part of what has faded. If it is right, the time that it makes good is added to the stability. */
+/**
+ * The spacing effect. A response restores part of what has faded, (1 + t/S) ← (1 + t/S) / r with r = (1 + t/S)^RELEARNING.
+ * If it is right, the stability grows by the same factor: S ← S·r.
+ */
 export function rehearse(retention: Retention, now: number, effort: number, score: number): void {
   const before = 1 + stalenessAt(retention, now);
   const restored = before ** (RELEARNING * effort);

@@ -1,5 +1,6 @@
 import type { Belief } from "../../maths/gaussian.ts";
 import type { Hyperparameters } from "../hyperparameters.ts";
+import { SPEED_VARIANCE } from "../parameters.ts";
 import { newProficiency, type Proficiency } from "./proficiency.ts";
 
 /** What the response model keeps of a learner. */
@@ -8,7 +9,7 @@ export interface LearnerModel {
   start: Belief | undefined;
   /** A refit replaces this, and leaves the rest. */
   proficiency: Proficiency;
-  /** The topics that their latest response on them left mastered. */
+  /** The topics that have been declared mastered, at their latest response or since. */
   mastered: Set<number>;
   responses: number;
   /** The score of the latest response, as it was given. */
@@ -21,8 +22,6 @@ export interface LearnerModel {
   speed: number;
   speedVariance: number;
 }
-
-const SPEED_VARIANCE = 0.15;
 
 /** A learner of whom nothing is known, or only a `start` on the bank's scale. */
 export function newLearnerModel(values: Hyperparameters, start?: Belief): LearnerModel {
@@ -58,11 +57,12 @@ export function replaceProficiency(learner: LearnerModel, { proficiency: next, l
   const far = (one: number, other: number): boolean => !(Math.abs(one - other) < WORTH_STORING);
   let moved = far(now.mean, next.mean) || far(now.variance, next.variance) || far(now.practice, next.practice);
   moved ||= lastAt !== learner.lastAt || far(now.clock, next.clock) || now.topics.size !== next.topics.size;
-  for (const [topic, { intercept, slope, responses, lastAt: topicAt }] of next.topics) {
+  for (const [topic, { intercept, slope, responses, lastAt: topicAt, recentMisses }] of next.topics) {
     const effect = now.topics.get(topic);
     moved ||=
       effect?.responses !== responses ||
       effect.lastAt !== topicAt ||
+      far(effect.recentMisses, recentMisses) ||
       far(effect.intercept + effect.slope * now.mean, intercept + slope * next.mean);
   }
   if (moved) [learner.proficiency, learner.lastAt] = [next, lastAt];

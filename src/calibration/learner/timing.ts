@@ -2,6 +2,7 @@ import { clamp } from "../../maths/clamp.ts";
 import { logistic } from "../../maths/logistic.ts";
 import { type Hyperparameters, type Sums, USUAL_LOG_TIME } from "../hyperparameters.ts";
 import { type ItemTable, type Row, rowView } from "../item-table.ts";
+import { SPEED_PROCESS_VARIANCE } from "../parameters.ts";
 import type { LearnerModel } from "./state.ts";
 
 /** A response is rapid below a tenth of the item's typical time, though never above 5 s. */
@@ -17,8 +18,6 @@ const PACED_RESPONSES = 5;
 const CLIP = 2.5;
 const OUTLIER = 5;
 const HOUR = Math.log(3600);
-/** The variance that a response adds to the learner's speed. */
-const SPEED_PROCESS_VARIANCE = 0.001;
 
 const rowAt = rowView();
 

@@ -56,8 +56,8 @@ export function updateLearner(
   const timeMs = observation.timeMs > 0 && observation.timeMs < Infinity ? Math.max(1, observation.timeMs) : 0;
   const logTime = timeMs > 0 ? Math.log(timeMs / 1000) : NaN;
   const effort = effortOf(timeMs, rapidLimit(row.slowness, values));
-  const weight =
-    effort * weightOnLearner(memory, freshness(memory, clock, learner.responses), values.effects.repeatWeight);
+  const fresh = freshness(memory, clock, learner.responses);
+  const weight = effort * weightOnLearner(memory, fresh, values.effects.repeatWeight);
 
   const sums = sumsAt.seek(allSums);
   sums.responses++;
@@ -85,7 +85,7 @@ export function updateLearner(
   const { gradient, information } = residual;
   updateAbility(proficiency, topics, ability.prediction, slope * gradient, slope * slope * information, values.effects);
   practise(proficiency, topics, ability.prediction.clock, effort, score);
-  countResponse(proficiency, topics, at);
+  countResponse(proficiency, topics, at, score, effort * fresh);
 
   const responses = ++learner.responses;
   learner.clock = clock;

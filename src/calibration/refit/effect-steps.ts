@@ -1,7 +1,8 @@
 /** One Fisher-scoring step for each kind of bank-wide effect, from a sweep's gradients and information. */
 import { clamp } from "../../maths/clamp.ts";
 import { dot, invert } from "../../maths/vectors.ts";
-import { GAINS, MEMORY_EFFECTS, USUAL_CHANGE, VARIANCES } from "../effects.ts";
+import { GAINS, MEMORY_EFFECTS, VARIANCES } from "../effects.ts";
+import { USUAL_CHANGE } from "../parameters.ts";
 import type { Scoring } from "./plan.ts";
 
 /** What is believed of an effect before any data, and the values that it may take. */
@@ -37,7 +38,13 @@ function ramp(value: number, { from, to }: { from: number; to: number }): number
 export function gainPriors(learns: boolean): EffectPrior[] {
   const gain = (sd: number): EffectPrior => ({ mean: 0, sd, low: 0, high: learns ? 5 * sd : 0, optional: true });
   const forgetting = { mean: USUAL_CHANGE.forgetting, sd: 0.15, low: 0.02, high: learns ? 2 : 0, optional: false };
-  const priors = { practiceGain: gain(1), steadyGain: gain(2), topicGain: gain(1), forgetting };
+  const priors = {
+    practiceGain: gain(1),
+    steadyGain: gain(2),
+    topicGain: gain(1),
+    steadyTopicGain: gain(2),
+    forgetting,
+  };
   return GAINS.map((name) => priors[name]);
 }
 

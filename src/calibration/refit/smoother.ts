@@ -185,7 +185,7 @@ export class Smoother {
       remember(memory, clock, index + 1, score);
       for (const topic of topics) topicOf(proficiency, topic, effects);
       practise(proficiency, topics, clock, step.effort, score);
-      countResponse(proficiency, topics, at);
+      countResponse(proficiency, topics, at, score, step.effort * step.freshness);
     }
     this.lastAt = lastAt;
   }
