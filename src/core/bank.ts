@@ -87,7 +87,16 @@ const optionsSchema = z.strictObject({
   clock: z.custom<Clock>((clock) => typeof clock === "function", "must be a function that gives the time").optional(),
   seed: z.union([z.number(), z.string()], "must be a number or text").optional(),
 });
-const momentSchema = z.strictObject(momentQuerySchema.shape);
+const [anId, aSwitch] = [idSchema.optional(), z.boolean().optional()];
+/** The options of the methods. They are strict, as a misspelt filter would otherwise give every record. */
+const OPTIONS = {
+  moment: z.strictObject(momentQuerySchema.shape),
+  items: z.strictObject({ traces: aSwitch }),
+  respond: z.strictObject({ replace: aSwitch }),
+  responses: z.strictObject({ learner: anId, item: anId }),
+  learners: z.strictObject({ cohort: anId, topics: aSwitch, ...momentQuerySchema.shape }),
+  sessions: z.strictObject({ session: anId }),
+};
 const pairSchema = predictRequestSchema.shape.pairs.element;
 
 /** A new bank, in memory. The settings are those of the API. */
@@ -166,16 +175,18 @@ export class Bank {
   }
 
   /** Every item with its estimates, in the order that they came. It first refits, if a quiet bank would. */
-  items({ traces = false } = {}): ItemView[] {
+  items(options?: { traces?: boolean }): ItemView[] {
     return this.#write((host) => {
+      const { traces = false } = chosen(OPTIONS.items, options);
       host.rest();
       return host.items.kept.map((stored) => this.#view(stored, traces));
     });
   }
 
   /** Records responses. Look at `rejected`: a bad response does not make this throw. With `replace`, a new outcome takes the place of a stored one. */
-  respond(responses: LearnerResponse | readonly LearnerResponse[], { replace = false } = {}): Receipt {
+  respond(responses: LearnerResponse | readonly LearnerResponse[], options?: { replace?: boolean }): Receipt {
     return this.#write((host) => {
+      const { replace = false } = chosen(OPTIONS.respond, options);
       const read = readResponses(
         listOf(responses).map((given, index) => this.#identified(given, index)),
         replace,
@@ -214,8 +225,9 @@ export class Bank {
   }
 
   /** Every stored response, or those of one learner or to one item, in a form that another bank can take. */
-  responses({ learner, item }: { learner?: string; item?: string } = {}): LearnerResponse[] {
+  responses(options?: { learner?: string; item?: string }): LearnerResponse[] {
     return this.#write((host) => {
+      const { learner, item } = chosen(OPTIONS.responses, options);
       const { catalogue, learners, versions, log } = host;
       const items = item === undefined ? undefined : new Set([catalogue.numbers.get(item)]);
       const owner = learner === undefined ? undefined : (learners.find(learner)?.serial ?? -1);
@@ -231,6 +243,7 @@ export class Bank {
   next(given: NextRequest = {}): NextReply {
     return this.#read((host) => {
       const sent = copy(given);
+      if (typeof sent === "string") throw new Problem(422, `Name the learner as { learner: ${JSON.stringify(sent)} }.`);
       if (sent?.response) sent.response = this.#identified(sent.response, 0);
       const { learner, request, response } = readTurn(validate(nextRequestSchema, sent));
       const { catalogue, items, random } = host;
@@ -261,8 +274,9 @@ export class Bank {
   }
 
   /** With `topics`, each learner comes with their mastery of every topic. */
-  learners({ cohort, topics, ...moment }: Pick<LearnerQuery, "cohort" | "topics" | "at"> = {}): LearnerSummary[] {
+  learners(options?: Pick<LearnerQuery, "cohort" | "topics" | "at">): LearnerSummary[] {
     return this.#read(({ learners, cohorts, catalogue }) => {
+      const { cohort, topics, ...moment } = chosen(OPTIONS.learners, options);
       const at = this.#timeOf(moment);
       return learners.all
         .filter(({ serial }) => cohort === undefined || cohorts.of(serial).includes(cohort))
@@ -308,16 +322,17 @@ export class Bank {
   }
 
   /** Every test's result, or those of the tests with one name. */
-  sessions({ session }: { session?: string } = {}): SessionSummary[] {
-    return this.#read(({ learners, catalogue }) =>
-      learners.all.flatMap((learner) =>
+  sessions(options?: { session?: string }): SessionSummary[] {
+    return this.#read(({ learners, catalogue }) => {
+      const { session } = chosen(OPTIONS.sessions, options);
+      return learners.all.flatMap((learner) =>
         learners
           .testNames(learner)
           .filter((name) => (session ?? name) === name)
           .sort()
           .map((name) => sessionSummary(learner.id, learners.test(learner, name)!, catalogue)),
-      ),
-    );
+      );
+    });
   }
 
   /** Fits the items and the learners afresh from every response. The bank also does this by itself as its log grows. */
@@ -328,6 +343,11 @@ export class Bank {
   /** The whole bank as plain JSON, for `restoreBank`. */
   snapshot(): Snapshot {
     return this.#write(snapshotOf);
+  }
+
+  /** Has `JSON.stringify(bank)` write its snapshot, and not an empty object. */
+  toJSON(): Snapshot {
+    return this.snapshot();
   }
 
   #write<Reply>(work: (host: MemoryHost) => Reply): Reply {
@@ -355,7 +375,7 @@ export class Bank {
   }
 
   #timeOf(moment?: { at?: string }): number {
-    const at = moment && validate(momentSchema, copy(moment)).at;
+    const { at } = chosen(OPTIONS.moment, moment);
     const time = at === undefined ? new Date(this.#clock()).getTime() : Date.parse(at);
     if (Number.isNaN(time)) throw new Problem(422, "clock: it must give a date, or a time in epoch milliseconds.");
     return time;
@@ -371,6 +391,10 @@ export class Bank {
 
 function readOptions(given: BankOptions | Clock = {}): BankOptions {
   return validate(optionsSchema, typeof given === "function" ? { clock: given } : given, ["options"]);
+}
+
+function chosen<Options>(schema: z.ZodType<Options>, given: unknown): Options {
+  return validate(schema, copy(given) ?? {}, ["options"]);
 }
 
 /** As it would arrive over the wire, so that a date is its text and a field that is undefined is left out. */

@@ -109,6 +109,48 @@ test("a bank shares no object with its caller, its snapshot or its copy", () => 
   expect(JSON.stringify(snapshot)).toBe(text);
 });
 
+test("a bank that is written as JSON can be restored", () => {
+  const bank = createBank({}, { clock });
+  bank.respond({ learner: "u", item: "q", correct: true });
+  expect(restoreBank(JSON.parse(JSON.stringify({ bank })).bank).responses()).toMatchObject([
+    { learner: "u", item: "q" },
+  ]);
+});
+
+test("a bank that is made from another's items and responses can leave a learner out", () => {
+  const bank = createBank({}, { clock });
+  bank.submit(course(3));
+  bank.respond(["ada", "ben"].flatMap((learner) => ["i0", "i1"].map((item) => ({ learner, item, answer: "A" }))));
+  const rebuilt = createBank({}, { clock });
+  rebuilt.submit(bank.items());
+  rebuilt.respond(bank.responses().filter(({ learner }) => learner !== "ben"));
+  expect(rebuilt.responses()).toEqual(bank.responses({ learner: "ada" }));
+  expect(rebuilt.items().map(({ answer, responses }) => [answer, responses])).toEqual([
+    ["A", 1],
+    ["A", 1],
+    ["A", 0],
+  ]);
+  expect(JSON.stringify(rebuilt)).not.toContain('"ben"');
+});
+
+test("a misspelt or misplaced option is refused, and nothing is stored", () => {
+  const bank: any = createBank({}, { clock });
+  const response = { learner: "u", item: "q", correct: true };
+  const cases: [() => unknown, string][] = [
+    [() => bank.respond(response, { replce: true }), 'options: there is no field "replce". The fields are replace'],
+    [() => bank.responses({ lerner: "u" }), "The fields are learner, item"],
+    [() => bank.responses("u"), "options: must be an object"],
+    [() => bank.responses({ learner: 5 }), "options.learner: must be text"],
+    [() => bank.learners({ cohrt: "a" }), "The fields are cohort, topics, at"],
+    [() => bank.sessions("spring"), "options: must be an object"],
+    [() => bank.items({ trace: true }), "The fields are traces"],
+    [() => bank.next("u"), '{ learner: "u" }'],
+  ];
+  for (const [call, message] of cases)
+    expect(call).toThrow(expect.objectContaining({ status: 422, message: expect.stringContaining(message) }));
+  expect(bank.status().responses).toBe(0);
+});
+
 test("what is no whole snapshot is refused, with the cause", () => {
   const bank = createBank();
   expect(reopened(bank).refit()).toMatchObject({ responses: 0, items: 0 });
