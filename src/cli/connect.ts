@@ -27,8 +27,10 @@ export async function connected<Result>(
     return await work(new Itemwise(credentials(options)));
   } catch (error) {
     if (!(error instanceof ItemwiseError)) throw error;
+    if (error.status === 0)
+      throw new InputError(`${error.message} Start it with \`itemwise serve\`, or pass its --url.`);
     throw new InputError(
-      error.status === 0 ? `${error.message} Start it with \`itemwise serve\`, or pass its --url.` : error.message,
+      error.message.replace("Make it with PUT /v1/banks/{bank}.", "Check --bank, or make it with `itemwise import`."),
     );
   }
 }

@@ -81,7 +81,7 @@ test("a file that cannot be read makes no bank, and a missing server or key says
   expect(await run(["export", "--bank", "never"])).toMatchObject({
     code: 2,
     stdout: "",
-    stderr: expect.stringContaining("no bank"),
+    stderr: expect.stringMatching(/no bank .* `itemwise import`/),
   });
 });
 
