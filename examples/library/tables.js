@@ -1,4 +1,4 @@
-// A tutor for the times tables. The three programs beside this one share it.
+// A tutor for the times tables. node.js, index.html and worker.js share it.
 import { createBank, restoreBank } from "itemwise/core";
 
 const TABLES = [2, 5, 7, 8];

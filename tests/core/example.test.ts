@@ -13,6 +13,17 @@ test("the example runs in Node, and tells the tables that its pupil knows from t
   expect(output).toContain("7 times table: learning");
 });
 
+test("a reopened bank knows its simulated class, and is as sure as it should be", () => {
+  const output = execFileSync(process.execPath, [packagePath("examples/library/class.js"), "300", "100", "40"], {
+    encoding: "utf8",
+  });
+  const [items, learners] = [...output.matchAll(/RMSE ([\d.]+), and (\d+)%/g)].map((found) => found.map(Number));
+  // A response at 70% right has an information of 0.21, so 120 of them give an sd of 0.20, and 40 give 0.35.
+  expect(items[1]).toBeLessThan(0.3);
+  expect(learners[1]).toBeLessThan(0.45);
+  for (const [, , covered] of [items, learners]) expect(Math.abs(covered - 90)).toBeLessThan(9);
+});
+
 test("the example runs in workerd, and a pupil carries on after a restart", async () => {
   const bundle = files.path("bundle");
   await bundleWorker(packagePath("examples/library/wrangler.toml"), bundle, packagePath("examples/library/worker.js"));

@@ -18,8 +18,8 @@ export type Step = { file: string; content: string } | { commands: string; print
 
 const NUMBER = /-?\d+(?:\.\d+)?(?:e-\d+)?/g;
 
-export function stepsOf(guide: string): Step[] {
-  const markdown = readFileSync(packagePath(`docs/guides/${guide}.md`), "utf8");
+export function stepsOf(guide: string, folder = "docs/guides"): Step[] {
+  const markdown = readFileSync(packagePath(`${folder}/${guide}.md`), "utf8");
   const steps: Step[] = [];
   for (const [, before, language, content] of markdown.matchAll(/(.*?)^```(\w+)\n(.*?)^```$/gms)) {
     const file = /Save\s+this\s+as\s+`(.+)`:\s*$/.exec(before)?.[1];

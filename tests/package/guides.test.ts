@@ -39,6 +39,7 @@ test("the guides work as written, from an installed package", { timeout: 600_000
   await follow([install], files.path(""));
   await follow(stepsOf("analyse-a-quiz"));
   expect(readFileSync(join(project, "report.html"), "utf8")).toContain("Check the key");
+  await follow(stepsOf("library", "docs"));
   await follow([...serve, ...stepsOf("build-a-tutor"), ...stepsOf("run-a-test")]);
   expect(readFileSync(join(project, "results.csv"), "utf8")).toMatch(/^ada,spring,.*,pass,/m);
 });

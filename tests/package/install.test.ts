@@ -75,6 +75,9 @@ test.each(Object.entries(SOURCES))(
     expect(await shell(`node program.js ${url}`, folder)).toBe("1\n");
     write("library.js", LIBRARY);
     expect(await shell("node library.js", folder)).toBe("q1\n");
+    expect(await shell("node node_modules/itemwise/examples/library/node.js", folder)).toContain(
+      "2 times table: mastered",
+    );
     write("typed.ts", TYPED);
     await shell(
       `"${packagePath("node_modules/.bin/tsc")}" --noEmit --strict --skipLibCheck --module nodenext typed.ts`,
