@@ -1,4 +1,5 @@
 /** What one isolate holds, beside Cloudflare's 128 MB, if every object of some banks is in it. Needs a build. */
+import { setTimeout as sleep } from "node:timers/promises";
 import { statusWhen } from "../../src/cli/connect.ts";
 import { table, type Cell } from "../../src/cli/table.ts";
 import type { BankClient } from "../../src/client/index.ts";
@@ -8,7 +9,8 @@ import { CHECKOUTS } from "./support/checkouts.ts";
 import { Traffic } from "./support/traffic.ts";
 
 const MANY = { banks: 20, items: 5000, learners: 10_000, responses: 20_000 };
-const LARGEST = { items: Number(process.env.ITEMS ?? LIMITS.itemsPerBank), learners: 20_000, responses: 400_000 };
+const LARGEST = { items: Number(process.env.ITEMS ?? LIMITS.itemsOnCloudflare), learners: 20_000, responses: 400_000 };
+const SAMPLE_MS = 150;
 
 async function stocked(platform: Platform, name: string, size: typeof LARGEST): Promise<BankClient> {
   const [bank, traffic] = [platform.client().bank(name), new Traffic(size.items, size.learners)];
@@ -54,7 +56,8 @@ async function largest(platform: Platform): Promise<Cell[][]> {
       const serving = await platform.worker.liveMegabytes();
       const samples = [];
       await bank.recalibrate();
-      do samples.push(await platform.worker.liveMegabytes());
+      // A collection holds the refit up, so it gets some time between them.
+      do samples.push(await sleep(SAMPLE_MS).then(() => platform.worker.liveMegabytes()));
       while ((await bank.status()).recalibration?.state === "running");
       return [
         [`${LARGEST.items} items, serving`, serving],

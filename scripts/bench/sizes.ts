@@ -16,20 +16,11 @@ import { KEY, withWorker } from "./support/workers.ts";
 
 const LARGE = process.argv.includes("--full") ? 10_000_000 : 1_000_000;
 
-/** Each learner answers ten items in a row, drawn from the whole bank. */
-async function* log(traffic: Traffic, responses: number): AsyncGenerator<string> {
-  yield "learner,item,score,time_ms\n";
-  for (let start = 0; start < responses; start += 1000) {
-    const rows = Array.from({ length: 1000 }, (_, row) => traffic.response(Math.floor((start + row) / 10)));
-    yield rows.map(({ learner, item, score, time_ms }) => `${learner},${item},${score},${time_ms}\n`).join("");
-  }
-}
-
 async function measure(responses: number): Promise<{ commands: Map<string, Cost>; routes: Map<string, number> }> {
   const folder = await mkdtemp(join(tmpdir(), "itemwise-bench-"));
   const [file, backup] = [join(folder, "log.csv"), join(folder, "backup.gz")];
   const traffic = new Traffic(responses / 100, responses / 10);
-  await writeWhole(file, log(traffic, responses), { gzip: false });
+  await writeWhole(file, traffic.csv(responses), { gzip: false });
   const commands = new Map<string, Cost>();
   return withWorker("wrangler.toml", async ({ url, pid }) => {
     const run = async (name: string, ...args: string[]): Promise<void> => {
@@ -44,7 +35,7 @@ async function measure(responses: number): Promise<{ commands: Map<string, Cost>
     await run("recalibrate", "recalibrate", "--bank", "bench");
     await run("backup", "backup", backup, "--bank", "bench");
     await run("restore", "restore", backup, "--bank", "copy");
-    for (const command of ["calibrate", "backtest", "apme"]) await run(command, command, file, "--json");
+    for (const command of ["calibrate", "apme"]) await run(command, command, file, "--json");
     await run("simulate", "simulate", "--items", String(responses / 1000), "--responses-per-item", "100", "--json");
     const client = new Itemwise({ url, key: KEY });
     return { commands, routes: await timeRoutes(client, client.bank("bench"), url, traffic) };

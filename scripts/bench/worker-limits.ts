@@ -19,7 +19,7 @@ import { startMetered, type MeteredWorker } from "./support/metered-worker.ts";
 import { allScored, atRest } from "./support/served.ts";
 import { KEY } from "./support/workers.ts";
 
-const [data, size = "100000"] = process.argv.slice(2);
+const [data, size = LIMITS.itemsOnCloudflare] = process.argv.slice(2);
 const { items } = await readItemFile(join(data, "items/sat-math.jsonl.gz"), {});
 const folder = await mkdtemp(join(tmpdir(), "itemwise-bench-"));
 const models = join(folder, "minilm");

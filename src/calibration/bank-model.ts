@@ -1,4 +1,5 @@
 import { clamp } from "../maths/clamp.ts";
+import { lengthened } from "../maths/vectors.ts";
 import type { Mode } from "../records/settings.ts";
 import { type Hyperparameters, initialValues, SUMS_WIDTH, sumsView } from "./hyperparameters.ts";
 import { describeItem, type ItemDescription } from "./bank/describe.ts";
@@ -7,7 +8,7 @@ import { type BankPriors, type TopicPriors, writeRow } from "./bank/estimate.ts"
 import { BARE_ITEM, type ItemSpec } from "./bank/item-spec.ts";
 import { addSums, learnFromSums } from "./bank/running-values.ts";
 import { undoDrift } from "./drift.ts";
-import { EVIDENCE_WIDTH, evidenceItem } from "./evidence.ts";
+import { EVIDENCE_WIDTH, evidenceView } from "./evidence.ts";
 import { foldEvidence } from "./item-fold.ts";
 import { copyState, emptyState, type ItemState, STATE_AT, STATE_WIDTH, stateView } from "./item-state.ts";
 import { ItemTable, ROW_WIDTH, rowView } from "./item-table.ts";
@@ -40,7 +41,7 @@ const EMPTY_STATE = emptyState();
 export class BankModel implements BankPriors {
   values: Hyperparameters;
   readonly table = new ItemTable();
-  states = new Float64Array(0);
+  states: Float64Array = new Float64Array(0);
   topics: TopicPriors;
   /** The items that hold the scale. None while it floats, or anchors set it. */
   references: Reference[];
@@ -51,6 +52,7 @@ export class BankModel implements BankPriors {
   folded = 0;
   private readonly sums = new Float64Array(SUMS_WIDTH);
   private readonly named = sumsView().seek(this.sums);
+  private readonly topicLists = new Map<string, readonly number[]>();
   private solvedAt: number;
   private countedAt: number;
   private readonly stale: number[] = [];
@@ -59,6 +61,7 @@ export class BankModel implements BankPriors {
   /** The next item for empirical Bayes to count or, after it, for the new values to reach; Infinity when all is done. */
   private cursor = Infinity;
   private readonly stateAt = stateView();
+  private readonly evidenceAt = evidenceView();
   private readonly undone = emptyState();
   private readonly row = new Float32Array(ROW_WIDTH);
   private readonly rowAt = rowView().seek(this.row);
@@ -79,13 +82,8 @@ export class BankModel implements BankPriors {
 
   /** Makes room for this many items at once. */
   reserve(items: number): void {
-    if (items <= this.isStale.length) return;
-    const states = new Float64Array(items * STATE_WIDTH);
-    states.set(this.states);
-    this.states = states;
-    const isStale = new Uint8Array(items);
-    isStale.set(this.isStale);
-    this.isStale = isStale;
+    if (items * STATE_WIDTH > this.states.length) this.states = lengthened(this.states, items * STATE_WIDTH);
+    if (items > this.isStale.length) this.isStale = lengthened(this.isStale, items);
   }
 
   /** Adds or changes an item, and writes its row at once. Says whether the change bears on what its responses meant. */
@@ -94,7 +92,7 @@ export class BankModel implements BankPriors {
     const answered = this.states[item * STATE_WIDTH + STATE_AT.responses] > 0;
     const unsettles = answered && modelled(this.specs[item]) !== modelled(spec);
     this.specs[item] = spec;
-    this.table.topics[item] = spec.topics;
+    this.table.topics[item] = spec.topics = this.shared(spec.topics);
     this.computeRow(item);
     this.table.setRow(item, this.row, 0);
     return unsettles;
@@ -118,18 +116,19 @@ export class BankModel implements BankPriors {
     this.values = { ...values, mode, pace, speedMean, timeNoise, featureWeights };
     this.topics = topics;
     this.references = references;
-    this.states.fill(0, states.length).set(states);
+    this.states = states;
+    this.reserve(Math.max(this.specs.length, states.length / STATE_WIDTH));
     this.bayes = undefined;
     this.cursor = Infinity;
     for (let item = 0; item < this.specs.length; item++) this.touch(item);
   }
 
   /** Folds whole rows of evidence. */
-  fold(evidence: Float64Array, end = evidence.length): void {
+  fold(rows: Float64Array, end = rows.length): void {
     for (let offset = 0; offset < end; offset += EVIDENCE_WIDTH) {
-      const item = evidenceItem(evidence, offset);
-      this.touch(item);
-      foldEvidence(this.states, item * STATE_WIDTH, evidence, offset);
+      const evidence = this.evidenceAt.seek(rows, offset);
+      this.touch(evidence.item);
+      foldEvidence(this.stateAt.seek(this.states, evidence.item * STATE_WIDTH), evidence);
     }
     this.folded += end / EVIDENCE_WIDTH;
   }
@@ -226,12 +225,18 @@ export class BankModel implements BankPriors {
     return this.undone;
   }
 
+  /** Equal lists of topics are kept once, as most items of a large bank have one of a few. */
+  private shared(topics: readonly number[]): readonly number[] {
+    const name = topics.join();
+    return this.topicLists.get(name) ?? this.topicLists.set(name, topics).get(name)!;
+  }
+
   private computeRow(item: number): void {
     writeRow(this.rowAt, this.specs[item], this.standingState(item), this);
   }
 
   private touch(item: number): void {
-    if (item >= this.isStale.length) this.reserve(Math.ceil(1.25 * item) + 64);
+    if (item * STATE_WIDTH >= this.states.length) this.reserve(Math.ceil(1.125 * item) + 64);
     while (this.specs.length <= item) this.specs.push(BARE_ITEM);
     if (this.isStale[item]) return;
     this.isStale[item] = 1;

@@ -1,10 +1,8 @@
 import { Likelihood } from "../irt/likelihood.ts";
 import { efficiency } from "./apme/efficiency.ts";
 import { watchForDrift } from "./drift.ts";
-import { type Evidence, evidenceView } from "./evidence.ts";
-import { clearState, countChoice, type ItemState, STATE_WIDTH, stateView } from "./item-state.ts";
-
-export { STATE_WIDTH };
+import type { Evidence } from "./evidence.ts";
+import { clearState, countChoice, type ItemState } from "./item-state.ts";
 
 /** The prior sds, of difficulty and relatively of discrimination, in the belief at which a response is linearised. */
 const DIFFICULTY_SD = 1.4;
@@ -13,15 +11,9 @@ const SLOPE_SD = 0.3;
 const LOADING_PERSISTENCE = 0.995;
 
 const likelihood = new Likelihood();
-const [stateAt, evidenceAt] = [stateView(), evidenceView()];
 
-/**
- * Adds the row of evidence at `e` to the item's state at `s`. It uses only arithmetic and square roots, so that every
- * runtime gives the same bits.
- */
-export function foldEvidence(states: Float64Array, s: number, rows: Float64Array, e: number): void {
-  const state = stateAt.seek(states, s);
-  const evidence = evidenceAt.seek(rows, e);
+/** Adds a response to its item's state. It uses only arithmetic and square roots, so that every runtime gives the same bits. */
+export function foldEvidence(state: ItemState, evidence: Evidence): void {
   if (!tally(state, evidence)) return;
   foldOutcome(state, evidence);
   foldLoadings(state, evidence);

@@ -1,3 +1,4 @@
+import { lengthened } from "../maths/vectors.ts";
 import { layout } from "./codec/view.ts";
 
 /** An item's estimate. The fields from `priorMean` on serve `observe`, and use the working scale. */
@@ -41,11 +42,8 @@ export class ItemTable {
   }
 
   setRow(item: number, source: ArrayLike<number>, offset: number): void {
-    if ((item + 1) * ROW_WIDTH > this.rows.length) {
-      const rows = new Float32Array(Math.ceil(1.25 * (item + 1)) * ROW_WIDTH);
-      rows.set(this.rows);
-      this.rows = rows;
-    }
+    if ((item + 1) * ROW_WIDTH > this.rows.length)
+      this.rows = lengthened(this.rows, Math.ceil(1.125 * (item + 1)) * ROW_WIDTH);
     for (; this.size <= item; this.size++) this.topics[this.size] ??= [];
     for (let i = 0; i < ROW_WIDTH; i++) this.rows[item * ROW_WIDTH + i] = source[offset + i];
   }

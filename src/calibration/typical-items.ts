@@ -1,3 +1,4 @@
+import { lengthened } from "../maths/vectors.ts";
 import type { ItemTable } from "./item-table.ts";
 
 /** What an item drawn at random from a topic is like, on the bank's scale. */
@@ -31,11 +32,8 @@ export class TypicalItems {
     const { table } = this;
     this.add(item, -1);
     this.counted[item] = this.counts(item) ? table.topics[item] : undefined;
-    if ((item + 1) * WIDTH > this.shares.length) {
-      const grown = new Float32Array(Math.ceil(1.25 * table.size + 1) * WIDTH);
-      grown.set(this.shares);
-      this.shares = grown;
-    }
+    if ((item + 1) * WIDTH > this.shares.length)
+      this.shares = lengthened(this.shares, Math.ceil(1.25 * table.size + 1) * WIDTH);
     const { shares } = this;
     const [a, b, at] = [table.discrimination(item), table.difficulty(item), item * WIDTH];
     shares[at] = 1;

@@ -1,6 +1,7 @@
 import { hostname } from "node:os";
 import { join, resolve } from "node:path";
 import { hash53 } from "../records/hash.ts";
+import { LIMITS } from "../records/limits.ts";
 import { startBackgroundWorkers } from "./background-workers.ts";
 import { findAdminKey, holdDataFolder, keyFile, makeAdminKey } from "./data-folder.ts";
 import { packagePath } from "./package-path.ts";
@@ -31,6 +32,7 @@ export async function startLocalServer(options: ServeOptions, { dashboard = true
     host: options.host,
     port: options.port,
     variables: {
+      ITEMWISE_MAX_ITEMS: String(LIMITS.itemsPerBank),
       ...variables,
       ITEMWISE_API_KEY: key,
       ITEMWISE_INFERENCE_SECRET: background.secret,

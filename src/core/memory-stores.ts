@@ -1,4 +1,5 @@
 /** What a shard keeps in its tables, in memory. */
+import { lengthened } from "../maths/vectors.ts";
 import { EVIDENCE_WIDTH } from "../calibration/evidence.ts";
 import { type Learner, packLearner } from "../calibration/learner.ts";
 import { History } from "../engine/history.ts";
@@ -16,11 +17,8 @@ export class MemoryResponses extends Log {
 
   append({ evidence, owners, records }: Entries): void {
     const [start, length] = [this.head * EVIDENCE_WIDTH, records.length * EVIDENCE_WIDTH];
-    if (start + length > this.evidence.length) {
-      const grown = new Float64Array(Math.ceil(1.5 * start) + length);
-      grown.set(this.evidence);
-      this.evidence = grown;
-    }
+    if (start + length > this.evidence.length)
+      this.evidence = lengthened(this.evidence, Math.ceil(1.5 * start) + length);
     this.evidence.set(evidence.subarray(0, length), start);
     for (const [index, record] of records.entries()) {
       this.owners.push(owners[index]);

@@ -85,10 +85,7 @@ export class Intake {
     if (item === undefined) {
       return options.servedOnly
         ? NOT_SERVED
-        : {
-            status: 422,
-            detail: `item: it is new, and a bank holds at most ${LIMITS.itemsPerBank}. Use another bank.`,
-          };
+        : { status: 422, detail: "item: it is new, and the bank has as many items as it can hold. Use another bank." };
     }
     const at = response.at === undefined ? NaN : Date.parse(response.at);
     const identity = identify(response, item, at);

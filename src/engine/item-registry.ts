@@ -22,6 +22,9 @@ export abstract class ItemRegistry {
   topics: string[] = [];
   private topicNumbers = new Map<string, number>();
 
+  /** A bank that already has more than `limit` items takes no new ones, and otherwise works as ever. */
+  constructor(private readonly limit: number = LIMITS.itemsPerBank) {}
+
   abstract at(item: number): StoredItem;
   abstract write(entry: StoredItem): StoredItem;
   abstract traces(item: number): Trace[] | undefined;
@@ -41,7 +44,7 @@ export abstract class ItemRegistry {
 
   /** How many more it can take. */
   get room(): number {
-    return Math.min(LIMITS.itemsPerBank - this.held, LIMITS.itemsEverHeld - this.size);
+    return Math.min(this.limit - this.held, LIMITS.itemsPerBank - this.size);
   }
 
   find(id: string): StoredItem | undefined {
@@ -108,7 +111,7 @@ export abstract class ItemRegistry {
   private merge({ traces, ...fields }: ItemPatch & { id: string }): ItemChange | undefined {
     const old = this.find(fields.id);
     if (!old && this.room <= 0)
-      throw new Problem(422, `A bank holds at most ${LIMITS.itemsPerBank} items. Put the rest in another bank.`);
+      throw new Problem(422, `A bank holds at most ${this.limit} items. Put the rest in another bank.`);
     const { item, listing: before } = old ?? this.enter(fields.id);
     const merged = Object.entries({ ...old?.content, ...fields }).filter(
       ([, value]) => value !== null && value !== false,

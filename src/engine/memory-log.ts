@@ -1,3 +1,4 @@
+import { lengthened } from "../maths/vectors.ts";
 import type { BankModel } from "../calibration/bank-model.ts";
 import type { Evidence } from "../calibration/evidence.ts";
 import { type Learner, replaceProficiency } from "../calibration/learner.ts";
@@ -27,11 +28,11 @@ export class MemoryLog {
   add(learner: Learner, evidence: Evidence, at: number, aid = 0, cohort?: string, amends = 0): void {
     this.enrol(learner);
     const transcript = this.transcripts.get(learner)!;
-    if (transcript.end === transcript.entries.length) {
-      const grown = new Float64Array(ENTRY_WIDTH * Math.ceil(8 + (1.5 * transcript.end) / ENTRY_WIDTH));
-      grown.set(transcript.entries);
-      transcript.entries = grown;
-    }
+    if (transcript.end === transcript.entries.length)
+      transcript.entries = lengthened(
+        transcript.entries,
+        ENTRY_WIDTH * Math.ceil(8 + (1.5 * transcript.end) / ENTRY_WIDTH),
+      );
     const entry = this.entry.seek(transcript.entries, transcript.end);
     transcribe(evidence, entry);
     entry.at = at > 0 ? at : 0;

@@ -15,6 +15,8 @@ export interface Env {
   ITEMWISE_API_KEY?: string;
   /** The operator's ceiling on every bank's `daily_tokens`. */
   ITEMWISE_MAX_DAILY_TOKENS?: string;
+  /** The most items that a bank takes. `itemwise serve` raises it, as it has no ceiling on memory. */
+  ITEMWISE_MAX_ITEMS?: string;
   /** The region in which Cloudflare should make new objects. */
   ITEMWISE_LOCATION?: DurableObjectLocationHint;
   /** `all` logs every request, and not only those that fail. */

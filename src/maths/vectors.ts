@@ -1,4 +1,5 @@
 type Vector = Float32Array | Float64Array;
+export type Numbers = Vector | Int32Array | Uint8Array | Uint16Array;
 
 export function dot(first: ArrayLike<number>, second: ArrayLike<number>): number {
   let sum = 0;
@@ -9,6 +10,13 @@ export function dot(first: ArrayLike<number>, second: ArrayLike<number>): number
 /** target += factor · vector */
 export function addScaled(target: Vector, factor: number, vector: Vector): void {
   for (let index = 0; index < target.length; index++) target[index] += factor * vector[index];
+}
+
+/** A longer copy, with zeros at its end. */
+export function lengthened<Values extends Numbers>(numbers: Values, length: number): Values {
+  const longer = new (numbers.constructor as new (length: number) => Values)(length);
+  longer.set(numbers);
+  return longer;
 }
 
 export function concatenate(parts: ArrayLike<number>[]): Float64Array<ArrayBuffer> {

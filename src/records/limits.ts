@@ -27,10 +27,10 @@ export const LIMITS = {
   traces: 32,
   ratings: 32,
   topicsPerItem: 16,
-  /** More would not fit in an isolate's 128 MB. A bank that has more takes no new ones, and otherwise works as ever. */
-  itemsPerBank: 100_000,
-  /** The limit in 0.1.0, which stored banks and their exports may have reached. */
-  itemsEverHeld: 200_000,
+  /** Removed items keep their numbers, so they count too. */
+  itemsPerBank: 200_000,
+  /** With more, a bank and its refit would not fit in a Cloudflare isolate's 128 MB. */
+  itemsOnCloudflare: 50_000,
   topicsPerBank: 20_000,
   responsesPerLearner: 200_000,
   candidates: 10_000,

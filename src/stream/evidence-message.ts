@@ -74,7 +74,7 @@ export function evidenceReader(): (message: Incoming) => EvidenceMessage | undef
     const { numbers } = frame;
     for (let offset = 0; offset < numbers.length; offset += NUMBERED_WIDTH) {
       const item = evidenceItem(numbers, offset);
-      if (item < 0 || item >= LIMITS.itemsEverHeld || laneOf(item) !== lane) return undefined;
+      if (item < 0 || item >= LIMITS.itemsPerBank || laneOf(item) !== lane) return undefined;
     }
     return { uid, lane, header, numbers };
   };

@@ -1,5 +1,6 @@
-import { EVIDENCE_WIDTH, evidenceItem } from "../calibration/evidence.ts";
-import { foldEvidence, STATE_WIDTH } from "../calibration/item-fold.ts";
+import { EVIDENCE_WIDTH, evidenceView } from "../calibration/evidence.ts";
+import { foldEvidence } from "../calibration/item-fold.ts";
+import { STATE_WIDTH, stateView } from "../calibration/item-state.ts";
 import type { LaneStates, LogRange } from "../api/stream.ts";
 import type { Frame } from "../api/frame.ts";
 import { LANES, slotOf } from "../api/lanes.ts";
@@ -37,13 +38,14 @@ export class Lane {
   fold({ header: { shard, after, last }, numbers }: Frame<LogRange>): number | "gap" {
     const watermark = this.watermarks[shard] ?? 0;
     if (after > watermark) return "gap";
+    const [state, evidence] = [stateView(), evidenceView()];
     let start = 0;
     while (start < numbers.length && numbers[start + EVIDENCE_WIDTH] <= watermark) start += NUMBERED_WIDTH;
     for (let offset = start; offset < numbers.length; offset += NUMBERED_WIDTH) {
-      const slot = slotOf(evidenceItem(numbers, offset));
+      const slot = slotOf(evidence.seek(numbers, offset).item);
       if (slot >= this.flags.length) this.reserve(slot + 1);
       this.flags[slot] = UNSENT | UNSAVED;
-      foldEvidence(this.states, slot * STATE_WIDTH, numbers, offset);
+      foldEvidence(state.seek(this.states, slot * STATE_WIDTH), evidence);
     }
     while (this.watermarks.length <= shard) this.watermarks.push(0);
     this.watermarks[shard] = Math.max(watermark, last);

@@ -4,7 +4,7 @@ import { BankModel } from "../../src/calibration/bank-model.ts";
 import { SUMS_WIDTH } from "../../src/calibration/hyperparameters.ts";
 import { BARE_ITEM } from "../../src/calibration/bank/item-spec.ts";
 import { EVIDENCE_WIDTH, evidenceView } from "../../src/calibration/evidence.ts";
-import { STATE_WIDTH } from "../../src/calibration/item-fold.ts";
+import { STATE_WIDTH } from "../../src/calibration/item-state.ts";
 import { ROW_WIDTH } from "../../src/calibration/item-table.ts";
 import {
   abilityOn,

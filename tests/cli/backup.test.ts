@@ -2,10 +2,9 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { gunzipSync, gzipSync } from "node:zlib";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import type { BackupContents, BackupPage } from "../../src/api/backups.ts";
 import type { BankClient } from "../../src/client/index.ts";
-import { LIMITS } from "../../src/records/limits.ts";
 import { BIN, itemwise, scratch } from "../support/cli.ts";
 import { all, holds, numberedItems, refitted, useServer } from "../support/server.ts";
 import { simulatedLog } from "../support/simulated-log.ts";
@@ -205,31 +204,26 @@ test("Ctrl-C during a restore deletes what it has loaded", async () => {
   expect(await server.client().banks()).not.toContain(bank.name);
 });
 
-test("a bank from before the limit on items was lowered is restored and works, but takes no new item", async () => {
-  const bank = await server.bank({ shards: 1 }, numberedItems(1));
-  await run("backup", files.path("small.gz"), "--bank", bank.name);
-  const lines = gunzipSync(readFileSync(files.path("small.gz"))).toString();
-  const [contents, ...pages] = lines
-    .trim()
-    .split("\n")
-    .map((line) => JSON.parse(line));
-  const size = LIMITS.itemsPerBank + 10;
-  contents.parts.at(-1).rows.items = size;
-  const page = pages.find(({ part, table }) => part === "bank" && table === "items");
-  const rest = page.rows[0].slice(2);
-  for (let first = 0; first < size; first += size / 10)
-    pages.push({ ...page, rows: Array.from({ length: size / 10 }, (_, n) => [first + n, `i${first + n}`, ...rest]) });
-  const packed = gzipSync([contents, ...pages].map((line) => JSON.stringify(line)).join("\n"));
-  expect(await run("restore", files.write("large.gz", packed), "--bank", "large")).toMatchObject({ code: 0 });
+describe("a server with a lower limit on items", () => {
+  const small = useServer({ ITEMWISE_MAX_ITEMS: "20" });
 
-  const [large, item] = [server.client().bank("large"), `i${size - 1}`];
-  await large.change(item, { stem: "The last" });
-  expect((await large.next({ learner: "u", candidates: [item] })).items).toMatchObject([{ id: item }]);
-  expect(await large.respond([item, "new"].map((item) => ({ learner: "u", item, score: 1 })))).toMatchObject({
-    accepted: 1,
-    rejected: [{ index: 1, detail: expect.stringContaining("at most 100000") }],
+  test("restores a larger bank, which works but takes no new item", async () => {
+    const bank = await server.bank({}, numberedItems(30));
+    await run("backup", files.path("large.gz"), "--bank", bank.name);
+    const restored = await itemwise(["restore", files.path("large.gz"), "--bank", "large"], { env: small.env });
+    expect(restored).toMatchObject({ code: 0 });
+
+    const [large, item] = [small.client().bank("large"), numberedItems(30)[29].id];
+    await large.change(item, { stem: "The last" });
+    expect((await large.next({ learner: "u", candidates: [item] })).items).toMatchObject([{ id: item }]);
+    expect(await large.respond([item, "new"].map((item) => ({ learner: "u", item, score: 1 })))).toMatchObject({
+      accepted: 1,
+      rejected: [{ index: 1, detail: expect.stringContaining("as many items as it can hold") }],
+    });
+    await expect(large.submit([{ id: "new" }])).rejects.toThrow("at most 20 items");
+    await refitted(large);
+    expect(await large.send("GET", "/search?sort=responses&order=desc&limit=1")).toMatchObject({
+      items: [{ id: item }],
+    });
   });
-  await refitted(large);
-  expect(await large.send("GET", "/search?sort=responses&order=desc&limit=1")).toMatchObject({ items: [{ id: item }] });
-  await large.delete();
 });

@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 import { spawnTethered } from "../../src/cli/workerd/process.ts";
 
 test("a program ends with a parent that is killed the moment after starting it", async () => {
-  const script = `import { spawnTethered } from "./src/cli/workerd/tethered.ts";
+  const script = `import { spawnTethered } from "./src/cli/workerd/process.ts";
     spawnTethered("sh", ["-c", "sleep 3 >&2; echo outlived"], { env: process.env, stdio: ["ignore", 1, "ignore", "ignore"] });
     process.kill(process.pid, "SIGKILL");`;
   const parent = spawn(process.execPath, ["--import", "tsx", "--input-type=module", "-e", script]);

@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from "vitest";
-import { STATE_WIDTH } from "../../src/calibration/item-fold.ts";
+import { STATE_WIDTH } from "../../src/calibration/item-state.ts";
 import { LANES } from "../../src/api/lanes.ts";
 import { ApiClient } from "../../src/stream/api-client.ts";
 import { Scope } from "../../src/stream/scope.ts";

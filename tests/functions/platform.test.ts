@@ -239,3 +239,11 @@ test.concurrent("after a restart, a large bank's learner is served as before, wh
     await expect(server.next({ learner: "u0" })).rejects.toMatchObject({ status: 401 });
   }),
 );
+
+test("deployed with no variable set, a bank takes only as many items as an isolate can hold", ({ expect }) =>
+  Platform.during({ variables: { ITEMWISE_MAX_ITEMS: "" } }, async (platform) => {
+    const bank = platform.client().bank("full");
+    await bank.configure();
+    await bank.submit(Array.from({ length: 50_000 }, (_, n) => ({ id: `item-${n}` })));
+    await expect(bank.submit([{ id: "one-more" }])).rejects.toThrow("at most 50000 items");
+  }));

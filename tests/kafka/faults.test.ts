@@ -1,8 +1,9 @@
 import { cpSync, rmSync } from "node:fs";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { layBacklog } from "./backlog.ts";
-import { evidenceItem } from "../../src/calibration/evidence.ts";
-import { foldEvidence, STATE_WIDTH } from "../../src/calibration/item-fold.ts";
+import { evidenceItem, evidenceView } from "../../src/calibration/evidence.ts";
+import { foldEvidence } from "../../src/calibration/item-fold.ts";
+import { STATE_WIDTH, stateView } from "../../src/calibration/item-state.ts";
 import { LANES, slotOf } from "../../src/api/lanes.ts";
 import { evidenceReader, NUMBERED_WIDTH } from "../../src/stream/evidence-message.ts";
 import { claim } from "../../src/stream/kafka/produce.ts";
@@ -97,7 +98,7 @@ test("a long backlog gives the states of one pass in order, though another proce
       const { lane, numbers } = read(message)!;
       for (let at = 0; at < numbers.length; at += NUMBERED_WIDTH) {
         const slot = (lane * items) / LANES + slotOf(evidenceItem(numbers, at));
-        foldEvidence(expected, slot * STATE_WIDTH, numbers, at);
+        foldEvidence(stateView().seek(expected, slot * STATE_WIDTH), evidenceView().seek(numbers, at));
       }
     }
     const second = rig.stream(server);

@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { EVIDENCE_AT, EVIDENCE_WIDTH, evidenceItem } from "../../src/calibration/evidence.ts";
-import { foldEvidence, STATE_WIDTH } from "../../src/calibration/item-fold.ts";
+import { EVIDENCE_AT, EVIDENCE_WIDTH, evidenceItem, evidenceView } from "../../src/calibration/evidence.ts";
+import { foldEvidence } from "../../src/calibration/item-fold.ts";
+import { STATE_WIDTH, stateView } from "../../src/calibration/item-state.ts";
 import { logistic } from "../../src/maths/logistic.ts";
 import { portableLogistic } from "../../src/maths/portable-logistic.ts";
 import { LANES } from "../../src/api/lanes.ts";
@@ -51,7 +52,7 @@ function statesOf(lanes: Lane[]) {
 function foldedOnce(log: Float64Array) {
   const states = new Float64Array(ITEMS * STATE_WIDTH);
   for (let at = 0; at < log.length; at += EVIDENCE_WIDTH)
-    foldEvidence(states, evidenceItem(log, at) * STATE_WIDTH, log, at);
+    foldEvidence(stateView().seek(states, evidenceItem(log, at) * STATE_WIDTH), evidenceView().seek(log, at));
   return Buffer.from(states.buffer);
 }
 

@@ -6,7 +6,7 @@ import { packagePath } from "../../../src/cli/package-path.ts";
 import type { WorkerManifest } from "../../../src/cli/workerd/config.ts";
 import { Itemwise } from "../../../src/client/index.ts";
 import { startMetered, type MeteredWorker } from "./metered-worker.ts";
-import { KEY } from "./workers.ts";
+import { KEY, VARIABLES } from "./workers.ts";
 import { ISOLATE_HEADER, type Meter, type Orders } from "./platform-orders.ts";
 
 export interface PlatformOptions {
@@ -85,7 +85,7 @@ export class Platform {
       data: this.data,
       host: "127.0.0.1",
       port: before ? Number(new URL(before.url).port) : 0,
-      variables: { ITEMWISE_API_KEY: KEY, ...this.variables },
+      variables: { ...VARIABLES, ...this.variables },
       quiet: true,
     });
   }

@@ -40,6 +40,15 @@ export class Traffic {
     return JSON.stringify(Array.from({ length: size }, () => this.response()));
   }
 
+  /** A log in which each learner answers ten items in a row, drawn from the whole bank. */
+  async *csv(responses: number): AsyncGenerator<string> {
+    yield "learner,item,score,time_ms\n";
+    for (let start = 0; start < responses; start += 1000) {
+      const rows = Array.from({ length: 1000 }, (_, row) => this.response(Math.floor((start + row) / 10)));
+      yield rows.map(({ learner, item, score, time_ms }) => `${learner},${item},${score},${time_ms}\n`).join("");
+    }
+  }
+
   /** A learner answers the item they were last served, and asks for the next. */
   async answerAndNext(post: Post, bank: string): Promise<void> {
     const learner = this.pick(this.abilities);

@@ -2,9 +2,12 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { startWorkerd, type Workerd } from "../../../src/cli/workerd/start.ts";
+import { LIMITS } from "../../../src/records/limits.ts";
 import { bundleWorker } from "../../bundle-worker.ts";
 
 export const KEY = "key-for-benchmarks";
+/** As `itemwise serve` sets them. */
+export const VARIABLES = { ITEMWISE_API_KEY: KEY, ITEMWISE_MAX_ITEMS: String(LIMITS.itemsPerBank) };
 
 /** Runs a Worker on loopback with empty storage for the length of some work. `main` replaces the wrangler file's. */
 export async function withWorker<Result>(
@@ -20,7 +23,7 @@ export async function withWorker<Result>(
     data: join(folder, "data"),
     host: "127.0.0.1",
     port: 0,
-    variables: { ITEMWISE_API_KEY: KEY },
+    variables: VARIABLES,
     quiet: true,
   });
   try {

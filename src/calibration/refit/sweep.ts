@@ -1,3 +1,4 @@
+import { lengthened } from "../../maths/vectors.ts";
 import { attenuation, attenuationDerivative } from "../../maths/logistic.ts";
 import { GAINS, MEMORY_EFFECTS, VARIANCES } from "../effects.ts";
 import { EVIDENCE_WIDTH, evidenceView } from "../evidence.ts";
@@ -300,11 +301,8 @@ export class Sweep {
 
   private sumsOf(curve: number): CurveSums {
     const place = (this.places[curve] ||= this.met.push(curve));
-    if (place * CURVE_SUMS_WIDTH > this.curveSums.length) {
-      const grown = new Float64Array(2 * this.curveSums.length);
-      grown.set(this.curveSums);
-      this.curveSums = grown;
-    }
+    if (place * CURVE_SUMS_WIDTH > this.curveSums.length)
+      this.curveSums = lengthened(this.curveSums, 2 * this.curveSums.length);
     return this.sumsAt.seek(this.curveSums, (place - 1) * CURVE_SUMS_WIDTH);
   }
 }

@@ -2,7 +2,7 @@ import type { Hyperparameters } from "../hyperparameters.ts";
 import type { ItemDescription } from "../bank-model.ts";
 import { evidenceView } from "../evidence.ts";
 import { foldEvidence } from "../item-fold.ts";
-import { copyState, emptyState, type ItemState, STATE_WIDTH } from "../item-state.ts";
+import { copyState, emptyState, type ItemState } from "../item-state.ts";
 import { clamp } from "../../maths/clamp.ts";
 import { Likelihood } from "../../irt/likelihood.ts";
 
@@ -31,8 +31,7 @@ const LONGEST_MS = 3_600_000;
 
 /** One item's evidence folded afresh, keeping what the bank does not: earlier states, success by ability, and times. */
 export class Replay {
-  private readonly numbers = new Float64Array(STATE_WIDTH);
-  private readonly state = emptyState().seek(this.numbers);
+  private readonly state = emptyState();
   private readonly evidence = evidenceView();
   private readonly earlier: ItemState[] = [];
   private readonly takers = new Map<number, Takers>();
@@ -52,7 +51,7 @@ export class Replay {
       this.earlier.push(emptyState());
       copyState(this.state, this.earlier.at(-1)!);
     }
-    foldEvidence(this.numbers, 0, rows, offset);
+    foldEvidence(this.state, evidence);
 
     const { score, weight, ability, timeMs } = evidence;
     const takers = entry(this.takers, Math.round(ability / ABILITY_STEP), noTakers);

@@ -47,7 +47,7 @@ export function addSimulate(program: Command): void {
         .choices(Object.keys(DESIGNS))
         .conflicts(["world", "items", "parameters", "calibrated", "priorR2", "responsesPerItem", "learners", "plots"]),
     )
-    .option("--items <n>", "items to generate", numberOption(2, LIMITS.itemsEverHeld, "whole"), 1000)
+    .option("--items <n>", "items to generate", numberOption(2, LIMITS.itemsPerBank, "whole"), 1000)
     .addOption(new Option("--parameters <file>", "take the true items from a file of a, b and c").conflicts("items"))
     .option("--calibrated", "tell the bank the true parameters")
     .addOption(

@@ -34,9 +34,9 @@ export class ItemList {
         `The id ${quoted(given)} is taken, so the item at ${this.reading.unit} ${position} is ${quoted(item.id)}.`,
       );
     this.uses.set(item.id, 1);
-    if (this.items.length === LIMITS.itemsEverHeld)
+    if (this.items.length === LIMITS.itemsPerBank)
       throw new RecordFault(
-        `there are more than ${LIMITS.itemsEverHeld} items, which is the most that a file may hold.`,
+        `there are more than ${LIMITS.itemsPerBank} items, which is the most that a file may hold.`,
       );
     this.items.push(item);
   }

@@ -49,7 +49,7 @@ export class BankState {
     this.settings = withDefaults(this.facts.get("settings")!);
     // Any shard may hold a lease from before the bank restarted.
     if (starts > 1) for (let shard = 0; shard < this.settings.shards; shard++) this.leasedAt.set(shard, Date.now());
-    this.items = new ItemStore(storage);
+    this.items = new ItemStore(storage, env);
     this.imports = new Imports(storage.sql, this.items);
     this.amendments = this.facts.get("amendments") ?? {};
     this.checkpoints = new Checkpoints(storage, this.items, this.settings.mode);

@@ -160,7 +160,7 @@ export class Bank extends DurableObject<Env> {
     if (this.opening || facts.get("deleted") || !facts.get("starts")) return undefined;
     const revoked = Object.keys(facts.get("revoked") ?? {});
     const stored = { starts: facts.get("starts")!, settings: withDefaults(facts.get("settings")!), revoked };
-    return deltaAsleep(stored, new ItemStore(ctx.storage), new StoredTable(ctx.storage), request);
+    return deltaAsleep(stored, new ItemStore(ctx.storage, this.env), new StoredTable(ctx.storage), request);
   }
 
   /** The bank in memory. After a restart it first folds what its last checkpoint lacks. */

@@ -1,6 +1,6 @@
 import { BankModel, type SavedLearning } from "../../calibration/bank-model.ts";
 import { EVIDENCE_WIDTH, evidenceItem } from "../../calibration/evidence.ts";
-import { STATE_WIDTH } from "../../calibration/item-fold.ts";
+import { STATE_WIDTH } from "../../calibration/item-state.ts";
 import type { Refitted } from "../../calibration/refit/refitted.ts";
 import { sum } from "../../maths/statistics.ts";
 import type { LaneStates } from "../../api/stream.ts";

@@ -2,6 +2,8 @@ import { ItemRegistry } from "../../engine/item-registry.ts";
 import { UNSUBMITTED, type Listing, type StoredItem } from "../../engine/listing.ts";
 import { NO_KEY, type AnswerKey } from "../../records/grading.ts";
 import type { Trace } from "../../records/item.ts";
+import { LIMITS } from "../../records/limits.ts";
+import type { Env } from "../env.ts";
 import { ListingPages, type ListingRow } from "./listing-pages.ts";
 
 type ItemRow = { item: number; id: string; listing: string; content: string };
@@ -13,12 +15,19 @@ function stored({ item, id, listing, content }: ItemRow): StoredItem {
   return { item, listing: JSON.parse(listing) as Listing, content: { id, ...(JSON.parse(content) as object) } };
 }
 
+function itemLimit({ ITEMWISE_MAX_ITEMS: given }: Env): number {
+  return Math.min(Math.floor(Number(given)) || LIMITS.itemsOnCloudflare, LIMITS.itemsPerBank);
+}
+
 /** A bank's items in its object's tables. */
 export class ItemStore extends ItemRegistry {
   readonly pages: ListingPages;
 
-  constructor(private readonly storage: DurableObjectStorage) {
-    super();
+  constructor(
+    private readonly storage: DurableObjectStorage,
+    env: Env,
+  ) {
+    super(itemLimit(env));
     this.pages = new ListingPages(storage.sql, this);
     this.count();
   }

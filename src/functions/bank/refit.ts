@@ -1,5 +1,6 @@
-import { EVIDENCE_WIDTH, evidenceItem } from "../../calibration/evidence.ts";
-import { foldEvidence, STATE_WIDTH } from "../../calibration/item-fold.ts";
+import { EVIDENCE_WIDTH, evidenceView } from "../../calibration/evidence.ts";
+import { foldEvidence } from "../../calibration/item-fold.ts";
+import { STATE_WIDTH, stateView } from "../../calibration/item-state.ts";
 import { Refit, type RefitOptions } from "../../calibration/refit/refit.ts";
 import type { Refitted } from "../../calibration/refit/refitted.ts";
 import { sum } from "../../maths/statistics.ts";
@@ -81,11 +82,12 @@ export async function* refit(
   const watermarks = (await extents()).map(({ head }) => head);
   yield;
   const states = new Float64Array((refitted.states.buffer as ArrayBuffer).transfer(8 * bank.items.size * STATE_WIDTH));
+  const [state, row] = [stateView(), evidenceView()];
   for (const [shard, until] of watermarks.entries()) {
     for (let after = cut[shard] ?? 0; after < until; yield) {
       const { last, evidence } = await bank.shard(shard).outbox(after, until);
       for (let offset = 0; offset < evidence.length; offset += EVIDENCE_WIDTH)
-        foldEvidence(states, evidenceItem(evidence, offset) * STATE_WIDTH, evidence, offset);
+        foldEvidence(state.seek(states, row.seek(evidence, offset).item * STATE_WIDTH), row);
       after = last;
     }
   }

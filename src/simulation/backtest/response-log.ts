@@ -1,15 +1,14 @@
 import { aidOf } from "../../calibration/learner.ts";
+import { lengthened, type Numbers } from "../../maths/vectors.ts";
 import { modulatedMarks, scoreOf } from "../../records/outcome.ts";
 import type { LearnerResponse } from "../../records/response.ts";
 import type { LocalResponse } from "../local-bank.ts";
-
-type Numbers = Int32Array | Uint8Array | Uint16Array | Float32Array | Float64Array;
 
 /** Numbers by row, each 0 until it is set. A column of zeros takes no memory. */
 class Column<Values extends Numbers> {
   values: Values;
 
-  constructor(private readonly kind: new (length: number) => Values) {
+  constructor(kind: new (length: number) => Values) {
     this.values = new kind(0);
   }
 
@@ -25,11 +24,7 @@ class Column<Values extends Numbers> {
 
   /** Gives at least so many rows. */
   reach(length: number): Values {
-    if (length > this.values.length) {
-      const grown = new this.kind(Math.ceil(1.5 * length));
-      grown.set(this.values);
-      this.values = grown;
-    }
+    if (length > this.values.length) this.values = lengthened(this.values, Math.ceil(1.5 * length));
     return this.values;
   }
 }

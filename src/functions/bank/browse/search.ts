@@ -35,7 +35,7 @@ export class Search {
     const { topics } = bank.model.table;
 
     // A whole-number key and the item share one float, so that the sort needs no comparing function.
-    const room = LIMITS.itemsEverHeld;
+    const room = LIMITS.itemsPerBank;
     const packed = new Float64Array(size);
     let total = 0;
     for (let item = 0; item < size; item++)

@@ -31,13 +31,13 @@ const MIS_KEYED = bitsOf(["mis_keyed"]);
 /** Five bytes for each item, with all that filtering needs beyond the item table. It follows the bank's deltas. */
 export class StatusIndex {
   size = 0;
-  readonly traits = new Uint8Array(LIMITS.itemsEverHeld);
+  readonly traits = new Uint8Array(LIMITS.itemsPerBank);
   readonly update = singleFlight(async () => {
     await this.readJobs();
     await this.followDeltas();
   });
-  private readonly flags = new Uint16Array(LIMITS.itemsEverHeld);
-  private readonly dismissed = new Uint16Array(LIMITS.itemsEverHeld);
+  private readonly flags = new Uint16Array(LIMITS.itemsPerBank);
+  private readonly dismissed = new Uint16Array(LIMITS.itemsPerBank);
   private version = 0;
   private jobsReadAt = 0;
 
