@@ -31,3 +31,18 @@ export const NO_OUTCOME = "no outcome, which is not a wrong answer";
 export function zip(files: Record<string, string>) {
   return zipSync(Object.fromEntries(Object.entries(files).map(([name, text]) => [name, strToU8(text)])));
 }
+
+/** A workbook of one sheet, from its cells by reference. */
+export function workbook(cells: [reference: string, value: string | number][]) {
+  const rows = new Map<string, string>();
+  for (const [reference, value] of cells) {
+    const line = /\d+/.exec(reference)![0];
+    const content = typeof value === "number" ? `><v>${value}</v>` : ` t="inlineStr"><is><t>${value}</t></is>`;
+    rows.set(line, `${rows.get(line) ?? ""}<c r="${reference}"${content}</c>`);
+  }
+  return zip({
+    "xl/workbook.xml": '<workbook><sheets><sheet name="S" r:id="1"/></sheets></workbook>',
+    "xl/_rels/workbook.xml.rels": '<Relationships><Relationship Id="1" Target="s.xml"/></Relationships>',
+    "xl/s.xml": `<worksheet><sheetData>${[...rows].map(([line, row]) => `<row r="${line}">${row}</row>`).join("")}</sheetData></worksheet>`,
+  });
+}

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { brief, read, zip } from "./reading.ts";
+import { brief, read, workbook, zip } from "./reading.ts";
 
 // Written by openpyxl: a sheet of notes, then "Term 1" with a title, real dates, a duration and a boolean, then "Items".
 const WORKBOOK = readFileSync(new URL("fixtures/class.xlsx", import.meta.url));
@@ -20,23 +20,7 @@ test("another sheet can be named", async () => {
   await expect(read(WORKBOOK, { sheet: "x" })).rejects.toThrow('Its sheets are "Notes", "Term 1", "Items"');
 });
 
-/** A workbook of one sheet, from its cells by reference. */
-function workbook(cells: [reference: string, value: string | number][]) {
-  const rows = new Map<string, string>();
-  for (const [reference, value] of cells) {
-    const line = /\d+/.exec(reference)![0];
-    const content = typeof value === "number" ? `><v>${value}</v>` : ` t="inlineStr"><is><t>${value}</t></is>`;
-    rows.set(line, `${rows.get(line) ?? ""}<c r="${reference}"${content}</c>`);
-  }
-  return zip({
-    "xl/workbook.xml": '<workbook><sheets><sheet name="S" r:id="1"/></sheets></workbook>',
-    "xl/_rels/workbook.xml.rels": '<Relationships><Relationship Id="1" Target="s.xml"/></Relationships>',
-    "xl/s.xml": `<worksheet><sheetData>${[...rows].map(([line, row]) => `<row r="${line}">${row}</row>`).join("")}</sheetData></worksheet>`,
-  });
-}
-
-// As a rectangle this sheet has 17 billion cells, so the test's time limit would end a reader that made one.
-test("a note in the last cell of a sheet costs nothing, and changes nothing", async () => {
+test("a note in the last cell of a sheet changes nothing", async () => {
   const table = Object.entries({ B2: "q1", C2: "q2", XFD2: "mine", B3: 1, C3: 0, B5: 0, XFD1048576: "note" });
   expect(await brief(workbook(table))).toEqual(["1 q1 1", "1 q2 0", "3 q1 0"]);
 });

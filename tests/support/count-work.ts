@@ -89,7 +89,7 @@ class Backtracker {
  * of its regular expressions. Only modules that are loaded after this call have their loops counted. The work must not
  * wait for a timer or for I/O, or the test runner's own would be counted too.
  */
-async function workCounter() {
+export async function workCounter() {
   // Optimised code does not count all its calls, and when it takes over depends on the machine's load.
   setFlagsFromString("--no-opt --no-maglev");
   const session = new Session();
