@@ -154,6 +154,7 @@ test("Moodle's row of averages is no learner, even with a remark beside it", asy
     "Surname,First name,Email address,State,Completed,Grade/2.00,Q. 1 /1.00,Q. 2 /1.00,Remarks",
     "Lee,Ann,ann@example.org,Finished,3 March 2021 10:47 AM,1.00,1.00,0.00,late",
     "Overall average,,,,,1.00,1.00,0.00,checked",
+    "Group average,,,,,1.0E+00,1.00,0.00,",
   );
   expect(await brief(report)).toEqual(["ann@example.org Q. 1 1", "ann@example.org Q. 2 0"]);
 });

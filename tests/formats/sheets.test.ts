@@ -8,6 +8,13 @@ test.each([
   ["id   q1 q2\nann   1  0\nbo   NA  1\n", {}],
   [",KEY,B,A\nID,Sex,q1,q2\nann,F,B,C\nbo,M,,A\n", {}],
   [",Max marks,2,5\nID,Sex,q1,q2\nann,F,2,0\nbo,M,,5\n", {}],
+  ["id;q1;q2\nMax. Punkte;4;2\nann;4;0\nbo;;2\n", {}],
+  ["id,q1,q2\nMarks available:,4,2\nann,4,0\nbo,,2\n", {}],
+  ["student,q1,q2\nTopic,Algebra,Shapes\nMarks,4,2\nann,4,0\nbo,,2\n", {}],
+  ["No.,Name,q1,q2\n1,ann,1,0\n2,bo,,1\n,Class %,1,0.5\n", {}],
+  ["id,q1,q2\nMax,4,2\nann,4,0\nbo,,2\n", {}],
+  ["id,q1,q2\nann,1,0\nbo,,1\nMin,1,0\nMax,1,1\nMean,1,0.5\nSD,0,0.7\n", {}],
+  ["id,Finished,q1,q2\nWho,Did they end,Add 2 and 2,Name a gas\nann,1,1,0\nbo,0,,1\n", {}],
   ["id,q1,q2\nann,2,1\nbo,,2\n", { codes: { 1: 0, 2: 1 } }],
   ["id,q1,q2\nann,x,o\nbo,,X\n", { codes: { x: 1, o: 0 } }],
   ["id,q1,q2\nann,1,0\nbo,,2\n", { maxMarks: { q2: 2 } }],
@@ -22,6 +29,28 @@ test("a first and a last name are one id, as are any columns that the user joins
   expect(await brief("First name,Last name,item,score\nAnn,Lee,q,1")).toEqual(["Ann Lee q 1"]);
   const map = { learner: "School+Seat", item: "Paper+Part" };
   expect(await brief("School,Seat,Paper,Part,score\nN,1,P,a,1", { map })).toEqual(["N 1 P a 1"]);
+});
+
+test.each([
+  ["Name,q1,q2\nAnn,1,\nMax,1,0", ["Ann q1 1", "Max q1 1", "Max q2 0"]],
+  ["Name,q1,q2\nAnn,1,\nMin,0,", ["Ann q1 1", "Min q1 0"]],
+  ["Name,q1,q2\nMax,1,1\nOut of,2,1", ["Max q1 0.5", "Max q2 1"]],
+  ["First name,Surname,q1,q2\nMax,Lee,1,1\nAnn,Key,0,", ["Max Lee q1 1", "Max Lee q2 1", "Ann Key q1 0"]],
+  ["Name,q1,q2\nKEY,B,A\nMax,B,C", ["Max q1 1", "Max q2 0"]],
+])("a learner who is called Max, Min or Key is a learner: %#", async (file, responses) => {
+  expect(await brief(file)).toEqual(responses);
+});
+
+test("the summary names a row or a column that could be read in two ways", async () => {
+  const notes = (await read("Name,SEN,q1,q2\nMax,,2,3\nAnn,1,0,1")).summary.notes.join();
+  expect(notes).toContain('The row "Max" was taken for full marks');
+  expect(notes).toContain("Not numbered like the other items: SEN.");
+});
+
+test("a log with unknown headings is not taken for a matrix, and the advice reads it", async () => {
+  const file = "participant,stim,hit,speed\np1,cat,1,0.6\np1,dog,0,0.7";
+  await expect(read(file)).rejects.toThrow('--map "item=stim,score=COLUMN"');
+  expect(await brief(file, { map: { item: "stim", score: "hit" } })).toEqual(["p1 cat 1", "p1 dog 0"]);
 });
 
 test("two rows with one name are not merged unasked", async () => {
@@ -42,6 +71,8 @@ test("a column of text is left out with a reason", async () => {
 
 test.each([
   ["id,q1,q2,q3\nann,1,x,1\nbo,0,x,0\ncy,1,1,1", {}, /q2 is "x", which is no outcome.*--codes "x=0"/],
+  ["id,q1,q2\nann,1,0\nbo,absent,absent\ncy,0,1", {}, /q1 is "absent", which is no outcome/],
+  ["id,q1,q2,Note\nMax,4,2,\nann,4,1,2", {}, /--ignore "Note"/],
   ["id,q1,q2\nann,2,1\nbo,1,2", {}, /--codes 1=0,2=1/],
   ["id,q1,q2\nann,1,2\nbo,0,0", {}, /--max-marks "q2=2"/],
   ["id,q1,q2\nann,1,2\nbo,0,0", { maxMarks: 2 }, /nobody has more than 1 on q1/],

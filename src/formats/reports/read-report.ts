@@ -1,5 +1,6 @@
 import { marksOutOf, sameAnswer, truth } from "../cells/credit.ts";
 import { isMissing, recoded } from "../cells/missing.ts";
+import { smallNumber } from "../cells/number.ts";
 import type { FileResponse, ResponseContents } from "../files/contents.ts";
 import { defined } from "../files/plain-values.ts";
 import { quoted, type Reading } from "../files/reading.ts";
@@ -24,6 +25,9 @@ const LEFT_BLANK = /^(?:|'?-|<Unanswered>)$/;
 /** Words where marks belong, such as "Requires grading" in any language. */
 const NOT_YET_MARKED = /^\p{L}[\p{L}\p{M}' ]{3,}$/u;
 const USUAL_IDS = `email_address username id_number e_mail_adresse ${RESPONSE_NAMES.learner} id`;
+
+const isWorded = (cell: unknown): boolean =>
+  !isMissing(cell) && /\p{L}/u.test(String(cell)) && Number.isNaN(smallNumber(cell));
 
 /** Reads the outcome of one question from a row. Marks that come with no maximum are given one later. */
 function outcomeReader(
@@ -107,6 +111,7 @@ export async function readReport(table: Table, recognised: Recognised, reading: 
     [...sitters.columns, columns.state, columns.attempt, ...asked],
     reading,
   );
+  if (sitters.first.length > 1) reading.summary.columns.learner = sitters.first.map((at) => table.header[at]).join("+");
   reading.summary.format += `, ${report.name}`;
   if (report.note && !(reading.options.itemPrefix && report.note.includes("--item-prefix"))) reading.note(report.note);
 
@@ -127,9 +132,7 @@ export async function readReport(table: Table, recognised: Recognised, reading: 
     if (row.every(isBlank)) return;
     if (repeatsHeader(row, table)) return reading.skip("the header again", line);
     // A row of averages is named in the site's language, and has no other text but a remark after the questions.
-    const worded = others.filter(
-      (column) => column < lastAsked && !isMissing(row[column]) && /\p{L}/u.test(String(row[column])),
-    );
+    const worded = others.filter((column) => column < lastAsked && isWorded(row[column]));
     const bare =
       others.length > 3 && worded.length <= 1 && isMissing(row[dateColumn]) && isMissing(row[sitters.columns[0]]);
     if (bare || (worded.length === 1 && namesTotals(row[worded[0]])))

@@ -10,8 +10,12 @@ import { isBlank, type Row, type RowBatch, type Table } from "./table.ts";
 export const HEADER_ROWS = 50;
 export const SAMPLE_ROWS = 1000;
 
-export const KEY_ROW = /^(?:answer ?key|key|correct answers?)$/i;
-export const MAXIMUM_ROW = /^(?:max(?:imum)?(?:[ _](?:marks|points|score))?|points possible|out of)$/i;
+export const KEY_ROW = /^(?:answer ?key|key|correct answers?):?$/i;
+const MARKS = "(?:marks?|points?|pts|score|punkte|punktzahl|punti|puntos|pontos|punten)";
+export const MAXIMUM_ROW = new RegExp(
+  `^(?:max(?:\\.|imum|imale?)?(?:[ _]?${MARKS})?|(?:full|possible|available) ${MARKS}|(?:${MARKS}|total) (?:possible|available|max\\.?)|out of|barème):?$`,
+  "i",
+);
 
 /** Whether a row gives each item's key or full marks. It may stand above the header as well as below. */
 function isKeyRow(row: Row): boolean {

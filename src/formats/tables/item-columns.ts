@@ -13,7 +13,7 @@ const TOTAL = "score total total_score total_marks total_points sum summe gesamt
 const ABOUT_THE_LEARNER = new Set(
   nameKeys(`${Object.values(PERSON_NAMES).join(" ")} ${TOTAL} subject age gender sex male female group class section school
     grade year cohort form booklet version country language weight attempt treatment condition average mean percent
-    percentage pass passed rank ability theta notes comments sid status`),
+    percentage pass passed rank ability theta notes comments sid status finished progress consent no nr roll_no seat`),
 );
 /** "View Count", "Submission ID", "Total (%)". */
 const ABOUT_THE_SITTING =
@@ -119,6 +119,30 @@ export function itemColumns(matrix: Matrix, reading: Reading): number[] {
       `${quoted(header[column])} is not taken as an item, as it holds text such as ${quoted(filled(column).find((cell) => !isCredit(cell)))}.`,
     );
   return items;
+}
+
+/**
+ * Refuses a log with unknown headings, whose columns of numbers would otherwise pass for items. None of them is numbered,
+ * and a column of text tells each learner's many rows apart, as a column of items does.
+ */
+export function checkNotALog(
+  { table, sample, taken }: Matrix,
+  named: number[],
+  items: number[],
+  reading: Reading,
+): void {
+  const { header } = table;
+  if (items.some((column) => familyOf(header[column]) !== undefined)) return;
+  const distinct = (columns: number[]): number =>
+    new Set(sample.map((row) => String(columns.map((at) => row[at])))).size;
+  const item = [...header.keys()].find(
+    (at) => header[at] && !taken.has(at) && !items.includes(at) && distinct([...named, at]) >= 2 * distinct(named),
+  );
+  if (item !== undefined)
+    throw reading.fault(
+      `each learner has several rows, but no column is known to name the item. The columns are ${listed(header)}. If a row is one response, pass --map "item=${header[item]},score=COLUMN". If the columns are the items, name them with --item-columns.`,
+      table.headerLine,
+    );
 }
 
 /** The columns that are unlike the numbered rest, and so may be no items. */

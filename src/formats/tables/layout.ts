@@ -30,7 +30,12 @@ function describesItems(table: Table, reading: Reading): boolean {
     (at) => table.header[at] !== "" && ![id, group, set, step, topics, label].includes(at),
   );
   const answered = (cell: unknown): boolean => isCredit(cell) || /^\s*[a-z]\s*$/i.test(String(cell));
-  return id >= 0 && others.filter((column) => holds(column, answered)).length < 2;
+  // A matrix may have words among its marks, such as "absent".
+  const mostlyAnswered = (column: number): boolean => {
+    const cells = table.sample.map((row) => row[column]).filter((cell) => !isMissing(cell));
+    return cells.filter(answered).length * 2 >= cells.length;
+  };
+  return id >= 0 && others.filter(mostlyAnswered).length < 2;
 }
 
 /** What a table holds, judged by its columns. `wanted` settles what they leave open. */

@@ -75,7 +75,7 @@ export const PERSON_NAMES = {
   name: "full_name student_name learner_name pupil_name name your_name",
   first_name: "first_name given_name forename student_first_name vorname prénom nombre nome voornaam",
   last_name:
-    "last_name surname family_name student_last_name nachname nom apellidos sobrenome apelido cognome achternaam",
+    "last_name surname family_name student_last_name nachname nom nom_de_famille apellidos sobrenome apelido cognome achternaam",
 };
 
 export const LEARNER_NAMES = { learner: LEARNER, ability: "ability", ability_sd: "ability_sd ability_se" };

@@ -63,7 +63,7 @@ export function sitterReader(
   ids: string,
   askAboutNamesakes: boolean,
   reading: Reading,
-): { columns: number[]; read: ReturnType<typeof learnerReader> } {
+): { columns: number[]; first: number[]; read: ReturnType<typeof learnerReader> } {
   const keys = headerKeys(table, reading);
   // One address in every row is a teacher's.
   const holdsEmails = (column: number): boolean => {
@@ -79,5 +79,9 @@ export function sitterReader(
   const mapped = mappedColumns(table, "learner", reading);
   const found = [...[...new Set(single)].filter((at) => at >= 0).map((at) => [at]), nameColumns(table, reading)];
   const choices = mapped ? [mapped] : found.filter((columns) => columns.length > 0);
-  return { columns: choices.flat(), read: learnerReader(table, choices, askAboutNamesakes, reading) };
+  return {
+    columns: choices.flat(),
+    first: choices[0] ?? [],
+    read: learnerReader(table, choices, askAboutNamesakes, reading),
+  };
 }

@@ -7,7 +7,7 @@ export type RowReader<T> = (row: Row, line: number, into: T[]) => void;
 
 const MOST_FAULTS = 100;
 const TOTALS =
-  /^(?:(?:grand|overall|group|class) )?(?:totals?|sum|average|mean|median|(?:%|percent|number) correct|summe|durchschnitt|mittelwert|moyenne|promedio):?$/i;
+  /^(?:(?:grand|overall|group|class) )?(?:totals?|sum|average|mean|median|standard deviation|std?\.? ?dev\.?|%|percent(?:age)?|(?:%|percent|number|total) (?:correct|right)|summe|durchschnitt|mittelwert|moyenne|promedio):?$/i;
 
 const UNIT = /^(?:[([].{0,20}[)\]]|ms|s|secs?|seconds|%|points|pts|marks|logits?|utc|-)$/i;
 

@@ -7,17 +7,15 @@ import { listed } from "../files/summary.ts";
 import { LIMITS } from "../../records/limits.ts";
 import { headerKeys, mappedColumns, reportColumns } from "./columns.ts";
 import { checkOutcome, NO_OUTCOME, readCredit } from "./credit-cell.ts";
-import { KEY_ROW, MAXIMUM_ROW } from "./header.ts";
-import { itemColumns, OPTION_LETTER, strays } from "./item-columns.ts";
+import { KEY_ROW } from "./header.ts";
+import { checkNotALog, itemColumns, OPTION_LETTER, strays } from "./item-columns.ts";
 import { lacksColumn, responseColumns, type ResponseColumns } from "./long.ts";
+import { matrixRows } from "./matrix-rows.ts";
 import { checkOneMaximum, givenMaximum, marksAdvice, splitHeading } from "./maxima.ts";
 import { learnerReader, nameColumns } from "./people.ts";
-import { namesTotals, repeatsHeader, type RowReader } from "./rows.ts";
+import type { RowReader } from "./rows.ts";
 import { idOf, isBlank, optionalText, type Row, type Table } from "./table.ts";
 import { instantReader } from "./time-columns.ts";
-
-/** How far to the right a row's name, such as KEY, may stand. */
-const LABEL_COLUMNS = 8;
 
 /** The columns that together name each learner. None if rows are only numbered. */
 function learnerColumns(table: Table, fields: ResponseColumns, reading: Reading): number[] {
@@ -51,17 +49,10 @@ export function wideReader(table: Table, reading: Reading): RowReader<FileRespon
   const { minMarks, maxMarks, itemColumns: pattern } = reading.options;
   const fields = responseColumns(table, reading);
   const named = learnerColumns(table, fields, reading);
-  const rowNamed = (name: RegExp): Row | undefined =>
-    [...table.above, ...table.sample].find((row) =>
-      row
-        .slice(0, LABEL_COLUMNS)
-        .some((cell, at) => name.test(String(cell).trim()) && (named.includes(at) || row.slice(0, at).every(isBlank))),
-    );
-  const [keyRow, maximumRow] = [rowNamed(KEY_ROW), rowNamed(MAXIMUM_ROW)];
-  const isTotals = (row: Row): boolean => named.some((column) => namesTotals(row[column]));
+  const { keyRow, maximumRow, skipped } = matrixRows(table, named);
   const decoded = recoded(reading.options);
   const sample = table.sample
-    .filter((row) => row !== keyRow && row !== maximumRow && !isTotals(row) && !repeatsHeader(row, table))
+    .filter((row) => row !== keyRow && row !== maximumRow && !skipped(row))
     .map((row) => row.map(decoded));
   const label = keyRow?.findIndex((cell) => KEY_ROW.test(String(cell).trim())) ?? -1;
   const taken = new Set([
@@ -77,14 +68,16 @@ export function wideReader(table: Table, reading: Reading): RowReader<FileRespon
   const long =
     scored && (items.length < 5 ? learners < sample.length : named.length > 0 && learners * 2 <= sample.length);
   if (pattern === undefined && (items.length < 2 || long)) throw lacksColumn("item", table, reading);
+  if (pattern === undefined && !keyRow && !maximumRow && named.length > 0 && learners * 2 <= sample.length)
+    checkNotALog({ table, sample, taken }, named, items, reading);
   const headings = items.map((column) => splitHeading(header[column]));
   const ids = headings.map(({ id }) => id);
   checkItems(table, ids, reading);
 
   const stated = items.map((column, index) => smallNumber(maximumRow?.[column]) || headings[index].max);
   const maxima = ids.map((id, index) => stated[index] ?? givenMaximum(id, reading));
-  const doubtful =
-    pattern === undefined && !keyRow ? strays(ids.filter((_, index) => !stated[index])) : new Set<string>();
+  const unnumbered = pattern === undefined && !keyRow ? strays(ids) : new Set<string>();
+  const doubtful = new Set(ids.filter((id, index) => unnumbered.has(id) && !stated[index]));
   const marks = new Map(
     items.flatMap((column, index) =>
       stated[index] || keyRow || doubtful.has(ids[index])
@@ -114,19 +107,28 @@ export function wideReader(table: Table, reading: Reading): RowReader<FileRespon
   if (named.length > 1) reading.summary.columns.learner = named.map((column) => header[column]).join("+");
   reading.summary.format += ", a column for each item";
   reading.note(`The items are ${listed(ids)}.`);
+  if (doubtful.size > 0 && doubtful.size * 2 < ids.length)
+    reading.note(`Not numbered like the other items: ${listed([...doubtful])}. Pass --ignore for what is no item.`);
+  if (maximumRow && named.some((column) => /^max$/i.test(String(maximumRow[column]).trim())))
+    reading.note('The row "Max" was taken for full marks. If Max is a learner, add to that name.');
   if (named.length === 0) reading.note("No column names the learner, so the learners are numbered from 1.");
   const readInstant = instantReader(table, fields.at, reading);
   const readLearner = learnerReader(table, [named], !headerKeys(table, reading).includes("attempt"), reading);
   const everyItem = [...items.keys()];
   const indexes = new Map(items.map((column, index) => [String(column), index]));
+  const isNote = (row: Row): boolean => {
+    if (named.length === 0 || !named.every((column) => isBlank(row[column]))) return false;
+    const filled = Object.entries(row).filter(([, cell]) => !isBlank(cell));
+    return filled.length > 0 && filled.every(([column]) => !indexes.has(column));
+  };
   let [count, lastLine] = [0, table.headerLine];
 
   return (row, line, into) => {
     // A row of empty cells is a learner who answered nothing, and an empty line is not. A workbook leaves such rows out.
     if (table.sparse) [count, lastLine] = [count + (count > 0 ? line - lastLine - 1 : 0), line];
     if (row === keyRow || row === maximumRow || (row.length <= 1 && isBlank(row[0]))) return;
-    if (isTotals(row)) return reading.skip("a row of totals or averages", line);
-    if (repeatsHeader(row, table)) return reading.skip("the header again", line);
+    const reason = skipped(row) ?? (isNote(row) ? "a note, with no learner and no outcome" : undefined);
+    if (reason) return reading.skip(reason, line);
     const at = fields.at < 0 ? undefined : readInstant(row[fields.at]);
     const learner = named.length > 0 ? readLearner(row, at) : String(++count);
     const cohort = fields.cohort < 0 ? "" : idOf(optionalText(row[fields.cohort], exact, "cohort"), true, "cohort");
