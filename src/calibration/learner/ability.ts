@@ -12,6 +12,7 @@ import {
   steadyAmount,
   varianceAt,
 } from "./proficiency.ts";
+import { widening } from "./retention.ts";
 import { type LearnerModel, startingBelief } from "./state.ts";
 
 /** A learner's ability on one item, and its parts, on the working scale. Reused, to spare allocation. */
@@ -61,7 +62,7 @@ export function abilityOn(
   at: number,
 ): Belief {
   ability.sum(learner, memoryAt.seek(memory), table.topics[item], values, at);
-  return onBankScale(ability.mean, ability.prediction.variance, learner, values);
+  return onBankScale(ability.mean, ability.prediction.variance, NO_ABSENCE, learner, values);
 }
 
 /** The proficiency's clock at the time `at`. Time away counts in whole hours, so that two readings in a row agree. */
@@ -88,6 +89,7 @@ export function overallAbility(
   return onBankScale(
     proficiency.mean + totalEffect(amounts, values.effects),
     varianceAt(proficiency, clock, values.effects),
+    absenceOf(values, widening(proficiency, clock)),
     learner,
     values,
   );
@@ -101,7 +103,10 @@ export function topicAbility(
   clock = learner.proficiency.clock,
 ): Belief {
   const { mean, sd } = workingTopicAbility(learner, topic, values, clock);
-  return onBankScale(mean, sd * sd, learner, values);
+  const { proficiency } = learner;
+  const effect = proficiency.topics.get(topic);
+  const away = lasting.prediction.loading ** 2 * widening(proficiency, clock) + (effect ? widening(effect, clock) : 0);
+  return onBankScale(mean, sd * sd, absenceOf(values, away), learner, values);
 }
 
 /** The same on the working scale, where the scale's own uncertainty does not count. */
@@ -121,8 +126,32 @@ export function workingTopicAbility(
   };
 }
 
-function onBankScale(working: number, variance: number, { start }: LearnerModel, values: Hyperparameters): Belief {
-  const mean = (working - values.origin) / values.unit;
-  const share = Math.max(0, 1 - variance / startingBelief(values, start).sd ** 2);
-  return { mean, sd: Math.sqrt(variance / values.unit ** 2 + scaleVariance(values, mean, share)) };
+/** What time away has done to a belief: the logits that its mean has lost, and the variance that it has gained. */
+interface Absence {
+  lost: number;
+  widened: number;
+}
+
+const NO_ABSENCE: Absence = { lost: 0, widened: 0 };
+
+/** From the amounts that were last read into `lasting`, and the share of `absenceVariance` that applies. */
+function absenceOf({ effects }: Hyperparameters, share: number): Absence {
+  return { lost: -effects.forgetting * lasting.amounts.forgetting, widened: effects.absenceVariance * share };
+}
+
+/**
+ * Adds the scale's own uncertainty, by the share of the belief that rests on answers. That is judged without the `absence`,
+ * or a belief could narrow while the learner is away.
+ */
+function onBankScale(
+  working: number,
+  variance: number,
+  absence: Absence,
+  { start }: LearnerModel,
+  values: Hyperparameters,
+): Belief {
+  const { origin, unit } = values;
+  const mean = (working - origin) / unit;
+  const share = Math.max(0, 1 - (variance - absence.widened) / startingBelief(values, start).sd ** 2);
+  return { mean, sd: Math.sqrt(variance / unit ** 2 + scaleVariance(values, mean + absence.lost / unit, share)) };
 }
