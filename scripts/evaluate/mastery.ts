@@ -1,6 +1,6 @@
 /**
  * Forgetting and mastery on real logs, beside pyBKT and FSRS: tsx scripts/evaluate/mastery.ts DATA [LOG...].
- * PYTHON names an interpreter that has pyBKT and fsrs. The peers' results are kept in the temporary folder.
+ * PYTHON names an interpreter that has pyBKT, fsrs and fsrs-rs-python. The peers' results are kept in the temporary folder.
  */
 import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
@@ -16,7 +16,7 @@ const DAY = 86_400_000;
 const BANDS = { hour: DAY / 24, day: DAY, week: 7 * DAY, month: 30 * DAY, longer: Infinity };
 const FOLLOWING = 5;
 
-function peer(kind: "bkt" | "fsrs", name: string, rows: Row[]): number[] {
+function peer(kind: "bkt" | "fsrs" | "fitted-fsrs", name: string, rows: Row[]): number[] {
   const kept = join(tmpdir(), `itemwise-${kind}-${name}.json`);
   if (!existsSync(kept)) {
     const options = { input: JSON.stringify(rows), maxBuffer: 2 ** 28 };
@@ -105,7 +105,10 @@ for (const name of wanted.length > 0 ? wanted : ["algebra2005", "assistments2009
   if (rows[0].at !== undefined) {
     const gaps = gapsOf(rows, topical ? "topic" : "item");
     printBias("  Itemwise", rows, gaps, forecasts);
-    if (!topical) printBias("  FSRS", rows, gaps, peer("fsrs", name, rows));
+    if (!topical) {
+      printBias("  FSRS", rows, gaps, peer("fsrs", name, rows));
+      printBias("  FSRS fitted to this log", rows, gaps, peer("fitted-fsrs", name, rows));
+    }
   }
   if (topical) printMastery(rows, { Itemwise: [...run.mastered], pyBKT: peer("bkt", name, rows) });
 }

@@ -1,5 +1,5 @@
 import type { Mode } from "../records/settings.ts";
-import { USUAL_CHANGE } from "./parameters.ts";
+import { HINT_CREDIT, USUAL_CHANGE } from "./parameters.ts";
 
 /** What adds to a learner's ability on an item, in logits for each unit of its amount. */
 export interface MeanEffects {
@@ -62,7 +62,7 @@ export function initialEffects(mode: Mode): Effects {
     topicVariance: 0.25,
     guessing: 0,
     repeatWeight: 1,
-    hintCredit: 0.5,
+    hintCredit: HINT_CREDIT.mean,
   };
   return mode === "practice" ? { ...still, ...USUAL_CHANGE } : still;
 }

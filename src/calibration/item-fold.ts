@@ -1,7 +1,7 @@
 import { Likelihood } from "../irt/likelihood.ts";
 import { efficiency } from "./apme/efficiency.ts";
 import { watchForDrift } from "./drift.ts";
-import type { Evidence } from "./evidence.ts";
+import { type Evidence, foldedScore, talliedWeight } from "./evidence.ts";
 import { clearState, countChoice, type ItemState } from "./item-state.ts";
 
 /** The prior sds, of difficulty and relatively of discrimination, in the belief at which a response is linearised. */
@@ -17,7 +17,7 @@ export function foldEvidence(state: ItemState, evidence: Evidence): void {
   if (!tally(state, evidence)) return;
   foldOutcome(state, evidence);
   foldLoadings(state, evidence);
-  watchForDrift(state, likelihood.expected, evidence.score, evidence.weight);
+  watchForDrift(state, likelihood.expected, foldedScore(evidence), Math.abs(evidence.weight));
 }
 
 /**
@@ -25,7 +25,8 @@ export function foldEvidence(state: ItemState, evidence: Evidence): void {
  * older one is ignored.
  */
 export function tally(state: ItemState, evidence: Evidence): boolean {
-  const { keyRevision, ability, weight, score } = evidence;
+  const { keyRevision, ability, score } = evidence;
+  const weight = talliedWeight(evidence);
   if (keyRevision < state.keyRevision) return false;
   if (keyRevision > state.keyRevision) {
     clearState(state);
@@ -71,8 +72,14 @@ function foldOutcome(state: ItemState, evidence: Evidence): void {
   const logit = a * lever - state.shiftD * interceptVariance;
   const variance = interceptVariance + lever * lever * slopeVariance;
 
-  const weight = evidence.weight * (1 + state.extraMarks);
-  likelihood.match(logit, variance + a * a * evidence.abilityVariance, evidence.guessing, evidence.score, weight);
+  const weight = Math.abs(evidence.weight) * (1 + state.extraMarks);
+  likelihood.match(
+    logit,
+    variance + a * a * evidence.abilityVariance,
+    evidence.guessing,
+    foldedScore(evidence),
+    weight,
+  );
   const { gradient, information } = likelihood;
   const cavity = 1 / (1 - information * variance);
   const precision = information * cavity;

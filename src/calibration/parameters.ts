@@ -41,6 +41,14 @@ export const FRESH_SECONDS = 600;
 /** For a bank's only learner, about so many attempts count in full toward an item. By judgement, with flashcards in view. */
 export const LONE_ATTEMPTS = 20;
 
+// Hints
+
+/**
+ * What is believed of the worth of an answer after one hint, before any data. Where every miss is put right with hints, no
+ * log can correct it. In simulated classes of that kind, a mean of 0.25 declared 19% of topics too soon, and 0.1 about 12%.
+ */
+export const HINT_CREDIT = { mean: 0.1, variance: 0.25 ** 2 };
+
 // Mastery
 
 /**

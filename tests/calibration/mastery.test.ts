@@ -1,6 +1,7 @@
 import { randomLcg, randomNormal } from "d3-random";
 import { expect, test } from "vitest";
 import { describeValues } from "../../src/calibration/bank/describe-values.ts";
+import { aidOf, overallAbility, topicAbility } from "../../src/calibration/learner.ts";
 import { logistic } from "../../src/maths/logistic.ts";
 import { shuffled } from "../../src/maths/random.ts";
 import { mean } from "../../src/maths/statistics.ts";
@@ -57,6 +58,29 @@ test("a topic that is barely mastered lasts a day, and is then due", () => {
   bank.mastery!.declare(learner, [0]);
   expect([state(0, 23), state(0, 24)]).toEqual(["mastered", "due"]);
   expect(bank.mastery!.nextReviewAt(learner, [0])).toBe(1e9 + 24 * HOUR * 1000);
+});
+
+test("between refits, an item that half the class needs a hint for does not pass for an easy one", () => {
+  const bank = new LocalBank("practice");
+  bank.endRefits();
+  for (const item of [0, 1]) bank.specify(item);
+  for (let learner = 0; learner < 200; learner++) {
+    const [item, stumped] = [learner % 2, learner % 4 < 2];
+    bank.respond(
+      learner,
+      item === 0 ? { item, score: Number(!stumped) } : { item, score: 1, aid: aidOf({ hints: Number(stumped) }) },
+    );
+  }
+  expect(Math.abs(bank.table.difficulty(1) - bank.table.difficulty(0))).toBeLessThan(0.3);
+});
+
+test("time away widens a belief, also in a bank whose scale is still uncertain", () => {
+  const { bank, learner, answer } = pupil(0);
+  for (let round = 0; round < 5; round++) for (const topic of [0, 1]) answer(topic, 1, 1, 1, 0);
+  const values = { ...bank.values, originVariance: 2, unitVariance: 2 };
+  const [now, later] = [0, 60 * 24 * HOUR].map((away) => learner.proficiency.clock + away);
+  expect(overallAbility(learner, values, later).sd).toBeGreaterThan(overallAbility(learner, values, now).sd);
+  expect(topicAbility(learner, 0, values, later).sd).toBeGreaterThan(topicAbility(learner, 0, values, now).sd);
 });
 
 test("a steady gain within topics leaves items' intervals honest, and passes for no gain between topics", () => {

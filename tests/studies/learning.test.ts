@@ -53,8 +53,24 @@ test.each([
   expect(bank.values.effects.hintCredit).toBeLessThanOrEqual(most);
 });
 
+test("learners who lean on hints do not vouch for their own hints", () => {
+  const { bank, random, normal } = bankOf(20, () => ({}));
+  for (let learner = 0; learner < 100; learner++) {
+    const ability = normal();
+    for (let item = 0; item < 20; item++) {
+      const knows = random() < logistic(ability - item / 10 + 1);
+      // A third of the class take a hint, which gives the answer away, wherever the others would miss.
+      const hinted = !knows && learner % 3 === 0;
+      bank.respond(learner, { item, score: Number(knows || hinted), aid: aidOf({ hints: Number(hinted) }) });
+    }
+  }
+  bank.flush();
+  expect(bank.values.effects.hintCredit).toBeLessThan(0.15);
+});
+
 test("right answers say less after more help, and a template's variants each count as a new question", () => {
   const { bank } = bankOf(10, () => ({ parameters: { b: 0 } }));
+  bank.values.effects.hintCredit = 0.5;
   const abilityAfter = (learner: number, fields: object, items: number) => {
     for (let n = 0; n < 10; n++) bank.respond(learner, { item: n % items, score: 1, aid: aidOf(fields) });
     return overallAbility(bank.learner(learner), bank.values).mean;

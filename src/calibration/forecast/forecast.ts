@@ -79,7 +79,7 @@ export function observe(
   addObservation(sums, FEATURE_SUMS, features, values.featureWeights, likelihood.gradient, likelihood.information);
 
   const { trends } = learner;
-  recordSurprise(trends, observation.score - residual.expected);
+  recordSurprise(trends, score - residual.expected);
   recordResidual(trends, item, traitLoading, features[Feature.hardness], residual);
   if (score < 0.5 && evidence.timeMs > 0) {
     const delay = Math.log(evidence.timeMs / 1000) - slowness + values.speedMean;

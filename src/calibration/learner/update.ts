@@ -1,5 +1,5 @@
 import { Likelihood } from "../../irt/likelihood.ts";
-import type { Evidence } from "../evidence.ts";
+import { type Evidence, helpedWeight } from "../evidence.ts";
 import { type Hyperparameters, sumsView } from "../hyperparameters.ts";
 import type { ItemTable } from "../item-table.ts";
 import { creditedScore, helpOf, isVariant } from "./aid.ts";
@@ -71,8 +71,8 @@ export function updateLearner(
   evidence.keyRevision = observation.keyRevision;
   evidence.ability = ability.mean;
   evidence.abilityVariance = ability.prediction.variance;
-  // The evidence keeps the score as it was given, so an answer that had help reaches its item only at the next refit.
-  evidence.weight = help > 0 ? 0 : weight * shareOnItem(memory, values.learners);
+  const onItem = weight * shareOnItem(memory, values.learners);
+  evidence.weight = help > 0 ? helpedWeight(onItem, creditedScore(1, help, values.effects.hintCredit)) : onItem;
   evidence.guessing = guessing;
   evidence.priorMean = row.priorMean;
   evidence.priorSlope = table.fixed(item) ? slope : 1;

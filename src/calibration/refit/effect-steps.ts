@@ -2,7 +2,7 @@
 import { clamp } from "../../maths/clamp.ts";
 import { dot, invert } from "../../maths/vectors.ts";
 import { GAINS, MEMORY_EFFECTS, VARIANCES } from "../effects.ts";
-import { USUAL_CHANGE } from "../parameters.ts";
+import { HINT_CREDIT, USUAL_CHANGE } from "../parameters.ts";
 import type { Scoring } from "./plan.ts";
 
 /** What is believed of an effect before any data, and the values that it may take. */
@@ -129,8 +129,6 @@ export function stepRepeatWeight(repeats: Scoring): number {
 }
 
 const HINT_PRIORS: EffectPrior[] = [5, 5, 5].map((sd) => ({ mean: 0, sd, low: -20, high: 20, optional: false }));
-/** Before any data, an answer after a hint is worth about half. */
-const HINT_CREDIT = { mean: 0.5, variance: 0.25 ** 2 };
 
 /**
  * A linear discriminant. By their other answers, learners who are right without help lead those who miss by β₁, and those

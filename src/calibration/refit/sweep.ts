@@ -24,6 +24,7 @@ import {
 } from "./plan.ts";
 import { Smoother, STEP_GAINS, STEP_MEMORY } from "./smoother.ts";
 import { type Attempt, attemptsOf, ENTRY_WIDTH, entryView, groupOf, type Transcript } from "./transcript.ts";
+import { UnaidedLead } from "./unaided-lead.ts";
 
 /** Guessing is judged as if every learner had at least this chance of knowing the answer. */
 const LEAST_KNOWN = 0.03;
@@ -139,6 +140,8 @@ export class Sweep {
     const { smoother, amounts, plan } = this;
     const { likelihood } = smoother;
     const { memory, guessing, repeats, hints } = this.sums.scorings;
+    const unaided = new UnaidedLead();
+    for (let index = 0; index < smoother.length; index++) unaided.count(smoother.step(index));
     let [totalGradient, totalInformation, leverage] = [0, 0, 0];
     for (let index = 0; index < smoother.length; index++) {
       const step = smoother.step(index);
@@ -150,7 +153,7 @@ export class Sweep {
       const { expected } = likelihood;
       if (counts && step.seen === 0) {
         [amounts[0], amounts[1], amounts[2]] = [1, step.unhelpedScore, step.helpedScore];
-        addScore(hints, amounts, step.effort * logit, step.effort);
+        addScore(hints, amounts, step.effort * unaided.of(logit, step), step.effort);
       }
       if (counts && step.seen > 0) {
         for (let at = 0; at < MEMORY_EFFECTS.length; at++) amounts[at] = step.numbers[step.offset + STEP_MEMORY + at];

@@ -1,6 +1,6 @@
 import type { Hyperparameters } from "../hyperparameters.ts";
 import type { ItemDescription } from "../bank-model.ts";
-import { evidenceView } from "../evidence.ts";
+import { evidenceView, talliedWeight } from "../evidence.ts";
 import { foldEvidence } from "../item-fold.ts";
 import { copyState, emptyState, type ItemState } from "../item-state.ts";
 import { clamp } from "../../maths/clamp.ts";
@@ -53,7 +53,8 @@ export class Replay {
     }
     foldEvidence(this.state, evidence);
 
-    const { score, weight, ability, timeMs } = evidence;
+    const { score, ability, timeMs } = evidence;
+    const weight = talliedWeight(evidence);
     const takers = entry(this.takers, Math.round(ability / ABILITY_STEP), noTakers);
     takers.weight += weight;
     takers.ability += weight * ability;
