@@ -83,6 +83,18 @@ test("time away widens a belief, also in a bank whose scale is still uncertain",
   expect(topicAbility(learner, 0, values, later).sd).toBeGreaterThan(topicAbility(learner, 0, values, now).sd);
 });
 
+test("a learner who is stuck on a topic is not credited with the gain that others make from it", () => {
+  const [stuck, quick] = [pupil(0), pupil(0)];
+  for (const { bank } of [stuck, quick])
+    Object.assign(bank.values.effects, { topicGain: 1, topicProcessVariance: 0.1 });
+  for (let n = 0; n < 200; n++) stuck.bank.respond(0, { item: 0, score: n % 2, aid: aidOf({ variant: `v${n}` }) });
+  quick.answer(0, 0, 0, 1, 0, 1, 1, 1, 1, 1, 1, 1, 1);
+  const [low, high] = [stuck, quick].map(({ bank, learner }) => overallAbility(learner, bank.values).mean);
+  // Half right on items of difficulty 0 is an ability of 0.
+  expect(Math.abs(low)).toBeLessThan(0.5);
+  expect(high).toBeGreaterThan(low + 1);
+});
+
 test("a steady gain within topics leaves items' intervals honest, and passes for no gain between topics", () => {
   const [size, random] = [20, randomLcg(0.37)];
   const normal = randomNormal.source(random)();

@@ -1,3 +1,4 @@
+import { clamp } from "../../maths/clamp.ts";
 import type { Belief } from "../../maths/gaussian.ts";
 import { type Hyperparameters, scaleVariance } from "../hyperparameters.ts";
 import { noAmounts, totalEffect } from "../effects.ts";
@@ -6,6 +7,7 @@ import { gapBetween, type Memory, memoryView, recollect } from "./memory.ts";
 import {
   blankPrediction,
   formPersistence,
+  meanTopicEffect,
   predictAbility,
   readOtherPractice,
   readPractice,
@@ -72,7 +74,8 @@ export function clockAt({ proficiency, lastAt }: LearnerModel, at: number): numb
 
 /**
  * The learner's lasting ability across topics: θ, plus the gains from practice overall and on their typical topic, less
- * what has faded by `clock`. By default that is the time of their latest response.
+ * what has faded by `clock`. By default that is the time of their latest response. The topic's gain counts only as far as their
+ * topics show it, or a learner who is stuck would rise with every answer.
  */
 export function overallAbility(
   learner: LearnerModel,
@@ -86,8 +89,11 @@ export function overallAbility(
   const typicalPractice = Math.expm1(amounts.topicGain);
   amounts.steadyTopicGain = steadyAmount(typicalPractice);
   readOtherPractice(proficiency, typicalPractice, amounts);
+  const { topicGain, steadyTopicGain } = values.effects;
+  const usualGain = amounts.topicGain * topicGain + amounts.steadyTopicGain * steadyTopicGain;
+  const shortfall = usualGain > 0 ? clamp(-meanTopicEffect(proficiency), 0, usualGain) : 0;
   return onBankScale(
-    proficiency.mean + totalEffect(amounts, values.effects),
+    proficiency.mean + totalEffect(amounts, values.effects) - shortfall,
     varianceAt(proficiency, clock, values.effects),
     absenceOf(values, widening(proficiency, clock)),
     learner,

@@ -203,6 +203,13 @@ export function newTopic(variance: number): TopicProficiency {
   };
 }
 
+/** Σ n·effect / Σ n over the topics' practice n. It is negative for a learner who has gained less from them than most do. */
+export function meanTopicEffect({ topics, mean, topicPractice }: Proficiency): number {
+  let total = 0;
+  for (const { practice, intercept, slope } of topics.values()) total += practice * (intercept + slope * mean);
+  return total / Math.max(1, topicPractice);
+}
+
 /** The amount of `steadyTopicGain`. It is nearly linear through a topic's first dozen responses. */
 export function steadyAmount(practice: number): number {
   return Math.log(1 + practice / STEADY_PRACTICE);
