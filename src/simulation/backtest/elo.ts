@@ -17,6 +17,8 @@ const STEP_NAMES = ["learnerK", "itemK", "learnerDecay", "itemDecay"] as const;
 const FACTORS = [3, 1.7, 1.25];
 /** A smaller gain in log loss ends a search. */
 const LEAST_GAIN = 2e-5;
+/** A longer log is searched on this many rows first, so that few passes over all of it are needed. */
+const COARSE_ROWS = 1_000_000;
 
 /** The Elo rating system on a log. It learns from every row that has a score, and is judged on `rows`, which ascend. */
 export class Elo {
@@ -52,20 +54,26 @@ export class Elo {
 
   /** Coordinate descent on the log loss of the very rows that are scored, which is an advantage that Itemwise does not get. */
   tune(): EloSteps {
+    if (this.rows.length <= COARSE_ROWS) return this.descend(USUAL_STEPS, FACTORS);
+    const opening = new Elo(this.log, this.rows.subarray(0, COARSE_ROWS), this.scores.subarray(0, COARSE_ROWS));
+    return this.descend(opening.tune(), FACTORS.slice(-1));
+  }
+
+  private descend(start: EloSteps, factors: number[]): EloSteps {
     const losses = new Map<string, number>();
     const lossOf = (steps: EloSteps): number => {
       const key = STEP_NAMES.map((name) => steps[name].toPrecision(6)).join();
       if (!losses.has(key)) losses.set(key, logLoss(this.predict(steps), this.scores));
       return losses.get(key)!;
     };
-    let best = USUAL_STEPS;
+    let best = start;
     function improve(name: keyof EloSteps, factor: number): boolean {
       const steps = { ...best, [name]: best[name] * factor };
       const better = lossOf(steps) < lossOf(best) - LEAST_GAIN;
       if (better) best = steps;
       return better;
     }
-    for (const factor of FACTORS) {
+    for (const factor of factors) {
       for (let before; before !== best;) {
         before = best;
         for (const name of STEP_NAMES) if (!improve(name, 1 / factor)) improve(name, factor);
