@@ -12,7 +12,6 @@ import { EVIDENCE_WIDTH, evidenceView } from "./evidence.ts";
 import { foldEvidence } from "./item-fold.ts";
 import { copyState, emptyState, type ItemState, STATE_AT, STATE_WIDTH, stateView } from "./item-state.ts";
 import { ItemTable, ROW_WIDTH, rowView } from "./item-table.ts";
-import type { Refitted } from "./refit/refitted.ts";
 import type { Reference } from "./refit/scale.ts";
 
 export type { ItemDescription, ItemSpec };
@@ -253,4 +252,14 @@ function priorsInterval(responses: number, items: number): number {
 /** All of a spec that a refit's result depends on, apart from a predicted prior, which can be replaced without one. */
 function modelled({ parameters, guessing, options, keyRevision, topics, family }: ItemSpec): string {
   return JSON.stringify([parameters, guessing, options, keyRevision, topics, family]);
+}
+
+/** What a bank takes over from a refit. */
+export interface Refitted extends BankPriors {
+  states: Float64Array;
+  /** The items that hold the scale, if it is held. */
+  references: Reference[];
+  /** How many responses it used, and how many items they were to. */
+  responses: number;
+  answered: number;
 }

@@ -1,15 +1,5 @@
 import type { CurveEvidence, ItemState } from "./item-state.ts";
-
-/** The factor on the odds of success that the test looks for: 1.5 logits. */
-const DRIFT_ODDS = 4.5;
-/** An alarm needs a likelihood ratio of this times (1 + responses / 100)², as each response is a chance of a false one. */
-const DRIFT_THRESHOLD = 1100;
-/** The precision about d that the evidence from before a drift keeps. */
-const KEPT_PRECISION = 0.3;
-/** A drift is over once the item is back within this many logits of where it was. */
-export const RETURN_GAP = 0.8;
-/** A change within an item's first responses is a poor start, not a drift. */
-export const SETTLING_RESPONSES = 30;
+import { DRIFT_ODDS, DRIFT_THRESHOLD, KEPT_PRECISION, RETURN_GAP } from "./parameters.ts";
 
 /**
  * Page's CUSUM test, both ways, in its product form: R ← max(1, R·LR), where LR is the response's likelihood ratio for

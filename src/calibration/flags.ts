@@ -1,10 +1,9 @@
 import type { Hyperparameters } from "./hyperparameters.ts";
-import { contradiction } from "./bank/estimate.ts";
-import type { ItemFigures } from "./bank/item-figures.ts";
+import { contradiction, type ItemFigures } from "./bank/estimate.ts";
 import type { ItemSpec } from "./bank/item-spec.ts";
 import { findMisKeying } from "./bank/mis-keying.ts";
-import { SETTLING_RESPONSES } from "./drift.ts";
 import type { ItemState } from "./item-state.ts";
+import { DRIFT_MEMORY, LOW_DISCRIMINATION, LOW_SHARE, SETTLING_RESPONSES } from "./parameters.ts";
 
 /** Something about an item that its author can act on. */
 export interface Flag {
@@ -13,12 +12,6 @@ export interface Flag {
   /** For `mis_keyed`: the slot of the option that behaves like the key. */
   option?: number;
 }
-
-/** A discrimination is low below this, or below this share of the bank's usual one. */
-const LOW_DISCRIMINATION = 0.3;
-const LOW_SHARE = 0.45;
-/** A drift is forgotten once the item has ten times the responses that it had then, and this many more. */
-const DRIFT_MEMORY = 1000;
 
 export function flagItem(figures: ItemFigures, spec: ItemSpec, state: ItemState, values: Hyperparameters): Flag[] {
   return [

@@ -3,12 +3,7 @@ import { efficiency } from "./apme/efficiency.ts";
 import { watchForDrift } from "./drift.ts";
 import { type Evidence, foldedScore, talliedWeight } from "./evidence.ts";
 import { clearState, countChoice, type ItemState } from "./item-state.ts";
-
-/** The prior sds, of difficulty and relatively of discrimination, in the belief at which a response is linearised. */
-const DIFFICULTY_SD = 1.4;
-const SLOPE_SD = 0.3;
-/** Loadings follow about an item's last 200 responses, as the learners' traits that they refer to are still settling. */
-const LOADING_PERSISTENCE = 0.995;
+import { FOLD_DIFFICULTY_SD, FOLD_SLOPE_SD, LOADING_PERSISTENCE } from "./parameters.ts";
 
 const likelihood = new Likelihood();
 
@@ -60,8 +55,8 @@ export function tally(state: ItemState, evidence: Evidence): boolean {
  */
 function foldOutcome(state: ItemState, evidence: Evidence): void {
   const { ability, priorMean, priorSlope } = evidence;
-  const slopePrecision = 1 / (priorSlope * priorSlope * SLOPE_SD * SLOPE_SD);
-  const difficultyPrecision = 1 / (priorSlope * priorSlope * DIFFICULTY_SD * DIFFICULTY_SD);
+  const slopePrecision = 1 / (priorSlope * priorSlope * FOLD_SLOPE_SD * FOLD_SLOPE_SD);
+  const difficultyPrecision = 1 / (priorSlope * priorSlope * FOLD_DIFFICULTY_SD * FOLD_DIFFICULTY_SD);
   const aa = state.precisionAA + slopePrecision + priorMean * priorMean * difficultyPrecision;
   const ad = state.precisionAD - priorMean * difficultyPrecision;
   const dd = state.precisionDD + difficultyPrecision;

@@ -75,3 +75,137 @@ export const TREND_PERSISTENCE = { earlierSurprise: 0.6, spell: 0.85, wrongDelay
  * By judgement.
  */
 export const TRAIT_SEED = 0.3;
+
+/** Loadings follow about an item's last 200 responses, as the traits that they refer to are still settling. By judgement. */
+export const LOADING_PERSISTENCE = 0.995;
+/** The prior precisions of an item's own loadings. By judgement. */
+export const [CONTEXT_PRECISION, TRAIT_PRECISION] = [3, 4];
+/** The prior of each feature's weight, and how many responses the weights remember at most. By judgement. */
+export const FEATURE_PRIOR = { sd: 0.25, bound: 5 };
+export const FEATURE_MEMORY = 12_000;
+
+// Times. All by judgement.
+
+/** A response is rapid below a tenth of the item's typical time, though never above 5 s. In ln(seconds). */
+export const [RAPID_SHARE, RAPID_CEILING] = [Math.log(0.1), Math.log(5)];
+/** It is also rapid below 0.6 s, unless that is more than a quarter of what this bank's learners usually take. */
+export const [RAPID_FLOOR, FLOOR_SHARE] = [Math.log(0.6), Math.log(0.25)];
+/** The slope of the logistic by which effort rises through that limit. */
+export const RAPID_SHARPNESS = 8;
+/** Only so many of a learner's responses count toward the bank's pace, so that one clicker cannot set it. */
+export const PACED_RESPONSES = 5;
+/** Residuals are cut off at the first number of sds. A time over an hour is ignored past the second. */
+export const [CLIP, OUTLIER] = [2.5, 5];
+/** The starting pace and noise count for so many responses: it takes a class, not a few clickers, to show that a bank is quick. */
+export const [PRIOR_PACED, PRIOR_TIMED] = [60, 10];
+/** The sums remember this many responses at most, so that an old bank still follows its learners. */
+export const TIME_MEMORY = 200_000;
+
+// Items. All by judgement.
+
+/** The prior sds, of difficulty and relatively of discrimination, in the belief at which the fold linearises a response. */
+export const [FOLD_DIFFICULTY_SD, FOLD_SLOPE_SD] = [1.4, 0.3];
+/** The relative sd of a discrimination that was given, but not fixed. */
+export const GIVEN_SLOPE_SD = 0.15;
+/** In empirical Bayes, the starting values count for as much as this many well-measured items. */
+export const PRIOR_ITEMS = 3;
+/** However alike a bank's items have been, the next one may differ. */
+export const MIN_DIFFICULTY_SD = 0.5;
+/** Evidence contradicts a prior at this many standard errors, and this many logits. */
+export const [FAR_ERRORS, FAR_LOGITS] = [2.8, 0.5];
+/** An item's success rate is measured at this precision of its logit, or after this many responses if nearly all pass or fail. */
+export const [MEASURED_PRECISION, MEASURED_RESPONSES] = [8, 100];
+/** One response is worth at most this many right-or-wrong ones. Before any, the item has this much squared residual. */
+export const [MOST_MARKS, PRIOR_RESIDUAL] = [10, 0.5];
+/** At this precision of its intercept, half of an item's shrinkage is undone for learners with long records. */
+export const HALF_UNSHRUNK = 4;
+
+// Effects
+
+/**
+ * Firm thresholding: an effect is 0 up to the first number of standard errors, and counts in full from the second. With a
+ * single threshold at 2.5, one simulated small bank in twenty had two answers, by where its refit began.
+ */
+export const SHOWN = { from: 2.2, to: 3 };
+/** Differences within learners need to show a gain by this share of that. By judgement. */
+export const WITHIN_ERROR = 0.8;
+/** Items count as drawn at random once the second share of an amount's variance lies within them, and not at all below the first. By judgement. */
+export const [FIXED_ORDER, FREE_ORDER] = [0.25, 0.5];
+/** In a shorter record, such as one quiz, a good spell cannot be told from a run of items that are alike. By judgement. */
+export const SHOWS_SPELLS = 100;
+/** Repeats count in full down to this slope, beside first attempts' 1, of their logit on the learner's lead. By judgement, with statistics-cloze in view. */
+export const FULL_REPEAT_SLOPE = 0.7;
+/** The prior chance that nobody guesses. The rest lies on shares from 0 to 1, with a density that rises to 1. By judgement. */
+export const NO_GUESSING = 0.6;
+/** Guessing is phased in between these posterior probabilities that there is any, for the same reason as `SHOWN`. */
+export const GUESSING_SHOWN = { from: 0.55, to: 1 };
+/** Guessing is judged as if every learner had at least this chance of knowing the answer. By judgement. */
+export const LEAST_KNOWN = 0.03;
+
+// The population and the scale. All by judgement, with the simulated quizzes and courses in view.
+
+/** N(0, 1) counts for as much as this many well-measured learners. */
+export const PRIOR_LEARNERS = 8;
+/** Before any are seen, groups differ with this variance, which counts for this many of them. */
+export const [PRIOR_BETWEEN, PRIOR_GROUPS] = [0.1, 0.5];
+/** The spread stays one logit until it differs from that by this many standard errors. */
+export const SPREAD_THRESHOLD = 2.5;
+/** How far an anchor may sit from its given difficulty in this bank without the scale being at fault. */
+export const MISFIT = 0.1;
+/** An anchor or a reference disagrees with the rest at this many standard errors, and this many logits. */
+export const [STRAY_ERRORS, STRAY_LOGITS] = [3, 0.5];
+/** Prior precisions for how far anchors may move the scale's unit, relatively, and its zero from the learners'. */
+export const [UNIT_PRECISION, ORIGIN_PRECISION] = [50, 1];
+/** Estimates from elsewhere set the scale if there are this many, or at least three that are a third of the answered items. */
+export const ENOUGH_BORROWED = 10;
+/** The scale is held by up to so many items, each measured to this sd. */
+export const [MOST_REFERENCES, REFERENCE_SD] = [1000, 0.7];
+/** It takes hold once the references' precisions add up to so much, and so many learners are measured. */
+export const HOLDING = {
+  busy: { precision: 250, learners: 50 },
+  // One class is enough when it has finished, as the next may be abler.
+  quiet: { precision: 30, learners: 20 },
+};
+/** A correction that would move the same learners by this many logits has changed what the references meant. */
+export const CORRECTED_SHIFT = 0.15;
+
+// Drift and low discrimination. All by judgement, with false flags on simulated sound items in view.
+
+/** The factor on the odds of success that Page's test looks for: 1.5 logits. */
+export const DRIFT_ODDS = 4.5;
+/** An alarm needs a likelihood ratio of this times (1 + responses / 100)², as each response is a chance of a false one. */
+export const DRIFT_THRESHOLD = 1100;
+/** An alarm follows a change by about this many responses. */
+export const ALARM_DELAY = 20;
+/** A refit confirms a drift at this many standard errors, and this many logits. */
+export const [CONFIRMING_ERRORS, CONFIRMING_LOGITS] = [2.5, 1];
+/** The precision about d that the evidence from before a drift keeps. */
+export const KEPT_PRECISION = 0.3;
+/** A drift is over once the item is back within this many logits of where it was. */
+export const RETURN_GAP = 0.8;
+/** A change within an item's first responses is a poor start, not a drift. */
+export const SETTLING_RESPONSES = 30;
+/** A drift is forgotten once the item has ten times the responses that it had then, and this many more. */
+export const DRIFT_MEMORY = 1000;
+/** A discrimination is low below the first, or below the second share of the bank's usual one. */
+export const [LOW_DISCRIMINATION, LOW_SHARE] = [0.3, 0.45];
+
+// Wrong keys. All by judgement, with the simulated banks of scripts/evaluate/mis-keyed.ts in view.
+
+/** A key is not judged on fewer responses. */
+export const KEY_RESPONSES = 12;
+/**
+ * A key is doubted at a log Bayes factor of a threshold + CAUTION / responses: early looks are many, and prove little.
+ * Chosen options say far more than scores do, so they can be held to a higher threshold.
+ */
+export const [SCORES_THRESHOLD, ANSWERS_THRESHOLD, CAUTION] = [0.2, 2, 70];
+/** In a class smaller than the first, an item that fewer than the second share get right has the scores of a mis-keyed one. */
+export const [SMALL_CLASS, VERY_HARD_SHARE] = [60, 0.15];
+/** An item that many get right may only be flat, unless they are weaker than the rest by this many standard errors. */
+export const FLAT_ERRORS = 2;
+/** The key's choosers and a rival's are not independent, so the two factors count for this share of their sum. */
+export const OVERLAP = 0.7;
+/** The relative sd of a slope, around the usual one. */
+export const KEY_SLOPE_SD = 0.45;
+/** The share of wrong answers that one distractor may draw. */
+export const DISTRACTOR_SHARES = [0.15, 0.33, 0.33, 0.6, 1];

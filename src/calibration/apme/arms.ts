@@ -1,5 +1,4 @@
-import { efficiency } from "./efficiency.ts";
-import { type ApmeStatistics, EfficiencyMoments } from "./moments.ts";
+import { efficiency, type ApmeStatistics, EfficiencyMoments } from "./efficiency.ts";
 
 /** One response, or `count` responses that are alike. */
 export interface Attempt {

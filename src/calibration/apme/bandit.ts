@@ -1,6 +1,6 @@
-import { mean, sd } from "../../maths/statistics.ts";
+import { mean, sd, sum } from "../../maths/statistics.ts";
 import type { Random } from "../../maths/random.ts";
-import { armSampler, thompsonArm } from "./thompson.ts";
+import { randomBeta } from "d3-random";
 
 interface Agreement {
   /** NaN where the arms' chances do not differ. */
@@ -69,4 +69,46 @@ export function studyBandit(
   const { pulls } = course[points - 1];
   const learned = rewards.map((won, arm) => (pulls[arm] > 0 ? won / pulls[arm] : 0.5));
   return { ...agreement(chances, learned), learned, pulls, oneRun, course };
+}
+
+/**
+ * How ψ becomes an arm's chance of reward. The paper describes two steps: "min-max" maps ψ onto 0 to 1, and "share"
+ * divides by the sum (its equation for pᵢ). "min-max-share" applies both, in that order.
+ */
+export type Scaling = "share" | "min-max" | "min-max-share";
+
+/** Each arm's chance of reward, from its ψ. Arms that do not differ get equal chances. */
+export function armProbabilities(psis: readonly number[], scaling: Scaling = "share"): number[] {
+  const values = scaling === "share" ? psis : minMax(psis);
+  if (scaling === "min-max") return [...values];
+  const total = sum(values);
+  return values.map((value) => (total > 0 ? value / total : 1 / values.length));
+}
+
+function minMax(values: readonly number[]): number[] {
+  const low = values.reduce((least, value) => Math.min(least, value), Infinity);
+  const high = values.reduce((most, value) => Math.max(most, value), -Infinity);
+  return values.map((value) => (high > low ? (value - low) / (high - low) : 0.5));
+}
+
+/** Draws a chance of reward from Beta(1 + successes, 1 + failures). The counts may be fractional. */
+export type ArmSampler = (successes: number, failures: number) => number;
+
+export function armSampler(random: Random): ArmSampler {
+  const beta = randomBeta.source(random);
+  return (successes, failures) => beta(1 + successes, 1 + failures)();
+}
+
+/** One step of Beta-Bernoulli Thompson sampling: the arm with the highest draw. */
+export function thompsonArm(successes: ArrayLike<number>, failures: ArrayLike<number>, sample: ArmSampler): number {
+  let best = -1;
+  let highest = -1;
+  for (let arm = 0; arm < successes.length; arm++) {
+    const draw = sample(successes[arm], failures[arm]);
+    if (draw > highest) {
+      highest = draw;
+      best = arm;
+    }
+  }
+  return best;
 }

@@ -3,8 +3,7 @@ import type { Hyperparameters } from "../hyperparameters.ts";
 import { type Flag, flagItem } from "../flags.ts";
 import { type ItemState, optionTally, TRACKED_OPTIONS } from "../item-state.ts";
 import { rowView } from "../item-table.ts";
-import { evidenceAlone, type BankPriors, priorOf, writeRow } from "./estimate.ts";
-import type { ItemFigures } from "./item-figures.ts";
+import { evidenceAlone, type BankPriors, priorOf, writeRow, type ItemFigures } from "./estimate.ts";
 import type { ItemSpec } from "./item-spec.ts";
 
 export interface ItemDescription extends ItemFigures {

@@ -5,11 +5,8 @@ import { evidenceAlone, type BankPriors, priorBeforeFamily, type TopicPriors } f
 import { FamilyEvidence } from "./families.ts";
 import type { ItemSpec } from "./item-spec.ts";
 import { posteriorOf } from "./posterior.ts";
+import { MIN_DIFFICULTY_SD, PRIOR_ITEMS } from "../parameters.ts";
 
-/** The starting values count for as much as this many well-measured items. */
-const PRIOR_ITEMS = 3;
-/** However alike a bank's items have been, the next one may differ. */
-const MIN_DIFFICULTY_SD = 0.5;
 const MAX_CORRELATION = 0.95;
 const START = initialValues("practice");
 

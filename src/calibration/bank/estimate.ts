@@ -8,6 +8,15 @@ import { type FamilyPriors, withFamily } from "./families.ts";
 import { guessingOf, type ItemSpec } from "./item-spec.ts";
 import { findMisKeying } from "./mis-keying.ts";
 import { type Posterior, posteriorOf } from "./posterior.ts";
+import {
+  CONTEXT_PRECISION,
+  FAR_ERRORS,
+  FAR_LOGITS,
+  GIVEN_SLOPE_SD,
+  MEASURED_PRECISION,
+  MEASURED_RESPONSES,
+  TRAIT_PRECISION,
+} from "../parameters.ts";
 
 /** What the bank has learned of its topics' difficulties, on the bank's scale. */
 export interface TopicPriors {
@@ -23,17 +32,6 @@ export interface BankPriors {
   values: Hyperparameters;
   topics: TopicPriors;
 }
-
-/** The relative sd of a discrimination that was given, but not fixed. */
-const GIVEN_SLOPE_SD = 0.15;
-/** Evidence contradicts a prior at this many standard errors, and this many logits. */
-const FAR_ERRORS = 2.8;
-const FAR_LOGITS = 0.5;
-/** Prior precisions of an item's own loadings. */
-const [CONTEXT_PRECISION, TRAIT_PRECISION] = [3, 4];
-/** An item's success rate is measured at this precision of its logit, or after this many responses if nearly all pass or fail. */
-const MEASURED_PRECISION = 8;
-const MEASURED_RESPONSES = 100;
 
 /** The item's prior on the bank's scale. Its family refines that, unless its parameters were given. */
 export function priorOf(spec: ItemSpec, priors: BankPriors): Belief {
@@ -157,4 +155,22 @@ export function writeRow(row: Row, spec: ItemSpec, state: ItemState, priors: Ban
 
 function isMeasured({ precisionDD, weight, driftedAt }: ItemState): boolean {
   return precisionDD >= MEASURED_PRECISION || (weight >= MEASURED_RESPONSES && driftedAt === 0);
+}
+
+/** What is known of an item, on the bank's scale. */
+export interface ItemFigures {
+  difficulty: Belief;
+  discrimination: number;
+  guessing: number;
+  responses: number;
+  /** Whether its responses have settled its success rate. */
+  measured: boolean;
+  prior: Belief;
+  /** What the scores alone say of the difficulty, without prior or times. */
+  evidence: Belief | null;
+  apme: { mean: number; sd: number; psi: number | null } | null;
+  /** The median time of a learner of average speed. */
+  timeMs: number | null;
+  /** By slot. */
+  options: { count: number; meanAbility: number | null }[];
 }

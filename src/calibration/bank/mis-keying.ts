@@ -2,28 +2,23 @@ import type { Hyperparameters } from "../hyperparameters.ts";
 import { type ItemState, optionTally, TRACKED_OPTIONS } from "../item-state.ts";
 import { attenuation, logistic } from "../../maths/logistic.ts";
 import type { ItemSpec } from "./item-spec.ts";
+import {
+  ANSWERS_THRESHOLD,
+  CAUTION,
+  DISTRACTOR_SHARES,
+  FLAT_ERRORS,
+  KEY_RESPONSES,
+  KEY_SLOPE_SD,
+  OVERLAP,
+  SCORES_THRESHOLD,
+  SMALL_CLASS,
+  VERY_HARD_SHARE,
+} from "../parameters.ts";
 
-const MIN_RESPONSES = 12;
-/**
- * A key is doubted at a log Bayes factor of a threshold + CAUTION / responses: early looks are many, and prove little.
- * Chosen options say far more than scores do, so they can be held to a higher threshold.
- */
-const [SCORES_THRESHOLD, ANSWERS_THRESHOLD] = [0.2, 2];
-const CAUTION = 70;
-/** In a class smaller than this, a very hard item has the scores of a mis-keyed one. */
-const [SMALL_CLASS, VERY_HARD_SHARE] = [60, 0.15];
-/** An item that many get right may only be flat, unless they are weaker than the rest by this many standard errors. */
-const FLAT_ERRORS = 2;
-/** The key's choosers and a rival's are not independent, so the two factors count for less than their sum. */
-const OVERLAP = 0.7;
 /** The share chosen counts as no more than this many responses, which keeps its likelihood wider than the grid. */
 const MAX_RESPONSES = 150;
 const GRID_STEP = 0.25;
 const GRID_END = 7;
-/** The relative sd of a slope, around the usual one. */
-const SLOPE_SD = 0.45;
-/** The share of wrong answers that one distractor may draw. */
-const DISTRACTOR_SHARES = [0.15, 0.33, 0.33, 0.6, 1];
 
 /** Who answered an item: how many, their mean ability, and the sum of squared deviations from it. */
 interface Takers {
@@ -39,7 +34,7 @@ export function findMisKeying(
   values: Hyperparameters,
 ): { option?: number; stronger?: boolean } | undefined {
   const count = state.weight;
-  if (count < MIN_RESPONSES) return undefined;
+  if (count < KEY_RESPONSES) return undefined;
   const mean = state.abilities / count;
   const takers = { count, mean, squares: Math.max(1e-6, state.abilitySquares - count * mean * mean) };
   const right = state.scores;
@@ -90,7 +85,7 @@ function distractorOdds(
   const share = Math.min(1 - 1e-9, Math.max(1e-9, chosen / count));
   const likelihood = (p: number, slope: number): number => {
     const level = chosen * Math.log(p / share) + (count - chosen) * Math.log((1 - p) / (1 - share));
-    const variance = squares * p * (1 - p) + (SLOPE_SD * squares * slope) ** 2;
+    const variance = squares * p * (1 - p) + (KEY_SLOPE_SD * squares * slope) ** 2;
     return (
       Math.exp(weight * level) / Math.sqrt(variance) / (1 + (lead - squares * slope) ** 2 / (30 * variance)) ** 15.5
     );

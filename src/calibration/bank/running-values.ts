@@ -2,14 +2,8 @@
 import { clamp } from "../../maths/clamp.ts";
 import { solveRegression } from "../../maths/streamed-regression.ts";
 import { type Hyperparameters, FEATURE_SUMS, initialValues, SUMS_WIDTH, sumsView } from "../hyperparameters.ts";
+import { FEATURE_MEMORY, FEATURE_PRIOR, PRIOR_PACED, PRIOR_TIMED, TIME_MEMORY } from "../parameters.ts";
 
-const FEATURE_PRIOR = { sd: 0.25, bound: 5 };
-/** The longest memories, in responses, so that an old bank still follows its learners. */
-const TIME_MEMORY = 200_000;
-const FEATURE_MEMORY = 12_000;
-/** The starting pace counts for this many responses: it takes a class, not a few clickers, to show that a bank is quick. */
-const PRIOR_PACED = 60;
-const PRIOR_TIMED = 10;
 const START = initialValues("practice");
 
 /** Adds a shard's sums to the bank's. Older sums fade, so that the n-th response weighs about n. */

@@ -2,21 +2,19 @@ import { clamp } from "../../maths/clamp.ts";
 import { logistic } from "../../maths/logistic.ts";
 import { type Hyperparameters, type Sums, USUAL_LOG_TIME } from "../hyperparameters.ts";
 import { type ItemTable, type Row, rowView } from "../item-table.ts";
-import { SPEED_PROCESS_VARIANCE } from "../parameters.ts";
+import {
+  CLIP,
+  FLOOR_SHARE,
+  OUTLIER,
+  PACED_RESPONSES,
+  RAPID_CEILING,
+  RAPID_FLOOR,
+  RAPID_SHARE,
+  RAPID_SHARPNESS,
+  SPEED_PROCESS_VARIANCE,
+} from "../parameters.ts";
 import type { LearnerModel } from "./state.ts";
 
-/** A response is rapid below a tenth of the item's typical time, though never above 5 s. */
-const RAPID_SHARE = Math.log(0.1);
-const RAPID_CEILING = Math.log(5);
-/** It is also rapid below 0.6 s, unless that is more than a quarter of what this bank's learners usually take. */
-const RAPID_FLOOR = Math.log(0.6);
-const FLOOR_SHARE = Math.log(0.25);
-const RAPID_SHARPNESS = 8;
-/** Only so many of a learner's responses count toward the bank's pace, so that one clicker cannot set it. */
-const PACED_RESPONSES = 5;
-/** Residuals are cut off at the first number of sds, and ignored past the second, or past an hour and the first. */
-const CLIP = 2.5;
-const OUTLIER = 5;
 const HOUR = Math.log(3600);
 
 const rowAt = rowView();

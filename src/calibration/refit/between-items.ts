@@ -3,9 +3,8 @@ import { clamp } from "../../maths/clamp.ts";
 import { GAINS } from "../effects.ts";
 import type { Curve, CurveSums, Scoring } from "./plan.ts";
 import { usualAmount } from "./profiles.ts";
+import { FIXED_ORDER, FREE_ORDER } from "../parameters.ts";
 
-/** Items count as drawn at random once this share of an amount's variance lies within them, and not at all below the first. */
-const [FIXED_ORDER, FREE_ORDER] = [0.25, 0.5];
 const SIZE = GAINS.length;
 
 /**

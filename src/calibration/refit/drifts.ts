@@ -1,8 +1,8 @@
 /** A refit puts each standing drift alarm to the test. The item's older responses get a curve of their own. */
 import { clamp } from "../../maths/clamp.ts";
-import { RETURN_GAP, SETTLING_RESPONSES } from "../drift.ts";
 import type { CurveEvidence, ItemState } from "../item-state.ts";
 import { AGES, type CurveSums } from "./plan.ts";
+import { ALARM_DELAY, CONFIRMING_ERRORS, CONFIRMING_LOGITS, RETURN_GAP, SETTLING_RESPONSES } from "../parameters.ts";
 
 export interface Drift {
   item: number;
@@ -17,10 +17,6 @@ export interface Drift {
   former?: CurveEvidence;
 }
 
-/** An alarm follows a change by about this many responses. */
-const ALARM_DELAY = 20;
-/** A drift is confirmed at this many standard errors, and this many logits. */
-const [CONFIRMING_ERRORS, CONFIRMING_LOGITS] = [2.5, 1];
 const LONGEST_STEP = 2;
 const MOST_DRIFTS = 1000;
 

@@ -14,12 +14,11 @@ import {
 import { type Curve, type CurveSums, isInOrder, type Scoring } from "./plan.ts";
 import { type GuessingProfile, usualAmount } from "./profiles.ts";
 import type { Totals } from "./totals.ts";
+import { WITHIN_ERROR } from "../parameters.ts";
 
 /** The gains' information has settled once a sweep leaves this share of it. */
 const STEADY = 0.9;
 const GUESSING_TOLERANCE = 0.004;
-/** Differences within learners need to show a gain by this share of the usual number of standard errors. */
-const WITHIN_ERROR = 0.8;
 
 /** The bank-wide effects' part of a refit, and what it knows of their errors. */
 export class EffectFit {

@@ -2,7 +2,7 @@
 import { clamp } from "../../maths/clamp.ts";
 import { dot, invert } from "../../maths/vectors.ts";
 import { GAINS, MEMORY_EFFECTS, VARIANCES } from "../effects.ts";
-import { HINT_CREDIT, USUAL_CHANGE } from "../parameters.ts";
+import { FULL_REPEAT_SLOPE, GUESSING_SHOWN, HINT_CREDIT, NO_GUESSING, SHOWN, USUAL_CHANGE } from "../parameters.ts";
 import type { Scoring } from "./plan.ts";
 
 /** What is believed of an effect before any data, and the values that it may take. */
@@ -22,12 +22,6 @@ export interface Estimates {
   /** Row by row; zero for an effect that is off. */
   covariance: Float64Array;
 }
-
-/**
- * Firm thresholding: an effect is 0 up to the first number of standard errors, and counts in full from the second. With a
- * single threshold, a borderline log would have two answers, and which it got would depend on where the refit began.
- */
-const SHOWN = { from: 2.2, to: 3 };
 
 /** How far a value has come from one bound to the other, from 0 to 1. */
 function ramp(value: number, { from, to }: { from: number; to: number }): number {
@@ -118,8 +112,6 @@ export function stepEffects({ gradient, information }: Scoring, current: number[
   }
 }
 
-/** Repeats count in full down to this slope, beside first attempts' 1, of their logit on the learner's lead over the item. */
-const FULL_REPEAT_SLOPE = 0.7;
 const REPEAT_PRIORS: EffectPrior[] = [5, 0.5].map((sd) => ({ mean: 0, sd, low: -9, high: 9, optional: false }));
 
 /** Information grows as the square of the slope. */
@@ -142,11 +134,7 @@ export function hintCreditOf(hints: Scoring): number {
   return clamp(((lead * values[2]) / covariance[8] + HINT_CREDIT.mean / HINT_CREDIT.variance) / precision, 0, 1);
 }
 
-/** The prior chance that nobody guesses. The rest lies on shares from 0 to 1, with a density that rises to 1. */
-const NO_GUESSING = 0.6;
 const GUESSING_GRID = 40;
-/** Guessing is phased in between these posterior probabilities that there is any. */
-const GUESSING_SHOWN = { from: 0.55, to: 1 };
 
 /**
  * The bank's guessing, from a Gaussian profile likelihood and a spike-and-slab prior: from 0 to the slab's mean, as

@@ -8,13 +8,9 @@ import type { Iterate } from "./iterate.ts";
 import { type Curve, type CurveSums } from "./plan.ts";
 import { usualAmount } from "./profiles.ts";
 import type { Totals } from "./totals.ts";
+import { HALF_UNSHRUNK, MOST_MARKS, PRIOR_RESIDUAL } from "../parameters.ts";
 
 const NATURAL = layout(["precisionAA", "precisionAD", "precisionDD", "shiftA", "shiftD"]);
-/** One response is worth at most this many right-or-wrong ones. Before any, the item has this much squared residual. */
-const [MOST_MARKS, PRIOR_RESIDUAL] = [10, 0.5];
-
-/** At this precision of its intercept, half of an item's shrinkage is undone. */
-const HALF_UNSHRUNK = 4;
 
 /**
  * The intercept that learners with long records are measured against. A prior pulls all the hard items the same way, so a

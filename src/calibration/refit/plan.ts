@@ -161,9 +161,6 @@ export function emptyScorings(): Scorings {
   return Object.fromEntries(scorings) as Scorings;
 }
 
-/** In a shorter record, such as one quiz, a good spell cannot be told from a run of items that are alike. */
-export const SHOWS_SPELLS = 100;
-
 export const AGES = 256;
 
 /** How far from its log's end an entry lies, in steps of a twelfth of a doubling. The oldest is AGES − 1. */

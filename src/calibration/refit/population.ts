@@ -1,5 +1,6 @@
 import { clamp } from "../../maths/clamp.ts";
 import { groupSumsView } from "./plan.ts";
+import { PRIOR_BETWEEN, PRIOR_GROUPS, PRIOR_LEARNERS, SPREAD_THRESHOLD } from "../parameters.ts";
 
 /** Where learners start, on the working scale: each group has its own mean, and all share one variance. */
 export interface Population {
@@ -12,12 +13,6 @@ export interface Population {
   spreadLearners: number;
 }
 
-/** N(0, 1) counts for as much as this many well-measured learners. */
-const PRIOR_LEARNERS = 8;
-/** Before any are seen, groups differ with this variance, which counts for this many of them. */
-const [PRIOR_BETWEEN, PRIOR_GROUPS] = [0.1, 0.5];
-/** The spread stays one logit until it differs from that by this many standard errors. */
-const SPREAD_THRESHOLD = 2.5;
 const LONGEST_STEP = 2;
 export const [MIN_SPREAD, MAX_SPREAD] = [0.3, 2.5];
 

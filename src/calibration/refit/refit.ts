@@ -2,12 +2,11 @@ import { Anderson } from "../../maths/anderson.ts";
 import { clamp } from "../../maths/clamp.ts";
 import { sum } from "../../maths/statistics.ts";
 import { dot } from "../../maths/vectors.ts";
-import type { BankModel } from "../bank-model.ts";
+import type { BankModel, Refitted } from "../bank-model.ts";
 import { EmpiricalBayes, rescaled } from "../bank/empirical-bayes.ts";
 import { curveOf, priorOf } from "../bank/estimate.ts";
 import { blindChance, guessingOf, type ItemSpec } from "../bank/item-spec.ts";
 import type { Steps } from "../batch/steps.ts";
-import { SETTLING_RESPONSES } from "../drift.ts";
 import { EVIDENCE_WIDTH, evidenceView } from "../evidence.ts";
 import { tally } from "../item-fold.ts";
 import { emptyState, type ItemEvidence, type ItemState, STATE_WIDTH, stateView } from "../item-state.ts";
@@ -18,10 +17,9 @@ import { type Drift, driftAge, dropIfCommon, standingDrifts, stepDrift } from ".
 import { EffectFit } from "./effect-fit.ts";
 import { pullOf, SweptEvidence, unshrunk } from "./item-evidence.ts";
 import { FITTED_EFFECTS, Iterate, SHARED_COORDINATES, unlearned } from "./iterate.ts";
-import { AGES, type Curve, CURVE_WIDTH, isInOrder, isRanked, SHOWS_SPELLS, type Plan, type SweepSums } from "./plan.ts";
+import { AGES, type Curve, CURVE_WIDTH, isInOrder, isRanked, type Plan, type SweepSums } from "./plan.ts";
 import { evidentSpread, stepPopulation, varianceOfGroups } from "./population.ts";
 import { eliminateItem, GuessingProfile, stepAmounts } from "./profiles.ts";
-import type { Refitted } from "./refitted.ts";
 import {
   afterCorrection,
   anchoredScale,
@@ -35,6 +33,7 @@ import {
 } from "./scale.ts";
 import { countedResponses, isSmall, MOST_SWEEPS } from "./schedule.ts";
 import { Totals } from "./totals.ts";
+import { SETTLING_RESPONSES, SHOWS_SPELLS } from "../parameters.ts";
 
 export interface RefitOptions {
   /** How many learners have each number of responses. */

@@ -6,6 +6,18 @@ import type { ItemSpec } from "../bank/item-spec.ts";
 import type { Posterior } from "../bank/posterior.ts";
 import type { CurveEvidence } from "../item-state.ts";
 import { evidentSpread, MAX_SPREAD, MIN_SPREAD, type Population } from "./population.ts";
+import {
+  CORRECTED_SHIFT,
+  ENOUGH_BORROWED,
+  HOLDING,
+  MISFIT,
+  MOST_REFERENCES,
+  ORIGIN_PRECISION,
+  REFERENCE_SD,
+  STRAY_ERRORS,
+  STRAY_LOGITS,
+  UNIT_PRECISION,
+} from "../parameters.ts";
 
 export type Scale = Pick<Hyperparameters, "origin" | "unit" | "originVariance" | "unitVariance">;
 
@@ -17,26 +29,6 @@ export interface Anchor {
 
 /** A well-measured item as the latest refit left it, on the bank's scale. A held scale keeps these in place. */
 export type Reference = [item: number, difficulty: number, discrimination: number, precision: number];
-
-/** How far an anchor may sit from its given difficulty in this bank without the scale being at fault. */
-const MISFIT = 0.1;
-/** An item disagrees with the rest at this many standard errors, and this many logits. */
-const [FAR_ERRORS, FAR_LOGITS] = [3, 0.5];
-/** Prior precisions for how far anchors may move the scale's unit, relatively, and its zero from the learners'. */
-const [UNIT_PRECISION, ORIGIN_PRECISION] = [50, 1];
-/** Estimates from elsewhere set the scale if there are this many, or at least three that are a third of the answered items. */
-const ENOUGH_BORROWED = 10;
-
-/** The scale is held by up to so many items, each measured to this sd. */
-const [MOST_REFERENCES, REFERENCE_SD] = [1000, 0.7];
-/** It takes hold once the references' precisions add up to so much, and so many learners are measured. */
-const HOLDING = {
-  busy: { precision: 250, learners: 50 },
-  // One class is enough when it has finished, as the next may be abler.
-  quiet: { precision: 30, learners: 20 },
-};
-/** A correction that would move the same learners by this many logits has changed what the references meant. */
-const CORRECTED_SHIFT = 0.15;
 
 /** Zero is the learners' mean start, and the unit their spread. */
 export function floatingScale(population: Population): Scale {
@@ -138,7 +130,7 @@ function agreeing(gaps: { gap: number; variance: number }[]): number[] {
   if (measured.length < 3) return all;
   const median = quantile(measured, 0.5);
   const near = all.filter(
-    (at) => Math.abs(gaps[at].gap - median) < Math.max(FAR_LOGITS, FAR_ERRORS * Math.sqrt(gaps[at].variance)),
+    (at) => Math.abs(gaps[at].gap - median) < Math.max(STRAY_LOGITS, STRAY_ERRORS * Math.sqrt(gaps[at].variance)),
   );
   return 2 * near.length > all.length ? near : all;
 }

@@ -17,7 +17,6 @@ import {
   GROUP_SUMS_WIDTH,
   groupSumsView,
   noLearners,
-  SHOWS_SPELLS,
   type Plan,
   type Scoring,
   type SweepSums,
@@ -25,9 +24,8 @@ import {
 import { Smoother, STEP_GAINS, STEP_MEMORY } from "./smoother.ts";
 import { type Attempt, attemptsOf, ENTRY_WIDTH, entryView, groupOf, type Transcript } from "./transcript.ts";
 import { UnaidedLead } from "./unaided-lead.ts";
+import { LEAST_KNOWN, SHOWS_SPELLS } from "../parameters.ts";
 
-/** Guessing is judged as if every learner had at least this chance of knowing the answer. */
-const LEAST_KNOWN = 0.03;
 /** So many right answers and so many wrong ones seldom come sorted by chance. */
 const SEVERAL = 4;
 

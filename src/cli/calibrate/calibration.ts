@@ -1,4 +1,4 @@
-import type { ApmeStatistics } from "../../calibration/apme/moments.ts";
+import type { ApmeStatistics } from "../../calibration/apme/efficiency.ts";
 import type { Fit, ItemParameters, Model } from "../../calibration/batch/fit.ts";
 import { type FitFlag, flagDif, flagFit } from "../../calibration/batch/flags.ts";
 import { unlinkedParts } from "../../calibration/batch/links.ts";

@@ -1,5 +1,4 @@
-import { efficiency } from "../../calibration/apme/efficiency.ts";
-import { EfficiencyMoments } from "../../calibration/apme/moments.ts";
+import { efficiency, EfficiencyMoments } from "../../calibration/apme/efficiency.ts";
 import type { ItemParameters, ResponseColumns } from "../../calibration/batch/fit.ts";
 import { calibrationOf } from "../../records/calibration.ts";
 import { InputError } from "../../records/input-error.ts";

@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import type { Scaling } from "../../calibration/apme/arm-probabilities.ts";
+import type { Scaling } from "../../calibration/apme/bandit.ts";
 import { numberOption } from "../options.ts";
 import { addReadOptions, type ReadOptions } from "../read-options.ts";
 

@@ -1,7 +1,6 @@
 import { randomLcg } from "d3-random";
-import { armProbabilities } from "../../calibration/apme/arm-probabilities.ts";
+import { armProbabilities, studyBandit } from "../../calibration/apme/bandit.ts";
 import { armsOf } from "../../calibration/apme/arms.ts";
-import { studyBandit } from "../../calibration/apme/bandit.ts";
 import { counted } from "../../records/text.ts";
 import { InputError } from "../../records/input-error.ts";
 import { readResponses } from "../../formats/read.ts";

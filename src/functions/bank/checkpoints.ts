@@ -1,7 +1,6 @@
-import { BankModel, type SavedLearning } from "../../calibration/bank-model.ts";
+import { BankModel, type SavedLearning, type Refitted } from "../../calibration/bank-model.ts";
 import { EVIDENCE_WIDTH, evidenceItem } from "../../calibration/evidence.ts";
 import { STATE_WIDTH } from "../../calibration/item-state.ts";
-import type { Refitted } from "../../calibration/refit/refitted.ts";
 import { sum } from "../../maths/statistics.ts";
 import type { LaneStates } from "../../api/stream.ts";
 import type { Mode } from "../../records/settings.ts";

@@ -1,4 +1,4 @@
-import type { Refitted } from "../../calibration/refit/refitted.ts";
+import type { Refitted } from "../../calibration/bank-model.ts";
 import type { ItemView } from "../../api/items.ts";
 import type { Trace } from "../../records/item.ts";
 import { scaleOf } from "../../records/default-settings.ts";

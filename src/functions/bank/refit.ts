@@ -2,7 +2,7 @@ import { EVIDENCE_WIDTH, evidenceView } from "../../calibration/evidence.ts";
 import { foldEvidence } from "../../calibration/item-fold.ts";
 import { STATE_WIDTH, stateView } from "../../calibration/item-state.ts";
 import { Refit, type RefitOptions } from "../../calibration/refit/refit.ts";
-import type { Refitted } from "../../calibration/refit/refitted.ts";
+import type { Refitted } from "../../calibration/bank-model.ts";
 import { sum } from "../../maths/statistics.ts";
 import type { Remote } from "../objects.ts";
 import type { Passed, Stretch } from "../shard/refitting.ts";

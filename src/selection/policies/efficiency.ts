@@ -1,4 +1,4 @@
-import { armSampler, thompsonArm } from "../../calibration/apme/thompson.ts";
+import { armSampler, thompsonArm } from "../../calibration/apme/bandit.ts";
 import type { ItemTable } from "../../calibration/item-table.ts";
 import type { Scope } from "../pool.ts";
 import type { Choice, SelectionContext } from "../selection.ts";

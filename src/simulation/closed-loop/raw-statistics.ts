@@ -1,5 +1,4 @@
-import { efficiency } from "../../calibration/apme/efficiency.ts";
-import { EfficiencyMoments } from "../../calibration/apme/moments.ts";
+import { efficiency, EfficiencyMoments } from "../../calibration/apme/efficiency.ts";
 import { logit } from "../../maths/logistic.ts";
 import type { Estimator } from "./engine.ts";
 
