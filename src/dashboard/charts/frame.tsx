@@ -3,7 +3,7 @@ import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { signed } from "../figures.ts";
 
-export type Scale = (value: number) => number;
+type Scale = (value: number) => number;
 
 interface Axis {
   domain: [number, number];
