@@ -43,6 +43,28 @@ test("only an item that is far from its prediction is flagged for that", () => {
   expect(flags(1)).toEqual([]);
 });
 
+test("a flag's text agrees with the figures beside it", () => {
+  const { bank, teach, draw, random, difficulties } = simulatedClass({ items: 20 });
+  // Its right option is 1, and the weakest learners choose 2.
+  bank.specify(0, { options: 4, keyOption: 0 });
+  bank.specify(2, { prior: { mean: -2, sd: 0.5 } });
+  difficulties[2] = 1;
+  teach(400, 20, (item, ability) => {
+    if (item !== 0) return {};
+    const unsure = ability < -0.5 ? 2 : [0, 2, 3][Math.floor(3 * random())];
+    const option = draw(1.5 * ability + 1) ? 1 : unsure;
+    return { score: Number(option === 0), option };
+  });
+  const { flags, options } = bank.model.describe(0);
+  expect(flags).toContainEqual({ kind: "mis_keyed", option: 1, detail: expect.stringContaining("are stronger") });
+  expect(options[1].meanAbility).toBe(Math.max(...options.map(({ meanAbility }) => meanAbility!)));
+
+  const far = bank.model.describe(2);
+  const [, measured, predicted] = /harder .* at (\S+), not (\S+)\.$/.exec(far.flags[0].detail)!.map(Number);
+  expectNear(predicted, far.prior.mean, 0.06);
+  expectNear(measured, far.difficulty.mean, 0.3);
+});
+
 test("each option has its count and its choosers' mean ability", () => {
   const { bank, teach } = simulatedClass();
   bank.specify(0, { options: 3, keyOption: 0 });
