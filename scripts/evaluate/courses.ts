@@ -7,6 +7,7 @@ import { clockAt } from "../../src/calibration/learner.ts";
 import { scatter } from "../../src/maths/random.ts";
 import { mean } from "../../src/maths/statistics.ts";
 import { withDefaults } from "../../src/records/default-settings.ts";
+import { USUAL_STANDARD } from "../../src/records/mastery.ts";
 import { LocalTutor } from "../../src/simulation/local-tutor.ts";
 import { type World, WORLDS } from "./learners/pupils.ts";
 
@@ -20,6 +21,8 @@ interface Tutor {
   next(pupil: number, day: number): number | undefined;
   /** Says whether the answer made its topic mastered. */
   take(pupil: number, item: number, right: boolean, day: number): boolean;
+  /** Its probability that the topic was mastered just after the pupil's latest answer, if it has one. */
+  pMastered?(pupil: number, topic: number): number;
 }
 
 const topicOf = (item: number): number => Math.floor(item / ITEMS);
@@ -63,6 +66,10 @@ function itemwise(): Tutor {
       const learner = tutor.bank.learner(pupil);
       return tutor.bank.mastery!.state(learner, topicOf(item), clockAt(learner, at)) === "mastered";
     },
+    pMastered(pupil, topic) {
+      const learner = tutor.bank.learner(pupil);
+      return tutor.bank.mastery!.pMastered(learner, topic, learner.proficiency.clock);
+    },
   };
 }
 
@@ -71,6 +78,8 @@ interface Outcome {
   answers: number;
   tooSoon: number;
   known: number;
+  /** After each answer, the tutor's `pMastered`, and whether the pupil truly met the standard. */
+  claims: { claimed: number; met: number }[];
 }
 
 function runCourse(world: World, tutor: Tutor, seed: number): Outcome {
@@ -80,11 +89,10 @@ function runCourse(world: World, tutor: Tutor, seed: number): Outcome {
   const pupils = Array.from({ length: PUPILS }, () => normal()).map((talent) =>
     Array.from({ length: TOPICS }, () => world(talent, random)),
   );
-  const knows = (pupil: number, topic: number, day: number): number =>
-    Number(
-      mean(difficulties.slice(topic * ITEMS, (topic + 1) * ITEMS).map((b) => pupils[pupil][topic].chance(b, day))) >=
-        KNOWN,
-    );
+  const chance = (pupil: number, topic: number, day: number): number =>
+    mean(difficulties.slice(topic * ITEMS, (topic + 1) * ITEMS).map((b) => pupils[pupil][topic].chance(b, day)));
+  const knows = (pupil: number, topic: number, day: number): number => Number(chance(pupil, topic, day) >= KNOWN);
+  const claims: Outcome["claims"] = [];
   const declared: number[] = [];
   let answers = 0;
   for (let day = 0; day < DAYS; day++)
@@ -95,15 +103,23 @@ function runCourse(world: World, tutor: Tutor, seed: number): Outcome {
         const right = random() < topics[topicOf(item)].chance(difficulties[item], now);
         topics[topicOf(item)].practise(right, now);
         if (tutor.take(pupil, item, right, now)) declared.push(knows(pupil, topicOf(item), now));
+        const claimed = tutor.pMastered?.(pupil, topicOf(item));
+        if (claimed !== undefined)
+          claims.push({ claimed, met: Number(chance(pupil, topicOf(item), now) >= USUAL_STANDARD.success) });
       }
   const kept = pupils.flatMap((topics, pupil) => topics.map((_, topic) => knows(pupil, topic, DAYS + LATER)));
-  return { answers: answers / PUPILS / TOPICS, tooSoon: 1 - mean(declared), known: mean(kept) };
+  return { answers: answers / PUPILS / TOPICS, tooSoon: 1 - mean(declared), known: mean(kept), claims };
 }
 
 function meanOutcome(world: World, newTutor: () => Tutor): Outcome {
   const runs = Array.from({ length: SEEDS }, (_, run) => runCourse(world, newTutor(), FIRST_SEED + run));
-  const meanOf = (name: keyof Outcome): number => mean(runs.map((run) => run[name]));
-  return { answers: meanOf("answers"), tooSoon: meanOf("tooSoon"), known: meanOf("known") };
+  const meanOf = (name: "answers" | "tooSoon" | "known"): number => mean(runs.map((run) => run[name]));
+  return {
+    answers: meanOf("answers"),
+    tooSoon: meanOf("tooSoon"),
+    known: meanOf("known"),
+    claims: runs.flatMap((run) => run.claims),
+  };
 }
 
 /** The answers that a tutor needs to leave this share known, between the two strictnesses that lie either side of it. */
@@ -121,7 +137,7 @@ const GOALS = [1.3, 2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 14].map((nines) => 1 - 10 **
 const percent = (share: number): string => `${(100 * share).toFixed(0)}%`;
 
 for (const [name, world] of Object.entries(WORLDS)) {
-  const { answers, tooSoon, known } = meanOutcome(world, itemwise);
+  const { answers, tooSoon, known, claims } = meanOutcome(world, itemwise);
   const streaks = STREAKS.map((count) => meanOutcome(world, () => inARow(count)));
   const traced = GOALS.map((goal) => meanOutcome(world, () => tracing(goal)));
   console.log(
@@ -129,4 +145,8 @@ for (const [name, world] of Object.entries(WORLDS)) {
       `${percent(known)} known later, after ${answers.toFixed(1)} answers a topic ` +
       `(n in a row ${answersFor(known, streaks)}, BKT ${answersFor(known, traced)})`,
   );
+  const fifths = [0, 1, 2, 3, 4].map((fifth) =>
+    mean(claims.flatMap(({ claimed, met }) => (Math.min(4, Math.floor(5 * claimed)) === fifth ? met : []))),
+  );
+  console.log(`  truly at the standard, for p_mastered in each fifth from 0 to 1: ${fifths.map(percent).join(", ")}`);
 }

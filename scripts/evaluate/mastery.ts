@@ -51,7 +51,7 @@ function printBias(label: string, rows: Row[], gaps: number[], forecasts: number
     gaps[row] >= DAY ? -Math.log(score ? forecasts[row] : 1 - forecasts[row]) : [],
   );
   console.log(
-    `${label}: forecast less outcome by time away, ${cells.join(", ")}; log loss after a day or more ${mean(losses).toFixed(3)}`,
+    `${label}: forecast less outcome by time away, ${cells.join(", ")}; log loss after a day or more ${mean(losses).toFixed(4)}`,
   );
 }
 
