@@ -10,7 +10,16 @@ import { Traffic } from "./support/traffic.ts";
 
 const MANY = { banks: 20, items: 5000, learners: 10_000, responses: 20_000 };
 const LARGEST = { items: Number(process.env.ITEMS ?? LIMITS.itemsOnCloudflare), learners: 20_000, responses: 400_000 };
-const SAMPLE_MS = 150;
+
+/** Calls between objects are held up meanwhile. Otherwise a refit would make new garbage between the collection and the count. */
+async function sample(platform: Platform): Promise<number> {
+  await sleep(300);
+  await platform.order({ hopMs: 700 });
+  await sleep(100);
+  const megabytes = await platform.worker.liveMegabytes();
+  await platform.order({ hopMs: 0 });
+  return megabytes;
+}
 
 async function stocked(platform: Platform, name: string, size: typeof LARGEST): Promise<BankClient> {
   const [bank, traffic] = [platform.client().bank(name), new Traffic(size.items, size.learners)];
@@ -43,7 +52,7 @@ async function many(platform: Platform): Promise<Cell[][]> {
   );
   const megabytes = await inUse(
     () => banks,
-    () => platform.worker.liveMegabytes(),
+    () => sample(platform),
   );
   return [[`${MANY.banks} banks of ${MANY.items} items and ${MANY.learners} learners`, megabytes]];
 }
@@ -53,11 +62,11 @@ async function largest(platform: Platform): Promise<Cell[][]> {
   return inUse(
     () => [bank],
     async () => {
-      const serving = await platform.worker.liveMegabytes();
+      await statusWhen(bank, ({ refit }) => (refit?.state ?? "idle") === "idle");
+      const serving = await sample(platform);
       const samples = [];
       await bank.recalibrate();
-      // A collection holds the refit up, so it gets some time between them.
-      do samples.push(await sleep(SAMPLE_MS).then(() => platform.worker.liveMegabytes()));
+      do samples.push(await sample(platform));
       while ((await bank.status()).recalibration?.state === "running");
       return [
         [`${LARGEST.items} items, serving`, serving],

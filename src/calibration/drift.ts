@@ -29,7 +29,7 @@ function positivePart(x: number): number {
 }
 
 /** Moves this much of the evidence about d out of the estimate. */
-export function setAside(state: ItemState, ad: number, dd: number, shift: number): void {
+function setAside(state: ItemState, ad: number, dd: number, shift: number): void {
   addInterceptEvidence(state, -ad, -dd, -shift);
   state.formerAD += ad;
   state.formerDD += dd;

@@ -16,3 +16,6 @@ export function naturalKey(id: string): string {
 
 export const compareText = (a: string, b: string): number => (a < b ? -1 : Number(a > b));
 export const naturalOrder = (a: string, b: string): number => compareText(naturalKey(a), naturalKey(b));
+
+/** A copy for keeping. Text that was cut from a file holds its whole piece of the file in memory. */
+export const detached = (text: string): string => structuredClone(text);

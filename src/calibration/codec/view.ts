@@ -1,5 +1,5 @@
 /** Named numbers that lie side by side in a typed array. One view is moved from record to record, to spare allocation. */
-export type View<Name extends string> = Record<Name, number> & {
+type View<Name extends string> = Record<Name, number> & {
   /** Moves the view to the record that starts at `offset`. */
   seek(numbers: Numbers, offset?: number): View<Name>;
   numbers: Numbers;

@@ -64,8 +64,10 @@ export function stepDrift(drift: Drift, before: CurveSums, after: CurveSums): vo
   drift.change = drift.confirmed ? change : 0;
 }
 
-/** In a `sorted` file the shape of a curve passes for a change. And when over a third of the items seem to have turned the same way,
- * it is the order of the rows, or the learners, and not the items. */
+/**
+ * In a `sorted` file the shape of a curve passes for a change. And when over a third of the items seem to have turned the
+ * same way, it is the order of the rows, or the learners, and not the items.
+ */
 export function dropIfCommon(drifts: Map<number, Drift>, items: number, sorted: boolean): void {
   for (const side of [-1, 1]) {
     const alike = [...drifts.values()].filter(({ driftedAt }) => Math.sign(driftedAt) === side);

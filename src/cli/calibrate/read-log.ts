@@ -2,7 +2,9 @@ import { efficiency, EfficiencyMoments } from "../../calibration/apme/efficiency
 import type { ItemParameters, ResponseColumns } from "../../calibration/batch/fit.ts";
 import { calibrationOf } from "../../records/calibration.ts";
 import { InputError } from "../../records/input-error.ts";
+import { lengthened } from "../../maths/vectors.ts";
 import { modulatedMarks, scoreOf } from "../../records/outcome.ts";
+import { detached } from "../../records/text.ts";
 import { progress } from "../progress.ts";
 import {
   describeSummary,
@@ -82,11 +84,11 @@ class LogBuilder {
       if (response.learner !== learnerId) {
         learnerId = response.learner;
         learner = this.learners.get(learnerId) ?? this.learners.size;
-        if (learner === this.learners.size) this.learners.set(learnerId, learner);
+        if (learner === this.learners.size) this.learners.set(detached(learnerId), learner);
       }
       const { cohort } = response;
       if (cohort !== undefined && (this.cohorts[learner] ??= cohort) !== cohort) this.moved.add(learner);
-      const item = this.items.get(response.item) ?? this.newItem(response.item);
+      const item = this.items.get(response.item) ?? this.newItem(detached(response.item));
       item.responses++;
       const time = response.time_ms ?? 0;
       if (time > 0) item.efficiency.add(efficiency(modulatedMarks(response, score), time));
@@ -127,16 +129,11 @@ class LogBuilder {
   }
 
   private grow(room: number): void {
-    this.learner = copied(this.learner, new Int32Array(room));
-    this.item = copied(this.item, new Int32Array(room));
-    this.score = copied(this.score, new Float32Array(room));
-    this.at &&= copied(this.at, new Float64Array(room).fill(NaN));
+    this.learner = lengthened(this.learner, room);
+    this.item = lengthened(this.item, room);
+    this.score = lengthened(this.score, room);
+    this.at &&= lengthened(this.at, room).fill(NaN, this.at.length);
   }
-}
-
-function copied<Column extends Int32Array | Float32Array | Float64Array>(from: Column, to: Column): Column {
-  to.set(from);
-  return to;
 }
 
 const UNNAMED = "(no cohort)";

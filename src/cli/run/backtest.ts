@@ -24,6 +24,7 @@ export async function runBacktest(file: string, options: BacktestOptions): Promi
   } finally {
     reading.stop();
   }
+  log.close();
   console.error(describeSummary(summary));
   if (log.graded === 0)
     throw new InputError("no response has a score. Add a score, correct or marks column.", { file: nameOf(file) });

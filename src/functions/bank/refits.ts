@@ -6,6 +6,7 @@ import { problemReply } from "../http/problem-reply.ts";
 import { isProblem, logUnlessGone } from "../../api/problem.ts";
 import { Facts } from "../storage.ts";
 import type { ColdStart } from "./cold-start/cold-start.ts";
+import { endTurn, keepTurn, mayRefit } from "./refit-turns.ts";
 import { type RefitHost, refit, type RefitResult, type Steps } from "./refit.ts";
 
 /** How the latest refit left the log. */
@@ -24,7 +25,8 @@ const STEPS_AN_ALARM = 100;
 const BULK_RESPONSES = 200;
 /** A refit begins again this often, and this much later, when a shard is overloaded or restarting. */
 const [RETRIES, RETRY_MS] = [5, 2000];
-const REGRADING_MS = 200;
+/** How often it looks again, while shards are regrading or other banks are refitting. */
+const WAITING_MS = 200;
 /** After a refit, a busy bank rests this many times as long as it took, before growth makes another due. */
 const REST = 2;
 
@@ -114,10 +116,13 @@ export class Refits {
   async alarm(): Promise<void> {
     this.armed = true;
     try {
-      if (!this.run && (await this.regrading())) return this.arm(REGRADING_MS);
+      if (!this.run && (await this.regrading())) return this.arm(WAITING_MS);
+      const { uid, items } = this.bank;
+      if (!this.run && !mayRefit(items.size, Date.now())) return this.arm(WAITING_MS);
       const run = (this.run ??= this.isDue(this.quiet) ? this.begin() : undefined);
       if (!run) return this.rest();
       for (let steps = 0; steps < STEPS_AN_ALARM; steps++) {
+        keepTurn(uid, items.size, Date.now());
         const step = await run.steps.next();
         if (step.done) return this.finish(step.value);
         if (this.serving) return this.arm(BUSY_PAUSE_MS);
@@ -167,6 +172,7 @@ export class Refits {
 
   private rest(): void {
     [this.run, this.armed] = [undefined, false];
+    endTurn(this.bank.uid);
     this.schedule();
   }
 
@@ -200,6 +206,7 @@ export class Refits {
   private fail(error: Error): void {
     if (problemReply(error).status === 503 && this.retried++ < RETRIES) {
       this.run = undefined;
+      endTurn(this.bank.uid);
       return this.arm(RETRY_MS);
     }
     // It is tried again when the log has grown, or the bank next wakes.

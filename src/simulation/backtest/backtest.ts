@@ -34,7 +34,7 @@ export interface BacktestResult {
 }
 
 /** Refits need the whole log in memory, and by now they move the forecast very little. After this the fold goes on alone. */
-const REFITTED_ROWS = 1_000_000;
+const REFITTED_ROWS = 500_000;
 const PROGRESS_ROWS = 10_000;
 
 /** One pass of the live model over a log. Each response is predicted, and only then learned from, if it has a score. */

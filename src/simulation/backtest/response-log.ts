@@ -2,6 +2,7 @@ import { aidOf } from "../../calibration/learner.ts";
 import { lengthened, type Numbers } from "../../maths/vectors.ts";
 import { modulatedMarks, scoreOf } from "../../records/outcome.ts";
 import type { LearnerResponse } from "../../records/response.ts";
+import { detached } from "../../records/text.ts";
 import type { LocalResponse } from "../local-bank.ts";
 
 /** Numbers by row, each 0 until it is set. A column of zeros takes no memory. */
@@ -32,6 +33,8 @@ class Column<Values extends Numbers> {
 /** A file's responses in columns, with dense numbers for ids: some 20 bytes a response. */
 export class ResponseLog {
   length = 0;
+  learners = 0;
+  items = 0;
   /** How many rows have a score, and how many of those are in the test split. */
   graded = 0;
   tested = 0;
@@ -53,20 +56,14 @@ export class ResponseLog {
     topics: new Map<string, number>(),
   };
 
-  get learners(): number {
-    return this.ids.learners.size;
-  }
-
-  get items(): number {
-    return this.ids.items.size;
-  }
-
   add(response: LearnerResponse & { split?: string }): void {
     const { ids } = this;
     const row = this.length++;
     const [learner, item] = [numberOf(ids.learners, response.learner), numberOf(ids.items, response.item)];
     if (item === this.topics.length)
       this.topics.push(response.topic === undefined ? [] : [numberOf(ids.topics, response.topic)]);
+    this.learners = ids.learners.size;
+    this.items = ids.items.size;
     this.learner.set(row, learner);
     this.lastRowOfLearner.set(learner, row);
     this.item.set(row, item);
@@ -82,6 +79,11 @@ export class ResponseLog {
     if (response.split?.toLowerCase() !== "test") return;
     this.tested++;
     this.test.set(row, 1);
+  }
+
+  /** Frees the ids. No row can be added after it. */
+  close(): void {
+    for (const numbers of Object.values(this.ids)) numbers.clear();
   }
 
   response(row: number): LocalResponse & { at: number } {
@@ -108,6 +110,6 @@ export class ResponseLog {
 function numberOf(numbers: Map<string, number>, id: string): number {
   const known = numbers.get(id);
   if (known !== undefined) return known;
-  numbers.set(id, numbers.size);
+  numbers.set(detached(id), numbers.size);
   return numbers.size - 1;
 }

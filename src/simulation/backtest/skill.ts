@@ -21,29 +21,25 @@ export function logLoss(predictions: ArrayLike<number>, scores: ArrayLike<number
   return -(total + Math.log(product)) / scores.length;
 }
 
-/** A probability and its score are packed into one whole number, in so many steps each, as numbers alone sort quickly. */
-const [PROBABILITY_STEPS, SCORE_STEPS] = [2 ** 31, 2 ** 20];
+/** Probabilities that agree to one part in this many count as ties, so that no sort is needed. */
+const BINS = 2 ** 20;
 
 /**
  * The chance that a right answer had a higher probability than a wrong one, ties counting half: the Mann-Whitney
  * statistic. A partial score y counts as y of a right answer and 1 − y of a wrong one.
  */
 export function auc(predictions: ArrayLike<number>, scores: ArrayLike<number>): number | null {
-  const rank = 2 * SCORE_STEPS;
-  const order = new Float64Array(scores.length);
-  for (let row = 0; row < order.length; row++)
-    order[row] = Math.round(predictions[row] * PROBABILITY_STEPS) * rank + Math.round(scores[row] * SCORE_STEPS);
-  order.sort();
+  const [rights, wrongs] = [new Float64Array(BINS + 1), new Float64Array(BINS + 1)];
+  for (let row = 0; row < scores.length; row++) {
+    const bin = Math.round(predictions[row] * BINS);
+    rights[bin] += scores[row];
+    wrongs[bin] += 1 - scores[row];
+  }
   let [right, wrong, pairs] = [0, 0, 0];
-  for (let start = 0, end = 0; start < order.length; start = end) {
-    const tied = Math.floor(order[start] / rank) * rank;
-    let tiedRight = 0;
-    do tiedRight += (order[end++] - tied) / SCORE_STEPS;
-    while (end < order.length && order[end] < tied + rank);
-    const tiedWrong = end - start - tiedRight;
-    pairs += tiedRight * (wrong + tiedWrong / 2);
-    right += tiedRight;
-    wrong += tiedWrong;
+  for (let bin = 0; bin <= BINS; bin++) {
+    pairs += rights[bin] * (wrong + wrongs[bin] / 2);
+    right += rights[bin];
+    wrong += wrongs[bin];
   }
   return right > 0 && wrong > 0 ? pairs / (right * wrong) : null;
 }
