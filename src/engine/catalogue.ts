@@ -6,6 +6,7 @@ import { LIMITS } from "../records/limits.ts";
 import type { Settings } from "../records/settings.ts";
 import { Pool } from "../selection/pool.ts";
 import type { Listing } from "./listing.ts";
+import { TopicSettings } from "./topic-settings.ts";
 
 /** What learners are served from: a bank's settings, hyperparameters and items, as a host last heard them. */
 export abstract class Catalogue {
@@ -20,6 +21,7 @@ export abstract class Catalogue {
   readonly listings: Listing[] = [];
   readonly topics: string[] = [];
   private readonly topicNumbers = new Map<string, number>();
+  readonly topicSettings: TopicSettings = new TopicSettings(this);
   /** The key revision of each item whose key has been corrected. */
   readonly corrected = new Map<number, number>();
   /** Made for the first token. In a bank that takes only scores, it would hold every item. */
@@ -92,6 +94,7 @@ export abstract class Catalogue {
       weight,
     ]);
     this.settings = { ...settings, quotas: Object.fromEntries(quotas) };
+    this.topicSettings.configure(settings);
     const numbered = (names: string[]): number[] => names.map((name) => this.topicNumber(name));
     this.pool.prerequisites = new Map(
       Object.entries(settings.prerequisites).map(([name, needed]) => [this.topicNumber(name), numbered(needed)]),

@@ -3,6 +3,7 @@ import { Problem } from "../api/problem.ts";
 import { clockAt, newLearner } from "../calibration/learner.ts";
 import type { Random } from "../maths/random.ts";
 import type { LearnerResponse } from "../records/response.ts";
+import { confiningTopics } from "../selection/quotas.ts";
 import { newSession, sessionScore } from "../selection/session.ts";
 import type { Catalogue } from "./catalogue.ts";
 import { next } from "./engine.ts";
@@ -36,7 +37,7 @@ export function takeTurn(
 ): NextReply | Problem {
   const { learner: id, request, response, token = false, random, newcomer } = turn;
   const { learners } = stores;
-  const fault = topicsFault(request, catalogue, token);
+  const fault = topicsFault(request, catalogue, token) ?? settingsFault(turn, catalogue, stores);
   if (fault) return fault;
   const practice = catalogue.settings.mode === "practice";
   const now = request.at === undefined ? turn.now : Date.parse(request.at);
@@ -96,6 +97,26 @@ function topicsFault({ topics }: NextRequest, catalogue: Catalogue, token: boole
   return new Problem(
     422,
     `topics: no item of this bank has had the topic ${JSON.stringify(unknown)}. Check its spelling.`,
+  );
+}
+
+/** Settings that name the wrong topics would otherwise end a test with no items, or teach a course out of order. */
+function settingsFault(
+  { learner, request }: Turn,
+  catalogue: Catalogue,
+  { learners }: LearnerStores,
+): Problem | undefined {
+  const { settings, pool, topicSettings } = catalogue;
+  if (topicSettings.fault) return new Problem(422, topicSettings.fault);
+  if (settings.mode !== "assessment" || request.candidates || request.topics?.length) return undefined;
+  const topics = confiningTopics(settings.quotas);
+  if (!topics || topics.some((topic) => pool.topics.has(topic))) return undefined;
+  const known = learners.find(learner);
+  // A test that has begun has run out of items, which is an ending like any other.
+  if (known && learners.test(known, request.session)?.items.length) return undefined;
+  return new Problem(
+    422,
+    `The setting quotas names only topics that have no item to serve, such as ${JSON.stringify(catalogue.topics[topics[0]])}. Submit items for them, or name other topics.`,
   );
 }
 

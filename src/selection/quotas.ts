@@ -6,6 +6,17 @@ import type { SessionItem } from "./session.ts";
 /** Stands for the part of a test that quotas leave free. */
 export const ANY_TOPIC = -1;
 
+/** Weights that add up to this much fill a test, as three shares of 0.33 do. */
+const WHOLE_TEST = 0.98;
+
+/** The only topics that a test may use. Undefined if the quotas leave a part of it free. */
+export function confiningTopics(quotas: SelectionSettings["quotas"]): number[] | undefined {
+  if (Object.values(quotas).reduce((sum, weight) => sum + weight, 0) < WHOLE_TEST) return undefined;
+  return Object.keys(quotas)
+    .filter((topic) => quotas[topic] > 0)
+    .map(Number);
+}
+
 /**
  * The topics that a test's next item may come from, the one furthest behind its share first. Weights that add up to
  * less than 1 are shares, and leave the rest of the test free.
@@ -19,7 +30,7 @@ export function topicsByNeed(
   const needs = new Map<number, number>();
   let total = 0;
   for (const topic in quotas) total += quotas[topic];
-  const free = total < 0.98 ? 1 - total : 0;
+  const free = total < WHOLE_TEST ? 1 - total : 0;
   const scale = (served.length + 1) / (total + free);
   for (const topic in quotas) if (quotas[topic] > 0) needs.set(Number(topic), quotas[topic] * scale + 1e-6 * random());
   for (const { item } of served) {

@@ -186,6 +186,43 @@ describe.each([
     expect(set.items.map(({ id }: Item) => id)).toEqual(["s1", "s2", "s3"]);
   });
 
+  test("a quota may come before its items, but no test runs while one names no topic", async () => {
+    const { bank } = await open({ mode: "assessment", quotas: { algebra: 1, nubmer: 1 } });
+    const refused = () => refusal(() => bank.next({ learner: "u" }));
+    expect(await refused()).toMatchObject({ status: 422, message: expect.stringMatching(/quotas.*"algebra"/) });
+    await bank.submit(numberedItems(4, (item) => ({ topics: [item < 2 ? "algebra" : "number"] })));
+    expect((await refused()).message).toMatch(/"nubmer".*If you meant "number"/);
+    await bank.configure({ quotas: { algebra: 1, draft: 0 } });
+    expect((await refused()).message).toContain('"draft"');
+    await bank.configure({ quotas: { algebra: 1, number: 1 } });
+    expect((await bank.next({ learner: "u", count: 4 })).items).toHaveLength(4);
+    await bank.configure({ mode: "practice", quotas: { nubmer: 1 } });
+    expect((await bank.next({ learner: "v" })).items).toHaveLength(1);
+  });
+
+  test("where the quotas' topics have lost their items, a test under way ends and a new one is refused", async () => {
+    const { bank } = await open({ mode: "assessment", quotas: { Sums: 1 } }, [{ id: "q", topics: ["Sums"] }]);
+    await bank.next({ learner: "u" });
+    await bank.submit({ id: "q", topics: ["sums"] });
+    expect((await refusal(() => bank.next({ learner: "v" }))).message).toMatch(/no item to serve, such as "Sums"/);
+    const reply = await bank.next({ learner: "u", response: { item: "q", correct: true } });
+    expect(reply).toMatchObject({ done: true, reason: "topics_used_up" });
+  });
+
+  test("a misspelt prerequisite is refused by name, and one that has no items yet holds nothing back", async () => {
+    const items = ["long division", "unit 1.11", "alkanes", "algebra I"].map((id) => ({ id, topics: [id] }));
+    const { bank } = await open({ policy: "mastery" }, items);
+    for (const slip of ["Long_Division", "long divison", "long divisoin", "long divisions", "long devision"])
+      for (const prerequisites of [{ alkanes: [slip] }, { [slip]: ["alkanes"] }]) {
+        await bank.configure({ prerequisites });
+        const { message } = await refusal(() => bank.next({ learner: "u" }));
+        expect(message).toMatch(new RegExp(`prerequisites.*"${slip}".*If you meant "long division"`));
+      }
+    const planned = ["counting", "unit 1.12", "unit 11.1", "algebra II"];
+    await bank.configure({ prerequisites: { "long division": planned, alkenes: ["alkanes"] } });
+    expect((await bank.next({ learner: "u" })).items).toMatchObject([{ id: "long division" }]);
+  });
+
   test("the mastery policy follows the prerequisites, ends, and brings a topic back", async () => {
     const items = numberedItems(40, (item) => ({ topics: [item < 20 ? "fractions" : "sums"] }));
     const { bank } = await open({ policy: "mastery", prerequisites: { fractions: ["sums"] } }, items);
