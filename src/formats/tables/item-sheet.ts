@@ -14,6 +14,7 @@ import { jsonOf, listOf, withNumbers, withoutNulls } from "./item-cells.ts";
 import { findOptionColumns, optionReader } from "./item-options.ts";
 import { ITEM_NAMES, nameKey } from "./names.ts";
 import { parameterReader } from "./parameter-columns.ts";
+import { tallyColumns } from "./question-columns.ts";
 import { namesTotals, readAllRows, repeatsHeader } from "./rows.ts";
 import { decimalMark, idOf, isBlank, optionalText, textOf, type Row, type Table } from "./table.ts";
 
@@ -49,6 +50,15 @@ function settleDifficulty(table: Table, columns: ItemColumns, reading: Reading):
   else columns.label = column;
 }
 
+/** A count of learners under "Correct" would otherwise become the key. */
+function leaveOutTallies(table: Table, reading: Reading): void {
+  const { ignore = [], map } = reading.options;
+  const tallies = table.exact || map?.answer ? [] : tallyColumns(table).map((column) => table.header[column]);
+  if (tallies.length === 0) return;
+  reading.options = { ...reading.options, ignore: [...ignore, ...tallies] };
+  reading.note(`${listed(tallies)} seem to count learners. If one is the key, pass --map answer=COLUMN.`);
+}
+
 function labelOf(cell: unknown, mark: DecimalMark | undefined): Item["label"] {
   if (isMissing(cell)) return undefined;
   const text = textOf(cell, false, "label").toLowerCase();
@@ -60,6 +70,7 @@ function labelOf(cell: unknown, mark: DecimalMark | undefined): Item["label"] {
 
 /** Reads a table with one item in each row: an author's sheet, a table of parameters, or an export. */
 export async function readItemSheet(table: Table, reading: Reading): Promise<FileItem[]> {
+  leaveOutTallies(table, reading);
   const { exact, header } = table;
   const columns = findColumns(table, ITEM_NAMES, reading);
   const options = findOptionColumns(table, headerKeys(table, reading), columns);

@@ -10,7 +10,7 @@ import { longReader, responseColumns } from "./long.ts";
 import { ITEM_NAMES, LEARNER_NAMES } from "./names.ts";
 import { readRows } from "./rows.ts";
 import type { Table } from "./table.ts";
-import { looksTurned, turned } from "./turned.ts";
+import { checkNotResults, looksTurned, turned } from "./turned.ts";
 import { wideReader } from "./wide.ts";
 
 export type Layout = "long" | "wide" | "turned" | "report" | "items" | "learners";
@@ -46,7 +46,7 @@ export function layoutOf(table: Table, wanted: Contents["kind"] | undefined, rea
   if (!map?.item && recogniseReport(withMoodleHeadings(table))) return "report";
   if (wanted !== "items" && !map && looksTurned(table))
     throw reading.fault(
-      'the items seem to run down the side, and the learners along the top. If so, pass --transpose. If the columns are the items, pass --item-columns "*".',
+      'the items seem to run down the side, and the learners along the top. If so, pass --transpose. If the columns are the items, pass --item-columns "*". To read only the questions, pass --map id=COLUMN or --map stem=COLUMN.',
       table.headerLine,
     );
   reading.options = logOptions(table, reading);
@@ -61,7 +61,9 @@ export function layoutOf(table: Table, wanted: Contents["kind"] | undefined, rea
   if (person && item < 0) return findColumns(table, LEARNER_NAMES, reading).ability >= 0 ? "learners" : "wide";
   if (wanted === "items") return "items";
   if (item >= 0 && scored && !authored) return "long";
-  return describesItems(table, reading) ? "items" : item >= 0 ? "long" : "wide";
+  if (!describesItems(table, reading)) return item >= 0 ? "long" : "wide";
+  if (!map?.id && !map?.stem) checkNotResults(table, reading);
+  return "items";
 }
 
 export async function readTable(table: Table, layout: Layout, reading: Reading): Promise<Contents> {

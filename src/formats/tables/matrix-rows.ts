@@ -12,7 +12,7 @@ const MOST_HEADING_ROWS = 3;
 /** Labels that people are called too. */
 const ALSO_A_NAME = /^(?:max|key)$/i;
 /** This gives full marks only above the first learner. At the foot it is a sum. */
-const MARKS = /^(?:marks|points|punkte):?$/i;
+export const MARKS = /^(?:marks|points|punkte):?$/i;
 /** These name a statistic only in a block of such rows at the foot of a sheet, as any may be a name or initials. */
 const STATISTIC = /^(?:min(?:imum)?|max(?:imum)?|highest|lowest|sd|mode|range|count|n|facility)[.:]?$/i;
 
