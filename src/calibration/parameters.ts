@@ -169,6 +169,24 @@ export const HOLDING = {
 /** A correction that would move the same learners by this many logits has changed what the references meant. */
 export const CORRECTED_SHIFT = 0.15;
 
+// The order of a log's rows. All by judgement, with simulated files in view that were sorted in twenty ways.
+
+/** So many right answers and so many wrong ones seldom come sorted by chance. */
+export const SEVERAL = 4;
+/**
+ * A log is sorted by score if this share of the learners with both kinds of answer have one kind first, or this share of
+ * those with several of each have their misses first. The second is lower, as a sorted file may be only a part of the log.
+ */
+export const SORTED_SHARES = { varied: 0.9, mixed: 0.4 };
+/** A log ranks its learners at this correlation of their places and scores. Two years that are 2 logits apart give about 0.6. */
+export const RANKED_CORRELATION = 0.7;
+/** This many times as many items as before count as a new form. */
+export const FORM_GROWTH = 1.1;
+/** There are no forms if over this share of the learners went on to a later one. */
+export const MOST_OUTGROWN = 0.2;
+/** An item has its stretch of the log to itself at this share of it. Ages are coarse, so that can look far less than all. */
+export const ALONE = 0.3;
+
 // Drift and low discrimination. All by judgement, with false flags on simulated sound items in view.
 
 /** The factor on the odds of success that Page's test looks for: 1.5 logits. */

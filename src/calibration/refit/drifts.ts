@@ -1,8 +1,16 @@
 /** A refit puts each standing drift alarm to the test. The item's older responses get a curve of their own. */
 import { clamp } from "../../maths/clamp.ts";
+import { sum } from "../../maths/statistics.ts";
 import type { CurveEvidence, ItemState } from "../item-state.ts";
-import { AGES, type CurveSums } from "./plan.ts";
-import { ALARM_DELAY, CONFIRMING_ERRORS, CONFIRMING_LOGITS, RETURN_GAP, SETTLING_RESPONSES } from "../parameters.ts";
+import { AGES, type CurveSums, shareWithin } from "./plan.ts";
+import {
+  ALARM_DELAY,
+  ALONE,
+  CONFIRMING_ERRORS,
+  CONFIRMING_LOGITS,
+  RETURN_GAP,
+  SETTLING_RESPONSES,
+} from "../parameters.ts";
 
 export interface Drift {
   item: number;
@@ -41,10 +49,16 @@ export function standingDrifts(
   return drifts;
 }
 
-/** The age beyond which an item's responses came before its drift. `ages` counts them by age. */
-export function driftAge({ driftedAt }: Drift, ages: Float32Array | undefined): number {
+/**
+ * The age beyond which an item's responses came before its drift. `ages` counts them by age. An item that had its stretch
+ * of the log to itself, as in a file that is sorted by item, shows only the order of its rows, and so has no responses before.
+ */
+export function dateDrift({ driftedAt }: Drift, ages: Float32Array | undefined, entries: number): number {
+  if (!ages) return AGES;
+  const stretch = shareWithin(ages.findLastIndex(Boolean)) - shareWithin(ages.findIndex(Boolean) - 1);
+  if (sum(ages) > ALONE * stretch * entries) return AGES;
   let [age, older] = [AGES - 1, 0];
-  while (ages && age > 0 && (older += ages[age]) <= Math.abs(driftedAt) - ALARM_DELAY) age--;
+  while (age > 0 && (older += ages[age]) <= Math.abs(driftedAt) - ALARM_DELAY) age--;
   return age;
 }
 

@@ -11,7 +11,7 @@ import {
   stepRepeatWeight,
   variancePriors,
 } from "./effect-steps.ts";
-import { type Curve, type CurveSums, isInOrder, type Scoring } from "./plan.ts";
+import { type Curve, type CurveSums, type Scoring } from "./plan.ts";
 import { type GuessingProfile, usualAmount } from "./profiles.ts";
 import type { Totals } from "./totals.ts";
 import { WITHIN_ERROR } from "../parameters.ts";
@@ -31,7 +31,7 @@ export class EffectFit {
   private guessingShare = 1;
 
   /** The next effects. Every item must have been eliminated from the gains' scoring, and from `guessing`. */
-  step({ scorings, counts }: Totals, guessing: GuessingProfile, { effects, mode }: Hyperparameters): Effects {
+  step({ scorings, counts, order }: Totals, guessing: GuessingProfile, { effects, mode }: Hyperparameters): Effects {
     const next = {
       ...effects,
       repeatWeight: stepRepeatWeight(scorings.repeats),
@@ -44,7 +44,7 @@ export class EffectFit {
       return covariance;
     };
     const { topical, topicMix } = counts;
-    const inOrder = isInOrder(counts);
+    const inOrder = order.showsPractice;
     const learns = mode === "practice" && inOrder;
     const within = GAINS.map((_, at) => scorings.gainsWithin.information[at * (GAINS.length + 1)]);
     // A gain must be one that differences within learners could show. It comes in once their information has settled.

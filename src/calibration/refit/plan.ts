@@ -45,7 +45,9 @@ export interface Plan {
   startVariance: number;
   /** Only so many of a learner's responses count toward bank-wide values. */
   counted: number;
-  /** Set on the first sweep, which also counts the responses to items that may have drifted, by their age. */
+  /** Whether learners are grouped by the items in use when they began. */
+  forms: boolean;
+  /** Set on the first sweep, which also looks at the rows' order, and at the ages of responses to items that may have drifted. */
   first: boolean;
 }
 
@@ -117,29 +119,13 @@ export interface LearnerCounts {
   /** Those who met topics, and the sum of their chances that two responses differ in topic. */
   topical: number;
   topicMix: number;
-  /** Those with several right and several wrong answers, and how many of them have all of one kind first. */
-  mixed: number;
-  sorted: number;
-  /** All of them, and the sums of place × start and of start², where place runs from −½ to ½ through the log. */
-  placed: number;
-  /** Those who were given an ability to start from. */
+  /** All of them, and those who were given an ability to start from. */
+  learners: number;
   started: number;
-  placeStarts: number;
-  startSquares: number;
-}
-
-/** False for a file that is sorted by its scores, in which nearly all learners have their wrong answers first, or last. */
-export function isInOrder({ mixed, sorted }: LearnerCounts): boolean {
-  return mixed < 5 || sorted < 0.9 * mixed;
-}
-
-/** True for a file that ranks its learners, as when it is sorted by total score: their places and starts correlate. */
-export function isRanked({ placed, placeStarts, startSquares }: LearnerCounts): boolean {
-  return placeStarts ** 2 > (0.7 ** 2 * startSquares * placed) / 12;
 }
 
 export function noLearners(): LearnerCounts {
-  return { topical: 0, topicMix: 0, mixed: 0, sorted: 0, placed: 0, started: 0, placeStarts: 0, startSquares: 0 };
+  return { topical: 0, topicMix: 0, learners: 0, started: 0 };
 }
 
 export interface SweepSums {
@@ -149,6 +135,8 @@ export interface SweepSums {
   groups: Map<string, Float64Array>;
   scorings: Scorings;
   counts: LearnerCounts;
+  /** Those of a `RowOrder`. */
+  order: Float64Array;
   /** On the first sweep, by item: the count of responses at each age. */
   ages: Map<number, Float32Array>;
 }
@@ -162,8 +150,14 @@ export function emptyScorings(): Scorings {
 }
 
 export const AGES = 256;
+const AGES_A_DOUBLING = 12;
+
+/** The share of a log that is no older than this age. */
+export function shareWithin(age: number): number {
+  return 2 ** ((age - (AGES - 1)) / AGES_A_DOUBLING);
+}
 
 /** How far from its log's end an entry lies, in steps of a twelfth of a doubling. The oldest is AGES − 1. */
 export function ageOf(sequence: number, end: number): number {
-  return Math.max(0, AGES - 1 + Math.ceil(12 * Math.log2(Math.max(1, end + 1 - sequence) / end)));
+  return Math.max(0, AGES - 1 + Math.ceil(AGES_A_DOUBLING * Math.log2(Math.max(1, end + 1 - sequence) / end)));
 }

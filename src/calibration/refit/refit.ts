@@ -13,11 +13,11 @@ import { emptyState, type ItemEvidence, type ItemState, STATE_WIDTH, stateView }
 import { rowView } from "../item-table.ts";
 import { rapidLimit } from "../learner/timing.ts";
 import { BetweenItems } from "./between-items.ts";
-import { type Drift, driftAge, dropIfCommon, standingDrifts, stepDrift } from "./drifts.ts";
+import { dateDrift, type Drift, dropIfCommon, standingDrifts, stepDrift } from "./drifts.ts";
 import { EffectFit } from "./effect-fit.ts";
 import { pullOf, SweptEvidence, unshrunk } from "./item-evidence.ts";
 import { FITTED_EFFECTS, Iterate, SHARED_COORDINATES, unlearned } from "./iterate.ts";
-import { AGES, type Curve, CURVE_WIDTH, isInOrder, isRanked, type Plan, type SweepSums } from "./plan.ts";
+import { AGES, type Curve, CURVE_WIDTH, type Plan, type SweepSums } from "./plan.ts";
 import { evidentSpread, stepPopulation, varianceOfGroups } from "./population.ts";
 import { eliminateItem, GuessingProfile, stepAmounts } from "./profiles.ts";
 import {
@@ -31,7 +31,7 @@ import {
   type Scale,
   settingAnchors,
 } from "./scale.ts";
-import { countedResponses, isSmall, MOST_SWEEPS } from "./schedule.ts";
+import { countedResponses, entriesOf, isSmall, MOST_SWEEPS } from "./schedule.ts";
 import { Totals } from "./totals.ts";
 import { SETTLING_RESPONSES, SHOWS_SPELLS } from "../parameters.ts";
 
@@ -64,6 +64,7 @@ const NO_EVIDENCE = emptyState();
 export class Refit {
   sweeps = 0;
   converged = false;
+  private readonly entries: number;
   private readonly counted: number;
   private readonly specs: ItemSpec[];
   private readonly drifts: Map<number, Drift>;
@@ -98,6 +99,7 @@ export class Refit {
     const start = afresh ? unlearned(model.values) : model;
     const values = { ...start.values, learners: sum(options.lengths.map(([, learners]) => learners)) };
     const { table } = model;
+    this.entries = entriesOf(options.lengths);
     this.counted = countedResponses(options.lengths);
     this.specs = model.specs.slice();
     const items = this.specs.length;
@@ -150,6 +152,7 @@ export class Refit {
       groups,
       startVariance,
       counted: this.counted,
+      forms: this.totals.order.showsForms,
       first: this.sweeps === 0,
     };
   }
@@ -163,11 +166,7 @@ export class Refit {
     const { iterate, totals } = this;
     const first = this.sweeps++ === 0;
     const [before, switchesBefore] = [iterate.point(), this.switches()];
-    for (const drift of this.drifts.values()) {
-      if (first) iterate.curve(drift.item).driftAge = driftAge(drift, totals.ages.get(drift.item));
-      else if (!this.placing) stepDrift(drift, totals.copyOf(drift.formerCurve), totals.of(drift.item));
-    }
-    dropIfCommon(this.drifts, this.watched, !isInOrder(totals.counts) || isRanked(totals.counts));
+    this.stepDrifts(first);
     yield* this.stepEffects();
     this.stepScale();
     const typicalSlope = yield* this.stepItems();
@@ -216,6 +215,15 @@ export class Refit {
     return { ...iterate.priors, states, references, responses, answered };
   }
 
+  private stepDrifts(first: boolean): void {
+    const { iterate, totals } = this;
+    for (const drift of this.drifts.values()) {
+      if (first) iterate.curve(drift.item).driftAge = dateDrift(drift, totals.ages.get(drift.item), this.entries);
+      else if (!this.placing) stepDrift(drift, totals.copyOf(drift.formerCurve), totals.of(drift.item));
+    }
+    dropIfCommon(this.drifts, this.watched, !totals.order.showsDrift);
+  }
+
   /** Steps the bank-wide effects, and takes each item's evidence under them. */
   private *stepEffects(): Steps<void> {
     const { iterate, totals } = this;
@@ -243,7 +251,8 @@ export class Refit {
   /** Steps the population, and puts the bank's scale where that, the anchors or the references say. */
   private stepScale(): void {
     const { iterate, totals } = this;
-    const population = (iterate.population = stepPopulation(iterate.population, totals.groups, this.placing));
+    const pooled = this.placing || (this.sweeps === 1 && !totals.order.showsForms);
+    const population = (iterate.population = stepPopulation(iterate.population, totals.groups, pooled));
     const learnerSd = Math.sqrt(evidentSpread(population) ** 2 + varianceOfGroups(population, totals.groups));
     const scale = this.findScale();
     const { values, topics } = rescaled(iterate.priors, scale.origin, scale.unit);
@@ -267,8 +276,8 @@ export class Refit {
     this.anchored = anchors.length > 0;
     if (this.anchored) return anchoredScale(anchors, population, priors.values);
     // Given starts are on the bank's scale, so where most learners have one, they have already put the items on it.
-    const { started, placed } = this.totals.counts;
-    if (2 * started > placed)
+    const { started, learners } = this.totals.counts;
+    if (2 * started > learners)
       return { ...floatingScale(population), origin: priors.values.origin, unit: priors.values.unit };
     const references = this.model.references.filter(([item]) => evidence.of(item).precisionDD > 1);
     if (references.length === 0 || !this.options.keepHold) return floatingScale(population);

@@ -15,8 +15,12 @@ export const MOST_SWEEPS = { rough: 4, thorough: 40, placing: 10 };
 const SMALL_LOG = 10_000;
 
 /** `lengths` counts learners by their responses. */
+export function entriesOf(lengths: [responses: number, learners: number][]): number {
+  return lengths.reduce((entries, [responses, learners]) => entries + responses * learners, 0);
+}
+
 export function isSmall(lengths: [responses: number, learners: number][]): boolean {
-  return lengths.reduce((entries, [responses, learners]) => entries + responses * learners, 0) < SMALL_LOG;
+  return entriesOf(lengths) < SMALL_LOG;
 }
 
 /** How a bank's log stands: its entries, how many the latest refit read, and whether their meaning has changed since. */

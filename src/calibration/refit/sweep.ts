@@ -21,13 +21,11 @@ import {
   type Scoring,
   type SweepSums,
 } from "./plan.ts";
+import { RowOrder } from "./row-order.ts";
 import { Smoother, STEP_GAINS, STEP_MEMORY } from "./smoother.ts";
 import { type Attempt, attemptsOf, ENTRY_WIDTH, entryView, groupOf, type Transcript } from "./transcript.ts";
 import { UnaidedLead } from "./unaided-lead.ts";
 import { LEAST_KNOWN, SHOWS_SPELLS } from "../parameters.ts";
-
-/** So many right answers and so many wrong ones seldom come sorted by chance. */
-const SEVERAL = 4;
 
 /**
  * The learners' half of one sweep of a refit. It smooths each learner under the plan's items, and sums the gradient and
@@ -36,6 +34,7 @@ const SEVERAL = 4;
 export class Sweep {
   private readonly smoother: Smoother;
   private sums = emptySums();
+  private order = new RowOrder();
   /** Each curve's place among the sums, from 1; 0 until it is met. */
   private readonly places: Int32Array;
   private met: number[] = [];
@@ -62,7 +61,7 @@ export class Sweep {
     const attempts = attemptsOf(transcript, this.keyRevisionOf);
     if (attempts.length === 0) return;
     const { plan, smoother, sums } = this;
-    const name = groupOf(transcript, attempts[0]);
+    const name = groupOf(transcript, attempts[0], plan.forms);
     this.smooth(transcript, attempts, plan.groups.get(name));
 
     if (!sums.groups.has(name)) sums.groups.set(name, new Float64Array(GROUP_SUMS_WIDTH));
@@ -77,18 +76,20 @@ export class Sweep {
     this.addVariances(this.addResponses());
     if (!transcript.start) groupSums.pulled += this.pulled();
     this.addGains();
-    this.addOrder(attempts[0].sequence / this.end - 0.5);
-    if (plan.first) this.addAges(attempts);
+    sums.counts.learners++;
+    if (!plan.first) return;
+    this.addOrder(transcript, attempts);
+    this.addAges(attempts);
   }
 
   /** Hands over the sums so far, and starts them again. */
   take(): SweepSums {
     const { met, sums } = this;
     const used = this.curveSums.subarray(0, met.length * CURVE_SUMS_WIDTH);
-    const taken = { ...sums, curves: Int32Array.from(met), curveSums: new Float32Array(used) };
+    const taken = { ...sums, order: this.order.sums, curves: Int32Array.from(met), curveSums: new Float32Array(used) };
     used.fill(0);
     for (const curve of met) this.places[curve] = 0;
-    [this.met, this.sums] = [[], emptySums()];
+    [this.met, this.sums, this.order] = [[], emptySums(), new RowOrder()];
     return taken;
   }
 
@@ -243,23 +244,15 @@ export class Sweep {
     }
   }
 
-  /** Gathers what tells whether the log is in the order of time, or was sorted by its scores. */
-  private addOrder(place: number): void {
-    const { smoother } = this;
-    const { counts } = this.sums;
-    counts.placed++;
-    counts.placeStarts += place * smoother.startGradient;
-    counts.startSquares += smoother.startGradient ** 2;
-    let [right, turns] = [0, 0];
-    for (let index = 0, last = false; index < smoother.length; index++) {
-      const isRight = smoother.step(index).score >= 0.5;
-      right += Number(isRight);
-      turns += Number(index > 0 && isRight !== last);
-      last = isRight;
-    }
-    if (Math.min(right, smoother.length - right) < SEVERAL) return;
-    counts.mixed++;
-    counts.sorted += Number(turns === 1);
+  private addOrder({ entries }: Transcript, attempts: Attempt[]): void {
+    const { smoother, end } = this;
+    const responses = {
+      length: attempts.length,
+      scoreAt: (index: number): number => smoother.step(index).score,
+      itemAt: (index: number): number => smoother.step(index).item,
+      placeAt: (index: number): number => attempts[index].sequence / end,
+    };
+    this.order.add(responses, this.entry.seek(entries).newestItem);
   }
 
   /** A drift is judged against the learner's other answers, so that a run of strong learners does not pass for one. */
@@ -308,7 +301,7 @@ export class Sweep {
   }
 }
 
-function emptySums(): Omit<SweepSums, "curves" | "curveSums"> {
+function emptySums(): Omit<SweepSums, "curves" | "curveSums" | "order"> {
   return { groups: new Map(), scorings: emptyScorings(), counts: noLearners(), ages: new Map() };
 }
 

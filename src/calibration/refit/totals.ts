@@ -9,6 +9,7 @@ import {
   SCORED,
   type SweepSums,
 } from "./plan.ts";
+import { RowOrder } from "./row-order.ts";
 
 /** The sums of one sweep over all shards. */
 export class Totals {
@@ -16,6 +17,8 @@ export class Totals {
   readonly ages = new Map<number, Float32Array>();
   scorings = emptyScorings();
   counts = noLearners();
+  /** From the first sweep, and never cleared. */
+  readonly order = new RowOrder();
   private readonly curveSums: Float32Array;
   private readonly view = curveSumsView();
 
@@ -45,6 +48,7 @@ export class Totals {
       const [from, to] = [place * CURVE_SUMS_WIDTH, sums.curves[place] * CURVE_SUMS_WIDTH];
       for (let field = 0; field < CURVE_SUMS_WIDTH; field++) this.curveSums[to + field] += sums.curveSums[from + field];
     }
+    addScaled(this.order.sums, 1, sums.order);
     addByKey(this.groups, sums.groups);
     addByKey(this.ages, sums.ages);
     for (const kind of Object.keys(SCORED) as (keyof typeof SCORED)[]) {

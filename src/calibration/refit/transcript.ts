@@ -1,6 +1,7 @@
 import type { Belief } from "../../maths/gaussian.ts";
 import { layout } from "../codec/view.ts";
 import type { Evidence } from "../evidence.ts";
+import { FORM_GROWTH } from "../parameters.ts";
 
 /** A response as the refit reads it. */
 const ENTRY = layout([
@@ -41,8 +42,6 @@ export interface Transcript {
   start?: Belief;
 }
 
-/** A tenth more items than before count as a new form. */
-const FORM_GROWTH = Math.log(1.1);
 const MONTH_MS = 30.44 * 86_400_000;
 
 const entry = entryView();
@@ -120,11 +119,11 @@ function byDate(attempts: Attempt[]): Attempt[] {
 }
 
 /**
- * The group whose mean a learner starts from: their cohort, or else those who began in the same month on the same form.
- * It never depends on how the learner did, so a file that is sorted by score has one group.
+ * The group whose mean a learner starts from: their cohort, or else those who began in the same month and, with `forms`,
+ * on the same form. It must never depend on how the learner did.
  */
-export function groupOf({ entries, cohort }: Transcript, first: Attempt): string {
+export function groupOf({ entries, cohort }: Transcript, first: Attempt, forms: boolean): string {
   if (cohort !== undefined) return `cohort ${cohort}`;
-  const form = Math.floor(Math.log(1 + entry.seek(entries).newestItem) / FORM_GROWTH);
+  const form = forms ? Math.floor(Math.log(1 + entry.seek(entries).newestItem) / Math.log(FORM_GROWTH)) : "all";
   return `${Math.floor(first.at / MONTH_MS)}/${form}`;
 }

@@ -76,6 +76,14 @@ class Class {
     ].flat();
   }
 
+  /** A test from easy to hard, which ends after three misses in a row. */
+  stopping(): DesignRow[][] {
+    return this.sit(this.enrol(400), this.write(40, -0.5)).map((rows) => {
+      const last = rows.findIndex((_, turn) => turn >= 2 && total(rows.slice(turn - 2, turn + 1)) === 0);
+      return last < 0 ? rows : rows.slice(0, last + 1);
+    });
+  }
+
   /** A quiz in which each miss is followed by the rows that `again` gives. */
   retrying(again: (miss: DesignRow) => DesignRow[]): DesignRow[] {
     const rows = this.sit(this.enrol(300), this.write(15)).flat();
@@ -114,16 +122,34 @@ const LOGS: Record<DesignName, (it: Class) => DesignRow[]> = {
       return [...rows, ...misses.map((miss) => ({ ...miss, score: Number(it.random() < 0.85) }))];
     }),
   "newest-first": (it) => it.chapters().reverse(),
-  "drop-out": (it) =>
-    it.sit(it.enrol(400), it.write(40, -0.5)).flatMap((rows) => {
-      const last = rows.findIndex((_, turn) => turn >= 2 && total(rows.slice(turn - 2, turn + 1)) === 0);
-      return last < 0 ? rows : rows.slice(0, last + 1);
-    }),
+  "drop-out": (it) => it.stopping().flat(),
   "by-score": (it) =>
     it
       .sit(it.enrol(300), it.write(15))
       .flat()
       .sort((one, other) => one.score - other.score),
+  "by-item": (it) =>
+    it
+      .sit(it.enrol(300), it.write(15))
+      .flat()
+      .sort((one, other) => one.item - other.item || one.score - other.score),
+  "by-score-and-item": (it) =>
+    it
+      .sit(it.enrol(300), it.write(15))
+      .flat()
+      .sort((one, other) => one.score - other.score || one.item - other.item),
+  "two-stage": (it) => {
+    const [easy, routing, hard] = [it.write(10, -1.3, 0.6), it.write(10, 0, 0.4), it.write(10, 1.3, 0.6)];
+    return it
+      .sit(it.enrol(500), routing)
+      .flatMap((rows) => [...rows, ...it.sit([rows[0].learner], total(rows) > 5 ? hard : easy).flat()])
+      .sort((one, other) => one.item - other.item);
+  },
+  "ranked-drop-out": (it) =>
+    it
+      .stopping()
+      .sort((one, other) => total(one) - total(other))
+      .flat(),
   "two-quizzes": (it) => [-0.7, 0.7].flatMap((level) => it.sit(it.enrol(150), it.write(12, level, 0.8)).flat()),
   "weaker-year": (it) => it.twoYears(-1).map(({ at: _, ...row }) => row),
   "long-course": (it) => it.sit(it.enrol(60), it.write(200, 0, 1.5)).flat(),
