@@ -201,8 +201,8 @@ export const [CONFIRMING_ERRORS, CONFIRMING_LOGITS] = [2.5, 1];
 export const KEPT_PRECISION = 0.3;
 /** A drift is over once the item is back within this many logits of where it was. */
 export const RETURN_GAP = 0.8;
-/** A change within an item's first responses is a poor start, not a drift. */
-export const SETTLING_RESPONSES = 30;
+/** A change within an item's first 30 responses is a poor start, not a drift. So no alarm counts before this many. */
+export const SETTLING_RESPONSES = 30 + ALARM_DELAY;
 /** A drift is forgotten once the item has ten times the responses that it had then, and this many more. */
 export const DRIFT_MEMORY = 1000;
 /** A discrimination is low below the first, or below the second share of the bank's usual one. */

@@ -54,7 +54,8 @@ export function standingDrifts(
  * of the log to itself, as in a file that is sorted by item, shows only the order of its rows, and so has no responses before.
  */
 export function dateDrift({ driftedAt }: Drift, ages: Float32Array | undefined, entries: number): number {
-  if (!ages) return AGES;
+  // Corrections can leave an item with fewer responses than raised its alarm.
+  if (!ages || sum(ages) < SETTLING_RESPONSES) return AGES;
   const stretch = shareWithin(ages.findLastIndex(Boolean)) - shareWithin(ages.findIndex(Boolean) - 1);
   if (sum(ages) > ALONE * stretch * entries) return AGES;
   let [age, older] = [AGES - 1, 0];
