@@ -37,6 +37,11 @@ for (const { items, learners, name, checkout } of SIZES.flatMap((size) =>
       await bank.configure();
       await traffic.stock(bank);
       const folded = (): Promise<unknown> => statusWhen(bank, ({ pending }) => pending === 0);
+      // A bank refits once it falls quiet, which would slow the bare object's turn.
+      const rested = async (done: Load): Promise<Load> => {
+        await statusWhen(bank, ({ refit }) => (refit?.state ?? "idle") === "idle");
+        return done;
+      };
       const report = (work: string, each: number, [ours, ...bare]: Load[]): number =>
         rows.push([
           name,
@@ -49,12 +54,13 @@ for (const { items, learners, name, checkout } of SIZES.flatMap((size) =>
         ]);
 
       const single = await beside(
-        () => load(16, SECONDS, () => traffic.answerAndNext(post, bank.name), folded),
+        () => load(16, SECONDS, () => traffic.answerAndNext(post, bank.name), folded).then(rested),
         (path) => load(16, SECONDS, () => postBare(path, traffic.batch(1))),
       );
       report("answer-and-next", 1, single);
       const batched = await beside(
-        () => load(4, SECONDS, () => post(`/v1/banks/${bank.name}/responses`, traffic.batch(BATCH)), folded),
+        () =>
+          load(4, SECONDS, () => post(`/v1/banks/${bank.name}/responses`, traffic.batch(BATCH)), folded).then(rested),
         (path) => load(4, SECONDS, () => postBare(path, traffic.batch(BATCH))),
       );
       report("mixed batches, folded", BATCH, batched);

@@ -10,6 +10,8 @@ import { Traffic } from "./support/traffic.ts";
 
 const MANY = { banks: 20, items: 5000, learners: 10_000, responses: 20_000 };
 const LARGEST = { items: Number(process.env.ITEMS ?? LIMITS.itemsOnCloudflare), learners: 20_000, responses: 400_000 };
+/** Its items leave the most room for caches, and its learners fill them. */
+const CROWDED = { items: 1000, learners: 20_000, responses: 400_000 };
 
 /** Calls between objects are held up meanwhile. Otherwise a refit would make new garbage between the collection and the count. */
 async function sample(platform: Platform): Promise<number> {
@@ -57,8 +59,8 @@ async function many(platform: Platform): Promise<Cell[][]> {
   return [[`${MANY.banks} banks of ${MANY.items} items and ${MANY.learners} learners`, megabytes]];
 }
 
-async function largest(platform: Platform): Promise<Cell[][]> {
-  const bank = await stocked(platform, "largest", LARGEST);
+async function one(platform: Platform, size: typeof LARGEST): Promise<Cell[][]> {
+  const bank = await stocked(platform, "one", size);
   return inUse(
     () => [bank],
     async () => {
@@ -69,7 +71,7 @@ async function largest(platform: Platform): Promise<Cell[][]> {
       do samples.push(await sample(platform));
       while ((await bank.status()).recalibration?.state === "running");
       return [
-        [`${LARGEST.items} items, serving`, serving],
+        [`${size.items} items and ${size.learners} learners, serving`, serving],
         [`the same in a refit: the most of ${samples.length} samples`, Math.max(...samples)],
       ];
     },
@@ -78,6 +80,6 @@ async function largest(platform: Platform): Promise<Cell[][]> {
 
 const rows: Cell[][] = [];
 for (const { name, checkout } of CHECKOUTS)
-  for (const load of [many, largest])
+  for (const load of [many, ...[LARGEST, CROWDED].map((size) => (platform: Platform) => one(platform, size))])
     for (const row of await Platform.during({ checkout }, load)) rows.push([name, ...row]);
 console.log(table(["build", "in the isolate", "MB after a full collection"], rows, 0));

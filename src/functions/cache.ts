@@ -5,7 +5,7 @@ const MB = 1e6;
 const SHARED_BYTES = 88 * MB;
 /** In a bank, its shards' catalogue and a refit together, as the `isolate` benchmark measures it. */
 const ITEM_BYTES = 1500;
-const [LEAST_BYTES, MOST_BYTES] = [8 * MB, 40 * MB];
+const [LEAST_BYTES, MOST_BYTES] = [8 * MB, 72 * MB];
 /** What a small entry takes, with its key. */
 const ENTRY_BYTES = 200;
 

@@ -23,6 +23,8 @@ const [BUSY_STRIDE, BUSY_PAUSE_MS, QUIET_STRIDE] = [1500, 12, 10_000];
 const STEPS_AN_ALARM = 100;
 /** A shard reports this many responses at once only while a file is being imported. */
 const BULK_RESPONSES = 200;
+/** Most imports end within this time, and the refit that follows one would make any during it needless. */
+const IMPORT_MS = 60_000;
 /** A refit begins again this often, and this much later, when a shard is overloaded or restarting. */
 const [RETRIES, RETRY_MS] = [5, 2000];
 /** How often it looks again, while shards are regrading or other banks are refitting. */
@@ -40,6 +42,7 @@ export class Refits {
   private restUntil = 0;
   private edits = 0;
   private changedAt = Date.now();
+  private busySince = Date.now();
   private bulk = false;
   private retried = 0;
   private failure: string | undefined;
@@ -91,6 +94,7 @@ export class Refits {
     while (this.heads.length <= shard) this.heads.push(0);
     if (added <= 0) return;
     this.heads[shard] = head;
+    if (this.quiet) this.busySince = Date.now();
     this.changedAt = Date.now();
     this.bulk = added >= BULK_RESPONSES;
     this.schedule();
@@ -152,7 +156,8 @@ export class Refits {
   }
 
   private isDue(quiet: boolean): boolean {
-    const resting = !quiet && !this.refitted.edited && Date.now() < this.restUntil;
+    const restUntil = Math.max(this.restUntil, this.bulk ? this.busySince + IMPORT_MS : 0);
+    const resting = !quiet && !this.refitted.edited && Date.now() < restUntil;
     return (
       (!resting && isRefitDue(this.backlog, quiet, this.bank.items.size)) || this.recalibration?.state === "running"
     );
