@@ -77,10 +77,18 @@ test("the example tutor takes a learner through a course, to its end", async () 
   const args = ["--import", "tsx", "examples/tutor/server.ts", bank.name, "0"];
   const address = await addressFrom("The tutor is at ", args, server.env);
   const page = await open(address, [address, server.url]);
-  await page.getByLabel("Your answer").fill("1");
-  // An answer that came at once would count as a click.
-  await page.evaluate("{ const later = performance.now() + 9000; performance.now = () => later; }");
-  await page.keyboard.press("Enter");
+  const input = page.getByLabel("Your answer");
+  for (let done = false; !done;) {
+    await expect.poll(() => input.inputValue()).toBe("");
+    await input.fill("1");
+    // An answer that came at once would count as a click.
+    await page.evaluate("{ const later = performance.now() + 9000; performance.now = () => later; }");
+    const replied = page.waitForResponse(
+      (reply) => reply.request().method() === "POST" && reply.url().endsWith("/next"),
+    );
+    await page.keyboard.press("Enter");
+    ({ done } = await (await replied).json());
+  }
   await textOf(page.locator("output")).toMatch(/^Right! You have mastered sums. That is all for now. Come back on/);
   await textOf(page.getByRole("listitem")).toMatch(/sums\s+mastered/);
 });

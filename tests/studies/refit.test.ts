@@ -15,7 +15,7 @@ import { type DesignName, DESIGNS } from "../../src/simulation/designs/design-na
 import { designLog } from "../../src/simulation/designs/designs.ts";
 import { bankAfter, judge, meanTrial } from "../../src/simulation/designs/trial.ts";
 import { LocalBank } from "../../src/simulation/local-bank.ts";
-import { expectNear, simulatedClass } from "./simulated-class.ts";
+import { expectNear, simulatedClass } from "../calibration/simulated-class.ts";
 
 test.each(Object.keys(DESIGNS) as DesignName[])("the %s design is measured as well as calibrate does", (name) => {
   const trials = (["practice", "assessment"] as const).map((mode, seed) => {

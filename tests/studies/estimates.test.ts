@@ -12,7 +12,7 @@ import {
 import { mean } from "../../src/maths/statistics.ts";
 import { modulatedMarks, scoreOf } from "../../src/records/outcome.ts";
 import { LocalBank } from "../../src/simulation/local-bank.ts";
-import { expectNear, simulatedClass } from "./simulated-class.ts";
+import { expectNear, simulatedClass } from "../calibration/simulated-class.ts";
 
 function bankOf(items: number, spec = {}) {
   const bank = new LocalBank("practice");

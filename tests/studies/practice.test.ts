@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { mean } from "../../src/maths/statistics.ts";
-import { classroom, counts, ladder } from "./classroom.ts";
+import { classroom, counts, ladder } from "../selection/classroom.ts";
 
 describe("the target", () => {
   test.each([
