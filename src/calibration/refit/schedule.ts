@@ -6,6 +6,8 @@ const [BUSY_GROWTH, QUIET_GROWTH] = [0.3, 0.02];
 const LARGE_LOG = 100_000;
 /** Fewer responses than this say nothing that the fold has not. */
 const LEAST_ENTRIES = 30;
+/** A quiet bank needs a new response for each so many items, or a lone learner would keep a large bank refitting. */
+const QUIET_ITEMS = 1000;
 const LEAST_COUNTED = 50;
 
 /** A busy bank's refit starts near its answer, and another will follow. */
@@ -36,7 +38,10 @@ export interface Backlog {
 export function isRefitDue({ entries, refitted, edited, rough }: Backlog, quiet: boolean, items: number): boolean {
   if (entries > 0 && (edited || (quiet && rough))) return true;
   const growth = quiet ? QUIET_GROWTH : refitted < LARGE_LOG ? BUSY_GROWTH : 1;
-  return entries >= LEAST_ENTRIES && entries - refitted >= Math.max(quiet ? 1 : items, growth * refitted);
+  return (
+    entries >= LEAST_ENTRIES &&
+    entries - refitted >= Math.max(1, quiet ? items / QUIET_ITEMS : items, growth * refitted)
+  );
 }
 
 /** Whether so much of the log awaits a refit that the fold's estimates may be far out. */
