@@ -25,6 +25,16 @@ export interface SavedLearning extends BankPriors {
   countedAt: number;
 }
 
+/** What a bank takes over from a refit. */
+export interface Refitted extends BankPriors {
+  states: Float64Array;
+  /** The items that hold the scale, if it is held. */
+  references: Reference[];
+  /** How many responses it used, and how many items they were to. */
+  responses: number;
+  answered: number;
+}
+
 /** The most items that one `refresh` counts, and the most that it rewrites. */
 const ITEMS_PER_REFRESH = 4000;
 /** Values are learned again once responses have grown by these shares, within the intervals below. */
@@ -252,14 +262,4 @@ function priorsInterval(responses: number, items: number): number {
 /** All of a spec that a refit's result depends on, apart from a predicted prior, which can be replaced without one. */
 function modelled({ parameters, guessing, options, keyRevision, topics, family }: ItemSpec): string {
   return JSON.stringify([parameters, guessing, options, keyRevision, topics, family]);
-}
-
-/** What a bank takes over from a refit. */
-export interface Refitted extends BankPriors {
-  states: Float64Array;
-  /** The items that hold the scale, if it is held. */
-  references: Reference[];
-  /** How many responses it used, and how many items they were to. */
-  responses: number;
-  answered: number;
 }

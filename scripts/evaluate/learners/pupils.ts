@@ -4,7 +4,7 @@ import { logistic } from "../../../src/maths/logistic.ts";
 import type { Random } from "../../../src/maths/random.ts";
 
 /** One pupil's knowledge of one topic. Times are in days. */
-export interface Knowledge {
+interface Knowledge {
   chance(difficulty: number, day: number): number;
   practise(right: boolean, day: number): void;
 }

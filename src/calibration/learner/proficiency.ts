@@ -14,7 +14,7 @@ import { faded, rehearse, type Retention, widening } from "./retention.ts";
  * Form or a topic's effect, held given θ: it is N(intercept + slope·θ, variance). That keeps what the two share, so that
  * ten answers on one topic do not pass for ten on ten topics.
  */
-export interface ConditionalEffect {
+interface ConditionalEffect {
   intercept: number;
   slope: number;
   variance: number;

@@ -31,12 +31,12 @@ const PLACES = layout([
   "outgrown",
 ]);
 
-export const ORDER_WIDTH = 2 * RUNS.width + PLACES.width;
+const ORDER_WIDTH = 2 * RUNS.width + PLACES.width;
 /** Fewer learners than this can have any order by chance. */
 const FEW_LEARNERS = 8;
 
 /** One learner's responses, in the order of their dates. */
-export interface Responses {
+interface Responses {
   length: number;
   scoreAt(index: number): number;
   itemAt(index: number): number;
