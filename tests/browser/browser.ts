@@ -45,7 +45,6 @@ export const card = (page: Page, name: string) => page.getByRole("region", { nam
 export const button = (page: Page, name: string | RegExp) => page.getByRole("button", { name });
 export const tile = (page: Page, label: string) =>
   page.locator(".tile", { has: page.getByText(label, { exact: true }) }).locator(".value");
-export const follow = (page: Page, name: string) => page.getByRole("link", { name, exact: true }).first().click();
 export const upload = (page: Page, name: string, content: string | Uint8Array) =>
   page.getByLabel("File", { exact: true }).setInputFiles({ name, mimeType: "", buffer: Buffer.from(content) });
 export const CHOICES = ["A", "B", "C"].map((key) => ({ key, text: `Option ${key}` }));
@@ -57,4 +56,15 @@ export async function clickTwice(page: Page, target: Locator, between: Locator) 
   await between.waitFor();
   await page.mouse.down();
   await page.mouse.up();
+}
+
+/** Follows a link, and waits until the page has heard of it. Until then, a locator could match the page that is being left. */
+export async function follow(page: Page, name: string) {
+  await page.evaluate(`{
+    window.left = location.href;
+    window.moved = new Promise((done) => addEventListener("hashchange", () => setTimeout(done), { once: true }));
+    void 0;
+  }`);
+  await page.getByRole("link", { name, exact: true }).first().click();
+  await page.evaluate("location.href === window.left || window.moved");
 }

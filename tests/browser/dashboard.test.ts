@@ -187,7 +187,7 @@ test("HTML in a bank's name, an id, a topic, a question, a trace or a file shows
   await page.keyboard.press("Enter");
   await shows(id);
   await follow(page, "Score an item");
-  await page.getByLabel("Question").fill(`Is ${html("pasted")} safe?`);
+  await page.getByRole("textbox", { name: "Question" }).fill(`Is ${html("pasted")} safe?`);
   await button(page, "Score it").click();
   await textOf(card(page, "As it was read")).toContain(html("pasted"));
   await follow(page, "Import a file");
