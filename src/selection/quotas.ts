@@ -1,3 +1,4 @@
+import { sum } from "../maths/statistics.ts";
 import type { Random } from "../maths/random.ts";
 import type { Pool } from "./pool.ts";
 import type { SelectionSettings } from "./selection.ts";
@@ -11,7 +12,7 @@ const WHOLE_TEST = 0.98;
 
 /** The only topics that a test may use. Undefined if the quotas leave a part of it free. */
 export function confiningTopics(quotas: SelectionSettings["quotas"]): number[] | undefined {
-  if (Object.values(quotas).reduce((sum, weight) => sum + weight, 0) < WHOLE_TEST) return undefined;
+  if (sum(Object.values(quotas)) < WHOLE_TEST) return undefined;
   return Object.keys(quotas)
     .filter((topic) => quotas[topic] > 0)
     .map(Number);

@@ -31,7 +31,7 @@ import {
   type Scale,
   settingAnchors,
 } from "./scale.ts";
-import { countedResponses, entriesOf, isSmall, MOST_SWEEPS } from "./schedule.ts";
+import { countedResponses, entriesOf, MOST_SWEEPS, SMALL_LOG } from "./schedule.ts";
 import { Totals } from "./totals.ts";
 import { SETTLING_RESPONSES, SHOWS_SPELLS } from "../parameters.ts";
 
@@ -94,12 +94,12 @@ export class Refit {
     private readonly model: BankModel,
     private readonly options: RefitOptions,
   ) {
-    const afresh = options.thorough && isSmall(options.lengths);
+    this.entries = entriesOf(options.lengths);
+    const afresh = options.thorough && this.entries < SMALL_LOG;
     this.placing = afresh;
     const start = afresh ? unlearned(model.values) : model;
     const values = { ...start.values, learners: sum(options.lengths.map(([, learners]) => learners)) };
     const { table } = model;
-    this.entries = entriesOf(options.lengths);
     this.counted = countedResponses(options.lengths);
     this.specs = model.specs.slice();
     const items = this.specs.length;

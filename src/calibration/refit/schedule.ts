@@ -14,15 +14,11 @@ const LEAST_COUNTED = 50;
 export const MOST_SWEEPS = { rough: 4, thorough: 40, placing: 10 };
 
 /** Below this many entries, a refit from nothing takes well under a second. */
-const SMALL_LOG = 10_000;
+export const SMALL_LOG = 10_000;
 
 /** `lengths` counts learners by their responses. */
 export function entriesOf(lengths: [responses: number, learners: number][]): number {
   return lengths.reduce((entries, [responses, learners]) => entries + responses * learners, 0);
-}
-
-export function isSmall(lengths: [responses: number, learners: number][]): boolean {
-  return entriesOf(lengths) < SMALL_LOG;
 }
 
 /** How a bank's log stands: its entries, how many the latest refit read, and whether their meaning has changed since. */

@@ -9,6 +9,7 @@ import { readLearners } from "./learners.ts";
 import { longReader, responseColumns } from "./long.ts";
 import { ITEM_NAMES, LEARNER_NAMES } from "./names.ts";
 import { readRows } from "./rows.ts";
+import { cellsOf } from "./question-columns.ts";
 import type { Table } from "./table.ts";
 import { checkNotResults, looksTurned, turned } from "./turned.ts";
 import { wideReader } from "./wide.ts";
@@ -32,7 +33,7 @@ function describesItems(table: Table, reading: Reading): boolean {
   const answered = (cell: unknown): boolean => isCredit(cell) || /^\s*[a-z]\s*$/i.test(String(cell));
   // A matrix may have words among its marks, such as "absent".
   const mostlyAnswered = (column: number): boolean => {
-    const cells = table.sample.map((row) => row[column]).filter((cell) => !isMissing(cell));
+    const cells = cellsOf(table.sample, [column]);
     return cells.filter(answered).length * 2 >= cells.length;
   };
   return id >= 0 && others.filter(mostlyAnswered).length < 2;

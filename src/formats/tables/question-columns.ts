@@ -1,4 +1,5 @@
 /** In a sheet with a row for each question, tells the columns that describe the question from those of learners. */
+import { sum } from "../../maths/statistics.ts";
 import { isCredit, truth } from "../cells/credit.ts";
 import { isMissing } from "../cells/missing.ts";
 import { smallNumber } from "../cells/number.ts";
@@ -56,7 +57,7 @@ export function tallyColumns(table: Table): number[] {
   const [right, others] = [counting(COUNTS_RIGHT), counting(COUNTS_OTHERS)];
   if (rows.length < 2 || right.length === 0 || others.length === 0) return [];
   const columns = [...new Set([...right, ...others])];
-  const sums = rows.map((row) => columns.reduce((sum, at) => sum + smallNumber(row[at]), 0));
+  const sums = rows.map((row) => sum(columns.map((at) => smallNumber(row[at]))));
   return new Set(sums).size === 1 ? columns : [];
 }
 
